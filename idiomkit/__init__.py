@@ -1,0 +1,1 @@
+"""Build, refresh and study datasets of idiom translations."""

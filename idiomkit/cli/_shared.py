@@ -1,0 +1,113 @@
+"""What several commands need: the dataset, common options, and the ways to print."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from idiomkit.dataset.folder import Dataset
+    from idiomkit.dataset.progress import Progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Language(click.ParamType):
+    name = "zh|ja|ko"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from idiomkit.dataset.text import language_code
+
+        return language_code(value) or self.fail(f'"{value}" is none of zh, ja and ko.', param, ctx)
+
+
+LANGUAGE = _Language()
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+language_option = click.option("--language", type=LANGUAGE, help="Only idioms of this language.")
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(["default", "petci"], case_sensitive=False),
+    default="default",
+    help='The cleaning rules. "petci" reproduces the published cleaning, its bug included.',
+)
+
+
+def selection_options(command: F) -> F:
+    """The options `names`, `frequent`, `sample` and `seed`, as `select_idioms` takes them."""
+    count = click.IntRange(min=1)
+    options = [
+        click.option("--idiom", "names", multiple=True, metavar="IDIOM", help="Only this idiom; may repeat."),
+        click.option("--frequent", type=count, metavar="N", help="Only the N most frequent idioms."),
+        click.option("--sample", type=count, metavar="N", help="Only a random sample of N idioms."),
+        click.option("--seed", default=0, show_default=True, help="The seed of random choices."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def open_dataset() -> Dataset:
+    """The dataset that -C names."""
+    from idiomkit.dataset.folder import Dataset
+
+    return Dataset(click.get_current_context().find_root().obj)
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(
+        " " if char != "\n" and (char < " " or "\x7f" <= char <= "\x9f") else char for char in text
+    )
+
+
+def show(text: str = "") -> None:
+    """Print a result."""
+    click.echo(printable(text))
+
+
+def say(message: str) -> None:
+    """Print a message, on stderr."""
+    click.echo(printable(message), err=True)
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False).encode())
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int = 1) -> None:
+    """Print a table whose first `text_columns` are text and whose others are numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, name in enumerate(header):
+        table.add_column(Text(name), justify="left" if place < text_columns else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 400).print(table)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """A bar with the time left, shown only on a terminal."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn(description, markup=False), bars.BarColumn(), bars.MofNCompleteColumn()
+    with bars.Progress(
+        *columns,
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        disable=not sys.stderr.isatty(),
+        transient=True,
+        speed_estimate_period=300,
+    ) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

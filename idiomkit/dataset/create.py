@@ -1,0 +1,39 @@
+"""Starting a dataset folder."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+from idiomkit.dataset.files import write_file
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.settings import FORMAT_VERSION, SETTINGS_FILE
+from idiomkit.errors import InputError
+
+_SETTINGS = f"""\
+format = {FORMAT_VERSION}
+
+# title = "My idioms"     # shown in reports and releases; the folder's name by default
+# gold = "my-dictionary"  # the source whose first translation is gold; the first one added by default
+# browser = "/path/to/chromium"
+"""
+_GIT_RULES = {
+    ".gitignore": ["/journal.sqlite*", "/evidence/", "/derived/", "/.lock"],
+    ".gitattributes": ["*.jsonl text eol=lf"],
+}
+
+
+def create_dataset(folder: str | os.PathLike[str]) -> Dataset:
+    """Make `folder` a dataset. One that already is stays as it is, and no existing file loses a line."""
+    folder = Path(folder)
+    if (folder / SETTINGS_FILE).exists():
+        return Dataset(folder)
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder for the dataset.")
+    for name, rules in _GIT_RULES.items():
+        present = (folder / name).read_bytes().splitlines() if (folder / name).exists() else []
+        lines = present + [rule.encode() for rule in rules if rule.encode() not in present]
+        write_file(folder / name, b"\n".join(lines) + b"\n")
+    if not (guide := folder / "CONTRIBUTING.md").exists():
+        write_file(guide, files(__package__).joinpath("contributing.md").read_bytes())
+    write_file(folder / SETTINGS_FILE, _SETTINGS)
+    return Dataset(folder)

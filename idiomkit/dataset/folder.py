@@ -1,0 +1,99 @@
+"""The dataset folder: reading its tables, changing them under a lock, and keeping evidence.
+
+The heavier imports are local, because `lookup` opens a dataset and must start quickly.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from idiomkit.dataset.files import write_file
+from idiomkit.dataset.settings import read_settings
+from idiomkit.errors import StoppedError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from idiomkit.dataset.journal import Journal
+    from idiomkit.dataset.table import R, Table
+    from idiomkit.dataset.transaction import Transaction
+
+
+class Dataset:
+    """An existing dataset folder."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self.settings = read_settings(self.folder)
+        self.data = self.folder / "data"
+        self.derived = self.folder / "derived"
+
+    def __repr__(self) -> str:
+        return f"Dataset({str(self.folder)!r})"
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or self.folder.resolve().name
+
+    def read(self, table: Table[R], **parts: str | None) -> Iterator[R]:
+        """Stream a table's records. Name parts of its pattern, such as `language`, to read fewer files."""
+        for path in table.files(self.data, **parts):
+            yield from table.read(path)
+
+    @cached_property
+    def _lock(self) -> BaseFileLock:
+        from filelock import FileLock
+
+        return FileLock(self.folder / ".lock", timeout=0, thread_local=False)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Be the only writer. A long job holds this throughout; transactions may nest inside it."""
+        from filelock import Timeout
+
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise StoppedError(
+                f"Another idiomkit command is writing to {self.folder.resolve()}. "
+                "Wait for it or stop it, then run this again."
+            ) from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Take the lock and stage files, which replace the old ones only if the block ends without error."""
+        from idiomkit.dataset.transaction import staged
+
+        with self.lock(), staged(self.data, self.derived / "staging") as transaction:
+            yield transaction
+
+    def journal(self) -> Journal:
+        """Open the journal, as a context manager. It is created on first use."""
+        from idiomkit.dataset.journal import Journal
+
+        return Journal(self.folder / "journal.sqlite")
+
+    def keep_evidence(self, content: bytes, suffix: str = ".png") -> str:
+        """Store a screenshot, crop or page once, and return its SHA-256."""
+        import hashlib
+
+        digest = hashlib.sha256(content).hexdigest()
+        path = self.folder / "evidence" / digest[:2] / f"{digest}{suffix}"
+        if not path.exists():
+            write_file(path, content)
+        return digest
+
+    def evidence(self, digest: str) -> Path | None:
+        """The stored file, or None where this copy of the dataset lacks it."""
+        if len(digest) != 64 or not digest.isalnum():
+            return None
+        return next((self.folder / "evidence" / digest[:2]).glob(f"{digest}.*"), None)

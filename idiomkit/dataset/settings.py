@@ -1,0 +1,44 @@
+"""`idiomkit.toml`: the format version and the settings."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from idiomkit.errors import InputError
+
+FORMAT_VERSION = 1
+SETTINGS_FILE = "idiomkit.toml"
+
+
+class Settings(NamedTuple):
+    format: int = FORMAT_VERSION
+    title: str = ""
+    gold: str = ""  # the source that gives gold, in place of the first one added
+    browser: str = ""  # the path of Chromium or Chrome
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / SETTINGS_FILE
+    if not path.is_file():
+        raise InputError(
+            f"{folder.resolve()} is not a dataset: it has no {SETTINGS_FILE}. "
+            "Name one with `idiomkit -C FOLDER ...`, or start one with `idiomkit init FOLDER`."
+        )
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
+    version = values.get("format")
+    if version != FORMAT_VERSION:
+        newer = isinstance(version, int) and version > FORMAT_VERSION
+        step = "Upgrade idiomkit" if newer else f"Restore the line `format = {FORMAT_VERSION}`"
+        raise InputError(f"{path} has format {version}, and this idiomkit reads {FORMAT_VERSION}. {step}.")
+    for key, value in values.items():
+        if key not in Settings._fields:
+            raise InputError(
+                f'{path}: unknown setting "{key}". The settings are {", ".join(Settings._fields)}.'
+            )
+        expected = type(Settings._field_defaults[key])
+        if type(value) is not expected and (type(value), expected) != (int, float):
+            raise InputError(f'{path}: "{key}" must be a {expected.__name__}, not {value!r}.')
+    return Settings(**values)

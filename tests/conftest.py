@@ -1,0 +1,66 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from idiomkit.cli import main
+from idiomkit.dataset.create import create_dataset
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def invoke(dataset, *arguments, code=0, input=None):
+    """Run a command on a dataset (or folder) and assert its exit code. Gives `.stdout` and `.stderr`."""
+    folder = getattr(dataset, "folder", dataset)
+    arguments = ["-C", str(folder), *map(str, arguments)]
+    result = CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+@pytest.fixture(scope="session")
+def run():
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of test data and tools beside the checkout."""
+    if not (SHARED / "data").is_dir():
+        reason = "needs the test data in ../shared/data"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    return SHARED
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    """An empty dataset."""
+    return create_dataset(tmp_path / "dataset")
+
+
+@pytest.fixture(scope="session")
+def petci(shared, tmp_path_factory):
+    """PETCI, imported once for all tests. Copy the folder before changing it."""
+    dataset = create_dataset(tmp_path_factory.mktemp("petci"))
+    invoke(dataset, "import", shared / "data/petci/raw.json")
+    return dataset
+
+
+@pytest.fixture(scope="session")
+def text_of():
+    """A function that gives the bytes of a dataset's text, to show that a command changed nothing."""
+    return lambda dataset: {
+        str(path): path.read_bytes() for path in dataset.data.rglob("*") if path.is_file()
+    }
