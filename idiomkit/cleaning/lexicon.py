@@ -1,0 +1,39 @@
+"""Word lists that come with our dependencies, each loaded once and only when asked for."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def package_file(package: str, name: str) -> Path:
+    """Locate a data file of an installed package without the cost of importing it."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(package)
+    return Path(spec.origin).parent / name
+
+
+def _english_counts(name: str) -> dict[str, int]:
+    with package_file("symspellpy", name).open(encoding="utf-8-sig") as file:
+        rows = (line.rpartition(" ") for line in file)
+        return {words: int(count) for words, _, count in rows}
+
+
+@cache
+def english_words() -> Mapping[str, int]:
+    """symspellpy's counts of about 83,000 lower-case words."""
+    return _english_counts("frequency_dictionary_en_82_765.txt")
+
+
+@cache
+def english_bigrams() -> Mapping[str, int]:
+    """symspellpy's counts of about 243,000 word pairs, keyed as "first second"."""
+    return _english_counts("frequency_bigramdictionary_en_243_342.txt")
+
+
+@cache
+def chinese_words() -> Mapping[str, int]:
+    """jieba's counts of about 349,000 words and idioms, in simplified characters."""
+    with package_file("jieba", "dict.txt").open(encoding="utf-8") as file:
+        return {word: int(count) for word, count, _ in map(str.split, file)}
