@@ -1,0 +1,1 @@
+"""Collecting machine translations, through a browser or the official APIs."""
