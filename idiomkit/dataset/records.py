@@ -60,6 +60,8 @@ class Snapshot(Record):
     method: str
     refresh: bool = False  # asks for every idiom again, not only for those without a result
     finished: bool = False
+    sentences: bool = False  # its results are of sentences, in SENTENCE_RESULTS
+    idioms: tuple[str, ...] = ()  # the selection that it is for; none means every idiom
 
     @property
     def id(self) -> str:
