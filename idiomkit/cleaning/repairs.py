@@ -1,0 +1,157 @@
+"""What English makes likely, for repairing text that OCR has read: words, hyphens and punctuation."""
+
+import math
+import re
+from collections.abc import Container, Iterator, Mapping
+from functools import lru_cache
+
+from idiomkit.cleaning.lexicon import english_bigrams, english_words
+
+ABBREVIATIONS = frozenset(
+    "sb sth etc lit fig e.g i.e mt mr mrs dr st esp usu vs cf a.m p.m b.c a.d s.o s.th o.s coll derog".split()
+)
+_SHORT_WORDS = frozenset(
+    "ox oh ah ye lo li ma pa ax o s".split()
+)  # the word list has few under three letters
+_NOT_WORDS = frozenset("cd pc ii al id co de la pm re hi".split())
+_ENDINGS = (
+    "'s",
+    "'",
+    "n't",
+    "'ll",
+    "'d",
+    "'re",
+    "'ve",
+    "s",
+    "es",
+    "ly",
+    "ed",
+    "d",
+    "ing",
+    "ness",
+    "less",
+    "er",
+)
+_PREFIXES = ("un", "over", "under", "out", "re", "mis", "non", "multi")
+_TO_BRITISH = (
+    ("or", "our"),
+    ("er", "re"),
+    ("iz", "is"),
+    ("ense", "ence"),
+    ("led", "lled"),
+    ("ling", "lling"),
+)
+_ALL_WORDS = 5e11  # the size of the corpus behind the word counts
+_ALL_PAIRS = 1.2e13
+UNKNOWN = math.log(20 / _ALL_WORDS)
+
+
+def _relatives(word: str) -> Iterator[str]:
+    """Listed words that `word` may be made from. The list is British and has few derived forms."""
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= (1 if "'" in ending else 4):
+            yield word.removesuffix(ending)
+    yield from (
+        word.removeprefix(start)
+        for start in _PREFIXES
+        if word.startswith(start) and len(word) > len(start) + 4
+    )
+
+
+@lru_cache(maxsize=50_000)
+def word_count(word: str) -> float:
+    """How often a word is used, allowing for American spelling and derived forms. 0 if it is no word."""
+    word, counts = word.lower(), english_words()
+    if word in ABBREVIATIONS or word in _SHORT_WORDS:
+        return 3e8 if word in ("sb", "sth", "etc") else 1e6
+    if word in counts:
+        return 1e4 if word in _NOT_WORDS else counts[word]
+    for american, british in _TO_BRITISH if len(word) > 4 else ():
+        start, found, end = word.rpartition(american)
+        if found and len(start) > 1 and start + british + end in counts:
+            return counts[start + british + end]
+    share = 0.1 if "'" in word else 0.001
+    return max((share * counts.get(stem, 0) for stem in _relatives(word)), default=0)
+
+
+def is_word(text: str) -> bool:
+    """True if every run of letters in `text` is an English word."""
+    return all(word_count(word) for word in re.findall(r"[^\W\d_]+(?:'[a-z]+)?", text))
+
+
+def word_score(word: str) -> float:
+    """The log of a word's probability."""
+    if word.isdigit():
+        return math.log(1e-6)
+    count = word_count(word)
+    odd_case = word[1:] != word[1:].lower() and not word.isupper()
+    return max(math.log(count / _ALL_WORDS), UNKNOWN + 3) - 8 * odd_case if count else UNKNOWN
+
+
+def pair_score(first: str, second: str) -> float:
+    """The log of how much more often than by chance two words follow each other."""
+    first, second = first.lower(), second.lower()
+    counts = english_words()
+    if first not in counts or second not in counts:
+        return 0.0
+    by_chance = counts[first] * counts[second] / _ALL_WORDS**2 * _ALL_PAIRS
+    if seen := english_bigrams().get(f"{first} {second}"):
+        return math.log(seen / by_chance)
+    return min(0.0, math.log(3e6 / by_chance))  # the list stops at about twice this count
+
+
+def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> float:
+    """The chance that a hyphen at a line's end belongs to the word.
+
+    `before` and `after` are the parts on each line; `compounds` are the hyphenated words
+    that the book prints within a line.
+    """
+    left, right = before.rpartition("-")[2], after.partition("-")[0]
+    if f"{left}-{right}".lower() in compounds:
+        return 0.9 if word_count(left + right) else 0.99
+    if right[:1].isupper() or not (left + right).replace("'", "").isalpha():
+        return 0.9
+    both_words = min(word_count(left), word_count(right)) > 0
+    if "-" in before + after:  # printers divide a compound at a hyphen that it has
+        return 0.97 if both_words or not word_count(left + right) else 0.2
+    if (joined := word_count(left + right)) and (left + right).lower() in english_words():
+        compound = both_words and min(len(left), len(right)) > 2 and joined < 3e6
+        return 0.25 if compound else 0.01
+    if both_words and min(len(left), len(right)) > 1:
+        return 0.4 if joined else 0.93
+    return 0.03 if joined else 0.3
+
+
+# For each mark that was printed, how often worn type and specks make a reader see each mark.
+_SEEN_AS = {
+    ";": {";": 0.80, ":": 0.15, ",": 0.02, ".": 0.015, "": 0.01},
+    ",": {",": 0.85, ".": 0.11, ";": 0.004, ":": 0.002, "": 0.03},
+    ".": {".": 0.92, ",": 0.03, ";": 0.002, ":": 0.004, "": 0.04},
+    ":": {":": 0.92, ";": 0.04, ".": 0.02, ",": 0.002, "": 0.01},
+    "": {"": 0.99, ".": 0.005, ",": 0.0012, ":": 0.0004, ";": 0.00005},
+}
+_NEVER_LAST = frozenset("a an the and or one's sb.'s his their my your very".split())
+_AFTER_COMMA = frozenset("and or but etc which who yet then nor".split())
+
+
+def punctuation_odds(
+    readings: list[Mapping[str, float]], before: str, after: str, *, divides: bool
+) -> dict[str, float]:
+    """The chance of each mark ("" for none) between two words, given what each reader saw there.
+
+    `divides` says that a semicolon may end a sense here, which makes it the commonest mark.
+    """
+    odds = {"": 0.8, ";": 0.17 if divides else 0.0006, ",": 0.015, ".": 0.0002, ":": 0.0002}
+    if after[:1].isupper():
+        odds["."] *= 20
+    if before.lower() in _NEVER_LAST:
+        odds[""] *= 30
+    if after in _AFTER_COMMA:
+        odds[";"] /= 20
+        odds[","] *= 3
+    odds[""] *= math.exp(max(-2.0, min(2.0, 0.7 * pair_score(before, after))))
+    for trust, seen in zip((1.0, 0.7), readings, strict=False):  # the readers share one flawed picture
+        for mark in odds:
+            odds[mark] *= sum(p * _SEEN_AS[mark].get(sign, 0.001) for sign, p in seen.items()) ** trust
+    total = sum(odds.values())
+    return {mark: value / total for mark, value in odds.items()}

@@ -1,0 +1,121 @@
+"""Infer from a book's own pages how it divides senses and marks examples."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from idiomkit.ocr import senses
+from idiomkit.ocr.glyphs import Glyph, text_of
+from idiomkit.ocr.headwords import shape
+from idiomkit.ocr.senses import SenseStyle
+from idiomkit.ocr.starts import DISTINCT, HeadwordStyle
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the user says of the book. None leaves it to be inferred."""
+
+    brackets: str | None = None  # a pair such as "【】", or "" for none
+    pinyin: bool | None = None
+    senses: tuple[str, ...] | None = None  # of "semicolons", "numbers", "lines", or a dividing sign
+    examples: str | None = None  # "chinese", "italics", "sentence", or the sign or word before each
+
+    def on_headwords(self, style: HeadwordStyle) -> HeadwordStyle:
+        return replace(
+            style,
+            brackets=style.brackets if self.brackets is None else self.brackets,
+            pinyin=style.pinyin if self.pinyin is None else self.pinyin,
+        )
+
+
+@dataclass(frozen=True)
+class Conventions:
+    headwords: HeadwordStyle = field(default_factory=HeadwordStyle)
+    senses: SenseStyle = field(default_factory=SenseStyle)
+    columns: int = 1
+
+    def describe(self) -> dict[str, str]:
+        """Each convention by the name of the option that overrides it."""
+        return {
+            "columns": str(self.columns),
+            "brackets": self.headwords.brackets or "none",
+            "pinyin": "yes" if self.headwords.pinyin else "no",
+            "senses": ",".join(self.senses.dividers),
+            "examples": self.senses.examples,
+        }
+
+
+def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseStyle:
+    """How senses and examples are set, from the text that follows each headword and its pinyin."""
+    bodies = [body for body in bodies if body]
+    style = SenseStyle(examples=overrides.examples or _examples(bodies))
+    english = [body[: senses.example_start(body, style)] for body in bodies]
+    texts = [text_of(body) for body in english]
+    labels = Counter(filter(None, map(senses.first_label, texts)))
+    breaks = [
+        (senses.is_forced_break(body, at), glyph.source.indent)
+        for body in english
+        for at, glyph in enumerate(body[:-1])
+        if glyph.char == "\n" and at
+    ]
+    forced = [indent for is_forced, indent in breaks if is_forced]
+    level = median(forced) if forced else 0.0
+    # Lines that merely run on show whether the book sets them apart from the start of a sense.
+    run_on = [abs(indent - level) > DISTINCT for is_forced, indent in breaks if not is_forced]
+
+    def share(pattern: str) -> float:
+        return sum(bool(re.search(pattern, text)) for text in texts) / max(len(texts), 1)
+
+    dividers = []
+    if labels.total() > 0.15 * len(texts):
+        dividers.append("numbers")
+    signs = Counter(sign for text in texts for sign in set(re.findall(rf"({senses.SIGN}|/)\s+[a-z(]", text)))
+    if signs and signs.most_common(1)[0][1] > max(2, 0.3 * len(texts)):
+        dividers.append(signs.most_common(1)[0][0])
+    if not dividers and len(forced) > max(1, 0.25 * len(breaks)):
+        dividers.append("lines")
+    if not dividers or share(r";\s+[a-z(]") > 0.2:
+        dividers.append("semicolons")
+    return replace(
+        style,
+        dividers=overrides.senses or tuple(dividers),
+        label=labels.most_common(1)[0][0] if labels else "1.",
+        level=level if sum(run_on) > 0.3 * len(run_on) else None,
+        full_stops=share(r"[a-z)]\.\s*$") > 0.5,
+        compounds=frozenset(
+            word for text in texts for word in re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
+        ),
+    )
+
+
+def _examples(bodies: Sequence[list[Glyph]]) -> str:
+    """The mark of an example: a sign or word before it, italics, a full sentence, or just its Chinese."""
+    markers: Counter[str] = Counter()
+    with_chinese = italic = sentences = stops = 0
+    for body in bodies:
+        text = text_of(body)
+        start = senses.example_start(body, SenseStyle(examples="chinese"))
+        english = text[:start]
+        found = set(
+            re.findall(rf"(?<![^\s;.])({senses.SIGN}+|{senses.EXAMPLE_WORD})\s*(?=[A-Z\"]|$)", english)
+        )
+        if start < len(text):
+            with_chinese += 1
+            found.update(re.findall(r"\s([A-Za-z][\w.]*:?)\s*$", english))
+            found.update(re.findall(r"^例[句如]?", text[start:]))
+        markers.update(found)
+        italic += 0 < senses.italic_tail(body[:start]) < start
+        sentences += senses.sentence_tail(shape(english)) < start
+        stops += bool(re.fullmatch(r"[^A-Z]*[a-z)]{4}\.\s*", english))
+    enough = max(2, 0.06 * len(bodies))
+    marker, count = markers.most_common(1)[0] if markers else ("", 0)
+    known = re.fullmatch(rf"{senses.SIGN}+|{senses.EXAMPLE_WORD}|例.?", marker)
+    if count >= (min(enough, max(1, 0.3 * with_chinese)) if known and with_chinese else enough) and (
+        known or count > 0.5 * with_chinese
+    ):
+        return marker
+    if italic >= enough:
+        return "italics"
+    return "sentence" if sentences >= max(enough, 0.3 * stops) else "chinese"

@@ -1,0 +1,195 @@
+"""Prepare a page image: even light, level lines, and its ink as separate marks."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Grey = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+
+WORKING_SIDE = 3600  # pixels; a larger scan is reduced first
+LETTER_RANGE = (17, 26)  # pixels; the page is scaled until a typical letter is this tall
+MAX_SKEW = 10.0  # degrees
+MIN_CONTRAST = 0.12  # of the paper's brightness
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The connected patches of ink. Mark `i` has the value `i + 1` in `labels`."""
+
+    labels: NDArray[np.int32]
+    left: Floats
+    top: Floats
+    width: Floats
+    height: Floats
+    area: Floats
+
+    @classmethod
+    def of(cls, ink: NDArray[np.bool_]) -> "Marks":
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8), connectivity=8)
+        return cls(np.asarray(labels, np.int32), *stats[1:].T.astype(np.float64))
+
+    @property
+    def right(self) -> Floats:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> Floats:
+        return self.top + self.height
+
+    @property
+    def x(self) -> Floats:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> Floats:
+        return self.top + self.height / 2
+
+    def letters(self, size: float) -> NDArray[np.bool_]:
+        """Which marks are about as tall as a letter or a character."""
+        return (self.height > 0.6 * size) & (self.height < 3 * size) & (self.width < 8 * size)
+
+    def mask(self, chosen: NDArray[np.bool_]) -> Grey:
+        """An image that is 1 on the chosen marks."""
+        return np.concatenate([[False], chosen]).astype(np.uint8).take(self.labels)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A level page of black on white, without borders, rules and loose specks."""
+
+    grey: Grey
+    size: float  # the height of a typical letter, the unit of all measures
+    rules: list[float]  # the heights at which horizontal rules stood
+
+
+def ink_of(grey: Grey) -> NDArray[np.bool_]:
+    """Where a prepared image is inked."""
+    return grey < 175
+
+
+def prepare(scan: Grey) -> Sheet | None:
+    """Clean and level a scan. Return None if nothing on it looks like print."""
+    grey = _even_light(resize(scan, min(1.0, WORKING_SIDE / max(scan.shape))))
+    if grey is None:
+        return None
+    marks = Marks.of(ink_of(grey))
+    size = _letter_size(marks)
+    if size is None:
+        return None
+    letters = marks.letters(size)
+    x, y = marks.x[letters], marks.y[letters]
+    if _is_sideways(x, y, size):
+        grey, x, y = np.ascontiguousarray(np.rot90(grey)), y, grey.shape[1] - x
+        size = _letter_size(Marks.of(ink_of(grey))) or size
+    scale = float(np.clip(size, *LETTER_RANGE)) / size
+    scale = min(scale, 1.5 * WORKING_SIDE / max(grey.shape))
+    if scale < 1:
+        return _without_clutter(_turn(resize(grey, scale), _skew(x, y, size), 1), size * scale)
+    return _without_clutter(_turn(grey, _skew(x, y, size), scale), size * scale)
+
+
+def resize(grey: Grey, scale: float, scale_y: float | None = None) -> Grey:
+    """Scale an image, by another factor vertically if `scale_y` is given."""
+    scale_y = scale_y or scale
+    shape = max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale_y))
+    method = cv2.INTER_AREA if max(scale, scale_y) <= 1 else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(grey, shape, interpolation=method), np.uint8)
+
+
+def _even_light(grey: Grey) -> Grey | None:
+    """Divide by the paper's local brightness, then stretch ink to black and paper to white."""
+    small = resize(grey, min(1.0, 400 / max(grey.shape)))
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8))
+    off_page = paper < 0.3 * np.percentile(paper, 90)
+    paper = cv2.resize(cv2.blur(paper, (3, 3)), grey.shape[::-1])
+    even = np.asarray(cv2.divide(grey, cv2.max(paper, np.ones_like(paper)), scale=235), np.uint8)
+    if off_page.any():
+        border = cv2.dilate(off_page.astype(np.uint8), np.ones((3, 3), np.uint8))
+        even[cv2.resize(border, grey.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0] = 235
+    sample = np.ascontiguousarray(even[::2, ::2])
+    white = float(np.median(sample))
+    dark = sample[sample < white * (1 - MIN_CONTRAST)]
+    if dark.size < 20:
+        return None
+    threshold, _ = cv2.threshold(sample, 0, 255, cv2.THRESH_OTSU)
+    black = float(np.percentile(dark[dark <= max(threshold, dark.min())], 10))
+    white -= 0.08 * (white - black)
+    levels = np.interp(np.arange(256), [black, white], [0, 255]).astype(np.uint8)
+    return np.asarray(cv2.LUT(even, levels), np.uint8)
+
+
+def _letter_size(marks: Marks) -> float | None:
+    """About half the type size, from the letters with ascenders. Dust is given little weight."""
+    tallest = max(marks.labels.shape) / 12
+    plausible = (marks.height >= 5) & (marks.height < tallest) & (marks.width < 4 * marks.height)
+    heights = np.sort(marks.height[plausible])
+    if len(heights) < 8:
+        return None
+    running = np.cumsum(heights)
+    return 0.8 * float(heights[np.searchsorted(running, 0.68 * running[-1])])
+
+
+def _sharpness(x: Floats, y: Floats, size: float, degrees: float) -> float:
+    """How tightly points gather into rows that slope by `degrees`."""
+    rows = (y - x * np.tan(np.radians(degrees))) / (size / 6)
+    counts = np.bincount((rows - rows.min()).astype(int))
+    return float(np.square(np.convolve(counts, [1, 2, 3, 2, 1])).sum())
+
+
+def _skew(x: Floats, y: Floats, size: float) -> float:
+    best = 0.0
+    for reach, step in ((MAX_SKEW, 0.25), (0.25, 0.025)):
+        angles = sorted(np.arange(-reach, reach + step / 2, step), key=abs)
+        best += max(angles, key=lambda angle: _sharpness(x, y, size, best + angle))
+    return float(best)
+
+
+def _is_sideways(x: Floats, y: Floats, size: float) -> bool:
+    """Letters stand closer along a line than across lines."""
+    chosen = slice(None, None, max(1, len(x) // 200))
+    across, down = np.abs(x[chosen, None] - x), np.abs(y[chosen, None] - y)
+    distance = np.hypot(across, down)
+    distance[distance < 0.3 * size] = np.inf
+    nearest = np.arange(len(distance)), distance.argmin(axis=1)
+    return bool(np.mean(down[nearest] > across[nearest]) > 0.7)
+
+
+def _turn(grey: Grey, degrees: float, scale: float) -> Grey:
+    """Rotate and enlarge onto a canvas that loses no corner."""
+    height, width = grey.shape
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, scale)
+    canvas = np.abs(matrix[:, :2]) @ [width, height]
+    matrix[:, 2] += (canvas - [width, height]) / 2
+    shape = round(canvas[0]), round(canvas[1])
+    turned = cv2.warpAffine(grey, matrix, shape, flags=cv2.INTER_CUBIC, borderValue=(255,))
+    return np.asarray(turned, np.uint8)
+
+
+def _without_clutter(grey: Grey, size: float) -> Sheet:
+    """Whiten rules, borders, pictures, and all that is not near a letter."""
+    marks = Marks.of(ink_of(grey))
+    flat = (marks.width > 8 * size) & (marks.area < 0.45 * size * marks.width)
+    flat &= (marks.width > 14 * size) | (marks.height < 0.6 * size)
+    large = flat | (marks.height > 7 * size) | (marks.width > 26 * size)
+    solid = ~large & (np.maximum(marks.width, marks.height) > 0.6 * size)
+    dash = ~large & (marks.width > 0.33 * size) & (marks.width > 1.45 * marks.height)
+
+    near = np.zeros(grey.shape, np.uint8)
+    reach = np.array([-0.65, -0.7, 0.75, 0.35]) * size  # where dots and punctuation stand
+    boxes = np.column_stack([marks.left, marks.top, marks.right, marks.bottom])[solid] + reach
+    for left, top, right, bottom in np.maximum(boxes, 0).astype(int):
+        near[top:bottom, left:right] = 1
+    keep = ~large & (dash | (near[marks.y.astype(int), marks.x.astype(int)] > 0))
+
+    halo = np.ones((3, 3), np.uint8)
+    near |= cv2.dilate(marks.mask(keep), halo, iterations=2)
+    near &= 1 - cv2.dilate(marks.mask(~keep), halo, iterations=2)
+    pieces = (marks.width > 3 * size) & (flat | (marks.height < 0.4 * size))  # a worn rule is in pieces
+    length = (np.abs(marks.y[pieces, None] - marks.y[pieces]) < size) @ marks.width[pieces]
+    rules = marks.y[pieces][length > 0.25 * grey.shape[1]]
+    if len(np.unique(rules // (3 * size))) > 5:  # they divide the rows of a table, not the header
+        rules = rules[:0]
+    return Sheet(np.where(near, grey, np.uint8(255)), size, rules.tolist())

@@ -1,0 +1,164 @@
+"""Read one page: from a scan to its lines of text, in reading order."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from idiomkit.ocr import typeface
+from idiomkit.ocr.engines import Deadline, Engine, check_english, read_lines
+from idiomkit.ocr.image import Grey, Sheet, prepare
+from idiomkit.ocr.layout import Band, edge_bands, find_columns, find_lines, straighten
+from idiomkit.ocr.lines import Line, Page
+from idiomkit.ocr.scans import Unreadable
+
+MAX_LINES = 1500
+LEGIBLE = {"both": 0.8, "rapidocr": 0.8, "tesseract": 0.55}  # mean confidence
+NO_TEXT = "no text was found in the picture. If it is a dictionary page, scan it again at 300 dpi."
+PAGE_NUMBER = re.compile(r"\W*(\d{1,4}|[ivxlc]{1,7})\W*")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that changes what is read from a page."""
+
+    engine: Engine = "both"
+    table: bool = False
+    columns: int | None = None
+
+
+@dataclass(frozen=True)
+class Reader:
+    settings: Settings
+    deadline: Deadline
+
+    def read(self, scan: Grey) -> tuple[Page, Grey | None]:
+        """The page's lines, and the cleaned picture that their boxes refer to."""
+        sheet = prepare(scan)
+        if sheet is None or not (sheet.grey < 128).any():
+            if _is_blank(scan):
+                return Page(blank=True), None
+            raise Unreadable(NO_TEXT)
+        for attempt in (sheet, _upside_down(sheet)):
+            if result := self._read_sheet(attempt):
+                return result
+        if _is_blank(scan):
+            return Page(blank=True), None
+        raise Unreadable(NO_TEXT)
+
+    def _read_sheet(self, sheet: Sheet) -> tuple[Page, Grey] | None:
+        """None if a sample of the lines is illegible."""
+        page, size, body = Page(size=sheet.size), sheet.size, sheet.grey.copy()
+        for band in edge_bands(sheet):
+            if phrases := self._running_text(sheet, band):
+                page.margins += phrases
+                body[_rows(band, size)] = 255
+
+        strips = []
+        for left, right in find_columns(body, size, table=self.settings.table, count=self.settings.columns):
+            body[:, left:right] = straighten(body[:, left:right], size)
+            strips.append(find_lines(body[:, left:right], size, left))
+        images = [strip.grey for column in strips for strip in column]
+        if len(images) > MAX_LINES or not images:
+            return None
+        longest = sorted(range(len(images)), key=lambda i: -images[i].shape[1])[: (len(images) + 1) // 2]
+        sample = longest[:: max(1, len(longest) // 4)][:5]
+        readings = dict(
+            zip(
+                sample,
+                read_lines([images[i] for i in sample], size, self.settings.engine, self.deadline),
+                strict=True,
+            )
+        )
+        legible = [
+            line.confidence > LEGIBLE[self.settings.engine] and len(line.text) > 3
+            for line, _ in readings.values()
+        ]
+        if np.mean(legible) < 0.4:
+            return None
+        rest = [i for i in range(len(images)) if i not in readings]
+        readings.update(
+            zip(
+                rest,
+                read_lines([images[i] for i in rest], size, self.settings.engine, self.deadline),
+                strict=True,
+            )
+        )
+        ordered = [readings[i] for i in range(len(images))]
+        if self.settings.engine == "both":
+            check_english(ordered, images, size, self.deadline)
+
+        remaining = iter(ordered)
+        for column in strips:
+            lines = []
+            for strip, (line, places) in zip(column, remaining, strict=False):
+                if _is_noise(line):
+                    continue
+                typeface.describe(line, strip.grey, places, size)
+                line.column = len(page.columns)
+                line.box = (
+                    strip.left,
+                    strip.top,
+                    strip.left + strip.grey.shape[1],
+                    strip.top + len(strip.grey),
+                )
+                # A blot in the margin is ink, but the line starts where its first character does.
+                line.left = round(
+                    strip.ink_left / size + (places[0] / size - 1.6) * (places[0] > 3.2 * size), 2
+                )
+                line.right = round(strip.ink_right / size, 2)
+                lines.append(line)
+            if lines:
+                lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
+                page.columns.append((min(lefts), min(tops), max(rights), max(bottoms)))
+                page.lines += lines
+        for left, top, right, bottom in (line.box for line in page.margins):
+            body[top:bottom, left:right] = sheet.grey[top:bottom, left:right]
+        return page, body
+
+    def _running_text(self, sheet: Sheet, band: Band) -> list[Line]:
+        """The phrases of a band if it is a running header or footer, and nothing if it is body text."""
+        size, rows = sheet.size, _rows(band, sheet.size)
+        short = [right - left < 7 * size for left, right in band.phrases]
+        if not (band.ruled or band.apart or any(short)) or len(short) > 8:
+            return []
+        spans = [
+            slice(max(0, round(left - size / 2)), round(right + size / 2)) for left, right in band.phrases
+        ]
+        readings = read_lines(
+            [sheet.grey[rows, span] for span in spans], size, self.settings.engine, self.deadline
+        )
+        phrases = [line for line, _ in readings]
+        for line, span in zip(phrases, spans, strict=True):
+            line.box = span.start, rows.start, span.stop, rows.stop
+        texts = [line.text for line in phrases]
+        numbered = any(PAGE_NUMBER.fullmatch(text) and not text.endswith((".", ")")) for text in texts)
+        numbered |= band.apart and any(re.search(r"^\d{2,4} | \d{2,4}$", text) for text in texts)
+        # Senses and examples have words in lower case; titles and guide words hardly do.
+        prose = any(re.search(r"(?<![^\W\d])(?!(?:of|and|the)\b)[a-z]{2,}\b", text) for text in texts)
+        lone_headword = len(texts) == 1 and band.top > len(sheet.grey) / 2 and not re.search(r"\d", texts[0])
+        titled = band.apart and not prose and not lone_headword
+        return phrases if band.ruled or numbered or titled else []
+
+
+def _rows(band: Band, size: float) -> slice:
+    return slice(max(0, round(band.top - 0.3 * size)), round(band.bottom + 0.3 * size))
+
+
+def _upside_down(sheet: Sheet) -> Sheet:
+    return replace(
+        sheet, grey=sheet.grey[::-1, ::-1].copy(), rules=[len(sheet.grey) - y for y in sheet.rules]
+    )
+
+
+def _is_noise(line: Line) -> bool:
+    letters = sum(char.isalnum() for char in line.text)
+    return not letters or (letters < 3 and line.confidence < 0.6)
+
+
+def _is_blank(scan: Grey) -> bool:
+    """True for bare paper, allowing for dust, show-through and the scan's borders."""
+    height, width = scan.shape
+    middle = scan[height // 10 : height - height // 10 : 3, width // 10 : width - width // 10 : 3]
+    paper = np.median(middle)
+    return bool(paper > 110 and np.mean(np.abs(middle - paper) > 0.3 * paper) < 0.002)

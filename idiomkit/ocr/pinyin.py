@@ -1,0 +1,70 @@
+"""Compare printed pinyin, as OCR reads it, with the sound of a headword."""
+
+import re
+import unicodedata
+from functools import cache
+
+import Levenshtein
+from pypinyin.pinyin_dict import pinyin_dict
+
+from idiomkit.dataset.text import is_han
+
+TONED = re.compile(r"[à-ǜ]|(?<=[a-z])[1-4](?![\d.)])")
+_LOOK_ALIKES = str.maketrans("60ı", "ooi")  # what a vowel with a tone mark is read as
+
+
+def bare(text: str) -> str:
+    """Only the letters of pinyin, without tones."""
+    letters = unicodedata.normalize("NFD", text.lower()).translate(_LOOK_ALIKES)
+    return re.sub("[^a-z]", "", letters)
+
+
+@cache
+def sounds(char: str) -> tuple[str, ...]:
+    """Every reading of a character, without tones."""
+    return tuple(dict.fromkeys(map(bare, pinyin_dict.get(ord(char), "").split(","))))
+
+
+def expected(headword: str, printed: str) -> str:
+    """The headword's letters, taking for each character the reading that is printed, if one is."""
+    return "".join(
+        max(sounds(char), key=lambda sound: len(sound) * (sound in printed))
+        for char in headword
+        if is_han(char)
+    )
+
+
+def distance(headword: str, printed: str) -> int:
+    """How many letters of the printed pinyin do not fit the headword."""
+    letters = bare(printed)
+    return Levenshtein.distance(expected(headword, letters), letters)
+
+
+def likeness(headword: str, printed: str) -> float:
+    """From 0 to 1, how well a text matches the headword's sound."""
+    letters = bare(printed)
+    return Levenshtein.ratio(expected(headword, letters), letters) if letters else 0.0
+
+
+def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
+    """Where the pinyin at the start of `text` ends, and how well it matches the headword."""
+    count = sum(map(is_han, headword))
+    start = text[: 9 * count + 6]
+    if enclosed := re.match(r"\W*?[(\[/<〈〔【{]([^)\]/>〉〕】}]{2,})[)\]/>〉〕】}]", start):
+        fit = likeness(headword, enclosed[1])
+        toned = len(TONED.findall(enclosed[1]))
+        if (fit > 0.6 and len(bare(enclosed[1])) < 1.25 * len(expected(headword, "")) + 2) or toned > 1:
+            return enclosed.end(), max(fit, 0.7)
+    letters = bare(start)
+    wanted = expected(headword, letters)
+    best = (0.0, 0)
+    for word in re.finditer(r"[^\W\d_]+(?:[0-6](?![\d.)]))?[)\]/>〉〕】}]?", start):
+        if is_han(word[0][0]):
+            break
+        prefix = start[: word.end()]
+        # A tone mark shows a word to be pinyin, even where it belongs to a misread character.
+        fit = 1 - (Levenshtein.distance(wanted, bare(prefix)) - 2.5 * len(TONED.findall(prefix))) / max(
+            len(wanted), 1
+        )
+        best = max(best, (fit, word.end()), key=lambda found: found[0])
+    return best[1], min(best[0], 1.0)

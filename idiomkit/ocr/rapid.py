@@ -1,0 +1,71 @@
+"""RapidOCR's recognition model, run on lines that we found ourselves.
+
+RapidOCR's own pipeline keeps only the best character at each place. The repairs need the
+runners-up too, so this module runs the model that RapidOCR ships and decodes its output.
+"""
+
+from functools import cache
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from idiomkit.cleaning.lexicon import package_file
+from idiomkit.errors import MissingError
+from idiomkit.ocr.image import Grey, resize
+from idiomkit.ocr.lines import Line, Odds
+
+HEIGHT = 48  # pixels, fixed by the model
+LETTER_WIDTH = 17  # pixels across for each letter height; below 15 the model drops letters
+CERTAIN = 0.99
+UNLIKELY = 0.005
+
+
+@cache
+def load_model() -> tuple[onnxruntime.InferenceSession, list[str]]:
+    """The model, which threads may share, and its alphabet. The first sign is the blank."""
+    models = sorted(package_file("rapidocr", "models").glob("*_rec_*.onnx"))
+    if not models:
+        raise MissingError(
+            "RapidOCR's recognition model is missing. Run: pip install --force-reinstall rapidocr"
+        )
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would remember a plan for every width of line
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(str(models[-1]), options, providers=["CPUExecutionProvider"])
+    alphabet = session.get_modelmeta().custom_metadata_map["character"].rstrip("\n").split("\n")
+    return session, ["", *alphabet, " "]
+
+
+def read_line(grey: Grey, size: float) -> tuple[Line, list[float]]:
+    """Read one line, and give the place of each character in pixels from the left."""
+    session, alphabet = load_model()
+    scaled = resize(grey, max(LETTER_WIDTH / size, 16 / grey.shape[1]), HEIGHT / len(grey))
+    batch = np.repeat(scaled[None, None].astype(np.float32) / 127.5 - 1, 3, axis=1)
+    frames = session.run(None, {session.get_inputs()[0].name: batch})[0][0]
+    best = frames.argmax(axis=1)
+    top = frames[np.arange(len(frames)), best]
+
+    line, places = Line(text=""), []
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        char, at = alphabet[best[start]], len(line.text)
+        if not char:
+            beside = {"", alphabet[best[start - 1]], alphabet[best[end % len(best)]]}
+            odds = _odds(frames[start + top[start:end].argmin()], alphabet)
+            if missed := {sign: p for sign, p in odds.items() if sign not in beside and p > 0.03}:
+                line.missed[at] = missed
+        elif char != " " or line.text[-1:].strip():
+            peak = start + top[start:end].argmax()
+            if top[peak] < CERTAIN:
+                line.unsure[at] = _odds(frames[peak], alphabet)
+            line.text += char
+            places.append((start + end) / 2 * grey.shape[1] / len(frames))
+    line.text = line.text.rstrip(" ")
+    return line, places[: len(line.text)]
+
+
+def _odds(frame: NDArray[np.float32], alphabet: list[str]) -> Odds:
+    likely = np.flatnonzero(frame >= min(UNLIKELY, frame.max()))
+    return {alphabet[i]: round(float(frame[i]), 3) for i in sorted(likely, key=lambda i: -frame[i])[:6]}

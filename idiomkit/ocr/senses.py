@@ -1,0 +1,225 @@
+"""Divide the text after a headword into its senses, leaving out the examples."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+import Levenshtein
+
+from idiomkit.cleaning.repairs import ABBREVIATIONS, word_count
+from idiomkit.ocr.glyphs import Glyph, text_of
+from idiomkit.ocr.headwords import HAN, shape
+from idiomkit.ocr.vote import Sense, join_lines, settle
+
+SIGN = rf"[^\w\s{HAN}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
+EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|example|usage(?=:))[:,]?"
+_CHINESE = re.compile(rf"{HAN}(?:[^a-z{HAN}]{{0,6}}{HAN}){{2}}|{HAN}[^a-z]{{0,4}}[。~～]|例")
+_NUMERALS = {
+    "a": "abcdefghijklmnopqrstuvwxyz",
+    "A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "i": "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split(),
+    "I": "I II III IV V VI VII VIII IX X XI XII XIII XIV XV".split(),
+}
+_CIRCLED = "[①-⒛⓫-⓾❶-➓]"
+
+
+@dataclass(frozen=True)
+class SenseStyle:
+    dividers: tuple[str, ...] = ("semicolons",)
+    examples: str = "chinese"
+    label: str = "1."  # of a first sense
+    level: float | None = None  # the indent of a line that starts a sense, if run-on lines have another
+    full_stops: bool = False  # entries end with one
+    compounds: frozenset[str] = frozenset()  # hyphenated words seen within a line
+
+
+def read_senses(body: list[Glyph], style: SenseStyle, repairs: list[str]) -> list[Sense]:
+    """The senses in order. Changes are appended to `repairs`."""
+    found: list[Sense] = []
+    for part, warning in _numbered(body, style):
+        part = _without_chinese_lead(part)
+        for stretch in _stretches(part, style):
+            glyphs = join_lines(stretch, style.compounds, repairs)
+            senses = settle(glyphs, repairs, semicolons="semicolons" in style.dividers)
+            if senses and _is_sentence(senses[-1].text, glyphs) and not style.full_stops:
+                senses[-1].text += "."
+            found += senses
+        if warning and found:
+            found[-1].add("", 0.6, warning)
+    return found
+
+
+def _is_sentence(text: str, glyphs: list[Glyph]) -> bool:
+    stopped = text_of(glyphs).rstrip().endswith(".") and not text.endswith(".")
+    return stopped and text[0].isupper() and text.count(" ") > 1
+
+
+def _stretches(part: list[Glyph], style: SenseStyle) -> list[list[Glyph]]:
+    """Cut off the example, and divide what is left at lines or signs."""
+    end = example_start(part, style)
+    text = text_of(part)
+    cuts = [0, end]
+    if "lines" in style.dividers:
+        breaks = [
+            at for at, glyph in enumerate(part) if glyph.char == "\n" and _starts_sense(part, at, style)
+        ]
+        cuts += [at for at in breaks if at < end]
+        # Senses may go on after an example, once its last sentence is complete.
+        resumed = next(
+            (at for at in breaks if at > end and re.match(r"[a-z][.!?]\n[a-z]", text[at - 2 : at + 2])), 0
+        )
+        if resumed and "." not in text[resumed:][-2:]:
+            return _stretches(part[:end], style) + _stretches(part[resumed + 1 :], style)
+    stretches = [part[start:stop] for start, stop in pairwise(sorted(cuts))]
+    for sign in set(style.dividers) - {"semicolons", "numbers", "lines"}:
+        stretches = [
+            stretch[piece.start(1) : piece.end(1)]
+            for stretch in stretches
+            for piece in re.finditer(rf"(.*?)(?:{re.escape(sign)}|$(?!\n))", text_of(stretch), re.DOTALL)
+        ]
+    return [stretch for stretch in stretches if stretch]
+
+
+def is_forced_break(glyphs: list[Glyph], at: int) -> bool:
+    """True if the word after the line break at `at` would have fitted on the line before."""
+    ended, line = glyphs[at - 1].source, glyphs[at].source.line
+    letter = (line.right - line.left) / max(len(line.text), 1)
+    word = line.text.partition(" ")[0]
+    return glyphs[at - 1].char != "-" and ended.room > min(letter, 1.0) * (len(word) + 1) + 1.2
+
+
+def _starts_sense(glyphs: list[Glyph], at: int, style: SenseStyle) -> bool:
+    if style.level is None:
+        return at > 0 and is_forced_break(glyphs, at)
+    return abs(glyphs[at].source.indent - style.level) < 0.8
+
+
+def _without_chinese_lead(part: list[Glyph]) -> list[Glyph]:
+    """Skip a Chinese definition or label that comes before the English."""
+    lead = re.match(rf"[^A-Za-z]*{HAN}[^\w(\"]*(?=[A-Za-z(\"])", shape(text_of(part)))
+    return part[lead.end() :] if lead else part
+
+
+def example_start(glyphs: list[Glyph], style: SenseStyle) -> int:
+    """Where the first example starts, with its marker; the length of the text if there is none."""
+    text = text_of(glyphs)
+    # Chinese or an "e.g." within brackets is part of a sense.
+    shaped = re.sub(
+        r"\((?!例)[^()。]{0,80}\)", lambda match: "(" + "x" * (len(match[0]) - 2) + ")", _keep_marker(text)
+    )
+    first_word = re.search("[A-Za-z]", shaped)
+    skip = first_word.end() if first_word else 0
+    end = len(text)
+    if chinese := _CHINESE.search(shaped, skip):
+        end = chinese.start()
+        # A sentence may open with a quotation mark, a year or a name in Latin letters.
+        end = len(re.sub(r"(?<=\s)[\dA-Z]+ ?$|(?<![\w.!?])\"$", "", shaped[:end]).rstrip("([【〖〔《 \n"))
+    if style.examples == "italics":
+        return min(end, italic_tail(glyphs[:end]) or end, sentence_tail(shaped[:end]))
+    if style.examples == "sentence":
+        return sentence_tail(shaped[:end])
+    if style.examples == "chinese":
+        return end
+    marker = r"\s?".join(map(re.escape, style.examples.rstrip(".:,")))
+    if style.examples[0].isascii() and style.examples[0].isalpha():
+        marker = rf"(?<![A-Za-z]){marker}(?![a-z])" + (
+            r"(?=[.:,]|\s*$)" if word_count(style.examples.rstrip(".:,")) else ""
+        )
+    if marked := re.compile(marker).search(text, skip, end):
+        return marked.start()
+    last = re.search(r"\s(\S+)\s*$", text[:end])
+    if chinese and last and style.examples[0] != "例":  # the marker is there, but misread
+        token = last[1]
+        near = Levenshtein.ratio(token.lower(), style.examples.lower()) >= 0.6 and not word_count(token)
+        if near or (len(token) == 1 and token != "a") or not re.search("[a-z]{2}|[.)]", token):
+            return last.start()
+    return end if chinese else sentence_tail(shaped)
+
+
+def _keep_marker(text: str) -> str:
+    return "".join(char if char == "例" else shaped for char, shaped in zip(text, shape(text), strict=True))
+
+
+def italic_tail(glyphs: list[Glyph]) -> int:
+    """Where the run of italic words that ends the text starts; the length of the text if there is none."""
+    text = text_of(glyphs)
+    words = list(re.finditer(r"\"?[A-Za-z']+", text))
+    best, start, balance = 9.0, len(text), 0.0
+    for word in reversed(words):
+        if len(word[0]) > 1:
+            balance += min(len(word[0]), 5) * (1 if glyphs[word.end() - 1].italic else -1.5)
+        # A capital settles it where a short first word shows little slant.
+        if (score := balance + 8 * word[0].lstrip('"')[0].isupper() * (balance > 5)) > best:
+            best, start = score, word.start()
+    return start
+
+
+def sentence_tail(text: str) -> int:
+    """Where a full sentence after the senses starts; the length of the text if there is none."""
+    stop = re.search(r"(\w+)[.!?]\"?\W*$", text)
+    if stop and stop[1] not in ABBREVIATIONS:
+        for start in re.finditer(r"(?<=\S)\W*?\s(?=\"?(?:[A-Z][a-z']*),?\s)", text):
+            rest = text[start.end() :]
+            if len(rest.split()) > 2 and not re.search(r";|\s\d[.)]", rest):
+                return start.end()
+    return len(text)
+
+
+def first_label(text: str) -> str:
+    """The label of a first sense that `text` starts with, such as "1.", "(a)" or "①"."""
+    match = re.match(rf"\W*?({_CIRCLED}|[(\[]?1[.)\]]?(?!\d)|[(\[]?[aAiI][.)\]])", text)
+    return match[1] if match else ""
+
+
+def _labels(text: str, style: SenseStyle) -> list[tuple[int, int, int, bool]]:
+    """Whatever may be the label of a sense: its span, its number, and whether it has the book's form."""
+    found = [
+        (*match.span(), int(unicodedata.numeric(match[0])), True) for match in re.finditer(_CIRCLED, text)
+    ]
+    numerals = _NUMERALS.get(style.label.strip("([.)]"))
+    if numerals:
+        closer = re.escape(style.label[-1])
+        for match in re.finditer(rf"(?<![^\s;,])[(\[]?([A-Za-z]{{1,4}}){closer}(?![a-z]\.)", text):
+            if match[1] in list(numerals):
+                found.append((*match.span(), numerals.index(match[1]) + 1, False))
+        return sorted(found)
+    for match in re.finditer(
+        r"(?<![\dA-Z])(?<!\d[,.])[(\[]? ?(\d\d?|(?<![\w'])[lIi](?=[.)\]]))(?!,?\d|th\b|%)( ?[.,:)\]]{0,2})",
+        text,
+    ):
+        number = int(match[1]) if match[1].isdigit() else 1
+        formed = style.label[-1] in ".)]" and style.label[-1] in match[2] and match[1].isdigit()
+        found.append((*match.span(), number, formed))
+    return sorted(found)
+
+
+def _numbered(body: list[Glyph], style: SenseStyle) -> list[tuple[list[Glyph], str]]:
+    """Divide at the numbers of senses. Each part comes with a warning if a number after it is amiss."""
+    text = shape(text_of(body))
+    labels = _labels(text, style)
+    if "numbers" not in style.dividers and not (first_label(text) and any(label[2] == 2 for label in labels)):
+        return [(body, "")]
+    parts, done, expected = [], 0, 1
+    for index, (start, end, number, formed) in enumerate(labels):
+        first = not re.search("[A-Za-z]{2}", text[:start])
+        in_example = example_start(body[done : end + 3], style) < start - done and not re.search(
+            r"[.!?。]\W*$", text[done:start]
+        )
+        better = any(later[2] == expected and later[3] for later in labels[index + 1 :])
+        if first and not done:
+            fits = formed or number == 1
+        elif number == max(expected, 2):
+            fits = formed or not (better or in_example or HAN in text[end : end + 2] or expected == 1)
+        else:
+            fits = formed and not better and not in_example and bool(re.match(r"\s*[\w(\"]", text[end:]))
+        if not fits:
+            continue
+        following = labels[index + 1][2] if index + 1 < len(labels) else None
+        skipped = not first and number > max(expected, 2) and following in (None, number + 1)
+        if not first:
+            parts.append(
+                (body[done:start], f"sense {expected} was not found after this one" if skipped else "")
+            )
+        done, expected = end, (number if skipped else max(expected, 2 - first)) + 1
+    return [*parts, (body[done:], "")]

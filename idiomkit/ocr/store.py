@@ -1,0 +1,128 @@
+"""Make dataset records of parsed entries, and merge them with what a source already holds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.records import DOUBTS, ENTRIES, SOURCES, Doubt, Entry, Source, today
+from idiomkit.ocr.entries import Parsed
+from idiomkit.ocr.scans import ScanPage
+
+LANGUAGE = "zh"
+DOUBTFUL = 0.2  # the risk from which a reading is put before a person
+
+
+def entry_of(
+    parsed: Parsed, idiom: str, source: str, key: str, places: Sequence[str], evidence: str
+) -> Entry:
+    assert parsed.headword
+    confidence = (1 - parsed.headword.risk) * (0.7 if parsed.block.warnings or not parsed.senses else 1)
+    for sense in parsed.senses:
+        confidence *= 1 - sense.risk
+    return Entry(
+        idiom,
+        source,
+        parsed.headword.form,
+        tuple(sense.text for sense in parsed.senses),
+        key=key,
+        reading=parsed.reading,
+        places=tuple(places),
+        evidence=evidence,
+        confidence=round(confidence, 2),
+        raw=parsed.block.raw,
+        repairs=tuple(parsed.repairs),
+    )
+
+
+def doubts_of(parsed: Parsed, entry: Entry) -> Iterator[Doubt]:
+    """At most one doubt for the headword and one for each translation."""
+    assert parsed.headword
+    base = Doubt(
+        entry.idiom, entry.source, "headword", entry.form, "", 0, None, entry.evidence, entry.places[0]
+    )
+    head, warnings = parsed.headword, list(parsed.block.warnings)
+    if not parsed.senses:
+        warnings.append("no translation was read")
+    reasons = [head.reason] * (head.risk >= DOUBTFUL) + warnings * (not parsed.senses)
+    if reasons:
+        score = max(head.risk, 0.8 * (not parsed.senses))
+        yield replace(base, reason="; ".join(reasons), score=round(score, 2), suggestion=head.suggestion)
+    for sense in parsed.senses:
+        last = sense is parsed.senses[-1]
+        if reasons := [sense.reason] * (sense.risk >= DOUBTFUL) + warnings * last:
+            yield replace(
+                base,
+                field="translation",
+                text=sense.text,
+                reason="; ".join(reasons),
+                score=round(max(sense.risk, 0.3 * bool(last and warnings)), 2),
+                suggestion=sense.suggestion if sense.risk >= DOUBTFUL else None,
+            )
+
+
+def page_key(entry: Entry) -> str:
+    """The key of the page that an entry starts on."""
+    return str(entry.key).rpartition("/")[0]
+
+
+def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
+    """The keys of the pages that these entries were read from."""
+    starting = defaultdict(list)
+    for entry in entries:
+        starting[page_key(entry)].append(entry)
+    held, reached = set(), set[str]()
+    for page in pages:
+        if page.key in starting or page.place in reached:
+            held.add(page.key)
+        if page.key in starting:
+            reached = set(starting[page.key][-1].places[1:])
+    return held
+
+
+def merge(
+    dataset: Dataset,
+    source: str,
+    book: Sequence[ScanPage],
+    read: Sequence[ScanPage],
+    entries: Sequence[Entry],
+    doubts: Sequence[Doubt],
+) -> None:
+    """Put the entries and doubts of the pages `read` in place of their earlier ones, in the order of `book`."""
+    parts = {"language": LANGUAGE, "source": source}
+    with dataset.transaction() as transaction:
+        transaction.add_source(Source(source, today(), "ocr"))
+        begun = next(known.date for known in transaction.read(SOURCES) if known.name == source)
+        old = transaction.read(ENTRIES, **parts)
+        stale = {page.key for page in read} | _rescanned(old, entries)
+        dates = {entry.key: entry.date for entry in old}
+        new = [
+            replace(entry, date=dates.get(entry.key, "" if begun == today() else today()))
+            for entry in entries
+        ]
+
+        position = {page.key: index for index, page in enumerate(book)}
+        ours = [page_key(entry) in position or page_key(entry) in stale for entry in old]
+        first = ours.index(True) if any(ours) else len(old)
+        kept = [entry for entry in old if page_key(entry) in position and page_key(entry) not in stale]
+        after = [entry for entry, own in zip(old[first:], ours[first:], strict=True) if not own]
+        merged = [*old[:first], *sorted(kept + new, key=lambda entry: position[page_key(entry)]), *after]
+        transaction.write(ENTRIES, merged, **parts)
+
+        gone = {(entry.idiom, entry.places[0]) for entry in old if page_key(entry) in stale}
+        gone |= {("", page.place) for page in read}
+        staying = [
+            doubt for doubt in transaction.read(DOUBTS, **parts) if (doubt.idiom, doubt.place) not in gone
+        ]
+        unique = {doubt.id: doubt for doubt in [*staying, *doubts]}
+        transaction.write(DOUBTS, sorted(unique.values(), key=lambda doubt: (doubt.place, doubt.id)), **parts)
+
+
+def _rescanned(old: Sequence[Entry], new: Sequence[Entry]) -> set[str]:
+    """The keys of earlier pages that a new scan replaces: those of the same name and mostly the same idioms."""
+    found = {(entry.places[0], entry.idiom) for entry in new}
+    again = defaultdict(list)
+    for entry in old:
+        if entry.places and page_key(entry):
+            again[page_key(entry)].append((entry.places[0], entry.idiom) in found)
+    return {key for key, same in again.items() if sum(same) > len(same) / 2}
