@@ -9,7 +9,7 @@ import random
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -224,7 +224,7 @@ def typeset(items: Sequence[Item], style: Style, pages: int) -> tuple[list[Image
     """At most `pages` pages, and the entries that fitted on them in the form of PETCI's raw.json."""
     margin, top, gutter = 3 * EM, 6 * EM, 1.8 * EM
     width = (style.width * EM - 2 * margin - gutter * (style.columns - 1)) / style.columns
-    convert = OpenCC("s2t").convert if style.traditional else str
+    convert = OpenCC("s2tw").convert if style.traditional else str
     placed, truth, column, y = [], [], 0, top
     for item in items:
         item = item._replace(headword=convert(item.headword), chinese=convert(item.chinese))
@@ -319,5 +319,5 @@ def with_examples(entries: Sequence[dict], seed: int) -> list[Item]:
 
 
 if __name__ == "__main__":
-    (page,), _ = draw_book(DEMO_ITEMS, replace(DEMO_STYLE, height=40))
-    page.quantize(6, dither=Image.Dither.NONE).save(sys.argv[1], optimize=True)
+    (page,), _ = draw_book(DEMO_ITEMS, DEMO_STYLE)
+    page.point(lambda grey: min(grey // 40 * 46 + 10, 240)).save(sys.argv[1], optimize=True)
