@@ -1,0 +1,50 @@
+"""From a row's translations to PETCI's three groups: gold, human and machine."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from idiomkit.cleaning.rules import Change, clean
+from idiomkit.dataset.catalogue import Row
+
+# These follow the rules of either set, and see a whole row.
+ROW_RULES = {
+    "semicolons": "Split at semicolons, except in gold.",
+    "empty": "Drop a translation of which nothing is left.",
+    "in-dictionary": "Drop a machine translation that the dictionary has, ignoring case.",
+    "repeated": "Drop a machine translation that came before, ignoring case.",
+}
+
+
+class Filtered(NamedTuple):
+    gold: str | None
+    human: list[str]
+    machine: list[str]
+    changes: list[Change]
+
+
+def _pieces(texts: Iterable[str], changes: list[Change]) -> Iterator[str]:
+    for text in texts:
+        pieces = tuple(filter(None, (piece.strip() for piece in text.split(";"))))
+        if pieces != (text,):
+            changes.append(Change("semicolons" if pieces else "empty", text, pieces))
+        yield from pieces
+
+
+def filter_row(row: Row, rules: str = "default") -> Filtered:
+    """Clean, split and de-duplicate a row's translations, keeping their order."""
+    changes: list[Change] = []
+    language = row.idiom.language
+    book = [clean(text, rules, language, changes) for text in row.book]
+    gold = book.pop(book.index(first)) if (first := next(filter(None, book), None)) else None
+    human = list(_pieces(book, changes))
+
+    seen = dict.fromkeys((text.lower() for text in [gold or "", *human]), "in-dictionary")
+    machine = []
+    answers = (clean(text, rules, language, changes) for texts in row.machine.values() for text in texts)
+    for piece in _pieces(answers, changes):
+        if rule := seen.get(piece.lower()):
+            changes.append(Change(rule, piece, ()))
+        else:
+            seen[piece.lower()] = "repeated"
+            machine.append(piece)
+    return Filtered(gold, human, machine, changes)

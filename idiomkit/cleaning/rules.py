@@ -1,0 +1,108 @@
+"""The named rules that clean one translation."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+from typing import NamedTuple
+
+from idiomkit.dataset.text import has_cjk, is_han
+from idiomkit.errors import UsageError
+
+_INNERMOST_BRACKETS = re.compile(r"[(（][^()（）]*[)）]")
+_BRACKET_DEPTH = 8
+_ABBREVIATIONS = {"sb": "somebody", "sth": "something"}
+
+
+class Rule(NamedTuple):
+    name: str
+    description: str
+    apply: Callable[[str], str]
+    language: str | None = None  # only for idioms of this language
+
+
+class Change(NamedTuple):
+    """What one rule did to one text. A split has several texts `after`, and a removal none."""
+
+    rule: str
+    before: str
+    after: tuple[str, ...]
+
+
+def _substitution(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Callable[[str], str]:
+    compiled = re.compile(pattern)
+    return lambda text: compiled.sub(replacement, text)
+
+
+def _drop_brackets(text: str) -> str:
+    marked = text
+    for _ in range(_BRACKET_DEPTH):
+        marked, count = _INNERMOST_BRACKETS.subn("\0", marked)
+        if not count:
+            break
+    if marked == text:
+        return text
+    # "the Tao (the way), even" must not become "the Tao , even".
+    return re.sub(r" ?\0(?=[,;:.!?])|\0", "", marked)
+
+
+def _spell_out(match: re.Match[str]) -> str:
+    word = _ABBREVIATIONS[match[1].lower()]
+    return word.capitalize() if match[1][0].isupper() else word
+
+
+def _to_pinyin(text: str) -> str:
+    if not has_cjk(text):
+        return text
+    from pypinyin import lazy_pinyin
+
+    runs = (("".join(chars), han) for han, chars in groupby(text, is_han))
+    marked = "".join(f"\0{' '.join(lazy_pinyin(run))}\0" if han else run for run, han in runs)
+    return re.sub(r"(?<=\w)\0(?=\w)", " ", marked).replace("\0", "")
+
+
+_SPACES = Rule("spaces", "Collapse white space and trim both ends.", lambda text: " ".join(text.split()))
+
+RULE_SETS: dict[str, tuple[Rule, ...]] = {
+    "default": (
+        Rule("brackets", "Delete explanations in round brackets, nested ones too.", _drop_brackets),
+        Rule(
+            "labels",
+            'Delete the words "lit." and "fig.".',
+            _substitution(r"(?<!\ba )\b(?:[Ll]it|[Ff]ig)\.(?=.)", ""),
+        ),
+        Rule(
+            "abbreviations",
+            'Spell out the words "sb" and "sth", without their full stop.',
+            _substitution(r"\b([Ss]b|[Ss]th)\b(?:\.(?!\.))?", _spell_out),
+        ),
+        Rule("pinyin", "Write untranslated Chinese characters in pinyin.", _to_pinyin, "zh"),
+        _SPACES,
+    ),
+    "petci": (
+        Rule("brackets", 'Delete from each "(" to the next ")".', _substitution(r"\([^)]*\)", "")),
+        Rule("labels", 'Delete the letters "lit." and "fig.".', _substitution(r"lit\.|fig\.", "")),
+        Rule(
+            "abbreviations",
+            'Spell out "sb" and "sth", even inside a word.',
+            _substitution("(sb|sth)", _spell_out),
+        ),
+        Rule("pinyin", "Write untranslated Chinese characters in pinyin.", _to_pinyin, "zh"),
+        _SPACES,
+    ),
+}
+
+
+def rule_set(name: str) -> tuple[Rule, ...]:
+    if name not in RULE_SETS:
+        raise UsageError(f'There are no rules named "{name}". Choose from: {", ".join(RULE_SETS)}.')
+    return RULE_SETS[name]
+
+
+def clean(text: str, rules: str = "default", language: str = "zh", trace: list[Change] | None = None) -> str:
+    """Run a rule set over one translation. Each change is appended to `trace`."""
+    for rule in rule_set(rules):
+        if rule.language in (None, language) and (changed := rule.apply(text)) != text:
+            if trace is not None:
+                trace.append(Change(rule.name, text, (changed,)))
+            text = changed
+    return text
