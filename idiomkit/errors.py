@@ -29,6 +29,10 @@ class InputError(IdiomkitError):
     """A file, a dataset or a value cannot be used."""
 
 
+class SettingsError(InputError):
+    """`idiomkit.toml` is there but has a fault."""
+
+
 class MissingError(IdiomkitError):
     """A program, an extra or a model is not installed."""
 

@@ -35,6 +35,22 @@ rules_option = click.option(
     default="default",
     help='The cleaning rules. "petci" reproduces the published cleaning, its bug included.',
 )
+snapshot_option = click.option(
+    "--snapshot",
+    "snapshots",
+    multiple=True,
+    metavar="ENGINE/NAME",
+    help="Use this snapshot of an engine, not its newest results; may repeat.",
+)
+
+
+def study_options(command: F) -> F:
+    """The options that `study_dataset` takes."""
+    tagger = click.option(
+        "--tagger", type=click.Choice(["pattern", "stanza"]), default="pattern", show_default=True
+    )
+    source = click.option("--source", metavar="NAME", help="Only the entries of this dictionary.")
+    return rules_option(tagger(language_option(source(snapshot_option(command)))))
 
 
 def selection_options(command: F) -> F:

@@ -14,12 +14,14 @@ class Corrections:
     def __init__(self, corrections: Iterable[Correction]) -> None:
         self.all = list(corrections)
         self._used: set[Correction] = set()
-        self._by_target: dict[tuple[str, str, Field], list[Correction]] = defaultdict(list)
+        self._by_idiom: dict[str, list[Correction]] = defaultdict(list)
         for correction in self.all:
-            self._by_target[correction.idiom, correction.source, correction.field].append(correction)
+            self._by_idiom[correction.idiom].append(correction)
 
     def _apply(self, idiom: str, source: str, field: Field, texts: tuple[str, ...]) -> tuple[str, ...]:
-        for correction in self._by_target.get((idiom, source, field), ()):
+        for correction in self._by_idiom.get(idiom, ()):
+            if (correction.source, correction.field) != (source, field):
+                continue
             width = len(correction.found)
             starts = (i for i in range(len(texts), -1, -1) if texts[i : i + width] == correction.found)
             # The last match, so that rejecting a repeat keeps the first, and nothing found means "append".
@@ -39,6 +41,16 @@ class Corrections:
     def result(self, result: Result) -> Result:
         texts = self._apply(result.idiom, result.engine, "translation", result.translations)
         return result if texts is result.translations else replace(result, translations=texts)
+
+    def origins(self, idiom: str) -> dict[tuple[str, str], str]:
+        """For each source and corrected translation of an idiom, the text that it replaced."""
+        return {
+            (correction.source, text): " / ".join(correction.found)
+            for correction in self._by_idiom.get(idiom, ())
+            if correction.field == "translation"
+            for text in correction.text
+            if text not in correction.found
+        }
 
     def is_stale(self, correction: Correction) -> bool:
         """True for a change whose text was in none of the entries and results seen so far."""

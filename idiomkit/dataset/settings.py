@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, SettingsError
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "idiomkit.toml"
@@ -27,7 +27,7 @@ def read_settings(folder: Path) -> Settings:
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
+        raise SettingsError(f"{path} is not valid TOML: {error}. Mend that line.") from error
     version = values.get("format")
     if version != FORMAT_VERSION:
         newer = isinstance(version, int) and version > FORMAT_VERSION
@@ -35,10 +35,10 @@ def read_settings(folder: Path) -> Settings:
         raise InputError(f"{path} has format {version}, and this idiomkit reads {FORMAT_VERSION}. {step}.")
     for key, value in values.items():
         if key not in Settings._fields:
-            raise InputError(
+            raise SettingsError(
                 f'{path}: unknown setting "{key}". The settings are {", ".join(Settings._fields)}.'
             )
         expected = type(Settings._field_defaults[key])
         if type(value) is not expected and (type(value), expected) != (int, float):
-            raise InputError(f'{path}: "{key}" must be a {expected.__name__}, not {value!r}.')
+            raise SettingsError(f'{path}: "{key}" must be a {expected.__name__}, not {value!r}.')
     return Settings(**values)

@@ -6,7 +6,7 @@ from functools import cache
 from opencc import OpenCC
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.text import fold, idiom_id
+from idiomkit.dataset.text import fold, idiom_id, is_han
 
 _TO_MODERN = {"zh": ("t2s", "tw2s"), "ja": ("t2jp",)}
 _TO_OLD = {"zh": ("s2t", "s2tw", "s2hk"), "ja": ("jp2t",)}
@@ -21,6 +21,13 @@ def _converted(form: str, conversions: Iterable[str]) -> list[str]:
 def script_variants(language: str, form: str) -> list[str]:
     """`form` itself, then the ways that other scripts write it."""
     return _converted(form, _TO_MODERN.get(language, ()) + _TO_OLD.get(language, ()))
+
+
+def modern_characters() -> dict[str, str]:
+    """The simplified form of each traditional character, for searching without OpenCC."""
+    old = [char for char in map(chr, range(0x10000)) if is_han(char)]
+    new = _converter("tw2s").convert("\n".join(old)).split("\n")
+    return {before: after for before, after in zip(old, new, strict=True) if before != after}
 
 
 def _keys(language: str, form: str) -> list[str]:

@@ -13,15 +13,21 @@ _RADICALS = str.maketrans(
     "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
     ZERO_WIDTH,
 )
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_OWN_SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH")
 
 
 @cache
 def is_han(char: str) -> bool:
     name = unicodedata.name(char, "")
-    return name.startswith(("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH")) or char in "〇々"
+    return (
+        name.startswith(("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH", "CJK RADICAL", "KANGXI"))
+        or char in "〇々"
+    )
 
 
+@cache
 def is_cjk(char: str) -> bool:
     """True for a Han character, kana or Hangul."""
     return is_han(char) or unicodedata.name(char, "").startswith(("HIRAGANA", "KATAKANA", "HANGUL"))
@@ -29,6 +35,12 @@ def is_cjk(char: str) -> bool:
 
 def has_cjk(text: str) -> bool:
     return not text.isascii() and any(map(is_cjk, text))
+
+
+def script_language(text: str) -> str | None:
+    """The language that Hangul or kana in `text` give away. Han characters belong to all three."""
+    scripts = (unicodedata.name(char, "").partition(" ")[0] for char in text if char.isalpha())
+    return next((_OWN_SCRIPTS[script] for script in scripts if script in _OWN_SCRIPTS), None)
 
 
 @cache
@@ -73,6 +85,15 @@ def language_code(name: str) -> str | None:
     """The code for "zh", "zh-TW", "Chinese" and the like."""
     name = re.split("[-_]", name.strip().lower())[0]
     return next((code for code, full in LANGUAGES.items() if name in (code, full.lower())), None)
+
+
+def spreadsheet_text(cell: str) -> str:
+    """A CSV cell with an apostrophe before what a spreadsheet would run as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def from_spreadsheet_text(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def slug(name: str) -> str:

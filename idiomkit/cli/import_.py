@@ -1,0 +1,71 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from idiomkit.cli._shared import LANGUAGE, open_dataset, say, show
+from idiomkit.formats.registry import ALIASES, IMPORTERS, READERS
+
+_ROWS_SHOWN = 20
+
+
+@click.command("import")
+@click.argument("file")
+@click.option(
+    "--format",
+    type=click.Choice(
+        [*READERS, *IMPORTERS, *(name for name in ALIASES if ALIASES[name] in READERS)], case_sensitive=False
+    ),
+    help="The format, if the file's content does not give it away.",
+)
+@click.option("--language", type=LANGUAGE, help="The idioms' language (default: zh).")
+@click.option(
+    "--source", metavar="NAME", help='A dictionary\'s name (default: the file\'s), "google" or "deepl".'
+)
+@click.option("--encoding", metavar="NAME", help="The text encoding, such as gb18030 or big5.")
+@click.option("--idiom-column", metavar="NAME|N", help="The column that holds the idioms.")
+@click.option(
+    "--translation-column", "translation_columns", multiple=True, metavar="NAME|N", help="May repeat."
+)
+@click.option("--url", metavar="URL", help='With "petci": a mirror of the published file.')
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
+@click.option(
+    "--verbose", "-v", is_flag=True, help=f"List every row, not only the first {_ROWS_SHOWN} of a kind."
+)
+def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
+    """Read FILE into the dataset; "petci" downloads PETCI."""
+    import tempfile
+
+    from idiomkit.formats import petci_download
+    from idiomkit.formats.importing import import_file
+
+    dataset = open_dataset()
+    if file.lower() == "petci":
+        with tempfile.TemporaryDirectory() as folder:
+            summary = import_file(
+                dataset, petci_download.download(Path(folder), url or petci_download.URL), **options
+            )
+    elif url:
+        raise click.UsageError("--url goes with `import petci` only.")
+    else:
+        summary = import_file(dataset, file, **options)
+
+    for note in summary.notes:
+        say(note)
+    kinds = {
+        "added": summary.added,
+        "merged": summary.merged,
+        "warning": summary.warnings,
+        "refused": summary.refused,
+    }
+    for kind, rows in kinds.items():
+        shown = rows if verbose or kind == "refused" else rows[:_ROWS_SHOWN]
+        for place, text in shown:
+            show(f"{kind} {place}: {text}")
+        if len(shown) < len(rows):
+            show(f"{kind}: {len(rows) - len(shown):,} more (--verbose lists them)")
+    show(
+        f"{len(summary.added):,} added, {len(summary.merged):,} merged, {summary.unchanged:,} unchanged, "
+        f"{len(summary.refused):,} refused."
+        + (" Dry run: nothing was written." if options["dry_run"] else "")
+    )
