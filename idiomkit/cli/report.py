@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from idiomkit.cli._shared import open_dataset, say, study_options
+
+
+@click.command("report")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), help="Default: report.html in the dataset folder."
+)
+@study_options
+def command(output: Path | None, **options: Any) -> None:
+    """Write the report as one offline HTML file."""
+    dataset = open_dataset()
+
+    from idiomkit.report.page import write_report
+
+    output = output or dataset.folder / "report.html"
+    write_report(dataset, output, **options)
+    say(f"Wrote {output}")

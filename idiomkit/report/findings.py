@@ -1,0 +1,95 @@
+"""The report's main findings, as plain sentences computed from the figures."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from idiomkit.dataset.records import Corpus
+from idiomkit.dataset.text import LANGUAGES
+from idiomkit.report.tables import change_counts, label
+from idiomkit.stats.changes import Comparison
+from idiomkit.stats.summary import Study
+
+_FEW_IDIOMS = 30
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def _order(one: dict[str, Any], other: dict[str, Any], key: str) -> int:
+    """-1 or 1 where the two intervals are clear of each other, else 0."""
+    first, second = one["intervals"].get(key), other["intervals"].get(key)
+    return 0 if not (first and second) else (first[0] > second[1]) - (first[1] < second[0])
+
+
+def _size(figures: dict[str, Any]) -> Iterator[str]:
+    idioms, subsets = figures["idioms"], figures["subsets"]
+    languages = _listed([LANGUAGES.get(code, code) for code in idioms["languages"]])
+    yield (
+        f"The dataset holds {counted(idioms['distinct'], f'{languages} idiom')}, with "
+        f"{counted(subsets['dictionary']['total'], 'dictionary translation')} and "
+        f"{counted(subsets['machine']['total'], 'machine translation')}."
+    )
+    if without := idioms["count"] - subsets["gold"]["total"]:
+        yield f"{counted(without, 'idiom')} without a gold translation cannot be compared with gold."
+    if idioms["distinct"] < _FEW_IDIOMS:
+        yield "With so few idioms, read the figures as a description of these idioms only."
+
+
+def _comparisons(subsets: dict[str, Any], engines: Sequence[str]) -> Iterator[str]:
+    machine, gold, dictionary = subsets["machine"], subsets["gold"], subsets["dictionary"]
+    if machine["shorter_tokens_pct"] is not None:
+        verdict = {-1: "shorter than", 0: "not clearly different in length from", 1: "longer than"}
+        yield (
+            f"Machine translations are {verdict[_order(machine, gold, 'tokens')]} gold: "
+            f"{machine['tokens']:.1f} "
+            f"tokens against {gold['tokens']:.1f}. {machine['shorter_tokens_pct']:.0f}% are shorter "
+            "than their "
+            f"idiom's gold and {machine['longer_tokens_pct']:.0f}% longer."
+        )
+
+    def by_engine(key: str) -> str:
+        values = [
+            f"{subsets[name][key]:.1f}% for {label(name)}"
+            for name in engines
+            if subsets[name][key] is not None
+        ]
+        baseline = "" if dictionary[key] is None else f", against {dictionary[key]:.1f}% for the dictionary"
+        return _listed(values) + baseline if values else ""
+
+    if machine["pinyin_name_pct"] and (shares := by_engine("pinyin_name_pct")):
+        yield (
+            "Engines sometimes take an idiom for a name and write it in pinyin. The share of idioms is "
+            f"{shares}."
+        )
+    if shares := by_engine("single_edit_pct"):
+        yield f"The share of pairs of alternatives that differ by a single word is {shares}."
+    if dictionary["cc_pct"] and (shares := by_engine("cc_pct")):
+        yield (
+            "The share of idioms with a conjunction in some translation, a sign of parallel structure, "
+            f"is {shares}."
+        )
+
+
+def findings(study: Study, corpora: Sequence[Corpus], comparisons: Sequence[Comparison]) -> list[str]:
+    figures, engines = study.figures, study.catalogue.engines
+    if not figures["idioms"]["count"]:
+        return ["The dataset has no idioms yet. Fill it with “idiomkit import”, “ocr” or “add”."]
+    sentences = [*_size(figures), *_comparisons(figures["subsets"], engines)]
+    golden = {
+        name: share for name in engines if (share := figures["overlap"].get(name, {}).get("gold")) is not None
+    }
+    if golden:
+        shares = _listed([f"{share:.1f}% of {label(name)}'s" for name, share in golden.items()])
+        sentences.append(f"Of the machine translations, {shares} are the gold translation word for word.")
+    if total := sum(corpus.sentences for corpus in corpora):
+        share = 100 * sum(corpus.with_idiom for corpus in corpora) / total
+        sentences.append(f"Of {counted(total, 'corpus sentence')}, {share:.2f}% hold one of these idioms.")
+    sentences += [
+        f"Snapshot {each.new.id} against {each.old.id}. {change_counts(each)}" for each in comparisons
+    ]
+    return sentences

@@ -1,0 +1,25 @@
+"""Every table and figure as files for a paper."""
+
+from pathlib import Path
+
+from idiomkit.dataset.files import write_file
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.records import CORPORA
+from idiomkit.report.figures import dataset_plots
+from idiomkit.report.plotting import render
+from idiomkit.report.table_formats import WRITERS
+from idiomkit.report.tables import all_tables
+from idiomkit.stats.summary import Study
+
+
+def write_for_paper(dataset: Dataset, study: Study, folder: Path) -> list[str]:
+    """Write tables as CSV, Markdown and LaTeX and figures as SVG and PDF. Returns the files' names."""
+    signature = study.figures["signature"]
+    files: dict[str, bytes | str] = {"signature.txt": signature + "\n"}
+    for table in all_tables(study.figures, study.rules, dataset.read(CORPORA)).values():
+        files |= {f"{table.name}{suffix}": write(table, signature) for suffix, write in WRITERS.values()}
+    for plot in dataset_plots(study):
+        files |= {f"{plot.name}.{format}": render(plot, format) for format in ("svg", "pdf")}
+    for name, content in files.items():
+        write_file(folder / name, content)
+    return list(files)

@@ -1,0 +1,69 @@
+"""A table as CSV, Markdown or LaTeX, with its signature. Whatever a cell holds stays text."""
+
+import csv
+import io
+import re
+
+from idiomkit.dataset.text import spreadsheet_text
+from idiomkit.report.tables import NOT_APPLICABLE, TextTable
+
+_LATEX = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "—": "---", "–": "--", "\n": " "}
+)
+
+
+def as_csv(table: TextTable, signature: str) -> str:
+    def cells(row: list[str]) -> list[str]:
+        numbers = (
+            "" if cell == NOT_APPLICABLE else cell.replace(",", "") for cell in row[table.text_columns :]
+        )
+        return [*map(spreadsheet_text, row[: table.text_columns]), *numbers, signature]
+
+    out = io.StringIO()
+    header = [*map(spreadsheet_text, table.header), "Signature"]
+    csv.writer(out, lineterminator="\n").writerows([header, *map(cells, table.rows)])
+    return out.getvalue()
+
+
+def as_markdown(table: TextTable, signature: str) -> str:
+    def line(row: list[str]) -> str:
+        return (
+            "| "
+            + " | ".join(re.sub(r"([\\`*_<>|&$\[\]])", r"\\\1", " ".join(cell.split())) for cell in row)
+            + " |"
+        )
+
+    rule = "|" + "---|" * table.text_columns + "---:|" * (len(table.header) - table.text_columns)
+    return "\n".join(
+        [f"**{table.title}**", "", line(table.header), rule, *map(line, table.rows), "", f"`{signature}`", ""]
+    )
+
+
+def as_latex(table: TextTable, signature: str) -> str:
+    def line(row: list[str]) -> str:
+        return " & ".join(cell.translate(_LATEX) for cell in row) + r" \\"
+
+    columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
+    return "\n".join(
+        [
+            f"% {signature}",
+            r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.",
+            r"\begin{table}\centering\small",
+            rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            line(table.header),
+            r"\midrule",
+            *map(line, table.rows),
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{table.title.translate(_LATEX)}}}",
+            r"\end{table}",
+            "",
+        ]
+    )
+
+
+WRITERS = {"csv": (".csv", as_csv), "markdown": (".md", as_markdown), "latex": (".tex", as_latex)}

@@ -1,0 +1,123 @@
+"""What changed between two snapshots."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue, snapshots_by_age
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.records import RESULTS, Snapshot
+from idiomkit.dataset.signature import signature
+from idiomkit.stats.measures import MEASURES, measure_subsets
+from idiomkit.stats.observations import observe
+
+
+class IdiomChange(NamedTuple):
+    idiom: str
+    kind: str  # changed, added (only the new snapshot has it) or lost (only the old one has)
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass
+class Comparison:
+    old: Snapshot
+    new: Snapshot
+    changes: list[IdiomChange]
+    unchanged: int
+    pending: int  # in the old snapshot, and not yet asked for in the new one
+    shifts: dict[str, tuple[float | None, float | None]]  # by measure, over the idioms that both have
+    signatures: tuple[str, str]
+
+    def count(self, kind: str) -> int:
+        return sum(change.kind == kind for change in self.changes)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "old": self.old.id,
+            "new": self.new.id,
+            "signatures": self.signatures,
+            **{kind: self.count(kind) for kind in ("changed", "added", "lost")},
+            "unchanged": self.unchanged,
+            "pending": self.pending,
+            "statistics": {key: {"old": old, "new": new} for key, (old, new) in self.shifts.items()},
+            "changes": [change._asdict() for change in self.changes],
+        }
+
+
+def _answers(catalogue: Catalogue, engine: str) -> dict[str, tuple[str, ...]]:
+    return {
+        key: idiom.results[engine][0].translations
+        for key, idiom in catalogue.idioms.items()
+        if engine in idiom.results
+    }
+
+
+def _figures(catalogue: Catalogue, engine: str, idioms: set[str], rules: str) -> dict[str, Any]:
+    entries = [
+        entry for entry in catalogue.entries if catalogue.joined.get(entry.idiom, entry.idiom) in idioms
+    ]
+    narrowed = replace(catalogue, entries=entries, engines=[engine])
+    return measure_subsets(list(observe(narrowed, rules, "pattern")), [engine])[engine]
+
+
+def compare(
+    dataset: Dataset, old: Snapshot, new: Snapshot, rules: str = "default", *, cumulative: bool = False
+) -> Comparison:
+    """Compare two snapshots, which may be of two engines.
+
+    With `cumulative`, the old side is each idiom's newest result up to and including `old`.
+    """
+    history = snapshots_by_age(dataset)
+    earlier = [each for each in history[: history.index(old) + 1] if each.engine == old.engine]
+    sides = [
+        load_catalogue(dataset, snapshots=chosen) for chosen in (earlier if cumulative else [old], [new])
+    ]
+    before, after = _answers(sides[0], old.engine), _answers(sides[1], new.engine)
+    both = before.keys() & after.keys()
+    # A pass that is unfinished, or that only filled gaps, has not lost what it never asked for.
+    complete = new.finished and (new.refresh or new.method == "import")
+    changes = [
+        IdiomChange(idiom.form, "changed" if key in both else "added" if key in after else "lost", was, now)
+        for key, idiom in sides[1].idioms.items()
+        if (was := before.get(key, ())) != (now := after.get(key, ())) and (complete or key in after)
+    ]
+    old_figures, new_figures = (
+        _figures(side, snapshot.engine, both, rules) for side, snapshot in zip(sides, (old, new), strict=True)
+    )
+    return Comparison(
+        old,
+        new,
+        changes,
+        unchanged=sum(before[key] == after[key] for key in both),
+        pending=0 if complete else len(before) - len(both),
+        shifts={
+            key: (old_figures[key], new_figures[key])
+            for key in ("total", *(measure.key for measure in MEASURES))
+        },
+        signatures=(
+            signature(sides[0], rules, tagger="pattern"),
+            signature(sides[1], rules, tagger="pattern"),
+        ),
+    )
+
+
+def latest_changes(dataset: Dataset, rules: str = "default", engine: str | None = None) -> list[Comparison]:
+    """For each engine that has several snapshots, its newest against all that came before."""
+    by_engine: dict[str, list[Snapshot]] = {}
+    for snapshot in snapshots_by_age(dataset):
+        if engine in (None, snapshot.engine) and RESULTS.files(
+            dataset.data, engine=snapshot.engine, snapshot=snapshot.name
+        ):
+            by_engine.setdefault(snapshot.engine, []).append(snapshot)
+    return [
+        compare(dataset, each[-2], each[-1], rules, cumulative=True)
+        for each in by_engine.values()
+        if len(each) > 1
+    ]
+
+
+def named_changes(dataset: Dataset, old: str, new: str | None, rules: str = "default") -> Comparison:
+    """Two snapshots by name. Without `new`, the newest of the same engine."""
+    first = find_snapshot(dataset, old)
+    newest = [each for each in snapshots_by_age(dataset) if each.engine == first.engine][-1]
+    return compare(dataset, first, find_snapshot(dataset, new) if new else newest, rules)
