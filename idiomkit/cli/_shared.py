@@ -113,6 +113,10 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_col
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """A bar with the time left, shown only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+
     from rich import progress as bars
     from rich.console import Console
 
@@ -121,7 +125,6 @@ def progress_bar(description: str) -> Iterator[Progress]:
         *columns,
         bars.TimeRemainingColumn(),
         console=Console(stderr=True),
-        disable=not sys.stderr.isatty(),
         transient=True,
         speed_estimate_period=300,
     ) as bar:

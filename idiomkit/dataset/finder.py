@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.spellings import script_variants
-from idiomkit.dataset.text import ZERO_WIDTH
+from idiomkit.dataset.text import GAPS
 
-GAPS = " \t\u00a0\u2009\u3000" + ZERO_WIDTH  # what tokenisers and web pages put between words
 _SQUEEZE = str.maketrans(",", "，", GAPS)
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 LANGUAGES = {"zh": "Chinese", "ja": "Japanese", "ko": "Korean"}
 ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff\u00ad"
+GAPS = " \t\u00a0\u2009\u3000" + ZERO_WIDTH  # what tokenisers and web pages put between words
 
 # Radicals that PDFs put in place of whole characters, and that NFKC does not map.
 _RADICALS = str.maketrans(

@@ -36,7 +36,7 @@ def _sheets(file: SourceFile) -> dict[str, list[PlacedRow]]:
             )
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
         book = load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
-        sheets = {}
+        sheets: dict[str, list[PlacedRow]] = {}
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # some programs record them wrongly
             prefix = f"sheet {sheet.title} " if len(book.worksheets) > 1 else ""

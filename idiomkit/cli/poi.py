@@ -1,0 +1,69 @@
+from itertools import islice
+from typing import Any
+
+import click
+
+from idiomkit.cli._shared import (
+    json_option,
+    language_option,
+    open_dataset,
+    progress_bar,
+    say,
+    show,
+    show_json,
+)
+
+
+@click.command("poi")
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option("--exact", is_flag=True, help="Match the stored spelling only, as `grep -F` would.")
+@click.option("--column", metavar="N|NAME", help="The sentence's column of tab-separated text, from 1.")
+@click.option("--field", metavar="KEY", help="The sentence's field of JSON Lines, such as translation.zh.")
+@click.option("--translation-column", metavar="N|NAME", help="The translation's column, for the concordance.")
+@click.option("--translation-field", metavar="KEY", help="The translation's field, for the concordance.")
+@click.option(
+    "--aligned", multiple=True, metavar="FILE", help="The translations, line by line; one for each corpus."
+)
+@click.option("--encoding", metavar="NAME", help="Default: UTF-8.")
+@language_option
+@click.option(
+    "--top", type=click.IntRange(min=0), default=20, show_default=True, help="Idioms to list; 0 for all."
+)
+@click.option("--concordance", is_flag=True, help="Show sentences under each idiom.")
+@click.option(
+    "--examples", type=click.IntRange(min=0), default=3, show_default=True, help="Sentences kept an idiom."
+)
+@click.option("--keep/--no-keep", default=True, help="Store the counts in the dataset (the default).")
+@click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
+@json_option
+def command(top: int, concordance: bool, as_json: bool, **options: Any) -> None:
+    """Count the idioms in corpora of one sentence a line.
+
+    A CORPUS is plain text, gz, bz2 or xz, or - for standard input.
+    """
+    from idiomkit.stats.poi.counting import count_in_corpora
+
+    with progress_bar("Searching (MB)") as progress:
+        result = count_in_corpora(open_dataset(), progress=progress, **options)
+    for note in (note for corpus in result["corpora"] for note in corpus["notes"]):
+        say(f"Warning: {note}")
+    if as_json:
+        show_json(result)
+        return
+    for corpus in result["corpora"]:
+        show(
+            f"{corpus['path']}: PoI {corpus['poi_pct']:.2f}% ({corpus['with_idiom']:,} of "
+            f"{corpus['sentences']:,} sentences), {len(corpus['idioms']):,} different idioms"
+        )
+        usages: dict[str, list[dict[str, Any]]] = {}
+        for usage in corpus["concordance"] if concordance else ():
+            usages.setdefault(usage["idiom"], []).append(usage)
+        if corpus["idioms"]:
+            show(f"{'Sentences':>11} {'Per million':>12}  Idiom")
+        for idiom, count in islice(corpus["idioms"].items(), top or None):
+            show(f"{count:>11,} {corpus['per_million'][idiom]:>12,.1f}  {idiom}")
+            for usage in usages.get(idiom, ()):
+                text, start, end = usage["sentence"], usage["start"], usage["end"]
+                show(f"    line {usage['line']}: {text[:start]}【{text[start:end]}】{text[end:]}")
+                if usage["translation"]:
+                    show(f"      {usage['translation']}")

@@ -1,0 +1,1 @@
+"""PoI: the percentage of a corpus's sentences that hold an idiom."""

@@ -1,0 +1,56 @@
+"""Where the counting runs: this machine's cores, or a Dask cluster."""
+
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from idiomkit.errors import InputError, StoppedError, missing_extra
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    count: int
+    local: bool  # whether they can open this machine's files
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("dask", "--scheduler") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address} ({error}). Check its address.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=30)
+        except TimeoutError:
+            raise InputError(
+                f"The cluster at {address} has no workers. Start `dask worker {address}`."
+            ) from None
+        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), local=False)
+
+
+@contextmanager
+def start_workers(scheduler: str | None) -> Iterator[Workers]:
+    if scheduler:
+        with _cluster(scheduler) as workers:
+            yield workers
+        return
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Ctrl-C is the main process's to handle.
+    with ProcessPoolExecutor(
+        count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    ) as pool:
+        try:
+            yield Workers(pool, count, local=True)
+        except BrokenProcessPool:
+            raise StoppedError(
+                "A worker was killed, perhaps for memory. Nothing was stored; run it again."
+            ) from None
