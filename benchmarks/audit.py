@@ -1,0 +1,76 @@
+"""How many of PETCI's known errors the audit puts first, and how its time grows.
+
+    python benchmarks/audit.py [--rescore]
+
+The errata are model-labelled and cover about half of the known errors. Unexpanded abbreviations and
+the published cleaning's bug are left out, since the cleaning rules deal with those.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from idiomkit.cleaning.audit import audit
+from idiomkit.cli import main as command_line
+from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.create import create_dataset
+
+PETCI = Path(__file__).resolve().parents[2] / "shared/data/petci"
+FIRST = 450
+
+
+def imported(folder, path):
+    dataset = create_dataset(folder)
+    command_line(["-C", str(folder), "import", str(path)], standalone_mode=False)
+    return dataset
+
+
+def print_recall(dataset, doubts):
+    idiom_of = {entry.key: entry.idiom for entry in load_catalogue(dataset).entries}
+    named = list(dict.fromkeys(doubt.idiom for doubt in doubts))
+    first = set(named[:FIRST])
+    kinds = defaultdict(set)
+    for error in json.loads((PETCI / "errata-sample.json").read_bytes()):
+        if error["certain"] and error["kind"] not in ("unexpanded-abbreviation", "cleaning-bug"):
+            kinds[error["kind"]].add(error["id"])
+            kinds["all"].add(error["id"])
+    print(f"{len(doubts)} doubts in {len(named)} idioms. Entries with an error among the first {FIRST}:")
+    for kind, entries in sorted(kinds.items(), key=lambda pair: -len(pair[1])):
+        found = sum(idiom_of[entry] in first for entry in entries)
+        print(f"  {kind:22}{found:4} of {len(entries):3}  {found / len(entries):6.1%}")
+
+
+def timed(dataset, **options):
+    start = time.process_time()
+    return audit(dataset, **options), time.process_time() - start
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rescore", action="store_true", help="also with distilgpt2 (the models extra)")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        dataset = imported(work / "whole", PETCI / "raw.json")
+        doubts, seconds = timed(dataset)
+        print(f"Without extras: {seconds:.1f} CPU s")
+        print_recall(dataset, doubts)
+
+        quarter = json.loads((PETCI / "raw.json").read_bytes())[::4]
+        (work / "quarter.json").write_text(json.dumps(quarter), encoding="utf-8")
+        ratio = timed(dataset)[1] / timed(imported(work / "quarter", work / "quarter.json"))[1]
+        print(f"Four times the entries take {ratio:.1f} times as long, once the word lists are loaded")
+
+        if options.rescore:
+            from idiomkit.models.fluency import Fluency
+
+            doubts, seconds = timed(dataset, rescorer=Fluency(dataset.derived))
+            print(f"With --rescore: {seconds:.1f} CPU s")
+            print_recall(dataset, doubts)
+
+
+if __name__ == "__main__":
+    main()

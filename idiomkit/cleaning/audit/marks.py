@@ -1,0 +1,100 @@
+"""Brackets, punctuation, spaces and capitals.
+
+What a source does often is its style, so a rule counts for less the more of a source it matches.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from idiomkit.cleaning.audit.english import TOKEN, is_listed
+from idiomkit.cleaning.audit.findings import Finding, Passage
+from idiomkit.dataset.text import has_cjk
+
+STYLE_SHARE = 0.002
+"""A slip is rarer than this share of a source's translations."""
+BRACKETS = {")": "(", "]": "[", "}": "{", "）": "（", "”": "“"}
+
+
+class Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    replacement: str | None
+    score: float
+    reason: str
+
+
+RULES = [
+    Rule(re.compile(pattern), replacement, score, reason)
+    for pattern, replacement, score, reason in [
+        (r"(?<=\S)\s{2,}(?=\S)", " ", 0.8, "doubled space"),
+        (r"(?<=\w) (?=[,;:?!)]|\.(?!\.| \.))|(?<=\() ", "", 0.7, "stray space beside a mark"),
+        (r"(?<=[a-z]{2})(?=\([a-z]+ )|(?<=[a-z]{2}[,;:)])(?=[a-z]{2})", " ", 0.8, "no space beside a mark"),
+        (r"(?<=[a-z]{4})\.(?= [a-z])", "", 0.7, "full stop inside a phrase"),
+        (r"(?<=\w),(?= of\b(?! course))", "", 0.4, 'comma before "of"'),
+        (r"(?<=\w) [/\\'`] (?=\w)", " ", 0.6, "stray mark between words"),
+        (
+            r"(?<=[a-z])- (?!and\b|or\b|to\b)(?=[a-z])|(?<=[a-z]) -(?=[a-z])",
+            None,
+            0.5,
+            "space on one side of a hyphen",
+        ),
+        (r"(?<=[,;:])[,;:]+|^[,;:)]+ ?", "", 0.8, "stray mark"),
+        (r"[|\\^_~@#*<>{}¢€£©®§\ufffd\x00-\x08]", None, 0.8, "symbol that does not belong in a translation"),
+        (
+            r"(?<=[a-z])\d(?![\d,.])|(?<![\d,.])\d(?=[a-z]{2})(?!st|nd|rd|th)",
+            None,
+            0.8,
+            "digit inside a word",
+        ),
+        (r"(?<=\b[a-z])[A-Z]|(?<=[a-z]{2})[A-Z]", None, 0.6, "capital inside a word"),
+        (r"(?<![-\w])(a|an|the|of|to|and|or|be|with) \1\b(?!-)", r"\1", 0.6, "repeated word"),
+    ]
+]
+
+
+class Style:
+    """The habits of one source."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        texts = {text for passage in passages for text in passage.texts}
+        self._size = len(texts)
+        self._matches = [sum(1 for text in texts if rule.pattern.search(text)) for rule in RULES]
+        self._words = Counter(word for text in texts for word in TOKEN.findall(text))
+        self._capitalised = sum(1 for text in texts if text[:1].isupper())
+
+    def findings(self, text: str) -> Iterator[Finding]:
+        for rule, matches in zip(RULES, self._matches, strict=True):
+            weight = min(1.0, (2 + STYLE_SHARE * self._size) / max(matches, 1)) ** 2
+            for match in rule.pattern.finditer(text):
+                replacement = None if rule.replacement is None else match.expand(rule.replacement)
+                yield Finding(rule.score * weight, rule.reason, *match.span(), replacement)
+        yield from self._capitals(text)
+        yield from brackets(text)
+        if has_cjk(text):
+            yield Finding(0.3, "Chinese, Japanese or Korean text in a translation")
+
+    def _capitals(self, text: str) -> Iterator[Finding]:
+        """A lone capital on a word that this source always writes small."""
+        capitals = [span for span in TOKEN.finditer(text) if span[0].istitle() and len(span[0]) > 1]
+        if len(capitals) != 1 or text.endswith(("!", "?", '"')) or self._capitalised > 0.05 * self._size:
+            return
+        word = capitals[0][0]
+        if self._words[word] == 1 and self._words[word.lower()] > 1 and is_listed(word.lower()):
+            yield Finding(0.45, f'"{word}" has a capital only here', *capitals[0].span(), word.lower())
+
+
+def brackets(text: str) -> Iterator[Finding]:
+    opened: list[int] = []
+    for place, mark in enumerate(text):
+        if mark in BRACKETS.values():
+            opened.append(place)
+        elif mark in BRACKETS and opened and text[opened[-1]] == BRACKETS[mark]:
+            opened.pop()
+        elif mark in BRACKETS:
+            yield Finding(0.85, f'"{mark}" closes nothing', place, place + 1, "")
+    if opened:
+        closer = next(close for close, start in BRACKETS.items() if start == text[opened[-1]])
+        yield Finding(0.85, f'"{text[opened[-1]]}" is never closed', len(text), len(text), closer)
+    if text.count('"') % 2:
+        yield Finding(0.6, "a quotation mark has no partner")
