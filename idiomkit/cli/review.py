@@ -1,0 +1,27 @@
+import click
+
+from idiomkit.cli._shared import open_dataset, say, show
+from idiomkit.cli.audit import find_doubts, rescore_option
+
+
+@click.command("review")
+@rescore_option
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def command(rescore: bool, port: int, no_browser: bool) -> None:
+    """Decide the open doubts on a local page. Each decision is saved at once."""
+    import threading
+    import webbrowser
+
+    from idiomkit.review.server import address, listening
+    from idiomkit.review.sitting import Sitting
+
+    dataset = open_dataset()
+    sitting = Sitting(dataset, find_doubts(dataset, rescore))
+    with listening(sitting, port) as server:
+        show(address(server))
+        say(f"Open doubts: {len(sitting.doubts):,}. Decide them at that address, and stop with Ctrl+C.")
+        if not no_browser:  # in a thread, as some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[address(server)], daemon=True).start()
+        server.serve_forever()  # returns on Ctrl+C
+    say(f"Decisions saved: {len(sitting.decided):,}.")
