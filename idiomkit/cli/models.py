@@ -1,0 +1,181 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from idiomkit.cli._shared import json_option, open_dataset, progress_bar, say, show, show_json, show_table
+
+if TYPE_CHECKING:
+    from idiomkit.models.workbench import Workbench
+
+CLASSIFIERS = ["lstm", "tree-lstm", "bert", "ranker"]
+KIND = click.Choice([*CLASSIFIERS, "rewriter"], case_sensitive=False)
+CLASSIFIER = click.Choice(CLASSIFIERS, case_sensitive=False)
+SETS, SIZES = ["H", "M", "HM"], ["1", "2", "3", "4", "5"]
+FILE = click.Path(path_type=Path, dir_okay=False)
+HEADINGS = {
+    "overall": "Overall",
+    "gold": "Gold",
+    "human": "Human",
+    "machine": "Machine",
+    "balanced": "Balanced",
+    "auc": "AUC",
+    "gold_first": "Gold first",
+    "dictionary_auc": "Dictionary AUC",
+    "chrf": "chrF",
+    "bleu": "BLEU",
+    "length": "Length, % of gold",
+    "unchanged": "Unchanged, %",
+}
+BASELINES = {"random": "Random", "never_gold": 'Always "not gold"', "copy": "Copy the input"}
+
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**31), default=1, metavar="N", help="Default: 1."
+)
+seeds_option = click.option(
+    "--seeds", type=click.IntRange(1, 100), default=1, metavar="N", help="N seeds, counting up from --seed."
+)
+
+
+def _workbench() -> Workbench:
+    from idiomkit.models import require_extra
+
+    require_extra("`idiomkit models`")
+    from idiomkit.models.workbench import Workbench
+
+    return Workbench(open_dataset())
+
+
+@click.group("models")
+def command() -> None:
+    """Tell good translations from poor ones (the "models" extra)."""
+
+
+@command.command()
+@click.argument("kind", type=KIND)
+@click.option(
+    "--split", type=FILE, help="JSON lists of train, dev and test ids. Default: a hash of each idiom."
+)
+@click.option(
+    "--data",
+    type=click.Choice([*SETS, "all"], case_sensitive=False),
+    default="HM",
+    help="Set gold against human translations, machine ones, or both (the default).",
+)
+@click.option("--size", type=click.Choice([*SIZES, "all"]), default="5", help="Default: 5, the whole set.")
+@seed_option
+@seeds_option
+@click.option("--glove", type=click.Path(exists=True, dir_okay=False), help="Word vectors for the LSTMs.")
+@click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Change a setting; may repeat.")
+def train(
+    kind: str, split: Path | None, data: str, size: str, seed: int, seeds: int, glove: str, changes: list[str]
+) -> None:
+    """Train a model, or go on with a stopped training."""
+    from itertools import product
+
+    from idiomkit.models.runs import Run
+
+    if not all("=" in change for change in changes):
+        raise click.BadParameter("write it as NAME=VALUE, such as epochs=2.", param_hint="--set")
+    settings = dict(change.split("=", 1) for change in changes) | ({"glove": glove} if glove else {})
+    workbench = _workbench()
+    grid = SETS if data == "all" else [data], SIZES if size == "all" else [size], range(seed, seed + seeds)
+    for run in (Run(kind, name, int(step), number) for name, step, number in product(*grid)):
+        say(f"Training {run}.")
+        with progress_bar("Steps, at most") as progress:
+            card = workbench.train(run, split=split, settings=settings, progress=progress)
+        step, figure = max(card.checks, key=lambda check: check[1])
+        measure = "log-probability of a token" if kind == "rewriter" else "AUC"
+        show(f"{run.folder(workbench.root)}: dev {measure} {figure:.3f} at step {step:,} of {card.steps:,}")
+    say(f"Measure it with `idiomkit models evaluate {kind}`.")
+
+
+@command.command()
+@click.argument("kind", type=KIND)
+@click.option("--data", type=click.Choice(SETS, case_sensitive=False), help="Default: HM, if trained.")
+@click.option("--size", type=click.IntRange(1, 5), help="Default: the largest trained.")
+@click.option("--seed", type=click.IntRange(0, 2**31), metavar="N", help="Default: the first trained.")
+@seeds_option
+@json_option
+def evaluate(
+    kind: str, data: str | None, size: int | None, seed: int | None, seeds: int, as_json: bool
+) -> None:
+    """Measure a model on the test set of the split it was trained with."""
+    from dataclasses import replace
+
+    workbench = _workbench()
+    run = workbench.find(kind, data=data, size=size, seed=seed)
+    with progress_bar("Evaluating") as progress:
+        result = workbench.evaluate([replace(run, seed=run.seed + more) for more in range(seeds)], progress)
+    if result["data_changed"]:
+        say(f"The dataset has changed since {run} was trained. Repeat its training to catch up.")
+    if as_json:
+        show_json(result)
+    else:
+        show_evaluation(result)
+
+
+def show_evaluation(result: Mapping[str, Any]) -> None:
+    names = [name for name in HEADINGS if name in result]
+
+    def cell(name: str, value: float | list[float] | None) -> str:
+        if isinstance(value, list):
+            return "–".join(cell(name, end) for end in value)
+        return "-" if value is None else f"{value:.{3 if name.endswith('auc') else 1}f}"
+
+    rows = {f"{result['kind']}, {result['data']}, size {result['size']}": result}
+    if "intervals" in result:
+        rows["95% interval"] = result["intervals"]
+    if len(result["seeds"]) > 1:
+        rows[f"SD of {len(result['seeds'])} seeds"] = result["deviations"]
+    rows |= {BASELINES[name]: figures for name, figures in result["baselines"].items()}
+    show_table(
+        ["", *rows], ([HEADINGS[name], *(cell(name, row[name]) for row in rows.values())] for name in names)
+    )
+    counts = ", ".join(f"{count:,} {name}" for name, count in result["counts"].items())
+    show(f"\nThe {result['part']} set: {counts}. {result['signature']}")
+    if result["kind"] == "ranker":
+        show("The ranker also sees an idiom's other candidates, so its task is easier than the paper's.")
+    if "beats_copying" in result:
+        verdict = "beats" if result["beats_copying"] else "does not beat"
+        show(f"The rewriter {verdict} copying on both chrF and BLEU.")
+
+
+@command.command()
+@click.argument("kinds", nargs=-1, type=CLASSIFIER, metavar="[KIND]...")
+@click.option("-o", "--output", type=FILE, required=True, help="A .png, .svg or .pdf file.")
+def curve(kinds: tuple[str, ...], output: Path) -> None:
+    """Plot test accuracy against training size, for all that was trained."""
+    workbench = _workbench()
+    with progress_bar("Evaluating") as progress:
+        runs = workbench.plot(output, kinds, progress)
+    say(f"Wrote {output}. Trained models in it: {len(runs)}.")
+
+
+@command.command()
+@click.argument("idiom")
+@click.argument("texts", nargs=-1, required=True, metavar="TEXT...")
+@click.option("--model", "kind", type=CLASSIFIER, help="Default: the strongest kind trained.")
+@json_option
+def rank(idiom: str, texts: tuple[str, ...], kind: str | None, as_json: bool) -> None:
+    """Score your own translations of IDIOM, best first. Above 0.5 reads like gold."""
+    run, known, scores = _workbench().rank(idiom, texts, kind)
+    say(f"Scored by {run}. It judges style, not meaning.")
+    if not known and run.kind == "ranker":
+        say(f"The dataset has no translation of {idiom}, so these were compared only with each other.")
+    if as_json:
+        show_json([{"text": text, "score": score} for text, score in scores])
+    else:
+        for text, score in scores:
+            show(f"{score:.2f}  {text}")
+
+
+@command.command()
+@click.argument("texts", nargs=-1, required=True, metavar="TEXT...")
+def rewrite(texts: tuple[str, ...]) -> None:
+    """Rewrite translations in the style of gold ones, one a line."""
+    for text in _workbench().rewrite(texts):
+        show(text)

@@ -1,0 +1,87 @@
+"""How well scores tell gold from the rest. Accuracies are percentages, AUCs run from 0 to 1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from idiomkit.models.candidates import GOLD, HUMAN, MACHINE, Candidates
+
+RESAMPLES = 500
+Figures = dict[str, float | None]
+"""None where the test set cannot give a figure, such as `machine` with no machine translations."""
+
+
+class Scored:
+    """One model's scores for some entries. A score above zero says "gold"."""
+
+    def __init__(self, entries: Sequence[Candidates], scores: Sequence[np.ndarray]) -> None:
+        self.scores = np.concatenate(scores)
+        self.labels = np.array([label for entry in entries for label in entry.labels])
+        self.sizes = np.array([len(entry.texts) for entry in entries])
+        # A tie for first place shares the credit.
+        self.first = np.array([(row[0] == row.max()) / np.sum(row == row.max()) for row in scores])
+
+    def figures(self, entry_weights: np.ndarray | None = None) -> Figures:
+        by_entry = np.ones(len(self.sizes)) if entry_weights is None else entry_weights
+        weights = np.repeat(by_entry, self.sizes)
+        is_gold = self.labels == GOLD
+        right = (self.scores > 0) == is_gold
+        gold, others = _percent(right, weights * is_gold), _percent(right, weights * ~is_gold)
+        return {
+            "overall": _percent(right, weights),
+            "gold": gold,
+            "human": _percent(right, weights * (self.labels == HUMAN)),
+            "machine": _percent(right, weights * (self.labels == MACHINE)),
+            "balanced": None if gold is None or others is None else (gold + others) / 2,
+            "auc": self._auc(is_gold, weights),
+            "gold_first": _percent(self.first, by_entry * (self.sizes > 1)),
+            "dictionary_auc": self._auc(self.labels != MACHINE, weights),
+        }
+
+    def _auc(self, positive: np.ndarray, weights: np.ndarray) -> float | None:
+        if not (weights[positive].any() and weights[~positive].any()):
+            return None
+        return float(roc_auc_score(positive, self.scores, sample_weight=weights))
+
+
+def _percent(values: np.ndarray, weights: np.ndarray) -> float | None:
+    return 100 * float(np.average(values, weights=weights)) if weights.any() else None
+
+
+def _across(runs: Sequence[Figures]) -> dict[str, list[float]]:
+    return {name: [value for run in runs if (value := run[name]) is not None] for name in runs[0]}
+
+
+def mean(runs: Sequence[Figures]) -> Figures:
+    return {name: float(np.mean(values)) if values else None for name, values in _across(runs).items()}
+
+
+def deviation(runs: Sequence[Figures]) -> Figures:
+    """The sample standard deviation over seeds."""
+    across = _across(runs)
+    return {name: float(np.std(values, ddof=1)) if values[1:] else None for name, values in across.items()}
+
+
+def intervals(runs: Sequence[Scored]) -> dict[str, list[float] | None]:
+    """95% bootstrap intervals of the runs' mean. Whole entries are drawn, as their texts are related."""
+    count = len(runs[0].sizes)
+    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), size=RESAMPLES)
+    across = _across([mean([run.figures(weights) for run in runs]) for weights in draws])
+    return {
+        name: np.percentile(values, [2.5, 97.5]).tolist() if values else None
+        for name, values in across.items()
+    }
+
+
+def baselines(test: Sequence[Candidates], everything: Sequence[Candidates]) -> dict[str, Figures]:
+    """Always saying "not gold", and the paper's baseline: saying "gold" at random, as often as it occurs."""
+    never, always = (
+        Scored(test, [np.full(len(entry.texts), answer) for entry in test]).figures() for answer in (-1, 1)
+    )
+    share = len(everything) / sum(len(entry.texts) for entry in everything)
+    random: Figures = {
+        name: None if value is None else value + share * ((always[name] or 0) - value)
+        for name, value in never.items()
+    }
+    return {"random": random, "never_gold": never}

@@ -1,0 +1,67 @@
+"""Train, dev and test sets. All the entries of an idiom are in the same one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from idiomkit.dataset.table import describe_invalid
+from idiomkit.errors import InputError
+from idiomkit.models.candidates import Candidates, draw
+
+PARTS = ("train", "dev", "test")
+MAX_SPLIT_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Split:
+    train: list[Candidates]
+    dev: list[Candidates]
+    test: list[Candidates]
+
+    def idioms(self) -> dict[str, list[str]]:
+        """The idiom ids of each part."""
+        return {part: sorted({entry.idiom_id for entry in getattr(self, part)}) for part in PARTS}
+
+
+class _SplitFile(BaseModel):
+    train: list[int | str]
+    dev: list[int | str]
+    test: list[int | str]
+
+
+def split_by_idiom(entries: Sequence[Candidates], idioms: Mapping[str, Sequence[str]]) -> Split:
+    """Split by lists of idiom ids. An idiom in two lists goes to the later one, so none leaks."""
+    part_of = {idiom: part for part in PARTS for idiom in idioms[part]}
+    return Split(*([entry for entry in entries if part_of.get(entry.idiom_id) == part] for part in PARTS))
+
+
+def stable_split(entries: Sequence[Candidates]) -> Split:
+    """About 80, 10 and 10 percent, by a hash of each idiom's id, so new idioms move no old one."""
+    idioms: dict[str, list[str]] = {part: [] for part in PARTS}
+    for entry in entries:
+        place = draw("split", entry.idiom_id)
+        idioms["train" if place < 0.8 else "dev" if place < 0.9 else "test"].append(entry.idiom_id)
+    return split_by_idiom(entries, idioms)
+
+
+def read_split(path: Path, entries: Sequence[Candidates]) -> Split:
+    """Split as a JSON file says. It lists entries by their source's own id, or idioms by their form."""
+    shape = 'A split is JSON such as {"train": [0, 1], "dev": [2], "test": ["画蛇添足"]}.'
+    if path.stat().st_size > MAX_SPLIT_BYTES:
+        raise InputError(f"{path} is larger than {MAX_SPLIT_BYTES // 10**6} MB. {shape}")
+    try:
+        listed = _SplitFile.model_validate_json(path.read_bytes().decode("utf-8-sig", "replace"))
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe_invalid(error)}. {shape}") from error
+    idiom_of: dict[str, str] = {}
+    for entry in entries:  # where two sources use one id, the first source's entry is meant
+        for name in filter(None, (entry.entry_id, entry.idiom_id, entry.form)):
+            idiom_of.setdefault(name, entry.idiom_id)
+    idioms = {}
+    for part in PARTS:
+        idioms[part] = [idiom_of[name] for name in map(str, getattr(listed, part)) if name in idiom_of]
+        if not idioms[part]:
+            raise InputError(f'{path}: "{part}" names no translated entry of this dataset. {shape}')
+    return split_by_idiom(entries, idioms)
