@@ -40,6 +40,7 @@ EXPORTERS = {
     "tmx": "tmx:write",
     "huggingface": "huggingface:write",
     "contexts": "contexts:write",
+    "paragraphs": "paragraphs:write",
 }
 
 ALIASES = {"hf": "huggingface", "txt": "list", "cc-cedict": "cedict"}

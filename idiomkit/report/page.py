@@ -14,6 +14,7 @@ from idiomkit.dataset.records import CORPORA, SOURCES
 from idiomkit.report import tables
 from idiomkit.report.figures import dataset_plots
 from idiomkit.report.findings import findings
+from idiomkit.report.llm_section import llm_section
 from idiomkit.report.payload import cell_queries, payload
 from idiomkit.report.plotting import data_url
 from idiomkit.stats.changes import Comparison, latest_changes
@@ -80,6 +81,7 @@ def write_report(
         snapshots=[
             (each, sorted(hosts[each.id] - {""})) for each in snapshots_by_age(dataset) if each.id in hosts
         ],
+        llm=llm_section(dataset, study.catalogue, language),
         payload=payload(dataset, study),
     )
 

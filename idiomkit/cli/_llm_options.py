@@ -1,0 +1,160 @@
+"""The options that the `llm` commands share, and the settings and idioms that they stand for."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from idiomkit.cli._shared import F, language_option, selection_options
+
+if TYPE_CHECKING:
+    from idiomkit.dataset.catalogue import Idiom
+    from idiomkit.dataset.folder import Dataset
+    from idiomkit.llm.settings import LlmSettings
+
+
+class _Amount(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not a number.", param, ctx)
+
+
+_POSITIVE = _Amount(min=0, min_open=True)
+
+
+def _prices(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, tuple[float, float]]:
+    prices = {}
+    for text in given:
+        model, _equals, amounts = text.rpartition("=")
+        if amounts.count(",") != 1:
+            raise click.BadParameter("give dollars per million input and output tokens, such as 0.5,1.5.")
+        first, second = (_Amount(min=0).convert(amount, None, None) for amount in amounts.split(","))
+        prices[model] = first, second
+    return prices
+
+
+def _params(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    params = {}
+    for name, equals, value in (text.partition("=") for text in given):
+        if not (name and equals):
+            raise click.BadParameter("give a name and a value, such as temperature=0.7.")
+        try:
+            params[name] = json.loads(value, parse_constant=str)
+        except ValueError:
+            params[name] = value
+    return params
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def add(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+option = click.option
+model_option = option("--model", required=True, metavar="NAME", help="The model that writes.")
+judge_option = option(
+    "--judge-model", default="", metavar="NAME", help="The model that scores (default: --model)."
+)
+target_option = option(
+    "--target", default="English", show_default=True, help="The language to translate into."
+)
+server_options = _together(
+    option(
+        "--base-url",
+        envvar="OPENAI_BASE_URL",
+        metavar="URL",
+        help="An OpenAI-compatible server (default: OPENAI_BASE_URL, else OpenAI). Key: OPENAI_API_KEY.",
+    ),
+    option(
+        "--concurrency",
+        type=click.IntRange(1, 512),
+        default=8,
+        show_default=True,
+        metavar="N",
+        help="Requests at a time.",
+    ),
+    option("--rpm", type=_POSITIVE, metavar="N", help="At most N requests a minute."),
+    option("--tpm", type=_POSITIVE, metavar="N", help="At most N tokens a minute."),
+    option("--max-cost", type=_Amount(min=0), metavar="USD", help="Never spend more than this in this run."),
+    option(
+        "--price",
+        "prices",
+        multiple=True,
+        callback=_prices,
+        metavar="[MODEL=]IN,OUT",
+        help="Dollars per million input and output tokens; may repeat.",
+    ),
+    option(
+        "--param",
+        "params",
+        multiple=True,
+        callback=_params,
+        metavar="NAME=VALUE",
+        help="A field for every request, such as reasoning_effort=low; may repeat.",
+    ),
+    option("--max-tokens", type=click.IntRange(min=1), metavar="N", help="One token limit for every reply."),
+    option(
+        "--timeout",
+        type=_POSITIVE,
+        default=300,
+        show_default=True,
+        metavar="S",
+        help="The wait for one reply.",
+    ),
+    option("--batch", is_flag=True, help="Use the Batch API: half the price, and up to a day for each step."),
+    option("--retry-failed", is_flag=True, help="Ask again where earlier replies were unusable."),
+    option("--dry-run", is_flag=True, help="Estimate requests and dollars, and send nothing."),
+    option("--yes", "-y", is_flag=True, help="Start without showing the estimate and asking."),
+)
+idiom_options = _together(
+    selection_options,
+    language_option,
+    option("--plausible", is_flag=True, help="Work on the plausible idioms of `llm mine`, not on real ones."),
+)
+
+
+def strategies_option(default: str | None, meaning: str) -> Callable[[F], F]:
+    return option("--strategies", default=default, show_default=True, metavar="NAMES", help=meaning)
+
+
+def sentences_option(default: int | None) -> Callable[[F], F]:
+    meaning = "Sentences for each idiom." if default else "Only the first N sentences of each idiom."
+    return option(
+        "--sentences",
+        type=click.IntRange(1, 100),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help=meaning,
+    )
+
+
+def settings_from(options: dict[str, Any]) -> LlmSettings:
+    from dataclasses import fields
+
+    from idiomkit.llm.settings import LlmSettings
+
+    names = [field.name for field in fields(LlmSettings)]
+    return LlmSettings(**{name: options[name] for name in names if options.get(name) is not None})
+
+
+def idioms_from(dataset: Dataset, options: dict[str, Any]) -> list[Idiom]:
+    from idiomkit.dataset.catalogue import load_catalogue
+    from idiomkit.dataset.selection import select_idioms
+    from idiomkit.llm.mining import plausible_idioms
+
+    if options["plausible"]:
+        if options["frequent"] or options["language"] not in (None, "zh"):
+            raise click.UsageError("--plausible goes with --idiom or --sample only.")
+        return plausible_idioms(dataset, options["names"], options["sample"], options["seed"])
+    catalogue = load_catalogue(dataset, language=options["language"], machine=False)
+    choice = {name: options[name] for name in ("names", "frequent", "sample", "seed")}
+    return select_idioms(dataset, catalogue, **choice)

@@ -1,0 +1,124 @@
+"""Estimating, asking before money is spent, and printing what the `llm` commands did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from idiomkit.cli._shared import progress_bar, say, show, show_table
+from idiomkit.errors import UsageError
+
+if TYPE_CHECKING:
+    from idiomkit.llm.session import Outcome
+    from idiomkit.llm.suggest import Candidate, Suggestion
+    from idiomkit.report.tables import TextTable
+
+Print = Callable[[str], None]
+
+
+def _counts(counts: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts if count)
+
+
+def _show_totals(outcome: Outcome, out: Print, opening: str) -> None:
+    from idiomkit.llm.costs import dollars
+
+    for (step, model), total in outcome.totals.items():
+        cost = "no known price" if total.cost is None else dollars(total.cost)
+        tokens = f"{total.prompt_tokens:,.0f} tokens in, {total.completion_tokens:,.0f} out"
+        out(f"  {step + ' by ' if step else ''}{model}: {total.requests:,.0f} requests, {tokens}, {cost}")
+    unpriced = sorted({model for (_, model), total in outcome.totals.items() if total.cost is None})
+    cost = dollars(outcome.cost)
+    if unpriced:
+        cost = f"{cost} and more" if outcome.cost else "cost unknown"
+        cost += f" (no price for {', '.join(unpriced)}; --price gives one)"
+    out(f"{opening}: {outcome.requests:,} requests, {cost}.")
+
+
+def _show_outcome(outcome: Outcome, saved: bool) -> None:
+    from idiomkit.llm.costs import dollars
+
+    out = show if saved else say
+    if saved:
+        out(f"Added: {_counts(outcome.added.items()) or 'nothing'}.")
+    if rejected := _counts(outcome.rejected.most_common()):
+        out(f"Rejected: {rejected}." + (" `idiomkit llm rejected` shows them." if saved else ""))
+    _show_totals(outcome, out, "Total")
+    if outcome.unconfirmed:
+        say(f"{outcome.unconfirmed:,} requests gave no token counts, and count at their highest cost.")
+    if outcome.spent_in_all > outcome.cost * 1.0001:
+        say(f"Spent in all runs in this folder: {dollars(outcome.spent_in_all)}.")
+
+
+def _show_leftovers(outcome: Outcome) -> None:
+    if outcome.given_up:
+        say(f"{len(outcome.given_up):,} requests have no usable reply. --retry-failed asks them again.")
+    if outcome.waiting:
+        say(
+            f"The few-shot strategies wait for {outcome.waiting:,} sentences: the pool has fewer than five "
+            "translations of other idioms that were given creativity 5. Run more idioms, and they follow."
+        )
+
+
+def carry_out(job: Callable[..., Outcome], options: dict[str, Any], *, saved: bool = True) -> None:
+    """Estimate a job and ask, unless the options say otherwise; then run it and print the totals.
+
+    A job whose work is not `saved` has results of its own to print, so its totals go to stderr.
+    """
+    from idiomkit.llm.session import Watcher
+
+    if options["dry_run"] or not options["yes"]:
+        estimate = job(dry_run=True)
+        if estimate.stopped:
+            raise estimate.stopped
+        if options["dry_run"] or estimate.requests:
+            _show_totals(estimate, show if options["dry_run"] else say, "Estimate")
+            if options["max_cost"] is not None and estimate.cost > options["max_cost"]:
+                say("That is above --max-cost, so the run would stop at the cap.")
+        if options["dry_run"]:
+            _show_leftovers(estimate)
+            return
+        if estimate.requests and not _agrees():
+            raise UsageError("Nothing was sent. To start without being asked, add --yes.")
+    outcome = job(watcher=Watcher(progress_bar, say))
+    _show_outcome(outcome, saved)
+    _show_leftovers(outcome)
+    if outcome.stopped:
+        raise outcome.stopped
+
+
+def _agrees() -> bool:
+    try:
+        return click.confirm("Send them?", err=True)
+    except click.Abort:
+        say("")
+        return False
+
+
+def show_tables(tables: Iterable[TextTable]) -> None:
+    for table in tables:
+        show(table.title)
+        show_table(table.header, table.rows, text_columns=table.text_columns)
+        show()
+
+
+def _show_candidates(title: str, candidates: list[Candidate]) -> None:
+    if candidates:
+        show(f"  {title}")
+    for rank, row in enumerate(candidates, 1):
+        scores = {"faithfulness": row.faithfulness, "creativity": row.creativity}
+        notes = [f"{name} {score:.1f}" for name, score in scores.items() if score] + row.strategies
+        marked = row.translation.replace(row.span, f"[{row.span}]", 1) if row.span else row.translation
+        show(f"    {rank}. {' '.join(marked.split())}\n       {', '.join(notes)}")
+
+
+def show_suggestion(suggestion: Suggestion) -> None:
+    show(suggestion.idiom)
+    show("  Dictionary" if suggestion.dictionary else "  No dictionary translates it.")
+    for entry in suggestion.dictionary:
+        show(f"    {entry['text']} ({entry['source']})")
+    _show_candidates("In your text", suggestion.translations)
+    _show_candidates("In the dataset's sentences", suggestion.stored)
+    show()

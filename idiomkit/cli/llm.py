@@ -1,0 +1,251 @@
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from idiomkit.cli._llm_options import (
+    idiom_options,
+    idioms_from,
+    judge_option,
+    model_option,
+    sentences_option,
+    server_options,
+    settings_from,
+    strategies_option,
+    target_option,
+)
+from idiomkit.cli._llm_output import carry_out, show_suggestion, show_tables
+from idiomkit.cli._shared import json_option, language_option, open_dataset, say, show, show_json
+
+_TO_RUN = '"pareto" (the paper\'s four best), "all", or names with commas between.'
+_TO_TAKE = "Only the translations by these strategies, and the engines'."
+
+
+@click.group("llm")
+def command() -> None:
+    """Translate idioms in context with a language model.
+
+    No reply is paid for twice: any command can be stopped and run again.
+    """
+
+
+def _steps(options: dict[str, Any], *steps: str) -> None:
+    from idiomkit.llm.pipeline import translate_idioms
+
+    dataset, settings = open_dataset(), settings_from(options)
+    choice = {"strategies": options.get("strategies"), "sentences": options["sentences"], "steps": steps}
+    carry_out(partial(translate_idioms, dataset, idioms_from(dataset, options), settings, **choice), options)
+
+
+@command.command()
+@model_option
+@judge_option
+@strategies_option("pareto", _TO_RUN)
+@sentences_option(10)
+@target_option
+@idiom_options
+@server_options
+def run(**options: Any) -> None:
+    """Make sentences, translations, scores and spans, and compare the strategies."""
+    from idiomkit.report.llm_tables import result_tables
+    from idiomkit.stats.llm_summary import summarise_llm
+
+    _steps(options, "sentences", "translate", "judge", "spans")
+    if not options["dry_run"]:
+        show()
+        show_tables(result_tables(summarise_llm(open_dataset())))
+
+
+@command.command()
+@model_option
+@sentences_option(10)
+@idiom_options
+@server_options
+def sentences(**options: Any) -> None:
+    """Write sentences that hold each idiom."""
+    _steps(options, "sentences")
+
+
+@command.command()
+@model_option
+@strategies_option("pareto", _TO_RUN)
+@sentences_option(None)
+@target_option
+@idiom_options
+@server_options
+def translate(**options: Any) -> None:
+    """Translate the stored sentences."""
+    _steps(options, "translate")
+
+
+@command.command()
+@click.option(
+    "--model", "--judge-model", "model", required=True, metavar="NAME", help="The model that scores."
+)
+@strategies_option(None, _TO_TAKE)
+@sentences_option(None)
+@target_option
+@idiom_options
+@server_options
+def judge(**options: Any) -> None:
+    """Score the stored translations, Google's and DeepL's included."""
+    _steps(options, "judge")
+
+
+@command.command()
+@model_option
+@strategies_option(None, _TO_TAKE)
+@sentences_option(None)
+@target_option
+@idiom_options
+@server_options
+def spans(**options: Any) -> None:
+    """Find the words that render the idiom in each stored translation."""
+    _steps(options, "spans")
+
+
+@command.command()
+@model_option
+@strategies_option("all", "The paragraph prompts to use, with commas between.")
+@target_option
+@idiom_options
+@server_options
+def paragraphs(**options: Any) -> None:
+    """Write a paragraph in four genres for each idiom, and translate each ten ways."""
+    from idiomkit.llm.pipeline import translate_paragraphs
+
+    dataset, settings = open_dataset(), settings_from(options)
+    idioms = idioms_from(dataset, options)
+    carry_out(
+        partial(translate_paragraphs, dataset, idioms, settings, strategies=options["strategies"]), options
+    )
+
+
+@command.command()
+@model_option
+@click.option("--initials", default="all", show_default=True, help='Pinyin syllables, such as "an,bai".')
+@click.option(
+    "--runs", type=click.IntRange(1, 100), default=5, show_default=True, help="Lists for each syllable."
+)
+@click.option(
+    "--check",
+    type=click.IntRange(min=0),
+    default=10_000,
+    show_default=True,
+    metavar="N",
+    help="Put the yes-or-no question for a sample of N forms that the dataset lacks.",
+)
+@click.option(
+    "--explain", type=click.IntRange(min=0), default=0, metavar="N", help="Explain N plausible idioms."
+)
+@click.option("--seed", default=0, show_default=True, help="The seed of the sample.")
+@server_options
+def mine(**options: Any) -> None:
+    """Ask the model for Chinese idioms, and tell real ones from plausible ones."""
+    from idiomkit.llm.mining import mine_idioms
+
+    choice = {name: options[name] for name in ("initials", "runs", "check", "explain", "seed")}
+    carry_out(partial(mine_idioms, open_dataset(), settings_from(options), **choice), options)
+    if not options["dry_run"]:
+        say("`idiomkit llm mined` lists them.")
+
+
+@command.command()
+@json_option
+def mined(as_json: bool) -> None:
+    """List the mined forms as real, plausible, rejected or unchecked."""
+    from collections import Counter
+
+    from idiomkit.llm.mining import mined_idioms
+
+    found = mined_idioms(open_dataset())
+    if as_json:
+        return show_json([row._asdict() for row in found])
+    for row in found:
+        show(f"{row.form} {row.status} {' '.join(row.explanation.split())}".rstrip())
+    counts = Counter(row.status for row in found).most_common()
+    say(", ".join(f"{count:,} {status}" for status, count in counts) or "Run `idiomkit llm mine` first.")
+
+
+@command.command()
+@click.argument("text")
+@click.option("--model", metavar="NAME", help="Also have this model translate the text.")
+@judge_option
+@strategies_option(None, 'For a sentence, "pareto" by default; for a paragraph, four of its prompts.')
+@click.option(
+    "--top", type=click.IntRange(min=0), default=5, show_default=True, help="Stored translations to list."
+)
+@target_option
+@language_option
+@json_option
+@server_options
+def suggest(text: str, as_json: bool, **options: Any) -> None:
+    """Find the idioms in TEXT ("-" reads standard input) and rank translations of them."""
+    from dataclasses import asdict
+
+    from idiomkit.llm.settings import target_name
+    from idiomkit.llm.suggest import MAX_TEXT_CHARS, Suggester
+
+    if text == "-":
+        text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
+    suggester = Suggester(open_dataset(), text, options["language"])
+    if not suggester.idioms:
+        say("The text holds none of the dataset's idioms.")
+    elif options["model"]:
+        carry_out(
+            partial(suggester.translate, settings_from(options), options["strategies"]), options, saved=False
+        )
+        if options["dry_run"]:
+            return
+    suggestions = suggester.suggestions(target_name(options["target"]), options["top"])
+    if as_json:
+        return show_json([asdict(suggestion) for suggestion in suggestions])
+    for suggestion in suggestions:
+        show_suggestion(suggestion)
+
+
+@command.command()
+@language_option
+@json_option
+def stats(language: str | None, as_json: bool) -> None:
+    """Print mean scores, Pareto fronts, saturation and noise."""
+    from idiomkit.report.llm_tables import noise_tables, result_tables
+    from idiomkit.stats.llm_summary import summarise_llm
+
+    summary = summarise_llm(open_dataset(), language=language)
+    if as_json:
+        return show_json(summary.as_json())
+    if not summary.noise:
+        say("The dataset has no sentences yet. `idiomkit llm run` makes them.")
+    show_tables([*result_tables(summary), *noise_tables(summary)])
+
+
+@command.command("import-scores")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--name", required=True, help="What to call the scores, such as cometkiwi.")
+def import_scores(file: Path, name: str) -> None:
+    """Add another tool's scores from FILE (JSON Lines, CSV or TSV), to compare with the judge's."""
+    from idiomkit.formats.outside_scores import import_scores
+
+    matched, unmatched = import_scores(open_dataset(), file, name)
+    if unmatched:
+        say(f"No stored translation matches: {', '.join(unmatched[:10])}{', ...' * (len(unmatched) > 10)}")
+    show(f"{matched:,} scores stored, {len(unmatched):,} unmatched. `idiomkit llm stats` compares them.")
+
+
+@command.command()
+@language_option
+@json_option
+def rejected(language: str | None, as_json: bool) -> None:
+    """List the replies that did not become data, and why."""
+    from idiomkit.llm.rejections import rejected_replies
+
+    rows = list(rejected_replies(open_dataset(), language))
+    if as_json:
+        return show_json([row._asdict() for row in rows])
+    for row in rows:
+        words = "not in this journal" if row.reply is None else repr(row.reply[:200])
+        show(f"{row.idiom} {row.step} ({row.model}): {row.reason}: {words}".lstrip())
+    say(f"{len(rows):,} rejected.")

@@ -1,0 +1,44 @@
+"""The GPT-4 translations of Tang, Song, Qin and Yan (2024): a sentence a line, its translations in a list."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.llm_records import PARETO
+from idiomkit.errors import InputError
+from idiomkit.formats.contexts import Context, merge_contexts, validated
+from idiomkit.formats.items import ImportSummary
+from idiomkit.formats.source_file import SourceFile
+
+MODEL = "gpt-4-0125-preview"
+TITLE = "Creative and Context-Aware Translation of East Asian Idioms with GPT-4 (Tang, Song, Qin and Yan)"
+
+# The file names no strategies. Chinese lines have all four, Japanese and Korean ones the few-shot pair.
+_STRATEGIES = {4: PARETO, 2: PARETO[2:]}
+
+
+class _Line(BaseModel):
+    language: str | None = None
+    idiom: str
+    sentence: str
+    translations: list[str]
+
+
+def _contexts(file: SourceFile) -> Iterator[tuple[str, Context]]:
+    for place, line in validated(file, _Line, "language, idiom, sentence and translations"):
+        if (strategies := _STRATEGIES.get(len(line.translations))) is None:
+            raise InputError(
+                f"{file.path} {place} has {len(line.translations)} translations, and only a list of 4 or 2 "
+                'tells their strategies. Name them in the format "contexts".'
+            )
+        shared = line.model_dump(exclude={"translations"})
+        for strategy, text in zip(strategies, line.translations, strict=True):
+            yield (
+                place,
+                Context(**shared, strategy=strategy, translation=text, model=MODEL, sentence_model=MODEL),
+            )
+
+
+def read(dataset: Dataset, file: SourceFile) -> ImportSummary:
+    return merge_contexts(dataset, file, _contexts(file), TITLE)

@@ -1,0 +1,35 @@
+"""Format `paragraphs`: JSON Lines, one line for each translation of a paragraph."""
+
+import json
+from pathlib import Path
+
+from idiomkit.dataset.files import replacing
+from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, PARAGRAPHS
+from idiomkit.dataset.llm_store import idiom_for
+from idiomkit.formats.release import Release
+
+
+def write(release: Release, path: Path) -> None:
+    dataset, language = release.dataset, release.language
+    paragraphs = {
+        (row.idiom, row.sentence, row.genre): row for row in dataset.read(PARAGRAPHS, language=language)
+    }
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
+        for row in dataset.read(PARAGRAPH_TRANSLATIONS, language=language):
+            idiom = idiom_for(release.catalogue, row.idiom)
+            if idiom and (paragraph := paragraphs.get((row.idiom, row.sentence, row.genre))):
+                line = {
+                    "language": idiom.language,
+                    "idiom": idiom.form,
+                    "sentence": row.sentence,
+                    "genre": row.genre,
+                    "paragraph": paragraph.text,
+                    "strategy": row.strategy,
+                    "translation": row.text,
+                    "target": row.target,
+                    "model": row.model,
+                    "paragraph_model": paragraph.model,
+                }
+                file.write(json.dumps(line, ensure_ascii=False) + "\n")
+        if not file.tell():
+            release.notes.append("The dataset has no paragraphs. `idiomkit llm paragraphs` makes them.")

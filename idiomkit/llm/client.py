@@ -1,0 +1,188 @@
+"""Getting replies: from the journal if they were ever paid for, else from the server, within every limit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import tenacity
+
+from idiomkit.dataset.journal import Journal
+from idiomkit.errors import IdiomkitError, StoppedError
+from idiomkit.llm.costs import Budget
+from idiomkit.llm.dialect import Dialect
+from idiomkit.llm.pacing import Pacer
+from idiomkit.llm.problems import RESUME, Problem
+from idiomkit.llm.request import JOURNAL_JOB, Reply, Request, Usage, read_reply
+from idiomkit.llm.settings import LlmSettings
+
+if TYPE_CHECKING:
+    from idiomkit.llm.api import Api
+
+T = TypeVar("T")
+
+BACKOFF = tenacity.wait_exponential(0.5, max=30) + tenacity.wait_random(0, 0.25)
+FAILURES_IN_A_ROW = 6  # one more than a judge's runs, so that one bad translation stops nothing
+
+
+class Client:
+    """After a stop nothing new is sent, but replies in flight are still awaited and kept."""
+
+    def __init__(self, settings: LlmSettings, journal: Journal) -> None:
+        self.settings = settings
+        self.journal = journal
+        self.budget = Budget(settings)
+        self.dialect = Dialect(settings, journal)
+        self.pacer = Pacer(settings.rpm, settings.tpm)
+        self.stopped: IdiomkitError | None = None
+        self.unanswered: dict[str, str] = {}  # key -> the last problem; the next run asks again
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._in_flight: dict[str, asyncio.Event] = {}
+        self._reserved: dict[str, float] = {}
+        self._settled = asyncio.Event()
+        self._answers = 0
+        self._failures = 0
+
+    @cached_property
+    def api(self) -> "Api":
+        from idiomkit.llm.api import Api  # slow to import, and finished work needs none of it
+
+        return Api(self.settings)
+
+    async def close(self) -> None:
+        if "api" in vars(self):
+            await self.api.close()
+
+    def key(self, request: Request) -> str:
+        return request.key(self.settings.base_url, self.settings.params)
+
+    def recall(self, key: str) -> Reply | None:
+        entry = self.journal.get(JOURNAL_JOB, key)
+        return read_reply(entry["response"]) if entry else None
+
+    def limit(self, request: Request, body: dict[str, Any]) -> Usage:
+        return Usage(request.most_prompt_tokens, self.dialect.token_limit(body))
+
+    def keep(self, key: str, body: dict[str, Any], raw: str, limit: Usage) -> Reply:
+        """Commit a response to the journal with its cost. Only its envelope is read first."""
+        if (reply := read_reply(raw)) is None:
+            raise Problem(f"the response is no chat completion: {raw[:80]!r}", tries=3, billed=True)
+        cost = self.budget.charge(body["model"], reply.usage, limit)
+        entry = {"endpoint": self.settings.base_url, "request": body, "response": raw}
+        self.journal.put(JOURNAL_JOB, key, entry, cost)
+        self.dialect.observe(body["model"], reply)
+        self._answers += 1
+        self._failures = 0
+        return reply
+
+    def log(self, key: str, model: str, problem: Problem, limit: Usage) -> None:
+        """Record a try without a reply, at its highest cost if it may have been billed."""
+        cost = self.budget.charge(model, None, limit) if problem.billed else 0.0
+        outcome = "possibly billed" if problem.billed else "not billed"
+        self.journal.log_attempt(JOURNAL_JOB, key, outcome, problem.message, cost)
+
+    def stop(self, error: IdiomkitError) -> None:
+        self.stopped = self.stopped or error
+        self.pacer.halt()
+        self._settled.set()
+
+    async def send(self, key: str, request: Request) -> Reply | None:
+        """Buy a reply, or share the one that an equal request is waiting for. None if none came."""
+        if twin := self._in_flight.get(key):
+            await twin.wait()
+            return self.recall(key)
+        if key in self.unanswered:
+            return None
+        done = self._in_flight[key] = asyncio.Event()
+        try:
+            return await self.with_retries(lambda: self._exchange(key, request))
+        except Problem as problem:
+            self.unanswered[key] = problem.message
+            self._failures += 1
+            if problem.unreachable or problem.throttled or self._failures >= FAILURES_IN_A_ROW:
+                self.stop(self.keeps_failing(problem))
+        except IdiomkitError as error:
+            self.stop(error)
+        finally:
+            del self._in_flight[key]
+            done.set()
+        return None
+
+    def keeps_failing(self, problem: Problem) -> StoppedError:
+        step = "Slow down with --rpm or --tpm" if problem.throttled else "Check the server and --base-url"
+        return StoppedError(
+            f"Requests to {self.settings.base_url} keep failing ({problem.message}). {step}. {RESUME}"
+        )
+
+    async def with_retries(self, call: Callable[[], Awaitable[T]]) -> T:
+        """The only retry layer. Being throttled uses up no tries while other requests get through."""
+        answers, tries = self._answers, 0
+
+        def give_up(state: tenacity.RetryCallState) -> bool:
+            nonlocal answers, tries
+            problem = _problem_of(state)
+            tries += not (problem.throttled and self._answers > answers)
+            answers = self._answers
+            return tries >= problem.tries
+
+        def wait(state: tenacity.RetryCallState) -> float:
+            asked = _problem_of(state).wait
+            return BACKOFF(state) if asked is None else asked
+
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(Problem),
+            stop=give_up,
+            wait=wait,
+            sleep=self.pacer.sleep,
+            reraise=True,
+        )
+        async for attempt in retrying:
+            with attempt:
+                result = await call()
+        return result
+
+    async def _reserve(self, key: str, request: Request) -> tuple[dict[str, Any], Usage]:
+        """Wait until the request's highest cost fits under the cap, and give its body and limits.
+
+        Under a cap a model's first request goes alone, to show how this server counts tokens.
+        """
+        while not self.stopped:
+            body = self.dialect.body(request)
+            limit = self.limit(request, body)
+            if self.budget.cap is None:
+                return body, limit
+            worst = self.budget.worst_cost(request.model, limit)
+            ready = request.model in self.budget.totals or not self._reserved
+            if ready and self.budget.fits(worst + sum(self._reserved.values())):
+                self._reserved[key] = worst
+                return body, limit
+            if not self._reserved:
+                raise self.budget.reached(worst)
+            self._settled.clear()
+            await self._settled.wait()
+        raise self.stopped
+
+    async def _exchange(self, key: str, request: Request) -> Reply:
+        async with self._slots:
+            while True:
+                body, limit = await self._reserve(key, request)
+                try:
+                    await self.pacer.turn(request.likely_prompt_tokens + limit.completion)
+                    if self.stopped:
+                        raise self.stopped
+                    return self.keep(key, body, await self.api.chat(body), limit)
+                except Problem as problem:
+                    self.log(key, request.model, problem, limit)
+                    if problem.wait or problem.throttled:
+                        self.pacer.pause(problem.wait or 0.5)
+                    if not self.dialect.adapt(body, problem):
+                        raise
+                finally:
+                    self._reserved.pop(key, None)
+                    self._settled.set()
+
+
+def _problem_of(state: tenacity.RetryCallState) -> Problem:
+    problem = state.outcome and state.outcome.exception()
+    assert isinstance(problem, Problem)
+    return problem

@@ -1,0 +1,176 @@
+"""Mining Chinese idioms from a model. Nothing mined joins the dataset's idioms."""
+
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Literal, NamedTuple
+
+from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.llm_records import MinedList, Verdict
+from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
+from idiomkit.dataset.spellings import Spellings
+from idiomkit.errors import InputError, UsageError
+from idiomkit.llm import replies
+from idiomkit.llm.job import run_job
+from idiomkit.llm.prompts import PROMPTS, cjk_filler, filler, numbered, user
+from idiomkit.llm.request import digest
+from idiomkit.llm.session import Outcome, Question, Session, Watcher
+from idiomkit.llm.settings import LlmSettings
+
+MINING = "zh:"  # where the rejections of mining are filed
+
+
+class Mined(NamedTuple):
+    """Real means that the dataset lists the form, plausible that only a model says it is an idiom."""
+
+    form: str
+    status: Literal["real", "plausible", "rejected", "unchecked"]
+    explanation: str = ""
+
+
+@cache
+def syllables() -> tuple[str, ...]:
+    """Every toneless syllable that is some character's main reading, without interjections such as "hm"."""
+    from pypinyin.contrib.tone_convert import to_normal
+    from pypinyin.pinyin_dict import pinyin_dict
+
+    main_readings = {readings.split(",")[0] for readings in pinyin_dict.values()}
+    plain = {to_normal(reading, v_to_u=True) for reading in main_readings}
+    return tuple(sorted(syllable for syllable in plain if set(syllable) & set("aeiouü")))
+
+
+def choose_initials(names: str) -> list[str]:
+    if names == "all":
+        return list(syllables())
+    chosen = dict.fromkeys(names.lower().replace("v", "ü").replace(",", " ").split())
+    if unknown := [name for name in chosen or [names] if name not in syllables()]:
+        raise UsageError(
+            f'"{unknown[0]}" is not a pinyin syllable. Give them without tones, such as "an,bai".'
+        )
+    return list(chosen)
+
+
+def mined_idioms(dataset: Dataset) -> list[Mined]:
+    """Each distinct mined form. It is plausible only if no model that was asked denies it."""
+    store, spellings = LlmStore(dataset), _known(dataset)
+    verdicts: dict[str, list[Verdict]] = {}
+    for verdict in store.verdicts:
+        verdicts.setdefault(verdict.form, []).append(verdict)
+
+    def classify(form: str) -> Mined:
+        if spellings.find("zh", form):
+            return Mined(form, "real")
+        if not (given := verdicts.get(form)):
+            return Mined(form, "unchecked")
+        explanation = next((verdict.explanation for verdict in given if verdict.explanation), "")
+        return Mined(
+            form, "plausible" if all(verdict.accepted for verdict in given) else "rejected", explanation
+        )
+
+    return [classify(form) for form in sorted({form for row in store.mined for form in row.forms})]
+
+
+def plausible_idioms(
+    dataset: Dataset, names: Sequence[str] = (), sample: int | None = None, seed: int = 0
+) -> list[Idiom]:
+    """The plausible idioms, narrowed to those named and to a seeded sample."""
+    forms = [row.form for row in mined_idioms(dataset) if row.status == "plausible"]
+    if not forms:
+        raise InputError("There are no plausible idioms. Run `idiomkit llm mine` first.")
+    if others := [name for name in names if name not in forms]:
+        raise InputError(f'"{others[0]}" is not a plausible idiom. `idiomkit llm mined` lists them.')
+    return [plausible_idiom(form) for form in _sample(set(names or forms), sample, seed)]
+
+
+def mine_idioms(
+    dataset: Dataset,
+    settings: LlmSettings,
+    *,
+    initials: str = "all",
+    runs: int = 5,
+    check: int = 10_000,
+    explain: int = 0,
+    seed: int = 0,
+    dry_run: bool = False,
+    watcher: Watcher | None = None,
+) -> Outcome:
+    """List idioms by initial, check a sample of those that the dataset lacks, and explain some it accepts."""
+    lists = [(initial, run) for initial in choose_initials(initials) for run in range(runs)]
+    work = partial(_mine, lists=lists, check=check, explain=explain, seed=seed)
+    return run_job(dataset, settings, work, dry_run=dry_run, watcher=watcher)
+
+
+def _known(dataset: Dataset) -> Spellings:
+    return Spellings(load_catalogue(dataset, language="zh", machine=False).idioms.values())
+
+
+def _sample(forms: Iterable[str], size: int | None, seed: int) -> list[str]:
+    return sorted(forms, key=lambda form: digest(seed, form))[:size]
+
+
+async def _mine(
+    session: Session, lists: Sequence[tuple[str, int]], check: int, explain: int, seed: int
+) -> None:
+    store, model = session.store, session.settings.model
+
+    def listing(item: tuple[str, int]) -> Iterator[Awaitable[None]]:
+        if not store.mined.get("zh", (*item, model)):
+            yield _list(session, *item)
+
+    def checking(form: str) -> Iterator[Awaitable[None]]:
+        if not store.verdicts.get("zh", (form, model)):
+            yield _check(session, form)
+
+    def explaining(form: str) -> Iterator[Awaitable[None]]:
+        if (verdict := store.verdicts.get("zh", (form, model))) and not verdict.explanation:
+            yield _explain(session, verdict)
+
+    await session.each("Lists", lists, listing)
+    spellings = _known(store.dataset)
+    listed = {form for item in lists if (row := store.mined.get("zh", (*item, model))) for form in row.forms}
+    sample = _sample((form for form in listed if not spellings.find("zh", form)), check, seed)
+    await session.each("Checks", sample, checking)
+    accepted = [
+        form for form in sample if (said := store.verdicts.get("zh", (form, model))) and said.accepted
+    ]
+    await session.each("Explanations", accepted[:explain], explaining)
+
+
+async def _list(session: Session, initial: str, run: int) -> None:
+    model, prompt = session.settings.model, user(PROMPTS["mine"], pinyin=initial)
+
+    def stand_in() -> str:
+        start = int(digest(initial, run)[:6], 16)
+        return numbered([cjk_filler(4, start + place) for place in range(150)])
+
+    question = Question("lists", MINING, (initial,), model, prompt, 3000, replies.mined_idioms, stand_in, run)
+    if answer := await session.ask(question):
+        session.outcome.added["lists"] += session.store.mined.put(
+            MinedList(initial, run, model, tuple(answer.value))
+        )
+
+
+async def _check(session: Session, form: str) -> None:
+    model, prompt = session.settings.model, user(PROMPTS["verify"], idiom=form)
+    question = Question("checks", MINING, (form,), model, prompt, 100, replies.verdict, lambda: "Yes")
+    if answer := await session.ask(question):
+        session.outcome.added["checks"] += session.store.verdicts.put(Verdict(form, model, answer.value))
+
+
+async def _explain(session: Session, verdict: Verdict) -> None:
+    form, prompt = verdict.form, user(PROMPTS["explain"], idiom=verdict.form)
+    question = Question(
+        "explanations",
+        MINING,
+        (form,),
+        verdict.model,
+        prompt,
+        1000,
+        replies.prose,
+        lambda: filler(800, form),
+    )
+    if answer := await session.ask(question):
+        session.outcome.added["explanations"] += session.store.verdicts.put(
+            replace(verdict, explanation=answer.value)
+        )

@@ -1,0 +1,112 @@
+"""The paragraph pipeline: a paragraph in each genre round an idiom's first sentence, translated ten ways."""
+
+from collections.abc import Awaitable, Iterator, Sequence
+
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.llm_records import Instructions, Paragraph, ParagraphTranslation
+from idiomkit.dataset.llm_store import holds_idiom
+from idiomkit.dataset.records import today
+from idiomkit.llm import faults, replies
+from idiomkit.llm.dialogue import Dialogue
+from idiomkit.llm.prompts import GENRES, PROMPTS, cjk_filler, filler, language_name, user
+from idiomkit.llm.sentences import usable_sentences, write_sentences
+from idiomkit.llm.session import Question, Session
+from idiomkit.llm.strategies import Strategy
+
+
+async def run_paragraphs(session: Session, idioms: Sequence[Idiom], strategies: Sequence[Strategy]) -> None:
+    store = session.store
+    await write_sentences(session, idioms, 1)
+    places = [
+        (idiom, sentence, genre)
+        for idiom in idioms
+        for sentence in usable_sentences(store, idiom, 1)
+        for genre in GENRES
+    ]
+
+    def writing(place: tuple[Idiom, str, str]) -> Iterator[Awaitable[None]]:
+        if not store.paragraphs.get(place[0].id, place[1:]):
+            yield _write(session, *place)
+
+    await session.each("Paragraphs", places, writing)
+    paragraphs = [
+        (idiom, paragraph)
+        for idiom, sentence, genre in places
+        if (paragraph := store.paragraphs.get(idiom.id, (sentence, genre)))
+    ]
+    goals = {(idiom.language, s.goal) for idiom, _ in paragraphs for s in strategies if s.goal}
+
+    def instructing(goal: tuple[str, str]) -> Iterator[Awaitable[None]]:
+        if not store.instructions.get(goal[0], (goal[1], session.settings.model)):
+            yield _instruct(session, *goal)
+
+    def translating(item: tuple[Idiom, Paragraph]) -> Iterator[Awaitable[None]]:
+        for strategy in strategies:
+            if not _stored(session, item[1], strategy):
+                yield _translate(session, *item, strategy)
+
+    await session.each("Instructions", sorted(goals), instructing)
+    await session.each("Paragraph translations", paragraphs, translating)
+
+
+async def _write(session: Session, idiom: Idiom, sentence: str, genre: str) -> None:
+    model = session.settings.model
+
+    def read(reply: str) -> str:
+        text = replies.paragraph(reply, sentence, PROMPTS["paragraph"])
+        if not holds_idiom(text, idiom):
+            raise faults.BadReply(faults.NO_IDIOM)
+        return text
+
+    def stand_in() -> str:
+        return sentence + cjk_filler(200, GENRES.index(genre))
+
+    prompt = user(PROMPTS["paragraph"], genre=genre, language=language_name(idiom.id), sentence=sentence)
+    question = Question("paragraphs", idiom.id, (sentence, genre), model, prompt, 1500, read, stand_in)
+    if answer := await session.ask(question):
+        paragraph = Paragraph(idiom.id, sentence, genre, answer.value, model, today())
+        session.outcome.added["paragraphs"] += session.store.paragraphs.put(paragraph)
+
+
+async def _instruct(session: Session, language: str, goal: str) -> None:
+    """Auto-CoT: the model writes the steps that its later prompts tell it to follow."""
+    model = session.settings.model
+    prompt = user(PROMPTS["instructions"], language=language_name(language), goal=goal)
+    question = Question(
+        "instructions",
+        f"{language}:",
+        (goal,),
+        model,
+        prompt,
+        2000,
+        replies.prose,
+        lambda: filler(2400, goal),
+    )
+    if answer := await session.ask(question):
+        instructions = Instructions(language, goal, answer.value, model)
+        session.outcome.added["instructions"] += session.store.instructions.put(instructions)
+
+
+def _stored(session: Session, paragraph: Paragraph, strategy: Strategy) -> list[str]:
+    key = paragraph.sentence, paragraph.genre, session.settings.target, strategy.name, session.settings.model
+    found = session.store.paragraph_translations.get(paragraph.idiom, key)
+    return [found.text] if found else []
+
+
+async def _translate(session: Session, idiom: Idiom, paragraph: Paragraph, strategy: Strategy) -> None:
+    model, target = session.settings.model, session.settings.target
+    instructions = session.store.instructions.get(idiom.language, (strategy.goal, model))
+    if strategy.goal and not instructions:
+        return
+    dialogue = Dialogue(
+        session,
+        idiom,
+        paragraph.text,
+        lambda earlier: _stored(session, paragraph, earlier),
+        instructions=instructions.text if instructions else "",
+        is_paragraph=True,
+    )
+    if turn := await dialogue.follow(strategy):
+        place = idiom.id, paragraph.sentence, paragraph.genre
+        row = ParagraphTranslation(*place, strategy.name, turn.translations[0], model, target, today())
+        session.outcome.added["paragraph translations"] += session.store.paragraph_translations.put(row)

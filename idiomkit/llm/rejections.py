@@ -1,0 +1,28 @@
+"""The rejected replies, with their words where the journal has them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.journal import Journal
+from idiomkit.dataset.llm_records import REJECTIONS
+from idiomkit.llm.job import has_journal
+from idiomkit.llm.request import JOURNAL_JOB, read_reply
+
+
+class RejectedReply(NamedTuple):
+    idiom: str
+    step: str
+    model: str
+    reason: str
+    reply: str | None
+
+
+def rejected_replies(dataset: Dataset, language: str | None = None) -> Iterator[RejectedReply]:
+    with dataset.journal() if has_journal(dataset) else Journal(Path(":memory:")) as journal:
+        for row in dataset.read(REJECTIONS, language=language):
+            entry = journal.get(JOURNAL_JOB, row.reply)
+            reply = read_reply(entry["response"]) if entry else None
+            words = reply.text.encode(errors="replace").decode() if reply else None
+            yield RejectedReply(row.idiom.partition(":")[2], row.step, row.model, row.reason, words)

@@ -1,0 +1,107 @@
+"""One chat request, its key in the journal, and the server's reply to it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from idiomkit.llm import faults
+
+JOURNAL_JOB = "llm"
+REFUSAL_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+
+Messages = tuple[tuple[str, str], ...]  # each a role and its words
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def guess_tokens(text: str) -> int:
+    """A token for each character outside ASCII, and one for four inside."""
+    narrow = len(text.encode("ascii", "ignore"))
+    return len(text) - narrow + (narrow + 3) // 4
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`run` numbers a deliberate repeat, and `attempt` a new try after an unusable reply."""
+
+    model: str
+    messages: Messages
+    max_tokens: int
+    run: int = 0
+    attempt: int = 0
+
+    def key(self, endpoint: str, params: Mapping[str, Any]) -> str:
+        """The token limit is no part of the key, since it cannot change a reply that ended by itself."""
+        return digest(endpoint, self.model, self.messages, dict(params), self.run, self.attempt)
+
+    @property
+    def seed(self) -> int:
+        return self.run + 1000 * self.attempt
+
+    @property
+    def likely_prompt_tokens(self) -> int:
+        return 3 + sum(4 + guess_tokens(words) for _, words in self.messages)
+
+    @property
+    def most_prompt_tokens(self) -> int:
+        """No token is shorter than a byte; the rest is room for the server's chat template."""
+        return 64 + sum(8 + len(words.encode()) for _, words in self.messages)
+
+
+class Usage(NamedTuple):
+    prompt: int
+    completion: int
+
+
+class Reply(NamedTuple):
+    text: str
+    fault: str = ""  # what the server itself says is wrong with it
+    usage: Usage | None = None
+    reasoned: bool = False  # the model spent tokens on thinking
+
+
+def _usage(body: dict[str, Any]) -> Usage | None:
+    try:
+        usage = body["usage"]
+        prompt, completion = int(usage["prompt_tokens"]), int(usage["completion_tokens"])
+        # Some servers count thinking in the total only.
+        completion = max(completion, int(usage.get("total_tokens") or 0) - prompt)
+    except (LookupError, TypeError, ValueError, OverflowError):
+        return None
+    return Usage(prompt, completion) if min(prompt, completion) >= 0 else None
+
+
+def _reasoning_tokens(body: dict[str, Any]) -> bool:
+    try:
+        return bool(body["usage"]["completion_tokens_details"]["reasoning_tokens"])
+    except (LookupError, TypeError):
+        return False
+
+
+def read_reply(raw: str) -> Reply | None:
+    """The reply in a response body, or None where that is no chat completion (a proxy's page, say)."""
+    try:
+        body = json.loads(raw)
+        if isinstance(body.get("error"), dict) and body["error"].get("code") in REFUSAL_CODES:
+            return Reply("", faults.REFUSAL, Usage(0, 0))
+        choice = body["choices"][0]
+        message, ending = choice["message"], choice.get("finish_reason")
+        content = message.get("content") or ""
+        if isinstance(content, list):
+            content = "".join(part.get("text", "") for part in content)
+        text, thoughts = re.subn(r"(?s)\A\s*<think>.*?(?:</think>\s*|\Z)", "", content)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+    reasoned = thoughts or message.get("reasoning_content") or message.get("reasoning")
+    if message.get("refusal") or ending == "content_filter":
+        fault = faults.REFUSAL
+    elif ending in ("length", "error", "abort") or re.search("[\ud800-\udfff]", text):
+        fault = faults.CUT
+    else:
+        fault = "" if text.strip() else faults.EMPTY
+    return Reply(text, fault, _usage(body), bool(reasoned) or _reasoning_tokens(body))

@@ -1,0 +1,73 @@
+"""Step 1: sentences that hold an idiom."""
+
+from collections.abc import Awaitable, Iterator, Sequence
+
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.llm_records import Rejection, Sentence
+from idiomkit.dataset.llm_store import LlmStore, holds_idiom
+from idiomkit.dataset.records import today
+from idiomkit.dataset.text import fold
+from idiomkit.llm import faults, replies
+from idiomkit.llm.prompts import PROMPTS, cjk_filler, language_name, numbered, user
+from idiomkit.llm.request import digest
+from idiomkit.llm.session import Question, Session
+
+STEP = "sentences"
+PAPERS_COUNT = 10
+
+
+def usable_sentences(store: LlmStore, idiom: Idiom, count: int | None = None) -> list[str]:
+    """The first stored sentences that hold the idiom. An import, or a corrected headword, leaves others."""
+    return [row.text for row in store.sentences.of(idiom.id) if holds_idiom(row.text, idiom)][:count]
+
+
+async def write_sentences(session: Session, idioms: Sequence[Idiom], count: int) -> None:
+    """Give each idiom `count` sentences, or as many as one reply yields.
+
+    The paper's ten are asked for even when fewer are kept, so raising `count` up to ten costs nothing.
+    """
+    store, asked = session.store, max(count, PAPERS_COUNT)
+
+    def tasks(idiom: Idiom) -> Iterator[Awaitable[None]]:
+        held = len(usable_sentences(store, idiom))
+        dropped = sum(row.attempt is None for row in store.rejections.of(idiom.id))
+        if not held or (held < count and len(store.sentences.of(idiom.id)) + dropped < asked):
+            yield _write(session, idiom, count, asked)
+
+    await session.each("Sentences", idioms, tasks)
+
+
+async def _write(session: Session, idiom: Idiom, count: int, asked: int) -> None:
+    store, model = session.store, session.settings.model
+
+    def read(reply: str) -> list[str]:
+        texts = replies.sentences(reply, asked, PROMPTS["sentences"])
+        if not any(_uses(text, idiom) for text in texts):
+            raise faults.BadReply(faults.NO_IDIOM)
+        return texts
+
+    def stand_in() -> str:
+        return numbered([idiom.form + cjk_filler(22, place) for place in range(asked)])
+
+    prompt = user(PROMPTS["sentences"], count=asked, language=language_name(idiom.id), idiom=idiom.form)
+    question = Question(STEP, idiom.id, (idiom.form, asked), model, prompt, 100 * asked, read, stand_in)
+    if (answer := await session.ask(question)) is None:
+        return
+    held = set(usable_sentences(store, idiom))
+    for place, text in enumerate(answer.value):
+        if len(held) >= count:
+            break
+        if text in answer.value[:place] or not _uses(text, idiom):
+            reason = faults.REPEAT if _uses(text, idiom) else faults.NO_IDIOM
+            session.reject(
+                Rejection(idiom.id, STEP, digest(text, place)[:16], model, reason, reply=answer.key)
+            )
+        elif text not in held:
+            held.add(text)
+            session.outcome.added["sentences"] += store.sentences.put(
+                Sentence(idiom.id, text, model, today())
+            )
+
+
+def _uses(text: str, idiom: Idiom) -> bool:
+    return holds_idiom(text, idiom) and fold(text) != fold(idiom.form)

@@ -1,0 +1,70 @@
+"""What a user chooses about models, the server and spending."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from idiomkit.dataset.llm_records import ENGLISH
+from idiomkit.errors import UsageError
+
+OPENAI_URL = "https://api.openai.com/v1"
+_RESERVED = ("model", "messages", "n", "stream", "seed", "max_tokens", "max_completion_tokens")
+_LANGUAGE_CODES = {
+    "ar": "Arabic", "bn": "Bengali", "de": "German", "en": "English", "es": "Spanish", "fr": "French",
+    "hi": "Hindi", "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch",
+    "pl": "Polish", "pt": "Portuguese", "ru": "Russian", "sw": "Swahili", "th": "Thai", "tr": "Turkish",
+    "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class LlmSettings:
+    """`prices` gives dollars per million input and output tokens by model; the key "" means any model."""
+
+    model: str
+    judge_model: str = ""
+    base_url: str = OPENAI_URL
+    target: str = ENGLISH
+    concurrency: int = 8
+    rpm: float | None = None
+    tpm: float | None = None
+    max_cost: float | None = None
+    prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    params: Mapping[str, Any] = field(default_factory=dict)
+    max_tokens: int | None = None
+    timeout: float = 300
+    batch: bool = False
+    retry_failed: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.model.strip():
+            raise UsageError("The model has no name. Give one with --model.")
+        _check_url(self.base_url)
+        if taken := [name for name in self.params if name in _RESERVED]:
+            raise UsageError(f'idiomkit sets "{taken[0]}" itself. Leave out that --param.')
+        if self.max_cost is not None and not self.max_cost >= 0:
+            raise UsageError("--max-cost must be a number of dollars, such as 2.50.")
+        object.__setattr__(self, "base_url", self.base_url.rstrip("/").removesuffix("/chat/completions"))
+        object.__setattr__(self, "judge_model", self.judge_model or self.model)
+        object.__setattr__(self, "target", target_name(self.target))
+
+
+def _check_url(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.isprintable() or " " in url:
+        raise UsageError("--base-url must be a web address, such as http://127.0.0.1:8080/v1.")
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise UsageError("--base-url cannot hold a password or a query. Put the key in OPENAI_API_KEY.")
+
+
+def target_name(target: str) -> str:
+    name = " ".join(target.split())
+    name = _LANGUAGE_CODES.get(name.lower(), name.title())
+    if not (3 <= len(name) <= 40 and name[0].isalpha()):
+        raise UsageError(f'"{target}" is not a known language code. Give --target a name, such as French.')
+    return name

@@ -1,0 +1,50 @@
+"""Step 6: the words of each translation that render the idiom."""
+
+from collections.abc import Awaitable, Iterator, Sequence
+from dataclasses import replace
+
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.llm_records import Span, Translation
+from idiomkit.dataset.llm_store import holds_idiom
+from idiomkit.llm import faults, replies
+from idiomkit.llm.prompts import PROMPTS, language_name, user
+from idiomkit.llm.session import Question, Session
+
+
+async def find_spans(session: Session, translations: Sequence[tuple[Idiom, Translation]]) -> None:
+    def tasks(item: tuple[Idiom, Translation]) -> Iterator[Awaitable[None]]:
+        if session.store.current(item[1]).span is None:
+            yield _find(session, *item)
+
+    await session.each("Spans", translations, tasks)
+
+
+async def _find(session: Session, idiom: Idiom, translation: Translation) -> None:
+    model, sentence, text = session.settings.model, translation.sentence, translation.text
+
+    def read(reply: str) -> Span:
+        words, exact = replies.span(reply, text, sentence)
+        if (
+            len(words) <= len(idiom.form) + 2
+            and holds_idiom(words, idiom)
+            and not replies.is_cjk_target(translation.target)
+        ):
+            raise faults.BadReply(faults.UNTRANSLATED)
+        return Span(words, model, exact)
+
+    def stand_in() -> str:
+        return " ".join(text.split("\n")[0].split()[:5])
+
+    prompt = user(
+        PROMPTS["span"],
+        language=language_name(idiom.id),
+        target=translation.target,
+        sentence=sentence,
+        translation=text,
+        idiom=idiom.form,
+    )
+    if answer := await session.ask(
+        Question("spans", idiom.id, (sentence, text), model, prompt, 150, read, stand_in)
+    ):
+        session.store.translations.put(replace(session.store.current(translation), span=answer.value))
+        session.outcome.added["spans"] += 1

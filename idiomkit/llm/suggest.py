@@ -1,0 +1,169 @@
+"""Help for a translator: the idioms in a text, each with ranked translations beside the dictionary's."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.finder import Finder, Hit
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.llm_records import ENGLISH, Draw, Origin, Translation
+from idiomkit.dataset.llm_store import LlmStore
+from idiomkit.dataset.text import language_of, script_language
+from idiomkit.errors import InputError
+from idiomkit.llm.dialogue import Dialogue
+from idiomkit.llm.job import run_job
+from idiomkit.llm.judge import judge
+from idiomkit.llm.request import digest
+from idiomkit.llm.session import Outcome, Session, Watcher
+from idiomkit.llm.settings import LlmSettings
+from idiomkit.llm.spans import find_spans
+from idiomkit.llm.strategies import Strategy, choose_strategies, paragraph_strategies, sentence_strategies
+from idiomkit.llm.translate import Subject, draw_examples, translate
+
+MAX_TEXT_CHARS = 5_000
+PARAGRAPH_DEFAULT = "baseline,faithful-simple,creative-simple,theme-simple"
+_DRAWS = "llm/suggest-draws"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    translation: str
+    span: str | None
+    sentence: str
+    strategies: list[str]
+    faithfulness: float | None
+    creativity: float | None
+
+
+@dataclass
+class Suggestion:
+    idiom: str
+    language: str
+    start: int  # offsets into the text
+    end: int
+    dictionary: list[dict[str, str]]  # each a text and its source
+    translations: list[Candidate]  # of the translator's text, best first
+    stored: list[Candidate]  # of the dataset's own sentences, best first, one for each span
+
+
+def ranked(translations: Iterable[Translation], judge_model: str = "") -> list[Candidate]:
+    """Best first by `Translation.merit`."""
+    candidates = []
+    for row in sorted(translations, key=lambda row: -row.merit(judge_model)):
+        rating = row.rating(judge_model) or (row.ratings[-1] if row.ratings else None)
+        candidates.append(
+            Candidate(
+                row.text,
+                row.span.text if row.span else None,
+                row.sentence,
+                list(dict.fromkeys(origin.strategy for origin in row.origins)),
+                rating.mean("faithfulness") if rating else None,
+                rating.mean("creativity") if rating else None,
+            )
+        )
+    return candidates
+
+
+def is_paragraph(text: str) -> bool:
+    return "\n" in text or bool(re.search(r"(?:[。！？]|[.!?]\s)\W*\w", text))
+
+
+class Suggester:
+    """Finds a text's idioms on being made. The text goes into the journal, never into the dataset text."""
+
+    def __init__(self, dataset: Dataset, text: str, language: str | None = None) -> None:
+        self.text = text = text.strip().replace("\r\n", "\n")
+        if not text:
+            raise InputError("There is no text. Give a sentence or a paragraph.")
+        if len(text) > MAX_TEXT_CHARS:
+            raise InputError(
+                f"The text is past the limit of {MAX_TEXT_CHARS:,} characters. Give one paragraph."
+            )
+        if re.search("[\ud800-\udfff]", text):
+            raise InputError("The text is not UTF-8. Save it as UTF-8 and try again.")
+        self._dataset = dataset
+        catalogue = load_catalogue(dataset, language=language, machine=False)
+        hits = Finder.of(catalogue.idioms.values()).find(text)
+        # Many forms are both Chinese and Japanese; kana or Hangul in the text tells which is meant.
+        hits = [hit for hit in hits if language_of(hit.idiom) == (script_language(text) or "zh")] or hits
+        self._found: dict[str, tuple[Idiom, Hit]] = {}
+        for hit in hits:
+            self._found.setdefault(hit.idiom, (catalogue.idioms[hit.idiom], hit))
+        self._made: dict[str, list[Candidate]] = {}
+
+    @property
+    def idioms(self) -> list[Idiom]:
+        return [idiom for idiom, _ in self._found.values()]
+
+    def translate(
+        self,
+        settings: LlmSettings,
+        strategies: str | None = None,
+        *,
+        dry_run: bool = False,
+        watcher: Watcher | None = None,
+    ) -> Outcome:
+        """Have the text translated, judged and marked for each of its idioms."""
+        if paragraph := is_paragraph(self.text):
+            known = {name: strategy for name, strategy in paragraph_strategies().items() if not strategy.goal}
+            chosen = choose_strategies(known, strategies or PARAGRAPH_DEFAULT)
+        else:
+            chosen = choose_strategies(sentence_strategies(self._dataset.folder), strategies or "pareto")
+
+        async def work(session: Session) -> None:
+            await (self._as_paragraph if paragraph else self._as_sentence)(session, chosen)
+            made = [
+                (idiom, row)
+                for idiom in self.idioms
+                for row in session.store.translations.of(idiom.id)
+                if (row.sentence, row.target) == (self.text, settings.target)
+            ]
+            await judge(session, made)
+            await find_spans(session, made)
+            for idiom in () if dry_run else self.idioms:
+                rows = (session.store.current(row) for owner, row in made if owner is idiom)
+                self._made[idiom.id] = ranked(rows, settings.judge_model)
+
+        return run_job(self._dataset, settings, work, dry_run=dry_run, saving=False, watcher=watcher)
+
+    async def _as_sentence(self, session: Session, strategies: Sequence[Strategy]) -> None:
+        subjects = [Subject(idiom, [self.text]) for idiom in self.idioms]
+        if few_shot := [strategy for strategy in strategies if strategy.few_shot]:
+            journal, draws, target = session.client.journal, session.store.draws, session.settings.target
+            keys = {idiom.id: digest(idiom.id, self.text, target) for idiom in self.idioms}
+            for idiom_id, key in keys.items():
+                if examples := journal.get(_DRAWS, key):
+                    draws.put(Draw(idiom_id, self.text, tuple(map(tuple, examples)), target))
+            draw_examples(session, subjects, few_shot)
+            for idiom_id, key in keys.items():
+                if not session.dry_run and (draw := draws.get(idiom_id, (self.text, target))):
+                    journal.put(_DRAWS, key, draw.examples)
+        await translate(session, subjects, strategies)
+
+    async def _as_paragraph(self, session: Session, strategies: Sequence[Strategy]) -> None:
+        async def follow(idiom: Idiom, strategy: Strategy) -> None:
+            dialogue = Dialogue(session, idiom, self.text, lambda _: [], is_paragraph=True)
+            if turn := await dialogue.follow(strategy):
+                origins = (Origin(strategy.name, session.settings.model),)
+                row = Translation(idiom.id, self.text, turn.translations[0], origins, session.settings.target)
+                session.store.add_translation(row)
+
+        await session.each("Translations", self.idioms, lambda idiom: (follow(idiom, s) for s in strategies))
+
+    def suggestions(self, target: str = ENGLISH, limit: int = 5) -> list[Suggestion]:
+        """The idioms in the order of the text, each with at most `limit` of the dataset's translations."""
+        store, suggestions = LlmStore(self._dataset), []
+        for idiom, hit in self._found.values():
+            rows = (row for row in store.translations.of(idiom.id) if row.target == target)
+            stored: dict[str, Candidate] = {}
+            for candidate in ranked(rows):
+                stored.setdefault((candidate.span or candidate.translation).casefold(), candidate)
+            book = [
+                {"text": text, "source": entry.source}
+                for entry in idiom.entries
+                for text in entry.translations
+            ]
+            made, best = self._made.get(idiom.id, []), list(stored.values())[:limit]
+            suggestions.append(Suggestion(idiom.form, idiom.language, hit.start, hit.end, book, made, best))
+        return suggestions

@@ -1,0 +1,74 @@
+"""Every figure about the LLM translations, from one pass over them."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from idiomkit.dataset.catalogue import Catalogue, load_catalogue
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.llm_records import Translation
+from idiomkit.dataset.llm_store import translations_by_idiom
+from idiomkit.stats.llm_noise import Noise, Rejected, count_noise
+from idiomkit.stats.llm_saturation import Curve, mean_curve, saturation_curve
+from idiomkit.stats.llm_scores import Comparison, ScoreTally
+
+
+@dataclass(frozen=True)
+class Saturation:
+    language: str
+    target: str
+    rising: int  # how many of the curves still rise at their end
+    mean: list[float]
+    curves: list[Curve]
+
+
+@dataclass(frozen=True)
+class LlmSummary:
+    comparisons: list[Comparison]
+    saturation: list[Saturation]
+    noise: dict[str, Noise]  # by language
+    rejected: list[Rejected]
+    sizes: list[int]  # the number of distinct translations of each idiom
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "sizes"}
+
+
+def summarise_llm(
+    dataset: Dataset, catalogue: Catalogue | None = None, language: str | None = None
+) -> LlmSummary:
+    catalogue = catalogue or load_catalogue(dataset, language=language, machine=False)
+    tallies: dict[tuple[str, str], ScoreTally] = {}
+    curves: dict[tuple[str, str], list[Curve]] = defaultdict(list)
+    noise: dict[str, Noise] = defaultdict(Noise)
+    sizes = []
+    for idiom, rows in translations_by_idiom(dataset, catalogue, language):
+        sizes.append(len(rows))
+        by_target: dict[str, list[Translation]] = defaultdict(list)
+        for row in rows:
+            by_target[row.target].append(row)
+            noise[idiom.language].add(row)
+        for target, group in by_target.items():
+            if (pair := (idiom.language, target)) not in tallies:
+                tallies[pair] = ScoreTally(*pair)
+            for row in group:
+                tallies[pair].add(row)
+            if (curve := saturation_curve(idiom.form, group)).counts:
+                curves[pair].append(curve)
+    rejected = count_noise(dataset, catalogue, language, noise)
+    order = sorted(tallies, key=lambda pair: (_rank(pair[0]), pair[1]))
+    return LlmSummary(
+        [comparison for pair in order for comparison in tallies[pair].comparisons()],
+        [
+            Saturation(*pair, sum(curve.rising for curve in found), mean_curve(found), found)
+            for pair in order
+            if (found := curves[pair])
+        ],
+        {name: noise[name] for name in sorted(noise, key=_rank)},
+        rejected,
+        sizes,
+    )
+
+
+def _rank(language: str) -> tuple[bool, str]:
+    return language != "zh", language

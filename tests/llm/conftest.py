@@ -1,0 +1,55 @@
+import json
+import threading
+
+import pytest
+import tenacity
+
+from idiomkit.llm import client
+from tests.llm.server import Server
+
+IDIOMS = {"画蛇添足": "gild the lily", "对牛弹琴": "cast pearls before swine", "守株待兔": "trust to chance"}
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch):
+    """No key or server of the developer's, and short waits between tries."""
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    monkeypatch.setattr(client, "BACKOFF", tenacity.wait_fixed(0.01))
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def idioms(dataset, run, tmp_path):
+    """A dataset of three Chinese idioms."""
+    path = tmp_path / "book.csv"
+    path.write_text("".join(f"{form},{text}\n" for form, text in IDIOMS.items()), encoding="utf-8")
+    run(dataset, "import", path)
+    return dataset
+
+
+@pytest.fixture
+def llm(dataset, run, server):
+    """Run an `llm` command against the server. The words of `command` are its first arguments."""
+
+    def llm(command, *more, model="writer", yes=True, **expected):
+        options = ["--model", model, "--base-url", server.url, *["--yes"] * yes]
+        return run(dataset, "llm", *command.split(), *more, *options, **expected)
+
+    return llm
+
+
+@pytest.fixture
+def exported(dataset, run, tmp_path):
+    def exported():
+        run(dataset, "export", "--format", "contexts", "-o", path := tmp_path / "contexts.jsonl")
+        return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+    return exported
