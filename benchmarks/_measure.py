@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 IDIOMKIT = [sys.executable, "-m", "idiomkit"]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 
 
 class Run(NamedTuple):

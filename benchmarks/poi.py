@@ -34,6 +34,7 @@ with tempfile.TemporaryDirectory() as scratch:
     write_corpus(large, 10**9)
     runs = {
         "rg -cFf, 1 GB": measure("rg", "-cFf", CORPORA / "idioms.txt", large, repeats=3),
+        "poi, first run": measure(*IDIOMKIT, "-C", dataset, "poi", "--json", large),
         "poi, 1 GB": measure(*IDIOMKIT, "-C", dataset, "poi", "--json", large, repeats=3),
         "poi, 100 MB": measure(*IDIOMKIT, "-C", dataset, "poi", "--json", small, repeats=3),
     }

@@ -28,9 +28,9 @@ def search_forms(idioms: Iterable[Idiom]) -> dict[str, list[str]]:
     forms: dict[str, list[str]] = defaultdict(list)
     for idiom in idioms:
         variants = script_variants(idiom.language, squeeze(idiom.form))
-        for variant in {*variants, unicodedata.normalize("NFD", variants[0])}:
+        for variant in dict.fromkeys([*variants, unicodedata.normalize("NFD", variants[0])]):
             forms[variant].append(idiom.id)
-    return dict(sorted(forms.items()))
+    return dict(forms)
 
 
 class Finder:

@@ -4,7 +4,6 @@ With a fresh index this loads only the standard library, which is what makes `lo
 """
 
 import json
-import os
 import re
 import sqlite3
 import unicodedata
@@ -13,8 +12,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from idiomkit._version import __version__
 from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.freshness import catalogue_state
 from idiomkit.dataset.pinyin import toneless
 from idiomkit.dataset.text import fold, has_cjk
 from idiomkit.errors import InputError
@@ -23,23 +22,8 @@ MAX_QUERY_CHARS = 200
 _INDEX_LAYOUT = 1
 
 
-def _files(folder: str) -> Iterator[str]:
-    with suppress(FileNotFoundError), os.scandir(folder) as found:
-        for item in found:
-            if item.is_dir():
-                yield from _files(item.path)
-            else:
-                status = item.stat()
-                yield f"{item.name}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
-
-
-def _state(dataset: Dataset) -> str:
-    """Changes whenever anything that the index was built from does."""
-    return json.dumps([__version__, _INDEX_LAYOUT, dataset.settings.gold, sorted(_files(str(dataset.data)))])
-
-
 def _open_index(dataset: Dataset) -> sqlite3.Connection:
-    path, state = dataset.derived / "lookup.sqlite", _state(dataset)
+    path, state = dataset.derived / "lookup.sqlite", catalogue_state(dataset, _INDEX_LAYOUT)
     if path.exists():
         index = sqlite3.connect(path)
         with suppress(sqlite3.DatabaseError):  # a damaged index is rebuilt like a stale one

@@ -6,25 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
-from idiomkit.dataset.finder import Finder, search_forms
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.progress import Progress, no_progress
 from idiomkit.dataset.records import CORPORA, COUNTS, USAGES, Corpus, Count, Usage
 from idiomkit.dataset.text import slug
 from idiomkit.errors import InputError, UsageError
+from idiomkit.stats.poi.concordance import usages, with_aligned
 from idiomkit.stats.poi.layout import read_layouts
 from idiomkit.stats.poi.matching import matcher_for
+from idiomkit.stats.poi.plan import Plan, load_plan
 from idiomkit.stats.poi.reading import STANDARD_INPUT, Span, blocks, open_corpus, spans
-from idiomkit.stats.poi.tally import Example, Search, Tally, tally_part
+from idiomkit.stats.poi.tally import Search, Tally, tally_part
 from idiomkit.stats.poi.workers import Workers, start_workers
-
-CONTEXT_CHARS = 200  # kept on each side of an idiom in the concordance
-_MAX_MIXED_COMMAS = 4
 
 
 @dataclass
@@ -33,27 +29,6 @@ class _Counted:
     tally: Tally
     usages: list[Usage]
     notes: list[str]
-
-
-def _comma_variants(form: str) -> Iterator[str]:
-    first, *rest = form.split("，")
-    mixes = (
-        product("，,", repeat=len(rest))
-        if len(rest) <= _MAX_MIXED_COMMAS
-        else ("，" * len(rest), "," * len(rest))
-    )
-    return (first + "".join(map(str.__add__, commas, rest)) for commas in mixes)
-
-
-def _patterns(
-    idioms: Sequence[Idiom], forms: dict[str, list[str]], exact: bool
-) -> dict[str, tuple[int, ...]]:
-    numbers = {idiom.id: number for number, idiom in enumerate(idioms)}
-    patterns: dict[str, tuple[int, ...]] = {}
-    for form, ids in ((idiom.form, [idiom.id]) for idiom in idioms) if exact else forms.items():
-        for variant in [form] if exact else _comma_variants(form):
-            patterns[variant] = patterns.get(variant, ()) + tuple(numbers[each] for each in ids)
-    return patterns
 
 
 def _tally(
@@ -90,29 +65,6 @@ def _tally(
     return total
 
 
-def _aligned(examples: list[Example], path: str, lines: int, skipped: int) -> list[Example]:
-    wanted = dict.fromkeys((example.line for example in examples), b"")
-    count = 0
-    with open_corpus(path) as (file, _):
-        for line in (line for block in blocks(file, path) for line in block.split(b"\n")[:-1]):
-            if count - skipped in wanted:
-                wanted[count - skipped] = line
-            count += 1
-    if count != lines + skipped:
-        raise InputError(
-            f"{path} has {count:,} lines, and its corpus {lines + skipped:,}. Name the file that matches."
-        )
-    return [example._replace(translation=wanted[example.line]) for example in examples]
-
-
-def _usage(example: Example, idiom: Idiom, finder: Finder, skipped: int) -> Usage:
-    sentence, translation = (text.decode("utf-8-sig", "replace").strip() for text in example[2:])
-    _, start, end = next((hit for hit in finder.find(sentence) if hit.idiom == idiom.id), ("", 0, 0))
-    cut = max(0, start - CONTEXT_CHARS)
-    sentence, translation = sentence[cut : end + CONTEXT_CHARS], translation[: 8 * CONTEXT_CHARS]
-    return Usage(idiom.id, example.line + skipped + 1, sentence, start - cut, end - cut, translation)
-
-
 def _notes(path: str, tally: Tally) -> Iterator[str]:
     if not tally.lines:
         raise InputError(f"{path} is empty. Name a corpus with one sentence a line.")
@@ -126,23 +78,23 @@ def _notes(path: str, tally: Tally) -> Iterator[str]:
         yield f"{path} shows no Chinese, Japanese or Korean text. Check its --encoding, --column or --field."
 
 
-def _store(dataset: Dataset, counted: list[_Counted], idioms: Sequence[Idiom], exact: bool) -> None:
+def _store(dataset: Dataset, counted: list[_Counted], plan: Plan, exact: bool) -> None:
     names = [slug("stdin" if each.path == STANDARD_INPUT else Path(each.path).name) for each in counted]
     with dataset.transaction() as transaction:
         for name, each in zip(names, counted, strict=True):
             if names.count(name) > 1:
                 name = slug(f"{Path(each.path).resolve().parent.name}-{name}")
-            counts = sorted((idioms[number].id, count) for number, count in each.tally.counts.items())
+            counts = sorted((plan.ids[number], count) for number, count in each.tally.counts.items())
             transaction.write(COUNTS, (Count(name, *pair) for pair in counts), corpus=name)
             transaction.write(USAGES, each.usages, corpus=name)
-            totals = Corpus(name, each.tally.lines, each.tally.with_idiom, exact, len(idioms))
+            totals = Corpus(name, each.tally.lines, each.tally.with_idiom, exact, len(plan.ids))
             transaction.write(CORPORA, [totals], corpus=name)
 
 
-def _result(counted: _Counted, idioms: Sequence[Idiom]) -> dict[str, Any]:
-    tally, forms = counted.tally, {idiom.id: idiom.form for idiom in idioms}
+def _result(counted: _Counted, plan: Plan) -> dict[str, Any]:
+    tally, forms = counted.tally, dict(zip(plan.ids, plan.forms, strict=True))
     ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
-    counts = {idioms[number].form: count for number, count in ranked}
+    counts = {plan.forms[number]: count for number, count in ranked}
     return {
         "path": counted.path,
         "sentences": tally.lines,
@@ -178,12 +130,10 @@ def count_in_corpora(
     """
     if aligned and len(aligned) != len(corpora):
         raise UsageError("Give --aligned once for each corpus, in the same order.")
-    idioms = list(load_catalogue(dataset, language=language, machine=False).idioms.values())
-    if not idioms:
+    plan = load_plan(dataset, language, exact)
+    if not plan.ids:
         raise InputError("The dataset has no idioms to look for. Import or add some first.")
-    forms = search_forms(idioms)
-    patterns, finder = _patterns(idioms, forms, exact), Finder(forms)
-    joined = "\n".join(patterns).encode()
+    joined = "\n".join(plan.patterns).encode()
     matcher_for(joined, exact)  # before forking, so that the workers inherit it
 
     counted = []
@@ -193,14 +143,16 @@ def count_in_corpora(
                 sentence, translation, skipped = read_layouts(
                     file, path, (column, translation_column), (field, translation_field)
                 )
-                search = Search(path, joined, list(patterns.values()), exact, examples, sentence, translation)
+                search = Search(
+                    path, joined, list(plan.patterns.values()), exact, examples, sentence, translation
+                )
                 parts = spans(path, file.tell()) if plain and workers.local else blocks(file, path)
                 tally = _tally(workers, search, parts, progress, Path(path).stat().st_size if plain else 0)
-            notes, found = list(_notes(path, tally)), sorted(tally.examples)
+            notes = list(_notes(path, tally))
+            found = [example._replace(line=example.line + skipped) for example in sorted(tally.examples)]
             if aligned:
-                found = _aligned(found, os.fspath(aligned[place]), tally.lines, skipped)
-            usages = [_usage(example, idioms[example.idiom], finder, skipped) for example in found]
-            counted.append(_Counted(path, tally, usages, notes))
+                found = with_aligned(found, os.fspath(aligned[place]), tally.lines + skipped)
+            counted.append(_Counted(path, tally, list(usages(found, plan)), notes))
         if keep:
-            _store(dataset, counted, idioms, exact)
-    return {"corpora": [_result(each, idioms) for each in counted]}
+            _store(dataset, counted, plan, exact)
+    return {"corpora": [_result(each, plan) for each in counted]}

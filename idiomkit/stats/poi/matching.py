@@ -1,26 +1,28 @@
 """Finding which lines of a block hold which patterns, with Hyperscan."""
 
+from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
 from threading import get_ident
 
 import hyperscan
-import numpy as np
 
 from idiomkit.dataset.text import GAPS
 
-# A one-byte gap is cheap to delete from the whole block. The others are rare, so the scan reports them.
+# A one-byte gap is cheap to delete from the whole block. The others are rare, so we look for them first.
 _COMMON_GAPS = [gap.encode() for gap in GAPS if gap.isascii()]
 _RARE_GAPS = [gap.encode() for gap in GAPS if not gap.isascii()]
-_MANY_GAPS = 2000
+_MANY_GAPS = 500
+# Hyperscan is a third faster on literals of at most eight bytes. These eight tell three Han characters apart.
+_ANCHOR = slice(1, 9)
+
+Hits = set[tuple[int, int]]  # where a line starts, and the number of a pattern in it
 
 
-def line_ends(block: bytes) -> np.ndarray:
-    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-
-
-def line_at(block: bytes, ends: np.ndarray, line: int) -> bytes:
-    return block[ends[line - 1] + 1 if line else 0 : ends[line]]
+def _database(literals: list[bytes]) -> hyperscan.Database:
+    database = hyperscan.Database()
+    database.compile(expressions=literals, ids=list(range(len(literals))), flags=0, literal=True)
+    return database
 
 
 def _without(block: bytes, gaps: list[bytes]) -> bytes:
@@ -31,47 +33,47 @@ def _without(block: bytes, gaps: list[bytes]) -> bytes:
 
 class Matcher:
     def __init__(self, patterns: list[bytes], exact: bool) -> None:
-        self._exact = exact
-        self._first_gap = len(patterns)
-        literals = patterns if exact else patterns + _RARE_GAPS
-        self._database = hyperscan.Database()
-        self._database.compile(expressions=literals, ids=list(range(len(literals))), flags=0, literal=True)
+        by_anchor: dict[bytes, list[tuple[int, bytes, int]]] = defaultdict(list)
+        for number, pattern in enumerate(patterns):
+            by_anchor[pattern[_ANCHOR] or pattern].append((number, pattern, min(len(pattern), _ANCHOR.stop)))
+        self._candidates = list(by_anchor.values())
+        self._anchors = _database(list(by_anchor))
+        self._gaps = None if exact else _database(_RARE_GAPS)
 
-    def _scan(self, block: bytes, *, give_up: bool) -> tuple[list[int], list[int], list[int]]:
-        """The patterns found, where each ends, and where rare gaps end; at too many gaps it may give up."""
-        found: list[int] = []
-        offsets: list[int] = []
+    def _hits(self, block: bytes) -> Hits:
+        hits: Hits = set()
+        candidates, line_start, searched = self._candidates, 0, 0
+
+        def on_anchor(anchor: int, _start: int, end: int, _flags: int, _context: object) -> None:
+            nonlocal line_start, searched
+            for number, pattern, length in candidates[anchor]:
+                if block.startswith(pattern, end - length):
+                    line_start, searched = block.rfind(b"\n", searched, end) + 1 or line_start, end
+                    hits.add((line_start, number))
+
+        self._anchors.scan(block, match_event_handler=on_anchor)
+        return hits
+
+    def search(self, block: bytes) -> tuple[bytes, Hits]:
+        """Search a block that ends with a newline. Returns the text that the hits' offsets refer to."""
+        if self._gaps is None:
+            return block, self._hits(block)
+        block = _without(block, _COMMON_GAPS)
         gaps: list[int] = []
-        first_gap = self._first_gap
 
-        def on_match(pattern: int, _start: int, end: int, _flags: int, _context: object) -> bool:
-            if pattern >= first_gap:
-                gaps.append(end)
-                return give_up and len(gaps) >= _MANY_GAPS
-            found.append(pattern)
-            offsets.append(end)
-            return False
+        def on_gap(_gap: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+            gaps.append(end)
+            return len(gaps) == _MANY_GAPS
 
         with suppress(hyperscan.ScanTerminated):
-            self._database.scan(block, match_event_handler=on_match)
-        return found, offsets, gaps
-
-    def _hits(self, block: bytes, *, again: bool) -> tuple[int, set[tuple[int, int]]]:
-        found, offsets, gaps = self._scan(block, give_up=again)
-        if again and len(gaps) >= _MANY_GAPS:
-            return self._hits(_without(block, _RARE_GAPS), again=False)
-        ends = line_ends(block)
-        hits = set(zip(ends.searchsorted(offsets).tolist(), found, strict=True))
-        if again and gaps:
-            lines = sorted(set(ends.searchsorted(gaps).tolist()))
-            gapped = b"".join(line_at(block, ends, line) + b"\n" for line in lines)
-            _, more = self._hits(_without(gapped, _RARE_GAPS), again=False)
-            hits.update((lines[line], pattern) for line, pattern in more)
-        return len(ends), hits
-
-    def search(self, block: bytes) -> tuple[int, set[tuple[int, int]]]:
-        """The number of lines in a block that ends with a newline, and each (line, pattern) in it."""
-        return self._hits(block if self._exact else _without(block, _COMMON_GAPS), again=True)
+            self._gaps.scan(block, match_event_handler=on_gap)
+        if len(gaps) == _MANY_GAPS:
+            block, gaps = _without(block, _RARE_GAPS), []
+        hits = self._hits(block)
+        for start in {block.rfind(b"\n", 0, end) + 1 for end in gaps}:
+            line = _without(block[start : block.index(b"\n", start)], _RARE_GAPS)
+            hits.update((start, number) for _, number in self._hits(line))
+        return block, hits
 
 
 @lru_cache(maxsize=64)

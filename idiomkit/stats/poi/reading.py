@@ -16,7 +16,7 @@ from idiomkit.errors import InputError, UsageError
 
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 2**20
-SPAN_BYTES = 8 * BLOCK_BYTES
+SPAN_BYTES = 16 * 2**20
 MAX_LINE_BYTES = 16 * 2**20
 _COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 

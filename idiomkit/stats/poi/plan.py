@@ -1,0 +1,56 @@
+"""What to look for. Working it out takes as long as searching 300 MB, so it is kept in `derived/`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.files import write_file
+from idiomkit.dataset.finder import search_forms
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.freshness import catalogue_state
+
+_MAX_MIXED_COMMAS = 4
+
+
+class Plan(NamedTuple):
+    """Idioms go by their place in `ids` and `forms`."""
+
+    ids: list[str]
+    forms: list[str]
+    patterns: dict[str, list[int]]  # each spelling, with the idioms that it stands for
+
+
+def _comma_variants(form: str) -> Iterator[str]:
+    first, *rest = form.split("，")
+    few = len(rest) <= _MAX_MIXED_COMMAS
+    mixes = product("，,", repeat=len(rest)) if few else ("，" * len(rest), "," * len(rest))
+    return (first + "".join(map(str.__add__, commas, rest)) for commas in mixes)
+
+
+def _make_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
+    idioms = load_catalogue(dataset, language=language, machine=False).idioms
+    numbers = {idiom: number for number, idiom in enumerate(idioms)}
+    patterns: dict[str, list[int]] = {}
+    if exact:
+        for idiom in idioms.values():
+            patterns.setdefault(idiom.form, []).append(numbers[idiom.id])
+    else:
+        for form, ids in search_forms(idioms.values()).items():
+            patterns |= {variant: [numbers[each] for each in ids] for variant in _comma_variants(form)}
+    return Plan(list(idioms), [idiom.form for idiom in idioms.values()], patterns)
+
+
+def load_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
+    path = dataset.derived / ("poi-exact.json" if exact else "poi.json")
+    state = catalogue_state(dataset, language)
+    with suppress(OSError, ValueError, TypeError):  # a missing or damaged file is made again
+        kept_state, kept = json.loads(path.read_bytes())
+        if kept_state == state:
+            return Plan(*kept)
+    plan = _make_plan(dataset, language, exact)
+    with suppress(OSError):  # a read-only dataset can still be searched
+        write_file(path, json.dumps([state, plan], ensure_ascii=False))
+    return plan
