@@ -11,8 +11,10 @@ import json
 import time
 from pathlib import Path
 
+from idiomkit.cli.models import show_evaluation
 from idiomkit.dataset.text import idiom_id
 from idiomkit.models.candidates import Candidates
+from idiomkit.models.evaluation import evaluate_runs
 from idiomkit.models.runs import Run
 from idiomkit.models.settings import DEFAULTS, KINDS
 from idiomkit.models.splits import read_split
@@ -23,22 +25,34 @@ PETCI = Path(__file__).resolve().parents[2] / "shared/data/petci"
 
 def published_entries():
     return [
-        Candidates(idiom_id("zh", row["chinese"]), str(row["id"]), row["gold"], *others)
+        Candidates(
+            idiom_id("zh", row["chinese"]),
+            str(row["id"]),
+            row["gold"],
+            tuple(row["human"]),
+            tuple(row["machine"]),
+        )
         for row in json.loads((PETCI / "filtered.json").read_bytes())
-        for others in [(tuple(row["human"]), tuple(row["machine"]))]
     ]
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("work", type=Path)
     parser.add_argument("kinds", nargs="*", default=KINDS)
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--test", action="store_true")
     options = parser.parse_args()
-    split = read_split(PETCI / "split.json", published_entries())
+    entries = published_entries()
+    split = read_split(PETCI / "split.json", entries)
     for kind in options.kinds:
-        start = time.process_time()
-        card = train_run(options.work, Run(kind), split, DEFAULTS[kind])
-        print(kind, f"{time.process_time() - start:.0f} CPU s", card.steps, card.checks, flush=True)
+        runs = [Run(kind, seed=seed) for seed in range(1, options.seeds + 1)]
+        for run in runs:
+            start = time.process_time()
+            card = train_run(options.work, run, split, DEFAULTS[kind])
+            print(f"\n{run}: {card.steps} steps, {time.process_time() - start:.0f} CPU s in this run")
+            print("Dev checks:", *(f"{figure:.3f}" for _, figure in card.checks), flush=True)
+        show_evaluation(evaluate_runs(options.work, runs, entries, "test" if options.test else "dev"))
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ def evaluate(
     with progress_bar("Evaluating") as progress:
         result = workbench.evaluate([replace(run, seed=run.seed + more) for more in range(seeds)], progress)
     if result["data_changed"]:
-        say(f"The dataset has changed since {run} was trained. Repeat its training to catch up.")
+        say(f"Some translations have changed since {run} was trained. Train it again to catch up.")
     if as_json:
         show_json(result)
     else:

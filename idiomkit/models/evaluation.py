@@ -51,6 +51,8 @@ def evaluate_runs(
     cards = [read_card(root, run) for run in runs]
     require_comparable(cards)
     card, test = cards[0], held_out(cards[0], entries, part)
+    entries = split_by_idiom(entries, card.idioms).entries
+    signature = data_signature(entries)
     about = {
         "kind": card.run.kind,
         "data": card.run.data,
@@ -58,9 +60,9 @@ def evaluate_runs(
         "seeds": [run.seed for run in runs],
         "part": part,
         "counts": {name: sum(e.labels.count(label) for e in test) for label, name in enumerate(LABELS)},
-        "signature": f"{data_signature(entries)}|model:{card.job}|version:{__version__}",
+        "signature": f"{signature}|model:{card.job}|version:{__version__}",
         "trained_on": card.signature,
-        "data_changed": card.signature != data_signature(entries),
+        "data_changed": card.signature != signature,
     }
     if card.run.kind == "rewriter":
         return _rewriting(root, runs, test, progress) | about

@@ -20,6 +20,10 @@ class Split:
     dev: list[Candidates]
     test: list[Candidates]
 
+    @property
+    def entries(self) -> list[Candidates]:
+        return [*self.train, *self.dev, *self.test]
+
     def idioms(self) -> dict[str, list[str]]:
         """The idiom ids of each part."""
         return {part: sorted({entry.idiom_id for entry in getattr(self, part)}) for part in PARTS}

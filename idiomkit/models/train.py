@@ -33,14 +33,14 @@ def train_run(
     """
     train, dev = training_set(split.train, run.data, run.size), training_set(split.dev, run.data)
     _require_enough(run, train, dev)
-    entries = [*split.train, *split.dev, *split.test]
-    signature = data_signature(entries)
+    signature = data_signature(split.entries)
     job = fingerprint(run, settings.model_dump(), signature, split.idioms())
     with _workplace(run.folder(root), job) as work:
         if (run.folder(root) / CARD).exists() and (card := read_card(root, run)).job == job:
             return card
+        texts = [text for entry in split.entries for text in entry.texts]
         torch.manual_seed(run.seed)
-        network = network_class(run.kind).create(settings, [text for e in entries for text in e.texts])
+        network = network_class(run.kind).create(settings, texts)
         network.to(best_device())
         course = fit(network, train, dev, settings, run.seed, work / "checkpoint.safetensors", progress)
         card = Card(
