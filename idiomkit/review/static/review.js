@@ -87,6 +87,7 @@ function drawDoubt(doubt) {
   $("reason").textContent = doubt.reason;
   $("found").replaceChildren(...marked(doubt.found));
   $("suggestion").hidden = !doubt.suggested;
+  $("accepts").hidden = !doubt.suggested || doubt.field === "other";
   $("suggested").replaceChildren(...marked(doubt.suggested ?? []));
   $("note").textContent = noteOn(doubt);
   $("evidence").hidden = !doubt.has_picture;
