@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from idiomkit.collectors.answers import Answer, Query
-from idiomkit.dataset.catalogue import Catalogue, Idiom, snapshots_by_age
+from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue, snapshots_by_age
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.journal import Journal
 from idiomkit.dataset.llm_records import SENTENCES
@@ -32,11 +32,6 @@ def queries_for(
         if idiom := catalogue.get(sentence.idiom):
             texts[idiom.id][sentence.text] = None
     return [Query(idiom.id, text) for idiom in idioms for text in texts[idiom.id]]
-
-
-def own_snapshots(dataset: Dataset, engine: str, sentences: bool) -> list[Snapshot]:
-    """The engine's snapshots of idioms or of sentences, oldest first."""
-    return [s for s in snapshots_by_age(dataset) if (s.engine, s.sentences) == (engine, sentences)]
 
 
 @dataclass
@@ -70,6 +65,14 @@ class Ledger:
             return self.key(query) in (here if renewed else anywhere)
 
         return [query for query in queries if not is_done(query)]
+
+    def purpose(self) -> list[Query] | None:
+        """All that a refresh was opened for, whatever is selected when it is continued."""
+        if not self.snapshot.refresh:
+            return None
+        catalogue = load_catalogue(self.dataset, machine=False)
+        idioms = map(catalogue.idioms.get, self.snapshot.idioms or catalogue.idioms)
+        return queries_for(self.dataset, catalogue, filter(None, idioms), self.snapshot.sentences)
 
     def put(self, answer: Answer) -> None:
         self.journal.put(self._job, self.key(answer.query), _ANSWER.dump_python(answer, mode="json"))
@@ -147,3 +150,16 @@ class Ledger:
         with self.dataset.transaction() as text:
             text.write(SNAPSHOTS, [other for other in text.read(SNAPSHOTS) if other.id != self.snapshot.id])
         return True
+
+
+def recover(
+    dataset: Dataset, journal: Journal, engine: str, sentences: bool, finish: Callable[[Answer], Answer]
+) -> Ledger | None:
+    """Merge what killed runs left in the journal. Give the engine's newest snapshot, if it is unfinished."""
+    newest = None
+    for snapshot in snapshots_by_age(dataset):
+        if (snapshot.engine, snapshot.sentences) == (engine, sentences):
+            newest = None if snapshot.finished else Ledger(dataset, journal, snapshot)
+            if newest:
+                newest.merge(finish)
+    return newest

@@ -69,23 +69,35 @@ def start_web(dataset: Dataset, options: Options, profile: Profile) -> Iterator[
 
 def _ask_site(site: Site, queries: Sequence[Query], ledger: Ledger) -> Outcomes:
     site.log_failure = ledger.log_failure
-    failed, session = ledger.failed_before(), site.session
+    failed = ledger.failed_before()
     alike: list[Answer] = []  # the latest answers, as far back as they have one main translation
-    last: Answer | Unanswered | None = None
-    for query in queries:
-        asking = session.submit(partial(site.ask, query, failed_before=ledger.key(query) in failed))
-        if isinstance(last, Answer) and last.awaits_ocr:
-            ledger.put(finish_reading(ledger.dataset, site.profile, last))
-        last = session.result(asking)
-        if isinstance(last, Answer):
-            alike = [*alike, last] if alike and alike[0].translations[0] == last.translations[0] else [last]
-            if len(alike) >= _IMPOSSIBLE_REPEATS:
-                for answer in alike:
-                    ledger.forget(answer.query)
-                reason = f'{len(alike)} queries in a row gave "{last.translations[0]}", which was not kept'
-                raise session.result(session.submit(partial(site.changed, reason, "result")))
-            if len(alike) >= _SUSPICIOUS_REPEATS:
-                doubt = Misgiving(last.translations[0], f"{len(alike)} queries in a row gave this text", 0.7)
-                last = replace(last, misgivings=(*last.misgivings, doubt))
-            ledger.put(last)
-        yield last
+
+    def ask(query: Query) -> Answer | Unanswered:
+        outcome = site.ask(query, failed_before=ledger.key(query) in failed)
+        if isinstance(outcome, Unanswered):
+            return outcome
+        text = outcome.translations[0]
+        if alike and alike[0].translations[0] != text:
+            alike.clear()
+        alike.append(outcome)
+        repeats = f"{len(alike)} queries in a row gave"
+        if len(alike) >= _IMPOSSIBLE_REPEATS:
+            raise site.changed(f'{repeats} "{text}", which was not kept', "result")
+        if len(alike) >= _SUSPICIOUS_REPEATS:
+            outcome = replace(
+                outcome, misgivings=(*outcome.misgivings, Misgiving(text, f"{repeats} this", 0.7))
+            )
+        ledger.put(outcome)
+        return outcome
+
+    last = None
+    try:
+        for query in queries:
+            asking = site.session.submit(partial(ask, query))
+            if isinstance(last, Answer) and last.awaits_ocr:
+                ledger.put(finish_reading(ledger.dataset, site.profile, last))
+            yield (last := site.session.result(asking))
+    finally:
+        site.session.abandon()
+        for answer in alike if len(alike) >= _IMPOSSIBLE_REPEATS else ():
+            ledger.forget(answer.query)

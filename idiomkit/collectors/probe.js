@@ -1,6 +1,7 @@
 // Runs inside the translator's page: looks at it, clears consent forms and pop-ups, and reports.
 // With `forScreenshot`, it also hides icons and whatever lies over the result.
 ({ selectors, phrases, forScreenshot }) => {
+  const STATE = Symbol.for("idiomkit");
   const matched = {};
   const invalid = [];
   const roots = [document];
@@ -8,7 +9,7 @@
     for (const element of root.querySelectorAll("*")) if (element.shadowRoot) roots.push(element.shadowRoot);
   }
 
-  const tidy = (text) => text.replace(/[\u200b-\u200d\u2060\ufeff\u00ad]/g, "").replace(/\s+/g, " ").trim();
+  const tidy = (text) => text.replace(/[\u200b-\u200d\u2060\ufeff\u00ad]/g, "").replace(/\s+/g, " ").trim().toWellFormed();
   const bare = (text) => tidy(text).toLowerCase().replace(/[:.…\s]+$/, "");
   const isOneOf = (text, list) => list.some((phrase) => bare(phrase) === bare(text));
   const parentOf = (node) => node.parentElement ?? node.parentNode?.host ?? null;
@@ -74,26 +75,31 @@
   const textOf = (element, skip = CONTROLS) => linesOf(element, skip).map(({ text }) => text).join(" ");
 
   function languageOf(element) {
-    const candidates = [element.querySelector("[lang]"), element, element.closest("d-textarea")];
-    return candidates.find((candidate) => candidate?.lang)?.lang ?? "";
+    const marked = [element.querySelector("[lang]"), element, element.closest("d-textarea")];
+    const languages = marked.map((candidate) => candidate?.lang).filter(Boolean);
+    return languages.find((language) => !/^en/i.test(language)) ?? languages[0] ?? "";
   }
 
   // Blocks come first: a ban may be a dialog with a Close button.
   const blocked = find("block").length > 0;
   const dismissed = [];
   for (const role of blocked ? [] : ["decline", "popup"]) {
-    const [button] = find(role);
-    if (!button) continue;
+    // A list item may be an alternative that happens to read like a button.
+    const [button] = find(role, roots, (button) => role === "decline" || !button.closest("li"));
+    if (!button || Date.now() - button[STATE] < 1500) continue;
     const form = button.closest("form, [role=dialog], [data-testid*=cookieBanner]");
     const optional = "input[type=checkbox]:checked:enabled, [role=switch][aria-checked=true]:not(:disabled)";
     if (role === "decline") form?.querySelectorAll(optional).forEach((choice) => choice.click());
     button.click();
+    if (visible(button)) button[STATE] = Date.now(); // it needs time, or does nothing
     dismissed.push(matched[role]);
   }
 
   const [source] = find("source");
   const apart = (element) => !source || !(holds(element, source) || holds(source, element));
-  const results = find("result", roots, apart);
+  const pageText = tidy((document.body?.innerText ?? "").slice(0, 20000));
+  const gendered = [...phrases.gender, ...phrases.notice].some((phrase) => pageText.includes(phrase));
+  const results = find("result", roots, apart).slice(0, gendered ? undefined : 1);
   const [result] = results;
 
   // The panel is the target's whole column: the largest box that has the result and not the source.
@@ -133,6 +139,8 @@
   // The screenshot starts at the result, and goes on down the panel where there may be alternatives.
   const wanted = [...results, ...alternatives.map(({ box }) => box)];
   if (headingAt >= 0) wanted.push(pageLines[headingAt].box);
+  const labelled = lines.filter(({ text }) => phrases.gender.some((label) => text.includes(label)));
+  if (result) wanted.push(...labelled.map(({ box }) => box));
   const boxes = wanted.map(rect);
   if (panel && (!result || phrases.heading.length || !rect(result).height)) {
     const { right, bottom } = rect(panel);
@@ -154,11 +162,12 @@
     const { position } = styleOf(element);
     const floats = position === "fixed" || (position === "absolute" && !holds(panel, element));
     const icon = element.matches("svg, img") && Math.max(box.width, box.height) <= 48;
-    if (!icon && !floats && !element.matches("[role=dialog], dialog")) continue;
+    const clutter = icon || ignored.includes(element);
+    if (!clutter && !floats && !element.matches("[role=dialog], dialog")) continue;
     element.close?.();
     element.style.setProperty("transition", "none", "important");
     element.style.setProperty("opacity", "0", "important");
-    uncovered += icon ? 0 : 1;
+    uncovered += clutter ? 0 : 1;
   }
 
   function read(element) {
@@ -167,7 +176,7 @@
     return { text: tidy(sentences.join(" ")) || whole, whole };
   }
 
-  window[Symbol.for("idiomkit")] = { source, panel };
+  window[STATE] = { source, panel };
   return {
     blocked,
     dismissed,
@@ -180,7 +189,7 @@
     lines: lines.map(({ text }) => text),
     loading: find("loading").length > 0,
     error: find("error", roots, (button) => !alternatives.some(({ box }) => holds(box, button))).length > 0,
-    page_text: tidy(document.body?.innerText ?? "").slice(0, 20000),
+    page_text: pageText,
     area: boxes.length ? [left + scrollX, top + scrollY, right + scrollX, bottom + scrollY] : null,
     matched,
     invalid,

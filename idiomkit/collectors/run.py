@@ -1,15 +1,17 @@
 """`collect`: one engine's pass over a dataset."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
 from idiomkit.collectors.answers import Answer, Query, Read, Unanswered
-from idiomkit.collectors.ledger import Ledger, own_snapshots, queries_for
+from idiomkit.collectors.ledger import Ledger, queries_for, recover
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.pipeline import Asker, finish_reading, start_api, start_web
+from idiomkit.collectors.readings import METHODS
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.progress import Progress, no_progress
@@ -64,7 +66,6 @@ def collect(
     """
     options = Options(engine, via, read, base_url, delay, settle, visible)
     profile = options.profile(dataset)
-    name = store_as or engine
     finish = partial(finish_reading, dataset, profile)
     with dataset.lock(), dataset.journal() as journal, ExitStack() as tools:
         catalogue = load_catalogue(dataset, language=language, machine=False)
@@ -73,21 +74,15 @@ def collect(
         if not (queries := queries_for(dataset, catalogue, idioms, sentences)):
             raise InputError(_nothing_to_ask(sentences and bool(idioms)))
 
-        earlier = [Ledger(dataset, journal, s) for s in own_snapshots(dataset, name, sentences)]
-        for unfinished in (ledger for ledger in earlier if not ledger.snapshot.finished):
-            unfinished.merge(finish)  # what a killed run left in the journal
-        last = earlier[-1] if earlier and not earlier[-1].snapshot.finished else None
-        scope = tuple(sorted(idiom.id for idiom in idioms)) if narrowed and refresh else ()
-        label = f"{today()}-sentences" if sentences else today()
-        new = Snapshot(name, label, today(), via, refresh, sentences=sentences, idioms=scope)
-        ledger = last if last and not refresh else Ledger(dataset, journal, new)
-
-        whole = queries  # all that the snapshot is for, which a later selection does not change
-        if ledger is last and last.snapshot.refresh:
-            everything = load_catalogue(dataset, machine=False) if language else catalogue
-            meant = map(everything.idioms.get, last.snapshot.idioms or everything.idioms)
-            whole = queries_for(dataset, everything, filter(None, meant), sentences)
+        last = recover(dataset, journal, store_as or engine, sentences, finish)
+        if last and not refresh:
+            ledger, whole = last, last.purpose() or queries
             queries = queries if narrowed else whole
+        else:
+            scope = tuple(sorted(idiom.id for idiom in idioms)) if narrowed and refresh else ()
+            name = f"{today()}-sentences" if sentences else today()
+            new = Snapshot(store_as or engine, name, today(), via, refresh, sentences=sentences, idioms=scope)
+            ledger, whole = Ledger(dataset, journal, new), queries
         if not (wanted := ledger.lacking(queries, is_new=ledger is not last)):
             return _close(ledger, whole, Collected()) if ledger is last else Collected()
 
@@ -96,14 +91,18 @@ def collect(
         )
         if ledger is not last:
             if last and not last.drop_if_empty():
-                notify(f"Snapshot {last.snapshot.id} stays unfinished.")
+                notify(f"Snapshot {last.snapshot.id} stays unfinished, since --refresh opens a new one.")
             ledger.open()
-        failed = ledger.failed_before()
+        failed = ledger.failed_before()  # these go last, so that they never hold up the rest
         wanted = sorted(wanted, key=lambda query: ledger.key(query) in failed)[:limit]
         notify(_plan(ledger.snapshot, len(wanted), options, profile.settle))
         collected = _gather(ledger, ask, wanted, finish, progress, notify)
-        if via == "web" and profile.has_alternatives and not sentences:
-            _warn_of_no_alternatives(collected.answers, read, notify)
+        for warning in (
+            _warnings(collected.answers, options, profile.has_alternatives and not sentences)
+            if via == "web"
+            else ()
+        ):
+            notify(f"Warning: {warning}")
         return _close(ledger, whole, collected)
 
 
@@ -153,17 +152,15 @@ def _nothing_to_ask(sentences: bool) -> str:
 
 def _plan(snapshot: Snapshot, count: int, options: Options, settle: float) -> str:
     things = ("sentence" if snapshot.sentences else "idiom") + "s" * (count != 1)
-    minutes = count * (options.pause + settle + 1) / 60 if options.via == "web" else 0
-    time = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes:.0f} minutes"
-    return f"Asking for {count:,} {things}, into {snapshot.id}" + (
-        f": about {time}." if minutes >= 2 else "."
-    )
+    plan = f"Asking for {count:,} {things}, into {snapshot.id}."
+    minutes = math.ceil(count * (options.pause + settle + 1) / 60)
+    time = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes} minute" + "s" * (minutes != 1)
+    return f"{plan} Time left: about {time}." if options.via == "web" else plan
 
 
-def _warn_of_no_alternatives(answers: list[Answer], read: Read, notify: Callable[[str], None]) -> None:
-    if answers and all(len(answer.translations) == 1 for answer in answers):
-        step = "Try --read both" if read == "page" else "Look at the page with --check --show-browser"
-        notify(
-            "Warning: no alternatives were found in this run, though about three idioms in four "
-            f"usually have some. The page may have changed. {step}."
-        )
+def _warnings(answers: list[Answer], options: Options, has_alternatives: bool) -> Iterator[str]:
+    if has_alternatives and answers and all(len(answer.translations) == 1 for answer in answers):
+        step = "Try --read both" if options.read == "page" else "Look at it with --check --show-browser"
+        yield f"no alternatives were found in this run. The page may have changed. {step}."
+    if options.read == "both" and (count := sum(answer.method == METHODS["ocr"] for answer in answers)):
+        yield f"the page hid the text of {count:,} results from scripts, so OCR was their only reading."

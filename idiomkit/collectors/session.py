@@ -50,7 +50,7 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.set()
+        self.abandon()
         closed = self._thread.submit(self.discard)
         try:
             wait([closed], _CLOSING_SECONDS)
@@ -68,6 +68,10 @@ class Session:
             if time.monotonic() - self._last_sign > _HUNG_SECONDS + self._profile.timeout:
                 self._kill()
         return future.result()
+
+    def abandon(self) -> None:
+        """End the work in hand at its next heartbeat."""
+        self._closing.set()
 
     def _kill(self) -> None:
         process, self._process = self._process, None

@@ -1,5 +1,6 @@
 """One browser tab on a translator's page: what can be done to it, and what it shows."""
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -97,7 +98,9 @@ class Tab:
 
     def look(self, *, for_screenshot: bool = False) -> View:
         try:
-            seen = self.page.evaluate(_PROBE, self._arguments | {"forScreenshot": for_screenshot})
+            # JSON both ways, since Playwright's own serialising costs more than the probe.
+            arguments = json.dumps(self._arguments | {"forScreenshot": for_screenshot})
+            seen = json.loads(self.page.evaluate(f"JSON.stringify(({_PROBE})({arguments}))"))
         except Error:
             self.pause(0.05)  # raises if the browser is gone; otherwise the page was navigating
             return View()
@@ -122,7 +125,9 @@ class Tab:
         """Where the result panel has text that scripts cannot read: a closed shadow root or a canvas."""
         send = self._devtools.send
         with suppress(Error, KeyError):
-            panel = send("Runtime.evaluate", {"expression": f"{_FOUND}?.panel"})["result"]["objectId"]
+            panel = send("Runtime.evaluate", {"expression": f"{_FOUND}?.panel ?? document.body"})["result"][
+                "objectId"
+            ]
             tree = send("DOM.describeNode", {"objectId": panel, "depth": -1, "pierce": True})["node"]
             for node in _sealed_nodes(tree):
                 with suppress(Error):  # one that is not displayed has no box

@@ -13,6 +13,7 @@ from idiomkit.dataset.text import fold
 from idiomkit.ocr.screenshot import Reading
 
 _POLL = 0.1  # seconds, as are the next
+_LOADING = 10.0  # the least that a page gets to show its source box
 _URL_GRACE = 2.0  # for the address to fill the source box
 _WARY = 3.0  # the least wait on a result that may be left over or cut short
 _BUSY = 6.0  # the most that a spinner or an open request holds up a result
@@ -95,7 +96,7 @@ class Watch:
         return view
 
     def find_source_box(self) -> View:
-        view = self.until(lambda view: view.source is not None, self.tab.profile.timeout)
+        view = self.until(lambda view: view.source is not None, max(self.tab.profile.timeout, _LOADING))
         if view.source is None:
             raise self._http_failure() if self.tab.page_status >= 400 else _not_found("source")
         return view
@@ -120,7 +121,7 @@ class Watch:
         self.trace("The source box holds the text")
 
     def _main(self, view: View) -> list[str]:
-        return wording.main_results(view.results, view.page_text, self.tab.profile.phrases)
+        return wording.main_results(view.results, self.tab.profile.phrases)
 
     def _fault(self, view: View, texts: list[str], alternatives: list[str]) -> NotReady | None:
         phrases = self.tab.profile.phrases
@@ -140,20 +141,20 @@ class Watch:
 
     def _hidden_area(self, view: View) -> Area | None:
         """Where to look for a result that has no text in the page."""
-        if self.read == "page" or view.area is None:
+        if self.read == "page" or (self.read == "both" and view.area is None):
             return None
         if self.read == "ocr" and view.results:
             return view.area
         if (sealed := self.tab.sealed_area()) is None:
             return None
-        return (*sealed[:2], *view.area[2:]) if self.tab.profile.has_alternatives else sealed
+        return (*sealed[:2], *view.area[2:]) if view.area and self.tab.profile.has_alternatives else sealed
 
     def _photograph(self, area: Area | None = None) -> bytes | None:
         """A screenshot of the result, or nothing if a pop-up came meanwhile."""
         before = self.tab.look(for_screenshot=True)
-        if before.area is None:
+        if (area := area or before.area) is None:
             return None
-        png = self.tab.screenshot(area or before.area)
+        png = self.tab.screenshot(area)
         after = self.tab.look(for_screenshot=True)
         spoilt = after.uncovered or after.dismissed or after.blocked or after.area != before.area
         return None if spoilt else png
@@ -210,10 +211,10 @@ class Watch:
             quiet = now - changed
             calm = now - idle_since >= min(profile.settle, 0.3) or quiet >= _BUSY
             if now - started > 5 * profile.timeout + 6 * profile.settle:
-                raise QueryFailed("the result never stopped changing")
+                raise QueryFailed("the result never stopped changing", NotReady.UNFINISHED)
             if quiet >= profile.settle and calm:
                 if not self._holds_query(view):
-                    raise QueryFailed("the source box lost the text")
+                    raise QueryFailed("the source box lost the text", NotReady.EMPTY)
                 readings = self._readings(png) if png else None
                 fault = (
                     self._page_fault(view, main) if readings is None else self._picture_fault(view, readings)
@@ -245,7 +246,12 @@ class Watch:
         if refusals:
             raise Blocked(f"HTTP {max(refusals)} for the page's query")
         waiting = any(wording.is_one_of(line, profile.phrases.placeholder) for line in view.lines)
-        if fault is NotReady.EMPTY and self.read == "page" and self.tab.sealed_area():
+        if (
+            fault is NotReady.EMPTY
+            and self.read != "ocr"
+            and not self._hidden_area(view)
+            and self.tab.sealed_area()
+        ):
             raise QueryFailed("the result's text is hidden from scripts, so try --read ocr", fault, "result")
         if fault is NotReady.EMPTY and not view.results and not waiting and not self.tab.server_failed:
             raise _not_found("result")

@@ -161,13 +161,17 @@ class Site:
 
     def _stop_if_hopeless(self, failure: QueryFailed, failed_before: bool) -> None:
         lasting = self._failures >= _FAILURES_IN_A_ROW
-        if (failure.role and self.previous is None) or (
-            lasting and (failure.role or failure.fault in _SIGNS_OF_CHANGE)
+        never_fitted = failure.role and self.previous is None
+        if (
+            failure.role == "source"
+            or never_fitted
+            or (lasting and (failure.role or failure.fault in _SIGNS_OF_CHANGE))
         ):
             raise self.changed(str(failure), failure.role or "result")
         # An error with no failing server behind it is how a page shows that its query was refused.
-        refused = failure.fault is NotReady.ERROR and not failure.by_server and not failed_before
-        if lasting or refused or (failure.fault is None and self.previous is None and not failure.role):
+        refused = failure.fault is NotReady.ERROR and not failure.by_server
+        unreachable = failure.fault is None and not failure.role
+        if lasting or unreachable or (refused and not failed_before):
             raise StoppedError(
                 f"{self.host} gives no results: {failure}.{self._saved_page()} "
                 "Check the connection, or wait some hours in case it is a block."

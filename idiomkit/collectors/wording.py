@@ -96,11 +96,10 @@ def without_gender_labels(text: str, phrases: Phrases) -> list[str]:
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
-def main_results(results: Sequence[dict[str, str]], page_text: str, phrases: Phrases) -> list[str]:
-    """The first result on the page; both, in the page's order, where it labels them by gender."""
-    gendered = mentioned(page_text, phrases.gender + phrases.notice)
+def main_results(results: Sequence[dict[str, str]], phrases: Phrases) -> list[str]:
+    """The main translation; or two, in the page's order, where it labels them by gender."""
     texts: list[str] = []
-    for result in results if gendered else results[:1]:
+    for result in results:
         pair = without_gender_labels(result["whole"], phrases)
         texts += pair if len(pair) > 1 else without_gender_labels(result["text"], phrases)
     return texts

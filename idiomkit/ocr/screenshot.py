@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -11,10 +11,11 @@ from PIL import Image
 
 from idiomkit.ocr import tesseract
 from idiomkit.ocr.screenshot_lines import Line, find_lines
-from idiomkit.ocr.screenshot_words import is_known_word, repair
+from idiomkit.ocr.screenshot_words import is_english, is_known_word, repair
 
 _X_HEIGHTS = (18, 26, 14)  # the size to read at, then those to try on a line that is in doubt
 _SURE = 0.9
+_USUAL_ALTERNATIVES = 3
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,25 @@ class Reading:
     legible: bool  # False for what Tesseract makes of icons or of another script
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Row:
     line: Line
     words: list[tesseract.Word]
 
     @property
     def text(self) -> str:
-        return " ".join(repair(word.text) for word in self.words)
+        text = " ".join(repair(self._cased(word)) for word in self.words)
+        first, *rest = self.line.glyphs
+        joined = re.match("A([a-z]{3,})", text)
+        if joined and is_english(joined[1]) and rest and rest[0].left - first.right > 0.2 * self.line.em:
+            return f"A {text[1:]}"  # Tesseract misses the space beside the slope of an A
+        return text
+
+    def _cased(self, word: tesseract.Word) -> str:
+        """Capitals that are no taller than the line's small letters are small letters."""
+        small = (w.bottom - w.top for w in self.words if re.fullmatch("[acemnorsuvwxz]+", w.text))
+        is_low = word.bottom - word.top < 1.15 * min(small, default=0)
+        return word.text.lower() if is_low and re.fullmatch("[ACEMNORSUVWXZ]{2,}", word.text) else word.text
 
     @property
     def confidence(self) -> float:
@@ -46,7 +58,7 @@ class _Row:
 
     @property
     def legible(self) -> bool:
-        runs = re.findall("[A-Za-z]{3,}", self.text)
+        runs = [run for run in re.findall("[A-Za-z]{3,}", self.text) if len(set(run)) > 1]
         spelt = sum(len(run) for run in runs if is_known_word(run)) / max(len(self.text), 1)
         sure = fmean([word.confidence for word in self.words] or [0])
         wide = self.line.right - self.line.left > 1.3 * len(self.line.ink)
@@ -85,7 +97,11 @@ def read_result_box(
             break
         main.append(row)
     listed = _listed(main, rows[len(main) :], headings, controls) if headings else []
-    return [_reading(main), *_entries(listed, main, image.width)]
+    # Lines under no heading, or past the usual number, may be something else that the panel shows.
+    vouched = _USUAL_ALTERNATIVES if listed and rows.index(listed[0]) > len(main) else 0
+    entries = _entries(listed, main, image.width)
+    unsure = [replace(entry, confidence=min(entry.confidence, 0.5)) for entry in entries[vouched:]]
+    return [_reading(main), *entries[:vouched], *unsure]
 
 
 def _recognise(lines: list[Line]) -> list[_Row]:
@@ -156,7 +172,7 @@ def _listed(
         above, rest = rest[start], rest[start + 1 :]
     elif len(rest) > 1 and rest[0].line.darkness < 0.75 * rest[1].line.darkness and not rest[0].legible:
         above, rest = rest[0], rest[1:]  # a heading too pale to read
-    elif rest and rest[0].line.after_rule:
+    elif rest and rest[0].line.after_rule and rest[0].line.darkness > 0.8 * main[0].line.darkness:
         above = main[-1]
     else:
         return []
@@ -167,8 +183,9 @@ def _listed(
             abs(row.line.left - first.left) < first.em and abs(row.line.darkness - first.darkness) < 50
         )
         near = _pitch(above, row) < (4 if listed else 5) * first.em
-        is_furniture = row.text.endswith(":") or (
-            row.text in controls and (not listed or row.line.after_rule)
+        words = re.findall("[A-Za-z]{3,}", row.text)
+        is_furniture = (
+            row.text.endswith(":") or row.text in controls or (words and set(words) <= set(controls))
         )
         wrapped = listed and _pitch(above, row) < 1.7 * first.em and row.confidence >= 0.8
         if is_furniture or not (like_first and near and (row.legible or wrapped)):

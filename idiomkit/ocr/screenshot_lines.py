@@ -111,9 +111,12 @@ def _bands(glyphs: list[Glyph], shape: tuple[int, ...]) -> list[tuple[int, int]]
         elif left <= margin + max(4 * height, shape[1] / 10):
             bands.append((top, top + height))
     # The dots of i and j, and apostrophes, may float above a line of short letters.
-    padded = []
-    for place, (top, bottom) in enumerate(bands):
-        padded.append((max(top - (bottom - top) // 2, bands[place - 1][1] if place else 0), bottom))
+    padded: list[tuple[int, int]] = []
+    for top, bottom in bands:
+        reach = top - (bottom - top) // 2
+        while padded and padded[-1][0] + (padded[-1][1] - padded[-1][0]) // 3 >= reach:
+            padded.pop()
+        padded.append((max(reach, padded[-1][1] if padded else 0), bottom))
     return padded
 
 
@@ -128,7 +131,7 @@ def _text_of(row: list[Glyph], height: int, box_width: int) -> list[Glyph]:
     right = row[0].right
     for place, glyph in enumerate(row):
         gap = glyph.left - right
-        stands_out = abs(glyph.darkness - darkness) > 30 and min(glyph.width, glyph.height) > 0.75 * tallest
+        stands_out = abs(glyph.darkness - darkness) > 30 and min(glyph.width, glyph.height) > 0.55 * tallest
         if gap > 1.3 * tallest or (
             stands_out and gap > 0.2 * tallest and glyph.left > box_width - 3 * height
         ):

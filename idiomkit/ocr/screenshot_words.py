@@ -43,6 +43,8 @@ def _respell(match: re.Match[str]) -> str:
     word = match[0]
     if re.fullmatch("[Il|]{3}", word):
         return "ill" if word == "ill" else "Ill"
+    if re.fullmatch("[COSUVWXZ]{3,}", word) and is_english(word) and word != "SOS":
+        return word.lower()  # these letters have one shape in both cases
     if re.search("[a-z]", word):
         word = word[0] + re.sub("[I|]", "l", word[1:]) if not is_english(word) else word
     if word[0] in "lI|" and not is_english(word):
