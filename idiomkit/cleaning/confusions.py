@@ -43,3 +43,11 @@ def variants(word: str) -> Iterator[str]:
         for end in range(start + 1, min(start + 2, len(word)) + 1):
             for printed in CONFUSIONS.get(word[start:end], ()):
                 yield word[:start] + printed + word[end:]
+
+
+# Chinese characters that differ by a stroke or less.
+HAN_LOOK_ALIKES = (
+    "己已巳", "晴睛", "自目白", "问间", "未末", "戊戌戍", "日曰", "土士", "人入八", "千干于", "天夭", "刺剌",
+    "侯候", "祟崇", "茶荼", "盲肓", "灸炙", "折拆", "辨辩", "鸟乌", "兔免", "今令", "母毋", "治冶", "徒徙",
+    "侍待", "拨拔", "壁璧", "赢嬴羸", "竽竿", "汩汨", "大太犬", "王玉", "刀刃力", "哀衰衷", "栗粟",
+)  # fmt: skip

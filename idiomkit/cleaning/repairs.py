@@ -2,18 +2,44 @@
 
 import math
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from idiomkit.cleaning.lexicon import english_bigrams, english_words
 
 ABBREVIATIONS = frozenset(
-    "sb sth etc lit fig e.g i.e mt mr mrs dr st esp usu vs cf a.m p.m b.c a.d s.o s.th o.s coll derog".split()
+    [
+        "sb",
+        "sth",
+        "etc",
+        "lit",
+        "fig",
+        "e.g",
+        "i.e",
+        "mt",
+        "mr",
+        "mrs",
+        "dr",
+        "st",
+        "esp",
+        "usu",
+        "vs",
+        "cf",
+        "a.m",
+        "p.m",
+        "b.c",
+        "a.d",
+        "s.o",
+        "s.th",
+        "o.s",
+        "coll",
+        "derog",
+    ]
 )
 _SHORT_WORDS = frozenset(
-    "ox oh ah ye lo li ma pa ax o s".split()
+    ["ox", "oh", "ah", "ye", "lo", "li", "ma", "pa", "ax", "o", "s"]
 )  # the word list has few under three letters
-_NOT_WORDS = frozenset("cd pc ii al id co de la pm re hi".split())
+_NOT_WORDS = frozenset(["cd", "pc", "ii", "al", "id", "co", "de", "la", "pm", "re", "hi"])
 _ENDINGS = (
     "'s",
     "'",
@@ -31,6 +57,23 @@ _ENDINGS = (
     "ness",
     "less",
     "er",
+)
+_SUFFIXES = (
+    "ness",
+    "less",
+    "ship",
+    "hood",
+    "able",
+    "ward",
+    "ant",
+    "age",
+    "ate",
+    "ion",
+    "ling",
+    "ting",
+    "ted",
+    "red",
+    "led",
 )
 _PREFIXES = ("un", "over", "under", "out", "re", "mis", "non", "multi")
 _TO_BRITISH = (
@@ -115,9 +158,15 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
     if "-" in before + after:  # printers divide a compound at a hyphen that it has
         return 0.97 if both_words or not word_count(left + right) else 0.2
     if (joined := word_count(left + right)) and (left + right).lower() in english_words():
-        compound = both_words and min(len(left), len(right)) > 2 and joined < 3e6
-        return 0.25 if compound else 0.01
-    if both_words and min(len(left), len(right)) > 1:
+        compound = (
+            both_words
+            and min(len(left), len(right)) > 2
+            and joined < 3e6
+            and right not in _SUFFIXES
+            and left not in _PREFIXES
+        )
+        return (0.6 if joined < 3e5 and min(len(left), len(right)) > 3 else 0.25) if compound else 0.01
+    if both_words and min(len(left), len(right)) > 1 and (not joined or right in english_words()):
         return 0.4 if joined else 0.93
     return 0.03 if joined else 0.3
 
@@ -130,20 +179,33 @@ _SEEN_AS = {
     ":": {":": 0.92, ";": 0.04, ".": 0.02, ",": 0.002, "": 0.01},
     "": {"": 0.99, ".": 0.005, ",": 0.0012, ":": 0.0004, ";": 0.00005},
 }
-_NEVER_LAST = frozenset("a an the and or one's sb.'s his their my your very".split())
-_AFTER_COMMA = frozenset("and or but etc which who yet then nor".split())
+_NEVER_LAST = frozenset(
+    ["a", "an", "the", "and", "or", "one's", "sb.'s", "his", "their", "my", "your", "very"]
+)
+_AFTER_COMMA = frozenset(["and", "or", "but", "etc", "which", "who", "yet", "then", "nor"])
 
 
 def punctuation_odds(
-    readings: list[Mapping[str, float]], before: str, after: str, *, divides: bool
+    readings: Sequence[Mapping[str, float]],
+    before: str,
+    after: str,
+    fit: Mapping[str, float],
+    *,
+    divides: bool,
 ) -> dict[str, float]:
     """The chance of each mark ("" for none) between two words, given what each reader saw there.
 
-    `divides` says that a semicolon may end a sense here, which makes it the commonest mark.
+    `fit` weighs marks by any other evidence. `divides` says that a semicolon may end a sense here, which makes it the commonest mark.
     """
     odds = {"": 0.8, ";": 0.17 if divides else 0.0006, ",": 0.015, ".": 0.0002, ":": 0.0002}
+    odds = {mark: prior * fit.get(mark, 1) for mark, prior in odds.items()}
     if after[:1].isupper():
         odds["."] *= 20
+    if before == "etc.":  # it ends a phrase, and so mostly a sense
+        odds[""] /= 100
+    if before.endswith((".", '"')):  # readers run a mark together with the stop or quotation mark before it
+        readings = [{**seen, ";": seen.get(";", 0) + 0.04} for seen in readings]
+        odds[":"] /= 10
     if before.lower() in _NEVER_LAST:
         odds[""] *= 30
     if after in _AFTER_COMMA:

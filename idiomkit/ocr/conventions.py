@@ -9,6 +9,7 @@ from statistics import median
 from idiomkit.ocr import senses
 from idiomkit.ocr.glyphs import Glyph, text_of
 from idiomkit.ocr.headwords import shape
+from idiomkit.ocr.labels import CIRCLED, first_label
 from idiomkit.ocr.senses import SenseStyle
 from idiomkit.ocr.starts import DISTINCT, HeadwordStyle
 
@@ -53,7 +54,9 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     style = SenseStyle(examples=overrides.examples or _examples(bodies))
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
-    labels = Counter(filter(None, map(senses.first_label, texts)))
+    labels = Counter(filter(None, map(first_label, texts)))
+    if (circled := sum(bool(re.search(CIRCLED, text)) for text in texts)) > 0.08 * len(texts):
+        labels = Counter({"①": circled + labels.total()})  # worn ones are read as digits and brackets
     breaks = [
         (senses.is_forced_break(body, at), glyph.source.indent)
         for body in english

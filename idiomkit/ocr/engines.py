@@ -6,12 +6,14 @@ import time
 from collections.abc import Sequence
 from typing import Literal
 
+import cv2
 import numpy as np
 from PIL import Image
 
 from idiomkit.cleaning.repairs import is_word
 from idiomkit.dataset.text import is_han
 from idiomkit.ocr import tesseract
+from idiomkit.ocr.headwords import BRACKETS, HAN, find_lead, is_listed, shape
 from idiomkit.ocr.image import Grey, resize
 from idiomkit.ocr.lines import Line
 
@@ -23,8 +25,8 @@ LANGUAGES: dict[Engine, tuple[str, ...]] = {
     "rapidocr": (),
     "tesseract": ("eng", "chi_sim", "chi_tra"),
 }
+LETTER_STEP = 0.87  # letter heights from one letter to the next, in type of ordinary width
 TESSERACT_LETTER = 20  # pixels
-CHECK_ALL = True
 
 
 class Deadline:
@@ -59,6 +61,40 @@ def read_lines(images: Sequence[Grey], size: float, engine: Engine, deadline: De
     return [rapid.read_line(image, size) for image in images if deadline.left()]
 
 
+def reading_size(readings: Sequence[Reading], size: float) -> float:
+    """The letter height to read a page at: less than the true one stretches narrow type.
+
+    RapidOCR gives one character for each 8 pixels at most, and drops letters that stand closer.
+    """
+    steps = [
+        (places[word.end() - 1] - places[word.start()]) / (len(word[0]) - 1)
+        for line, places in readings
+        for word in re.finditer("[a-z]{4,}", line.text)
+    ]
+    return float(np.clip(np.mean(steps) / LETTER_STEP, 0.7 * size, size)) if steps else size
+
+
+def second_look(reading: Reading, image: Grey, size: float) -> Reading:
+    """Read a doubtful headword again, with thin strokes thickened, and keep the likelier reading."""
+    from idiomkit.ocr import rapid
+
+    def merit(line: Line) -> float:
+        lead = find_lead(line.text)
+        if not lead:
+            return 0
+        return min(map(line.certainty, range(lead.start, lead.end))) + (
+            len(lead.form) > 3 and is_listed(lead.form)
+        )
+
+    start = shape(reading[0].text)
+    maybe_headword = (HAN in start[:5] or start[:1] in BRACKETS.keys() - {"("}) and "。" not in start
+    if not maybe_headword or start.count(HAN) > 11 or merit(reading[0]) > 1.6:
+        return reading
+    thick = cv2.erode(cv2.GaussianBlur(image, (0, 0), size / 25), np.ones((2, 2), np.uint8))
+    other = rapid.read_line(np.pad(thick, ((2, 2), (0, 0)), constant_values=255), 0.85 * size)
+    return other if merit(other[0]) > merit(reading[0]) + 0.2 else reading
+
+
 def check_english(
     readings: Sequence[Reading], images: Sequence[Grey], size: float, deadline: Deadline
 ) -> None:
@@ -66,7 +102,7 @@ def check_english(
     lines, crops = [], []
     for (line, places), image in zip(readings, images, strict=True):
         start, end = _english_span(line.text)
-        if end - start < 2 or not (CHECK_ALL or _worth_checking(line, start, end)):
+        if end - start < 2 or not _worth_checking(line, start, end):
             continue
         left = max(places[start] - 1.1 * size, (places[start - 1] + places[start]) / 2) if start else 0
         right = places[end] - 0.9 * size if end < len(places) else image.shape[1]
@@ -91,8 +127,20 @@ def _english_span(text: str) -> tuple[int, int]:
 
 
 def _worth_checking(line: Line, start: int, end: int) -> bool:
+    """True unless every character is certain and every word known. Such lines are all but never wrong."""
     text = line.text[start:end]
-    return any(line.certainty(at) < 0.9 for at in range(start, end)) or not all(map(is_word, text.split()))
+    unsure = any(line.certainty(at) < 0.9 and line.text[at] not in " :;" for at in range(start, end))
+    missed = any(
+        start < at <= end and odds.keys() != {" "} and max(odds.values()) > 0.1
+        for at, odds in line.missed.items()
+    )
+    whole_words = re.sub(r"^[a-z]+|\w+-$", "", text)  # either end may be part of a divided word
+    return (
+        unsure
+        or missed
+        or bool(re.search(r"[a-z][,.](?! ?[A-Z])|^[.,'-]| -|- ", text))
+        or not is_word(whole_words)
+    )
 
 
 def _tesseract(

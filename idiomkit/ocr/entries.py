@@ -8,10 +8,11 @@ from statistics import mode
 from idiomkit.ocr import pinyin
 from idiomkit.ocr.conventions import Conventions, Overrides, learn_senses
 from idiomkit.ocr.glyphs import Glyph, Placed, glyphs_of, text_of
-from idiomkit.ocr.headwords import HAN, Lead, Verdict, check_headword, find_lead, shape
+from idiomkit.ocr.headwords import HAN, Lead, find_lead, shape
 from idiomkit.ocr.lines import Page
 from idiomkit.ocr.senses import read_senses
 from idiomkit.ocr.starts import HeadwordStyle, at_headword_margin, learn_style, place_lines, start_score
+from idiomkit.ocr.verdicts import Verdict, check_headword
 from idiomkit.ocr.vote import Sense
 
 MAX_LINES = 200  # in one entry; more is a preface or an index
@@ -65,7 +66,7 @@ def parse_entries(pages: Iterable[tuple[int, Page]], conventions: Conventions) -
             yield Parsed(block)
             continue
         lead, head, printed, body = _split(block, conventions.headwords)
-        verdict = check_headword(lead.form, head, printed)
+        verdict = check_headword(lead.form, head, printed, conventions.headwords.traditional)
         repairs = [f"headword: {lead.form} -> {verdict.form}"] if verdict.form != lead.form else []
         yield Parsed(block, verdict, printed, read_senses(body, conventions.senses, repairs), repairs)
 
@@ -127,7 +128,11 @@ def _is_stray(placed: Placed, style: HeadwordStyle, score: float | None) -> bool
     if placed.indent > 8 and placed.room > 5 and (len(text) < 4 or abs(placed.indent - placed.room) < 4):
         return score is None or len(text) < 6
     if style.indent > 1 and abs(placed.indent) < 0.3 * style.indent and at_headword_margin(placed, style):
-        return not re.match(r"\W*[a-z]{3,}[ ;,]|\W*\d\W", text) or len(text) < 3
+        return (
+            not re.match(r"[^\w\[【]*([a-z]{2,}\b|\d\W|a [a-z])", text)
+            or HAN in shape(text)
+            or bool(pinyin.TONED.search(text))
+        )
     return False
 
 

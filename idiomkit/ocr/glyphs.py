@@ -4,10 +4,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 
 import Levenshtein
 
-from idiomkit.ocr.lines import Line, Odds
+from idiomkit.ocr.lines import WORD, Line, Odds
 
 _PLAIN = str.maketrans("‘’`´′“”″，；：（）［］！？．－　", "'''''\"\"\",;:()[]!?.- ")
 
@@ -20,6 +21,8 @@ class Placed:
     page: int
     indent: float = 0.0
     room: float = 0.0
+    body_indent: float = 0.0  # of the book's run-on lines
+    justified: bool = False
 
 
 @dataclass(slots=True)
@@ -34,6 +37,8 @@ class Glyph:
     other_confidence: float = 0.0
     italic: bool = False
     small: bool = False
+    semicolon: bool = False  # the picture shows one after it
+    extent: tuple[float, float] | None = None  # of its word
     risk: float = 0.0  # the chance that a repair here was wrong, with the reason below
     reason: str = ""
 
@@ -65,16 +70,40 @@ def glyphs_of(lines: Sequence[Placed]) -> list[Glyph]:
         ]
         for at in line.italic:
             own[at].italic = True
+        for at in line.semicolons:
+            own[at].semicolon = True
         for at in line.small:
             own[at].small = True
+        for word in WORD.finditer(line.text):
+            for glyph in own[slice(*word.span())]:
+                glyph.extent = line.words.get(word.start())
         if line.check:
             _align(own[line.check_from : line.check_to], line)
         glyphs += own
         glyphs.append(Glyph("\n", placed, missed=_plain_odds(line.missed.get(len(own)))))
-    for glyph, following in zip(glyphs, glyphs[1:], strict=False):
+    for glyph, following in pairwise(glyphs):
         if glyph.char == "\n":
             glyph.source = following.source
     return glyphs[:-1]
+
+
+def word_gap(line: Line) -> float:
+    """The width of a space in this line, which justification makes the same throughout."""
+    gaps = sorted(
+        line.words[second.start()][0] - line.words[first.start()][1]
+        for first, second in pairwise(WORD.finditer(line.text))
+        if line.text[first.end() : second.start()].strip('(),;."') == " "
+        and first.start() in line.words
+        and (first[0] + second[0]).isascii()
+    )
+    return max(0.45, gaps[(len(gaps) - 1) // 2] if len(gaps) > 1 else min([*gaps, 1.5]))
+
+
+def spare_width(last: Glyph, first: Glyph) -> float | None:
+    """How much wider than a space the gap between the words of two glyphs is. None across lines."""
+    if last.source is not first.source or not (last.extent and first.extent):
+        return None
+    return first.extent[0] - last.extent[1] - word_gap(first.source.line)
 
 
 def _plain_odds(odds: Odds | None) -> Odds:

@@ -177,6 +177,13 @@ def _without_clutter(grey: Grey, size: float) -> Sheet:
     solid = ~large & (np.maximum(marks.width, marks.height) > 0.6 * size)
     dash = ~large & (marks.width > 0.33 * size) & (marks.width > 1.45 * marks.height)
 
+    # Dust falls singly; several small marks together are dots or a worn, thin character.
+    small = np.flatnonzero(~large & ~solid)
+    cells = (np.column_stack([marks.y[small], marks.x[small]]) / (0.4 * size)).astype(int)
+    counts = np.zeros(np.array(grey.shape) // int(0.4 * size) + 1, np.float32)
+    np.add.at(counts, tuple(cells.T), 1)
+    solid[small] = cv2.boxFilter(counts, -1, (5, 3), normalize=False)[tuple(cells.T)] > 2.5
+
     near = np.zeros(grey.shape, np.uint8)
     reach = np.array([-0.65, -0.7, 0.75, 0.35]) * size  # where dots and punctuation stand
     boxes = np.column_stack([marks.left, marks.top, marks.right, marks.bottom])[solid] + reach

@@ -1,18 +1,16 @@
-"""Find the columns of a prepared page and cut them into straight lines of print."""
+"""Find the running header of a prepared page, and cut its columns into straight lines of print."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from idiomkit.ocr.columns import runs
 from idiomkit.ocr.image import Floats, Grey, Marks, Sheet, ink_of
 
 # All lengths are in letter heights (Sheet.size), which is about half the type size.
-MIN_TEXT_COLUMN = 16
-MIN_TABLE_COLUMN = 2.5
-MIN_GUTTER = 0.9
 PHRASE_GAP = 5  # a wider space divides a running header into its parts
 
 
@@ -23,8 +21,9 @@ class Strip:
     grey: Grey
     left: int  # of the image, on the page
     top: int
-    ink_left: float  # where the print starts, allowing for a slanted margin
+    ink_left: float  # in the image
     ink_right: float
+    drift: float = 0.0  # how far a slanted margin has moved the line to the right
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def edge_bands(sheet: Sheet) -> list[Band]:
     left, right = np.percentile(marks.x[letters], [2, 98])
     letters &= (marks.x > left - 3 * size) & (marks.x < right + 4 * size)  # not the scan's ragged edge
     counts = np.cumsum(np.bincount(marks.y[letters].astype(int), minlength=len(sheet.grey) + 1))
-    rows = _runs(_cover(marks.top[letters], marks.bottom[letters]) > 0)
+    rows = runs(_cover(marks.top[letters], marks.bottom[letters]) > 0)
     # A lone mark is dirt, unless it is the last row and so may be a page number.
     rows = [row for row in rows[:-1] if counts[row[1]] - counts[row[0]] > 1] + rows[-1:]
     if len(rows) < 2:
@@ -67,88 +66,10 @@ def edge_bands(sheet: Sheet) -> list[Band]:
         if ruled or depth == 0 or (apart and depth == 1):
             inside = letters & (marks.y > top) & (marks.y < bottom)
             reach = PHRASE_GAP * size / 2
-            spans = _runs(_cover(marks.left[inside], marks.right[inside] + 2 * reach) > 0)
+            spans = runs(_cover(marks.left[inside], marks.right[inside] + 2 * reach) > 0)
             phrases = [(left, round(right - 2 * reach)) for left, right in spans]
             bands.append(Band(top, bottom, phrases, ruled, apart))
     return bands
-
-
-def find_columns(
-    grey: Grey, size: float, *, table: bool = False, count: int | None = None
-) -> list[tuple[int, int]]:
-    """Return the left and right edge of each column, divided where next to no line crosses."""
-    marks = Marks.of(ink_of(grey))
-    letters = marks.letters(size)
-    if not letters.any():
-        return []
-    # Count, for each x, the rows of print that have a letter there or close on both sides.
-    cells = np.zeros((int(grey.shape[0] / size) + 1, grey.shape[1]), np.uint8)
-    for left, right, y in zip(
-        marks.left[letters], marks.right[letters], marks.y[letters] / size, strict=True
-    ):
-        cells[int(y), int(left) : int(right)] = 1
-    cells[1:] |= cells[:-1].copy()
-    bridge = np.ones((1, int(0.8 * size) | 1), np.uint8)
-    rows = cv2.morphologyEx(cells, cv2.MORPH_CLOSE, bridge).sum(axis=0) / 2
-    full = float(np.percentile(rows[rows > 0], 90))
-    narrowest = (MIN_TABLE_COLUMN if table else MIN_TEXT_COLUMN) * size
-
-    if count:
-        return _even_columns(rows, count, size)
-
-    blocks = _runs(rows > (0.2 if table else 0.1) * full)
-    if table:  # the ragged ends of long cells are no column
-        blocks = [(a, b) for a, b in blocks if b - a >= narrowest or rows[a:b].max() > 0.4 * full] or blocks
-    cuts = []
-    for (_, start), (end, _) in pairwise(blocks):
-        if end - start >= MIN_GUTTER * size * (1 if full > 5 else 2.5):
-            cuts.append(start + _emptiest(rows[start:end], size))
-    inked = _runs(rows > 0)
-    # A column of a few lines, as on a book's last page, is too faint to count as a block.
-    for (_, start), (end, _) in pairwise(inked):
-        outside = end > blocks[-1][1] or start < blocks[0][0]
-        if outside and end - start >= 1.5 * size:
-            cuts.append((start + end) // 2)
-
-    columns: list[tuple[int, int]] = []
-    pending = None  # where a part too narrow to be a column began
-    for left, right in pairwise([0, *sorted(cuts), grey.shape[1]]):
-        start = left if pending is None else pending
-        used = np.flatnonzero(rows[start:right])
-        own = letters & (marks.x >= left) & (marks.x < right)
-        if _is_dirt(marks, own, size) and (not columns or left >= blocks[-1][1]) and pending is None:
-            continue
-        pending = start if used[-1] - used[0] < narrowest else None
-        if pending is None:
-            columns.append((start, right))
-    if pending is not None:
-        alone = not columns or pending >= blocks[-1][1]
-        columns.append((pending if alone else columns.pop()[0], grey.shape[1]))
-    return columns
-
-
-def _even_columns(rows: Floats, count: int, size: float) -> list[tuple[int, int]]:
-    """Divide into a given number of columns, at the emptiest place near each equal share."""
-    left, *_, right = np.flatnonzero(rows > 0.1 * rows.max()).tolist() * 2
-    share = (right - left) / count
-    starts = [round(left + share * (index - 0.35)) for index in range(1, count)]
-    cuts = [start + _emptiest(rows[start : start + max(1, round(0.7 * share))], size) for start in starts]
-    return [(start, end) for start, end in pairwise([0, *cuts, len(rows)]) if end > start]
-
-
-def _is_dirt(marks: Marks, chosen: NDArray[np.bool_], size: float) -> bool:
-    """Print has letters side by side; the ragged edge of a scan does not."""
-    x, y = marks.x[chosen][:400], marks.y[chosen][:400]
-    apart = np.abs(x[:, None] - x)
-    beside = (apart > 0.4 * size) & (apart < 3 * size) & (np.abs(y[:, None] - y) < 0.5 * size)
-    return len(x) < 3 or float(beside.any(axis=1).mean()) < 0.6
-
-
-def _emptiest(rows: Floats, size: float) -> int:
-    """The middle of the widest stretch of a gutter that the fewest lines cross."""
-    smooth = np.convolve(np.pad(rows, int(size / 4), "edge"), np.ones(2 * int(size / 4) + 1), "valid")
-    start, end = max(_runs(smooth <= smooth.min()), key=lambda run: run[1] - run[0])
-    return (start + end) // 2
 
 
 def straighten(grey: Grey, size: float) -> Grey:
@@ -211,23 +132,20 @@ def find_lines(grey: Grey, size: float, offset: int = 0) -> list[Strip]:
         top = min(marks.top[tall].min(initial=centre), centre - 1.0 * size) - 0.2 * size
         bottom = max(marks.bottom[tall].max(initial=centre), centre + 0.85 * size) + 0.2 * size
         left, right = marks.left[body].min(), marks.right[body].max()
-        dashes = own & (marks.width > 0.33 * size) & (marks.width > 1.45 * marks.height)
-        start = marks.left[dashes & (marks.left > left - 2.5 * size)].min(initial=left)
-        end = marks.right[dashes & (marks.right < right + 2.5 * size)].max(initial=right)
+        # Dots, dashes and the remains of thin characters may stand beyond the letters.
+        faint = own & ~solid & (marks.right > left - 2.5 * size) & (marks.left < right + 4 * size)
+        start, end = marks.left[faint].min(initial=left), marks.right[faint].max(initial=right)
+        right = end if np.sum(faint & (marks.left > right)) > 2 else right
         rows = slice(max(0, round(top)), round(bottom))
-        span = slice(max(0, round(start - 0.6 * size)), round(max(right + 0.5 * size, end) + 0.6 * size))
+        span = slice(max(0, round(start - 0.6 * size)), round(end + 0.8 * size))
         foreign = np.concatenate([[False], ~own]).astype(np.uint8).take(marks.labels[rows, span])
-        foreign = cv2.dilate(foreign, np.ones((3, 3), np.uint8))
-        image = np.where(foreign, np.uint8(255), grey[rows, span])
-        found.append((image, span.start, rows.start, left, right, centre))
+        image = np.where(cv2.dilate(foreign, np.ones((3, 3), np.uint8)), np.uint8(255), grey[rows, span])
+        found.append(Strip(image, span.start + offset, rows.start, left - span.start, right - span.start))
     if not found:
         return []
-    lefts, ys = np.array([(line[3], line[5]) for line in found]).T
-    drift = _margin_slope(lefts, ys, size) * (ys - ys.mean()) - offset
-    return [
-        Strip(image, x + offset, y, float(left - shift), float(right - shift))
-        for (image, x, y, left, right, _), shift in zip(found, drift, strict=True)
-    ]
+    lefts, ys = np.array([(strip.left + strip.ink_left, strip.top) for strip in found]).T
+    drifts = _margin_slope(lefts, ys, size) * (ys - ys.mean())
+    return [replace(strip, drift=float(drift)) for strip, drift in zip(found, drifts, strict=True)]
 
 
 def _line_centres(marks: Marks, size: float) -> Floats:
@@ -261,9 +179,3 @@ def _cover(starts: Floats, ends: Floats) -> NDArray[np.int64]:
     length = int(ends.max(initial=0)) + 1
     opened = np.bincount(starts.astype(int), minlength=length)
     return np.cumsum(opened - np.bincount(ends.astype(int), minlength=length))
-
-
-def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """The start and end of each run of true values."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))

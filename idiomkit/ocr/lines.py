@@ -1,7 +1,11 @@
 """What the readers make of a page. These records are kept in the journal, so parsing can be repeated."""
 
+import re
+from collections.abc import Iterable
+
 from pydantic import BaseModel
 
+WORD = re.compile(r"[A-Za-zà-ǜ']+|\d+")
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 Odds = dict[str, float]  # a character, or "" for none, with its probability
 
@@ -18,6 +22,8 @@ class Line(BaseModel):
     check_confidence: list[float] = []  # for each word of `check`
     italic: list[int] = []  # positions
     small: list[int] = []  # positions of Chinese characters in smaller type than the first
+    words: dict[int, tuple[float, float]] = {}  # by position: where the ink of each word starts and ends
+    semicolons: list[int] = []  # the last positions of words that the picture shows one after
     weight: float = 0.0  # the stroke width of the first Chinese characters
     column: int = 0
     box: Box = (0, 0, 0, 0)
@@ -43,3 +49,9 @@ class Page(BaseModel):
     size: float = 0.0  # the height of a letter in pixels
     picture: str = ""  # the evidence that boxes refer to: the page, cleaned and straightened
     blank: bool = False
+
+
+def bounds(lines: Iterable[Line]) -> Box:
+    """The box round these lines."""
+    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

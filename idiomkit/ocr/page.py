@@ -2,15 +2,26 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
 from idiomkit.ocr import typeface
-from idiomkit.ocr.engines import Deadline, Engine, check_english, read_lines
+from idiomkit.ocr.columns import find_columns
+from idiomkit.ocr.engines import (
+    Deadline,
+    Engine,
+    Reading,
+    check_english,
+    read_lines,
+    reading_size,
+    second_look,
+)
 from idiomkit.ocr.image import Grey, Sheet, prepare
-from idiomkit.ocr.layout import Band, edge_bands, find_columns, find_lines, straighten
-from idiomkit.ocr.lines import Line, Page
+from idiomkit.ocr.layout import Band, Strip, edge_bands, find_lines, straighten
+from idiomkit.ocr.lines import Line, Page, bounds
 from idiomkit.ocr.scans import Unreadable
+from idiomkit.ocr.strokes import restore_ones
 
 MAX_LINES = 1500
 LEGIBLE = {"both": 0.8, "rapidocr": 0.8, "tesseract": 0.55}  # mean confidence
@@ -47,74 +58,56 @@ class Reader:
         raise Unreadable(NO_TEXT)
 
     def _read_sheet(self, sheet: Sheet) -> tuple[Page, Grey] | None:
-        """None if a sample of the lines is illegible."""
+        """None if the sheet is illegible."""
         page, size, body = Page(size=sheet.size), sheet.size, sheet.grey.copy()
         for band in edge_bands(sheet):
             if phrases := self._running_text(sheet, band):
                 page.margins += phrases
                 body[_rows(band, size)] = 255
 
-        strips = []
+        strips: list[tuple[int, Strip]] = []
         for left, right in find_columns(body, size, table=self.settings.table, count=self.settings.columns):
             body[:, left:right] = straighten(body[:, left:right], size)
-            strips.append(find_lines(body[:, left:right], size, left))
-        images = [strip.grey for column in strips for strip in column]
-        if len(images) > MAX_LINES or not images:
+            strips += [(left, strip) for strip in find_lines(body[:, left:right], size, left)]
+        if not (readings := self._read_images([strip.grey for _, strip in strips], size)):
             return None
-        longest = sorted(range(len(images)), key=lambda i: -images[i].shape[1])[: (len(images) + 1) // 2]
-        sample = longest[:: max(1, len(longest) // 4)][:5]
-        readings = dict(
-            zip(
-                sample,
-                read_lines([images[i] for i in sample], size, self.settings.engine, self.deadline),
-                strict=True,
-            )
-        )
-        legible = [
-            line.confidence > LEGIBLE[self.settings.engine] and len(line.text) > 3
-            for line, _ in readings.values()
-        ]
-        if np.mean(legible) < 0.4:
-            return None
-        rest = [i for i in range(len(images)) if i not in readings]
-        readings.update(
-            zip(
-                rest,
-                read_lines([images[i] for i in rest], size, self.settings.engine, self.deadline),
-                strict=True,
-            )
-        )
-        ordered = [readings[i] for i in range(len(images))]
-        if self.settings.engine == "both":
-            check_english(ordered, images, size, self.deadline)
 
-        remaining = iter(ordered)
-        for column in strips:
+        kept = [
+            (*strip, *reading)
+            for strip, reading in zip(strips, readings, strict=True)
+            if not _is_noise(reading[0])
+        ]
+        for _, column in groupby(kept, lambda found: found[0]):
             lines = []
-            for strip, (line, places) in zip(column, remaining, strict=False):
-                if _is_noise(line):
-                    continue
-                typeface.describe(line, strip.grey, places, size)
+            for _, strip, line, places in column:
+                typeface.describe(line, strip, places, size)
                 line.column = len(page.columns)
-                line.box = (
-                    strip.left,
-                    strip.top,
-                    strip.left + strip.grey.shape[1],
-                    strip.top + len(strip.grey),
-                )
-                # A blot in the margin is ink, but the line starts where its first character does.
-                line.left = round(
-                    strip.ink_left / size + (places[0] / size - 1.6) * (places[0] > 3.2 * size), 2
-                )
-                line.right = round(strip.ink_right / size, 2)
                 lines.append(line)
-            if lines:
-                lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
-                page.columns.append((min(lefts), min(tops), max(rights), max(bottoms)))
-                page.lines += lines
+            page.columns.append(bounds(lines))
+            page.lines += lines
         for left, top, right, bottom in (line.box for line in page.margins):
             body[top:bottom, left:right] = sheet.grey[top:bottom, left:right]
         return page, body
+
+    def _read_images(self, images: list[Grey], size: float) -> list[Reading]:
+        """Read all lines, or none if a few of the longer ones are illegible."""
+        engine = self.settings.engine
+        if not 0 < len(images) <= MAX_LINES:
+            return []
+        longer = sorted(images, key=lambda image: -image.shape[1])[: (len(images) + 1) // 2]
+        starts = [image[:, : round(18 * size)] for image in longer[:: max(1, len(longer) // 4)][:4]]
+        sample = read_lines(starts, size, engine, self.deadline)
+        if np.mean([line.confidence > LEGIBLE[engine] and len(line.text) > 3 for line, _ in sample]) < 0.4:
+            return []
+        if engine == "tesseract":
+            return read_lines(images, size, engine, self.deadline)
+        readings = read_lines(images, reading_size(sample, size), engine, self.deadline)
+        readings = [second_look(*pair, size) for pair in zip(readings, images, strict=True)]
+        for reading, image in zip(readings, images, strict=True):
+            restore_ones(*reading, image, size)
+        if engine == "both":
+            check_english(readings, images, size, self.deadline)
+        return readings
 
     def _running_text(self, sheet: Sheet, band: Band) -> list[Line]:
         """The phrases of a band if it is a running header or footer, and nothing if it is body text."""

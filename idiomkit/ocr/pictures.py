@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from idiomkit.ocr.glyphs import Placed
 from idiomkit.ocr.image import Grey
-from idiomkit.ocr.lines import Box, Page
+from idiomkit.ocr.lines import Box, Page, bounds
 
 COLOURS = {
     "column": "#1f6fd6",
@@ -30,11 +30,8 @@ def encode(grey: Grey) -> bytes:
 
 def pieces(lines: Sequence[Placed]) -> list[tuple[int, Box]]:
     """The page and the box of each part of an entry: it has one in each column that it touches."""
-    found = []
-    for (page, _), group in groupby(lines, lambda placed: (placed.page, placed.line.column)):
-        lefts, tops, rights, bottoms = zip(*(placed.line.box for placed in group), strict=True)
-        found.append((page, (min(lefts), min(tops), max(rights), max(bottoms))))
-    return found
+    groups = groupby(lines, lambda placed: (placed.page, placed.line.column))
+    return [(page, bounds(placed.line for placed in group)) for (page, _), group in groups]
 
 
 def crop(lines: Sequence[Placed], picture: Callable[[int], Grey | None]) -> bytes | None:

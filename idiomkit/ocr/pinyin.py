@@ -68,3 +68,9 @@ def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
         )
         best = max(best, (fit, word.end()), key=lambda found: found[0])
     return best[1], min(best[0], 1.0)
+
+
+def is_toned(text: str) -> bool:
+    """True if most words of a text have a tone mark."""
+    words = text.split()
+    return sum(bool(TONED.search(word)) for word in words) > max(1, len(words) / 2 - 0.1)

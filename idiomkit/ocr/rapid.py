@@ -16,7 +16,7 @@ from idiomkit.ocr.image import Grey, resize
 from idiomkit.ocr.lines import Line, Odds
 
 HEIGHT = 48  # pixels, fixed by the model
-LETTER_WIDTH = 17  # pixels across for each letter height; below 15 the model drops letters
+LETTER_WIDTH = 17  # pixels across for each letter height, in type of ordinary width
 CERTAIN = 0.99
 UNLIKELY = 0.005
 
@@ -41,29 +41,47 @@ def load_model() -> tuple[onnxruntime.InferenceSession, list[str]]:
 def read_line(grey: Grey, size: float) -> tuple[Line, list[float]]:
     """Read one line, and give the place of each character in pixels from the left."""
     session, alphabet = load_model()
-    scaled = resize(grey, max(LETTER_WIDTH / size, 16 / grey.shape[1]), HEIGHT / len(grey))
+    kept = _without_wide_spaces(grey, size)
+    scaled = resize(grey[:, kept], max(LETTER_WIDTH / size, 16 / len(kept)), HEIGHT / len(grey))
     batch = np.repeat(scaled[None, None].astype(np.float32) / 127.5 - 1, 3, axis=1)
     frames = session.run(None, {session.get_inputs()[0].name: batch})[0][0]
     best = frames.argmax(axis=1)
     top = frames[np.arange(len(frames)), best]
 
-    line, places = Line(text=""), []
+    line, places = Line(text=""), list[float]()
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
         char, at = alphabet[best[start]], len(line.text)
         if not char:
             beside = {"", alphabet[best[start - 1]], alphabet[best[end % len(best)]]}
-            odds = _odds(frames[start + top[start:end].argmin()], alphabet)
+            weakest = start + top[start:end].argmin()
+            odds = _odds(frames[weakest], alphabet) if top[weakest] < 0.97 else {}
             if missed := {sign: p for sign, p in odds.items() if sign not in beside and p > 0.03}:
                 line.missed[at] = missed
         elif char != " " or line.text[-1:].strip():
+            x = float(kept[int((start + end) / 2 * len(kept) / len(frames))])
+            if (
+                (line.text[-1:] + char).isascii()
+                and line.text[-1:].isalpha()
+                and char.isalpha()
+                and x - places[-1] > 2.2 * size
+            ):
+                line.text, at = line.text + " ", at + 1
+                places.append((x + places[-1]) / 2)
             peak = start + top[start:end].argmax()
             if top[peak] < CERTAIN:
                 line.unsure[at] = _odds(frames[peak], alphabet)
             line.text += char
-            places.append((start + end) / 2 * grey.shape[1] / len(frames))
+            places.append(x)
     line.text = line.text.rstrip(" ")
     return line, places[: len(line.text)]
+
+
+def _without_wide_spaces(grey: Grey, size: float) -> NDArray[np.intp]:
+    """The pixel columns to read. The time goes by width, and justified lines are much space."""
+    inked = (grey < 200).any(axis=0)
+    near = np.convolve(inked, np.ones(int(0.8 * size) | 1), "full")[int(0.8 * size) // 2 :][: len(inked)]
+    return np.flatnonzero(near) if inked.any() else np.arange(len(inked))
 
 
 def _odds(frame: NDArray[np.float32], alphabet: list[str]) -> Odds:

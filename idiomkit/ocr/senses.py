@@ -1,7 +1,6 @@
 """Divide the text after a headword into its senses, leaving out the examples."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,18 +9,12 @@ import Levenshtein
 from idiomkit.cleaning.repairs import ABBREVIATIONS, word_count
 from idiomkit.ocr.glyphs import Glyph, text_of
 from idiomkit.ocr.headwords import HAN, shape
+from idiomkit.ocr.labels import Part, has_numbers, numbered_parts
 from idiomkit.ocr.vote import Sense, join_lines, settle
 
 SIGN = rf"[^\w\s{HAN}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
 EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|example|usage(?=:))[:,]?"
 _CHINESE = re.compile(rf"{HAN}(?:[^a-z{HAN}]{{0,6}}{HAN}){{2}}|{HAN}[^a-z]{{0,4}}[。~～]|例")
-_NUMERALS = {
-    "a": "abcdefghijklmnopqrstuvwxyz",
-    "A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "i": "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split(),
-    "I": "I II III IV V VI VII VIII IX X XI XII XIII XIV XV".split(),
-}
-_CIRCLED = "[①-⒛⓫-⓾❶-➓]"
 
 
 @dataclass(frozen=True)
@@ -37,7 +30,10 @@ class SenseStyle:
 def read_senses(body: list[Glyph], style: SenseStyle, repairs: list[str]) -> list[Sense]:
     """The senses in order. Changes are appended to `repairs`."""
     found: list[Sense] = []
-    for part, warning in _numbered(body, style):
+    parts = [Part(body)]
+    if "numbers" in style.dividers or has_numbers(text_of(body), style.label):
+        parts = numbered_parts(body, style.label, lambda glyphs: example_start(glyphs, style))
+    for part, warning in parts:
         part = _without_chinese_lead(part)
         for stretch in _stretches(part, style):
             glyphs = join_lines(stretch, style.compounds, repairs)
@@ -164,62 +160,3 @@ def sentence_tail(text: str) -> int:
             if len(rest.split()) > 2 and not re.search(r";|\s\d[.)]", rest):
                 return start.end()
     return len(text)
-
-
-def first_label(text: str) -> str:
-    """The label of a first sense that `text` starts with, such as "1.", "(a)" or "①"."""
-    match = re.match(rf"\W*?({_CIRCLED}|[(\[]?1[.)\]]?(?!\d)|[(\[]?[aAiI][.)\]])", text)
-    return match[1] if match else ""
-
-
-def _labels(text: str, style: SenseStyle) -> list[tuple[int, int, int, bool]]:
-    """Whatever may be the label of a sense: its span, its number, and whether it has the book's form."""
-    found = [
-        (*match.span(), int(unicodedata.numeric(match[0])), True) for match in re.finditer(_CIRCLED, text)
-    ]
-    numerals = _NUMERALS.get(style.label.strip("([.)]"))
-    if numerals:
-        closer = re.escape(style.label[-1])
-        for match in re.finditer(rf"(?<![^\s;,])[(\[]?([A-Za-z]{{1,4}}){closer}(?![a-z]\.)", text):
-            if match[1] in list(numerals):
-                found.append((*match.span(), numerals.index(match[1]) + 1, False))
-        return sorted(found)
-    for match in re.finditer(
-        r"(?<![\dA-Z])(?<!\d[,.])[(\[]? ?(\d\d?|(?<![\w'])[lIi](?=[.)\]]))(?!,?\d|th\b|%)( ?[.,:)\]]{0,2})",
-        text,
-    ):
-        number = int(match[1]) if match[1].isdigit() else 1
-        formed = style.label[-1] in ".)]" and style.label[-1] in match[2] and match[1].isdigit()
-        found.append((*match.span(), number, formed))
-    return sorted(found)
-
-
-def _numbered(body: list[Glyph], style: SenseStyle) -> list[tuple[list[Glyph], str]]:
-    """Divide at the numbers of senses. Each part comes with a warning if a number after it is amiss."""
-    text = shape(text_of(body))
-    labels = _labels(text, style)
-    if "numbers" not in style.dividers and not (first_label(text) and any(label[2] == 2 for label in labels)):
-        return [(body, "")]
-    parts, done, expected = [], 0, 1
-    for index, (start, end, number, formed) in enumerate(labels):
-        first = not re.search("[A-Za-z]{2}", text[:start])
-        in_example = example_start(body[done : end + 3], style) < start - done and not re.search(
-            r"[.!?。]\W*$", text[done:start]
-        )
-        better = any(later[2] == expected and later[3] for later in labels[index + 1 :])
-        if first and not done:
-            fits = formed or number == 1
-        elif number == max(expected, 2):
-            fits = formed or not (better or in_example or HAN in text[end : end + 2] or expected == 1)
-        else:
-            fits = formed and not better and not in_example and bool(re.match(r"\s*[\w(\"]", text[end:]))
-        if not fits:
-            continue
-        following = labels[index + 1][2] if index + 1 < len(labels) else None
-        skipped = not first and number > max(expected, 2) and following in (None, number + 1)
-        if not first:
-            parts.append(
-                (body[done:start], f"sense {expected} was not found after this one" if skipped else "")
-            )
-        done, expected = end, (number if skipped else max(expected, 2 - first)) + 1
-    return [*parts, (body[done:], "")]

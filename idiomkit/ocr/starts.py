@@ -13,7 +13,7 @@ from statistics import median
 
 from idiomkit.ocr import pinyin
 from idiomkit.ocr.glyphs import Placed
-from idiomkit.ocr.headwords import HAN, Lead, find_lead, is_listed, shape
+from idiomkit.ocr.headwords import HAN, Lead, find_lead, is_listed, is_traditional, shape
 from idiomkit.ocr.lines import Line, Page
 
 DISTINCT = 0.55  # letter heights; indents closer than this are the same
@@ -23,14 +23,14 @@ DISTINCT = 0.55  # letter heights; indents closer than this are the same
 class HeadwordStyle:
     brackets: str = ""
     pinyin: bool = False
-    indent: float = 0.0  # of other lines against headwords: positive where headwords hang out, 0 if flush
+    indent: float = 0.0  # of other lines against headwords: positive where headwords hang out
+    traditional: bool = False
     weight: float = 0.0  # the stroke width that divides headwords from other Chinese, 0 if none does
 
 
 def _in_sentence(text: str, lead: Lead) -> bool:
-    return (
-        len(lead.form) > 18
-        or bool(re.match(rf'[。!?”"、:,]|[^a-z ]{{0,6}}{HAN}+。', shape(text[lead.rest :])))
+    return len(lead.form) > 18 or (
+        bool(re.match(rf'[。!?”"、:,]|[^a-z ]{{0,6}}{HAN}+。', shape(text[lead.rest :])))
         and text[lead.rest : lead.rest + 1] not in ("", " ")
     )
 
@@ -85,34 +85,43 @@ def learn_style(pages: Sequence[Page]) -> HeadwordStyle:
     return HeadwordStyle(
         brackets if count > 0.5 * len(heads) else "",
         with_pinyin > 0.4 * len(heads),
-        indent if abs(indent) > DISTINCT else 0.0,
+        indent,
+        is_traditional(lead.form for _, lead in heads),
         (bold + light) / 2 if bold > 1.2 * light else 0.0,
     )
 
 
 def place_lines(page: Page, number: int, style: HeadwordStyle) -> list[Placed]:
     """Measure each line from the margins of its column."""
-    columns = []
-    for column in _columns(page):
-        heads = [line.left for line in column if _plain_headword(line)]
-        lefts = [line.left for line in column]
-        margin = _commonest(heads) if heads else _commonest(lefts) - style.indent
-        if style.indent > 0 and len(heads) < 3:  # too few to trust: no line stands left of a headword
-            margin = min(
-                margin, min(lefts) - style.indent * (not heads and max(lefts) - min(lefts) < DISTINCT)
-            )
-        columns.append((column, margin))
+    columns = [(column, _margin(column, style)) for column in _columns(page)]
     widths = sorted(line.right - margin for column, margin in columns for line in column)
     width = widths[-1 - len(widths) // 25] if widths else 0
+    justified = sum(width - other < 0.7 for other in widths) > 0.5 * len(widths)
     return [
-        Placed(line, number, line.left - margin, width - (line.right - margin))
+        Placed(line, number, line.left - margin, width - (line.right - margin), style.indent, justified)
         for column, margin in columns
         for line in column
     ]
 
 
+def _margin(column: list[Line], style: HeadwordStyle) -> float:
+    """Where headwords start in a column, or would if it had any."""
+    heads = [line.left for line in column if _plain_headword(line)]
+    others = [line.left for line in column if not find_lead(line.text)]
+
+    def agreement(margin: float) -> float:
+        body = margin + style.indent
+        fitting = sum(abs(left - body) < DISTINCT for left in others)
+        outside = sum(left < min(body, margin + style.indent / 2) - DISTINCT / 2 for left in others)
+        return 2 * sum(abs(left - margin) < DISTINCT for left in heads) + fitting - 2 * outside
+
+    best = max(heads + [left - style.indent for left in others] or [column[0].left], key=agreement)
+    near = [left for left in heads + [left - style.indent for left in others] if abs(left - best) < DISTINCT]
+    return median(near or [best])
+
+
 def at_headword_margin(placed: Placed, style: HeadwordStyle) -> bool:
-    if style.indent > 0:
+    if style.indent > DISTINCT:
         return placed.indent < style.indent / 2
     return abs(placed.indent) < max(abs(style.indent) / 2, DISTINCT)
 
@@ -133,7 +142,7 @@ def start_score(placed: Placed, previous: Placed | None, style: HeadwordStyle) -
         score += 2
     if previous and previous.room < 3 and shape(previous.line.text).rstrip(",、").endswith(HAN):
         score -= 1.5  # a Chinese sentence ran to the end of the line before
-    if style.indent:
+    if abs(style.indent) > DISTINCT:
         score += (3.5 if at_headword_margin(placed, style) else -3.5) * min(1, abs(style.indent) / 1.2)
     if style.brackets:
         score += 2.5 if lead.brackets else -2.5

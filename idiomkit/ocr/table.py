@@ -11,10 +11,11 @@ from idiomkit.dataset.text import is_han, tidy
 from idiomkit.ocr.conventions import Conventions, Overrides, learn_senses
 from idiomkit.ocr.entries import Block, Parsed
 from idiomkit.ocr.glyphs import Placed, glyphs_of
-from idiomkit.ocr.headwords import check_headword
+from idiomkit.ocr.headwords import is_traditional
 from idiomkit.ocr.lines import Line, Page
 from idiomkit.ocr.senses import read_senses
 from idiomkit.ocr.starts import HeadwordStyle
+from idiomkit.ocr.verdicts import check_headword
 
 INDENTED = 1.0  # letter heights
 
@@ -32,7 +33,13 @@ def infer_table_conventions(pages: list[tuple[int, Page]], overrides: Overrides)
     romanised = sum(bool(row.reading) for row in rows) > len(rows) / 2
     senses = learn_senses([glyphs_of(row.gloss) for row in rows], overrides)
     columns = max((len(page.columns) for _, page in pages), default=0)
-    return Conventions(overrides.on_headwords(HeadwordStyle(pinyin=romanised)), senses, columns)
+    return Conventions(
+        overrides.on_headwords(
+            HeadwordStyle(pinyin=romanised, traditional=is_traditional(row.head[0].line.text for row in rows))
+        ),
+        senses,
+        columns,
+    )
 
 
 def parse_table(pages: Iterable[tuple[int, Page]], conventions: Conventions) -> Iterator[Parsed]:
@@ -48,7 +55,9 @@ def parse_table(pages: Iterable[tuple[int, Page]], conventions: Conventions) -> 
         if not form:
             yield Parsed(Block(lines, False))
             continue
-        verdict = check_headword(form, glyphs, "")  # the romanisation need not be of Mandarin
+        verdict = check_headword(
+            form, glyphs, "", conventions.headwords.traditional
+        )  # the romanisation need not be of Mandarin
         repairs = [f"headword: {form} -> {verdict.form}"] if verdict.form != form else []
         senses = read_senses(glyphs_of(row.gloss), conventions.senses, repairs)
         reading = " ".join(placed.line.text for placed in row.reading).replace("- ", "-")

@@ -1,4 +1,4 @@
-"""What the readers do not report about a line: italics, bold and small type."""
+"""What the readers do not report about a line: where its words stand, italics, bold and small type."""
 
 import re
 
@@ -7,13 +7,19 @@ import numpy as np
 
 from idiomkit.dataset.text import is_han
 from idiomkit.ocr.image import Floats, Grey, ink_of
-from idiomkit.ocr.lines import Line
+from idiomkit.ocr.layout import Strip
+from idiomkit.ocr.lines import WORD, Line
+from idiomkit.ocr.strokes import find_semicolons
 
 ITALIC_SLANT = 0.24  # the tangent of about 13 degrees
 
 
-def describe(line: Line, grey: Grey, places: list[float], size: float) -> None:
-    """Fill in a line's `italic`, `weight` and `small`. `places` holds each character's x in `grey`."""
+def describe(line: Line, strip: Strip, places: list[float], size: float) -> None:
+    """Fill in a line's measures. `places` holds each character's x in the strip's image."""
+    grey = strip.grey
+    line.box = strip.left, strip.top, strip.left + grey.shape[1], strip.top + len(grey)
+    _measure_words(line, strip, places, size)
+    line.semicolons = find_semicolons(line, places, grey, size)
     upright, slanted = _stems(grey, 0), _stems(grey, ITALIC_SLANT)
     for word in re.finditer(r"[A-Za-z']{2,}", line.text):
         span = _around(places[word.start()], places[word.end() - 1], 0.5 * size)
@@ -29,6 +35,42 @@ def describe(line: Line, grey: Grey, places: list[float], size: float) -> None:
     line.weight = round(float(2 * darkness.sum() / max(outline, 1) / size), 3)
     heights = [_height(grey[:, _around(places[at], places[at], 0.55 * size)]) for at in han]
     line.small = [at for at, height in zip(han, heights, strict=True) if size < height < 0.76 * max(heights)]
+
+
+def _measure_words(line: Line, strip: Strip, places: list[float], size: float) -> None:
+    """Find the ink of each word, with the punctuation that clings to it, and of the whole line."""
+    profile = ink_of(strip.grey).sum(axis=0)
+    inked = np.flatnonzero(profile)
+    if not len(inked):
+        return
+    breaks = np.flatnonzero(np.diff(inked) > 0.33 * size)
+    starts, ends = inked[np.r_[0, breaks + 1]], inked[np.r_[breaks, -1]]
+    # Specks stand apart and are narrow; so are some stops, which do not matter here.
+    solid = np.add.reduceat(profile, starts) > 0.1 * size**2
+    starts, ends = (starts[solid], ends[solid]) if solid.any() else (starts, ends)
+
+    def on_page(x: float) -> float:
+        return round(float(strip.left - strip.drift + x) / size, 2)
+
+    def nearest(x: float) -> int:
+        return int(np.maximum(starts - x, x - ends).argmin())
+
+    for word in WORD.finditer(line.text):
+        first, last = places[word.start()], places[word.end() - 1]
+        left = max(starts[nearest(min(first + 0.3 * size, (first + last) / 2))], first - 1.5 * size)
+        line.words[word.start()] = (
+            on_page(left),
+            on_page(min(ends[nearest(max(last - 0.3 * size, (first + last) / 2))], last + 1.8 * size)),
+        )
+    blot = (
+        len(starts) > 1
+        and ends[0] - starts[0] < 0.7 * size
+        and _height(strip.grey[:, starts[0] : ends[0] + 1]) < 0.8 * size
+    )
+    start = max(
+        strip.ink_left, starts[1] if blot and nearest(places[0]) > 0 and line.text[0].isascii() else 0
+    )
+    line.left, line.right = on_page(start), on_page(strip.ink_right)
 
 
 def _around(start: float, end: float, reach: float) -> slice:

@@ -5,26 +5,26 @@ Every change is logged as "rule: before -> after", and every close call leaves a
 
 import math
 import re
+import unicodedata
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from itertools import combinations
 
 import Levenshtein
 
 from idiomkit.cleaning import confusions
 from idiomkit.cleaning.repairs import (
-    ABBREVIATIONS,
     hyphen_is_real,
     pair_score,
-    punctuation_odds,
     word_count,
     word_score,
 )
+from idiomkit.ocr.gaps import MARKS, Gap
 from idiomkit.ocr.glyphs import Glyph, text_of
 
-_WORD = re.compile(r"(?:[A-Za-z]\.){2,}|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=[a-z]))*")
-_SPECKS = "·•_~^*`°˙¨¸‚„。、\\|"
-_MARKS = (";", ",", ".", ":")
+_WORD = re.compile(
+    r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=[a-z]))*"
+)
 LANGUAGE_WEIGHT = 0.6
 
 
@@ -63,15 +63,18 @@ def _trim(text: str) -> str:
 def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str]) -> list[Glyph]:
     """Replace line breaks by spaces, and put divided words together again."""
     text, joined, done = text_of(glyphs), [], 0
-    for match in re.finditer(r"([\w'-]*\w)?([-.·=~_,]{0,2}) ?\n[.·'_, ]?(?=([\w'-]*))", text):
+    for match in re.finditer(r"([\w'-]*\w)?( ?[-.·=~_,]{0,2}) ?\n[.·'_, ]?(?=([\w'-]*))", text):
         before, mark, after = match[1] or "", match[2], match[3]
         at, newline = match.start(2), text.index("\n", match.start())
         second = "".join(glyph.other or "" for glyph in glyphs[max(at - 1, 0) : newline])
         hyphen_seen = "-" in mark or "-" in second or "-" in glyphs[newline].missed
         halves = before.rpartition("-")[2], after.partition("-")[0]
         whole = word_count("".join(halves))
-        lost = whole and (not all(map(word_count, halves)) or min(map(len, halves)) > 1 and hyphen_seen)
-        if not (before and after) or not ("-" in mark or (lost and glyphs[at - 1].source.room < 2.5)):
+        lost = whole and (not all(map(word_count, halves)) or (min(map(len, halves)) > 1 and hyphen_seen))
+        dash = mark.startswith(" ") and (
+            not whole or (all(map(word_count, halves)) and pair_score(*halves) > 0)
+        )
+        if dash or not (before and after) or not ("-" in mark or (lost and glyphs[at - 1].source.room < 2.5)):
             joined += [*glyphs[done:newline], replace(glyphs[newline], char=" ")]
             done = newline + 1
             continue
@@ -95,11 +98,11 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
     senses, depth, done, before = [Sense()], 0, 0, ""
     for index, (start, end) in enumerate([*spans, (len(text), len(text))]):
         word, after = text[start:end], "".join(words[index + 1 : index + 2])
-        gap = _Gap(glyphs, done, start, before, word)
+        gap = Gap(glyphs, done, start, before, word)
         closed = depth - gap.text.count(")") <= 0 or ")" not in text[start:].partition("(")[0]
-        mark, risk, instead = gap.settle(divides=semicolons and closed)
-        if _trim(mark) != _trim(gap.text) and (before and word or gap.text.strip(" ;")):
-            rule = "punctuation" if any(sign in mark for sign in _MARKS) else "speck"
+        mark, risk, instead = astuple(gap.settle(divides=semicolons and closed))
+        if _trim(mark) != _trim(gap.text) and ((before and word) or gap.text.strip(" ;")):
+            rule = "punctuation" if any(sign in mark for sign in MARKS) else "speck"
             repairs.append(f"{rule}: {_trim(before + gap.text + word)} -> {_trim(before + mark + word)}")
         reason = (
             f'the mark between "{before}" and "{word}" is unclear' if before and word else "a mark is unclear"
@@ -107,7 +110,7 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
         if semicolons and closed and ";" in mark:
             tail, _, head = mark.partition(";")
             senses[-1].add(tail, risk, reason)
-            senses.append(Sense(head))
+            senses.append(Sense(head.lstrip(" -")))
             depth = head.count("(")
         else:
             senses[-1].add(mark, risk, reason, instead)
@@ -119,108 +122,6 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
     return [sense.finish() for sense in senses if re.search(r"\w", sense.text)]
 
 
-class _Gap:
-    """What stands between two words, or before the first or after the last."""
-
-    def __init__(self, glyphs: list[Glyph], start: int, end: int, before: str, after: str) -> None:
-        self.glyphs, self.before, self.after = glyphs[start:end], before, after
-        self.text = text_of(self.glyphs)
-        self.following = glyphs[start : end + 1]
-        self.second: str | None = None
-        if start and (last := glyphs[start - 1].other) is not None:
-            spill = re.sub(r"^\w+", "", last)
-            self.second = spill + "".join(
-                glyph.char if glyph.other is None else glyph.other for glyph in self.glyphs
-            )
-
-    def settle(self, *, divides: bool) -> tuple[str, float, str | None]:
-        """The repaired text, the chance that it is wrong, and the next best."""
-        if self.text in ("-", "/") and self.before and self.after:
-            risk = 0.3 if self.second is not None and self.text not in self.second else 0.0
-            return self.text, max(risk, 1 - self.glyphs[0].certainty), " "
-        text = re.sub(f"[{re.escape(_SPECKS)}]", " " if self.text.strip(_SPECKS) == "" else "", self.text)
-        text = text.replace("…", "...")
-        if not self.before:
-            return (
-                "".join(
-                    re.findall(
-                        r'\.\.\. ?|[("\[]|\'(?=$)' if self.after[:1].isupper() else r'\.\.\. ?|[("\[]', text
-                    )
-                ),
-                0.0,
-                None,
-            )
-        kept = ""
-        if dots := re.match(r" ?\. ?\.[. ]*?\.?(?= ?[^. ]| ?$)", text):
-            kept, text = " " * text.startswith(" ") + "...", text[dots.end() :]
-        elif (
-            self.before.lower() in ABBREVIATIONS
-            and self.before.lower() not in ("fig", "lit")
-            or (self.before in ("fig", "lit") and text.startswith("."))
-        ):
-            if text[:1] in (".", ",") or "." in (self.second or "") or text[:1] == ":":
-                kept, text = ".", text[text[:1] in ".," :]
-            if text == "'" and self.after == "s":
-                return kept + text, 0.0, None
-        closers = re.match(
-            r"(?:[)\]\"?!]|[.,](?=[)\]])| (?=[)\]])" + ("|'" if self.before.endswith("s") else "") + ")*",
-            text,
-        )
-        assert closers
-        kept += re.sub(r"[., ]", "", closers[0])
-        text = text[closers.end() :]
-        dash = re.search(r"[-–—]+", text)
-        opener = "".join(re.findall(r'[("\[]', text))
-        signs = "".join(re.findall(r"[^\s;,.:'(\"\[\-–—]", text))
-        seen = next((mark for mark in _MARKS if mark in text), "")
-        if not self.after:
-            sentence = seen == "." and self.following[0].source.line.text[:1].isupper() and False
-            return kept + "." * sentence + "".join(re.findall(r"[)\]?!]", signs)), 0.0, None
-
-        odds = punctuation_odds(self._readings(seen, kept), self.before, self.after, divides=divides)
-        mark, runner_up = sorted(odds, key=lambda mark: -odds[mark])[:2]
-        risk = 1 - odds[mark]
-        middle = f" {signs} " if signs else " "
-        if signs:
-            risk = max(risk, 0.1 if signs in ("/", "&", "=") else 0.5)
-        second_dash = self.second is not None and bool(re.search("[-–—]", self.second))
-        if dash:
-            spaced = text[: dash.start()].endswith(" "), text[dash.end() :].startswith(" ")
-            if self.second is not None and not second_dash:
-                risk = max(risk, 0.3)
-            if all(spaced) or (spaced[0] and second_dash and " - " in (self.second or "")):
-                middle = f" {dash[0]} "
-            elif not any(spaced):
-                middle = dash[0]
-            else:
-                risk = max(risk, 0.3)
-        elif second_dash and " - " in (self.second or ""):
-            middle, risk = " - ", max(risk, 0.3)
-        elif (
-            " " not in text
-            and not mark
-            and opener == "("
-            and len(self.after) < 4
-            and self.after not in ("or", "of", "the", "a", "as", "to", "in", "on", "up")
-        ):
-            middle = ""  # an ending, as in "quick(ly)"
-        return kept + mark + middle + opener, risk, kept + runner_up + middle + opener
-
-    def _readings(self, seen: str, kept: str) -> list[dict[str, float]]:
-        """What each reader saw of a comma, a semicolon or the like."""
-        first = {seen: 1.0}
-        if glyph := next((glyph for glyph in reversed(self.glyphs) if glyph.char == seen), None):
-            first = {mark: p for mark, p in glyph.odds.items() if mark in ("", *_MARKS)} or first
-        elif missed := {
-            mark: p for glyph in self.following for mark, p in glyph.missed.items() if mark in _MARKS
-        }:
-            first = {**missed, "": 1 - sum(missed.values())} if "." not in kept else first
-        if self.second is None:
-            return [first]
-        second = self.second.replace(".", "", kept.count("."))
-        return [first, {next((mark for mark in _MARKS if mark in second), ""): 1.0}]
-
-
 def _settle_word(glyphs: list[Glyph], before: str, after: str, sense: Sense, repairs: list[str]) -> str:
     """Add the likeliest reading of a word to `sense`, and return it."""
     read = text_of(glyphs)
@@ -228,13 +129,17 @@ def _settle_word(glyphs: list[Glyph], before: str, after: str, sense: Sense, rep
     second = "".join(glyph.other or "" for glyph in glyphs).strip(" .,;:()\"'-_‘") if checked else None
     carried = max(glyphs, key=lambda glyph: glyph.risk)
     sense.add("", carried.risk, carried.reason)
-    certain = all(glyph.certainty > 0.97 and not glyph.missed for glyph in glyphs[:])
+    certain = all(glyph.certainty > 0.97 and not glyph.missed for glyph in glyphs)
     if (
         (certain and second in (None, read) and word_count(read))
         or not re.search("[A-Za-z]", read)
         or "." in read
     ):
-        sense.add(read)
+        sense.add(
+            read,
+            0.3 * (not checked and min(glyph.certainty for glyph in glyphs) < 0.6),
+            f'"{read}" is hard to read',
+        )
         return read
 
     scores, rules = {}, {}
@@ -253,11 +158,13 @@ def _settle_word(glyphs: list[Glyph], before: str, after: str, sense: Sense, rep
     reason = f'"{best}" may be "{others[0]}"' if others else ""
     instead = others[0] if others else None
     if not all(map(word_count, best.split())):
-        unknown = 0.15 if best == second and certain else 0.6
+        unknown = 0.15 if best == second and certain and trust > 0.85 else 0.6
         if unknown > risk:
             risk, reason, instead = unknown, f'"{best}" is not a known word', instead if risk > 0.05 else None
     elif second and second != best and all(map(word_count, second.split())) and trust > 0.6 and risk < 0.2:
         risk, reason, instead = 0.2, f'the readers disagree: "{best}" or "{second}"', second
+    if second and second.lower() == best.lower():
+        risk = min(risk, 0.15)
     if best != read:
         repairs.append(f"{rules[best]}: {read} -> {best}")
         if best != second and risk < 0.2:
@@ -301,7 +208,8 @@ def _candidates(glyphs: list[Glyph], second: str | None) -> dict[str, tuple[floa
             offer(word, doubt - 1.5, "confusion")
         for at in range(1, len(read)):
             if word_count(read[:at]) and word_count(read[at:]):
-                offer(f"{read[:at]} {read[at:]}", -3.5, "space")
-        offer(read.replace("'", ""), -2, "speck")
+                offer(f"{read[:at]} {read[at:]}", -10 if second == read else -3.5, "space")
+        if word_count(bare := re.sub(r"[^\w]", "", unicodedata.normalize("NFD", read))):
+            offer(bare, -2 if len(bare) < 4 or "'" in read else -7, "speck")
     found[read] = 0.0, ""
     return found
