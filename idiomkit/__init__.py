@@ -1,1 +1,63 @@
-"""Build, refresh and study datasets of idiom translations."""
+"""Build, refresh and study datasets of idiom translations.
+
+The names in `__all__` are the public interface, and everything else is private. Each loads on first use,
+so importing the package is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from idiomkit._version import __version__
+from idiomkit.errors import IdiomkitError
+
+if TYPE_CHECKING:
+    from idiomkit.collectors.run import collect
+    from idiomkit.dataset.create import create_dataset
+    from idiomkit.dataset.folder import Dataset
+    from idiomkit.dataset.lookup import lookup
+    from idiomkit.dataset.validation import check
+    from idiomkit.formats.contribute import add_idiom
+    from idiomkit.formats.importing import import_file
+    from idiomkit.formats.release import export
+    from idiomkit.ocr.job import read_scans
+    from idiomkit.report.page import write_report
+    from idiomkit.stats.poi.counting import count_in_corpora
+    from idiomkit.stats.summary import statistics
+
+_MODULES = {
+    "Dataset": "dataset.folder",
+    "add_idiom": "formats.contribute",
+    "check": "dataset.validation",
+    "collect": "collectors.run",
+    "count_in_corpora": "stats.poi.counting",
+    "create_dataset": "dataset.create",
+    "export": "formats.release",
+    "import_file": "formats.importing",
+    "lookup": "dataset.lookup",
+    "read_scans": "ocr.job",
+    "statistics": "stats.summary",
+    "write_report": "report.page",
+}
+
+__all__ = [
+    "Dataset",
+    "IdiomkitError",
+    "__version__",
+    "add_idiom",
+    "check",
+    "collect",
+    "count_in_corpora",
+    "create_dataset",
+    "export",
+    "import_file",
+    "lookup",
+    "read_scans",
+    "statistics",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'idiomkit' has no attribute '{name}'")
+    return getattr(import_module(f"idiomkit.{_MODULES[name]}"), name)

@@ -1,5 +1,6 @@
 """Starting a dataset folder."""
 
+import json
 import os
 from importlib.resources import files
 from pathlib import Path
@@ -9,10 +10,10 @@ from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.settings import FORMAT_VERSION, SETTINGS_FILE
 from idiomkit.errors import InputError
 
-_SETTINGS = f"""\
-format = {FORMAT_VERSION}
+_SETTINGS = """\
+format = {format}
+title = {title}  # shown in reports and releases; if empty, the folder's name
 
-# title = "My idioms"     # shown in reports and releases; the folder's name by default
 # gold = "my-dictionary"  # the source whose first translation is gold; the first one added by default
 # browser = "/path/to/chromium"
 """
@@ -22,7 +23,7 @@ _GIT_RULES = {
 }
 
 
-def create_dataset(folder: str | os.PathLike[str]) -> Dataset:
+def create_dataset(folder: str | os.PathLike[str], *, title: str = "") -> Dataset:
     """Make `folder` a dataset. One that already is stays as it is, and no existing file loses a line."""
     folder = Path(folder)
     if (folder / SETTINGS_FILE).exists():
@@ -35,5 +36,6 @@ def create_dataset(folder: str | os.PathLike[str]) -> Dataset:
         write_file(folder / name, b"\n".join(lines) + b"\n")
     if not (guide := folder / "CONTRIBUTING.md").exists():
         write_file(guide, files(__package__).joinpath("contributing.md").read_bytes())
-    write_file(folder / SETTINGS_FILE, _SETTINGS)
+    settings = _SETTINGS.format(format=FORMAT_VERSION, title=json.dumps(title, ensure_ascii=False))
+    write_file(folder / SETTINGS_FILE, settings)
     return Dataset(folder)

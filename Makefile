@@ -1,0 +1,29 @@
+BIN := .venv/bin
+DEMO ?= demo
+
+.PHONY: demo test lint install
+
+demo: install
+	$(BIN)/idiomkit demo "$(DEMO)"
+	@echo
+	@echo "To put idiomkit on your PATH:  . $(BIN)/activate"
+
+test: .venv/with-dev
+	$(BIN)/pytest
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: .venv/with-core
+
+.venv/with-core: pyproject.toml scripts/install-programs
+	python=$$(scripts/install-programs) && { test -x $(BIN)/python || "$$python" -m venv .venv; }
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	scripts/install-programs $(BIN)/python
+	touch $@
+
+.venv/with-dev: .venv/with-core
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev,dask]"
+	touch $@
