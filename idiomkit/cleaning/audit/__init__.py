@@ -10,8 +10,8 @@ from idiomkit.cleaning.audit.english import English, tokens
 from idiomkit.cleaning.audit.findings import Finding, Passage, as_doubt, passages
 from idiomkit.cleaning.audit.headwords import headword_doubts
 from idiomkit.cleaning.audit.marks import Style
-from idiomkit.cleaning.audit.rescoring import Rescorer, rescore
-from idiomkit.cleaning.audit.words import Reading, readings, unlisted_words
+from idiomkit.cleaning.audit.rescoring import Readings, Rescorer, rescore
+from idiomkit.cleaning.audit.words import readings, unlisted_words
 from idiomkit.dataset.catalogue import Catalogue, load_catalogue
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.progress import Progress, no_progress
@@ -27,7 +27,8 @@ def audit(
     """Every open doubt, the most suspicious first. The dataset is not changed."""
     catalogue = load_catalogue(dataset)
     own = [*headword_doubts(catalogue), *_translation_doubts(catalogue, rescorer, progress)]
-    return _queue(catalogue.open_doubts([*dataset.read(DOUBTS), *own]))
+    likely = (doubt for doubt in own if doubt.score >= LEAST_SCORE)
+    return _queue(catalogue.open_doubts([*dataset.read(DOUBTS), *likely]))
 
 
 def describe(dataset: Dataset, doubts: Iterable[Doubt]) -> list[dict[str, Any]]:
@@ -69,27 +70,26 @@ def _translation_doubts(
     idiom_words: dict[str, Counter[str]] = defaultdict(Counter)
     for idiom, text in {(passage.idiom.id, text) for passage in everything for text in passage.texts}:
         idiom_words[idiom].update(set(tokens(text)))
-    found: list[tuple[Passage, str, list[Finding]]] = []
-    other_readings: dict[tuple[str, str], list[Reading]] = {}
-    for done, passage in enumerate(everything, 1):
+    found: list[tuple[int, str, list[Finding]]] = []
+    other_readings: Readings = {}
+    for number, passage in enumerate(everything):
+        words = idiom_words[passage.idiom.id]
         for place, text in enumerate(passage.texts):
             if len(text) > LONGEST_TEXT:
-                found.append((passage, text, [Finding(0.5, f"it is over {LONGEST_TEXT:,} characters long")]))
+                found.append((number, text, [Finding(0.5, f"it is over {LONGEST_TEXT:,} characters long")]))
                 continue
             with english.without(text):
-                other_readings[passage.source, text] = list(
-                    readings(english, passage, text, idiom_words[passage.idiom.id])
-                )
+                other_readings[number, text] = list(readings(english, passage, text, words))
                 findings = [*unlisted_words(english, passage, text), *_in_entry(english, passage, place)]
             findings += styles[passage.source].findings(text)
-            found.append((passage, text, [finding for finding in findings if finding.score >= LEAST_SCORE]))
-        progress(done, len(everything))
+            found.append((number, text, [finding for finding in findings if finding.score >= LEAST_SCORE]))
+        progress(number + 1, len(everything))
     if rescorer:
         other_readings = rescore(other_readings, rescorer)
-    for passage, text, findings in found:
-        findings += (reading.finding() for reading in other_readings.get((passage.source, text), ()))
+    for number, text, findings in found:
+        findings += (reading.finding() for reading in other_readings.get((number, text), ()))
         if any(finding.score >= LEAST_SCORE for finding in findings):
-            yield as_doubt(passage, text, findings)
+            yield as_doubt(everything[number], text, findings)
 
 
 def _in_entry(english: English, passage: Passage, place: int) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from idiomkit.cleaning.confusions import variants
 from idiomkit.cleaning.lexicon import english_words
 
 LONGEST_WORD = 30
+SPELLINGS = {"our": "or", "ise": "ize", "ice": "ize", "ence": "ense", "ll": "l", "gement": "gment"}
 OUTLINES = ("bdhk", "filtj", "frt", "aceos", "mnruvw", "gpqy")
 """Letters of like height and outline, which worn type confuses more than it does others."""
 
@@ -50,7 +51,7 @@ def _is_choice(word: str, other: str) -> bool:
 
 
 def _american(word: str) -> str:
-    for british, american in (("our", "or"), ("ise", "ize"), ("ice", "ize"), ("ence", "ense"), ("ll", "l")):
+    for british, american in SPELLINGS.items():
         word = word.replace(british, american)
     return word
 

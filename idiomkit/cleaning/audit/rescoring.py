@@ -13,8 +13,8 @@ WEIGHT = 0.6
 MOST_A_TEXT = 3
 
 
-Readings = dict[tuple[str, str], list[Reading]]
-"""By source and text."""
+Readings = dict[tuple[int, str], list[Reading]]
+"""By the number of the passage, and the text."""
 
 
 def rescore(found: Readings, rescorer: Rescorer) -> Readings:
@@ -29,4 +29,4 @@ def rescore(found: Readings, rescorer: Rescorer) -> Readings:
         gain = scores[changed[text, reading]] - scores[text]
         return replace(reading, gain=WEIGHT * gain + (1 - WEIGHT) * reading.gain)
 
-    return {(source, text): [revised(text, one) for one in group] for (source, text), group in best.items()}
+    return {(number, text): [revised(text, one) for one in group] for (number, text), group in best.items()}
