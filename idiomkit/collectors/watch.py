@@ -15,7 +15,7 @@ from idiomkit.ocr.screenshot import Reading
 _POLL = 0.1  # seconds, as are the next
 _LOADING = 10.0  # the least that a page gets to show its source box
 _URL_GRACE = 2.0  # for the address to fill the source box
-_WARY = 3.0  # the least wait on a result that may be left over or cut short
+_WARY = 3.0  # the least wait on a result that may be left over
 _BUSY = 6.0  # the most that a spinner or an open request holds up a result
 
 
@@ -173,7 +173,7 @@ class Watch:
         fault = self._fault(view, texts[:1], texts[1:])
         if readings and not readings[0].legible and fault in (None, NotReady.FOREIGN):
             return NotReady.UNREADABLE
-        return fault
+        return fault or (NotReady.PLACEHOLDER if readings[0].pale else None)
 
     def _patience(self, view: View, texts: list[str]) -> float:
         """How long this result must stand still."""
@@ -182,7 +182,7 @@ class Watch:
         new_selector = previous is not None and view.matched.get("result") != previous.view.matched.get(
             "result"
         )
-        if left_over or new_selector or texts[0].endswith(("...", "…")):
+        if left_over or new_selector:
             return max(3 * profile.settle, _WARY)
         return profile.settle * (1.5 if profile.has_alternatives and len(texts) == 1 else 1)
 

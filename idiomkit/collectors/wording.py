@@ -77,6 +77,8 @@ def fault_in(text: str, source: str, language: str, phrases: Phrases) -> NotRead
         return NotReady.EMPTY
     if is_one_of(text, phrases.placeholder):
         return NotReady.PLACEHOLDER
+    if text.endswith(("...", "…")) and not re.search(r"…|⋯|[.。・·]{2}", source):
+        return NotReady.UNFINISHED
     if is_error(text, phrases):
         return NotReady.ERROR
     if fold(text) in fold(source) and (fold(text) == fold(source) or not text.isascii()):

@@ -16,6 +16,7 @@ from idiomkit.ocr.screenshot_words import is_english, is_known_word, repair
 _X_HEIGHTS = (18, 26, 14)  # the size to read at, then those to try on a line that is in doubt
 _SURE = 0.9
 _USUAL_ALTERNATIVES = 3
+_PALE = 150  # grey levels from the background
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Reading:
     text: str
     confidence: float
     legible: bool  # False for what Tesseract makes of icons or of another script
+    pale: bool  # in the grey of a placeholder
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +138,8 @@ def _reading(rows: list[_Row], confidence: float = 1.0) -> Reading:
     text = rows[0].text
     for row in rows[1:]:
         text += row.text if re.search(r"\w-$", text) else f" {row.text}"
-    return Reading(text, min(confidence, *(row.confidence for row in rows)), rows[0].legible)
+    pale = rows[0].line.darkness < _PALE
+    return Reading(text, min(confidence, *(row.confidence for row in rows)), rows[0].legible, pale)
 
 
 def _labelled(rows: list[_Row], labels: Sequence[str]) -> list[Reading]:

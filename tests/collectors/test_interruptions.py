@@ -9,7 +9,10 @@ from collections import Counter
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import Error
 
+from idiomkit.collectors.profile import load_profile
+from idiomkit.collectors.session import Session
 from idiomkit.dataset.records import RESULTS, SNAPSHOTS
 from idiomkit.demo.practice import practice_site
 
@@ -115,3 +118,19 @@ def test_a_site_that_is_down_changes_nothing(idioms, collect, text_of):
         pass
     assert "did not load" in collect(idioms, site, "google", code=5).stderr
     assert text_of(idioms) == before
+
+
+def test_a_hung_browser_is_killed(tmp_path, monkeypatch):
+    profile = load_profile("google", tmp_path)
+    with Session(profile, "", visible=False) as session:
+        monkeypatch.setattr("idiomkit.collectors.session._HUNG_SECONDS", 1 - profile.timeout)
+        with pytest.raises(Error):
+            session.result(session.submit(lambda: session.tab().page.evaluate("while (true) {}")))
+
+
+def test_queries_are_paced_by_default(idioms, answers, run, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(Session, "sleep", lambda self, seconds: pauses.append(seconds))
+    with practice_site(answers) as site:
+        run(idioms, "collect", "google", "--base-url", site.url, "--read", "page", "--limit", 2)
+    assert pauses == [0, 5]

@@ -76,6 +76,13 @@ LAYOUTS = {
         "<div role=dialog><button aria-label=Close>x</button></div>",
         [MAIN],
     ),
+    "a grey placeholder first": (
+        "deepl",
+        deepl(target("<p style='color: #999'></p>"))
+        + "<style>d-textarea p:empty::before{content:'Text goes here'}</style><script>setTimeout(() =>"
+        f' document.querySelectorAll("d-textarea")[1].innerHTML = "{EDITOR}", 1500)</script>',
+        [MAIN],
+    ),
     "no classes, above a dictionary": (
         "google",
         google(

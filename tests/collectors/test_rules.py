@@ -26,6 +26,7 @@ def profiles(tmp_path_factory):
         ("", "en", NotReady.EMPTY),
         ("Translating…", "en", NotReady.PLACEHOLDER),
         ("Draw a [...]", "en", NotReady.UNFINISHED),
+        ("One moment, please...", "en", NotReady.UNFINISHED),
         ("Translation error. Try again", "en", NotReady.ERROR),
         ("画蛇添足", "en", NotReady.ECHO),
         ("畫蛇添足", "en", NotReady.ECHO),
