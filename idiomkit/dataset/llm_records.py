@@ -203,3 +203,8 @@ LLM_TABLES: tuple[Table, ...] = (
     MINED_LISTS,
     VERDICTS,
 )
+
+
+def stands_apart(idiom: str) -> bool:
+    """True for an id that needs no entry: a plausible idiom's, or that of a request about no idiom."""
+    return idiom.startswith(f"{PLAUSIBLE}:") or idiom.endswith(":")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.folder import Dataset
-from idiomkit.dataset.llm_records import LLM_TABLES
+from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
@@ -99,7 +99,7 @@ class _Checker:
                 f'stale correction: {record.source} no longer has "{" / ".join(record.found)}" for '
                 f"{record.idiom}"
             )
-        elif (idiom := getattr(record, "idiom", "")) and idiom not in self.idioms:
+        elif (idiom := getattr(record, "idiom", "")) and idiom not in self.idioms and not stands_apart(idiom):
             yield f"no entry has the idiom {idiom}, so this line is not used"
 
 

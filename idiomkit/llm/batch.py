@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from idiomkit.dataset.progress import Progress
@@ -14,6 +14,8 @@ from idiomkit.llm.request import JOURNAL_JOB, REFUSAL_CODES, Request, Usage
 
 if TYPE_CHECKING:
     from openai.types import Batch
+
+    from idiomkit.llm.batch_api import BatchApi
 
 BATCH_JOB = "llm/batch"  # the open batch of each endpoint
 MOST_REQUESTS = 50_000
@@ -35,6 +37,16 @@ class Batcher:
         self._fruitless = 0
         self.queue: dict[str, Request] = {}
 
+    @cached_property
+    def _api(self) -> "BatchApi":
+        from idiomkit.llm.batch_api import BatchApi  # OpenAI's client takes a second to import
+
+        return BatchApi(self._client.api)
+
+    async def close(self) -> None:
+        if "_api" in vars(self):
+            await self._api.close()
+
     @property
     def full(self) -> bool:
         return len(self.queue) >= self._size
@@ -50,7 +62,7 @@ class Batcher:
         self.queue.clear()
         lines = b"".join(_line(key, body) for key, (body, _) in requests.items())
         try:
-            file_id = await client.with_retries(lambda: client.api.upload(lines))
+            file_id = await client.with_retries(lambda: self._api.upload(lines))
         except Problem as problem:
             raise client.keeps_failing(problem) from None
         except InputError:
@@ -100,13 +112,13 @@ class Batcher:
             )
             batch = await self._wait(state["id"], progress)
             texts = [
-                await client.with_retries(partial(client.api.download, file_id))
+                await client.with_retries(partial(self._api.download, file_id))
                 for file_id in (batch.output_file_id, batch.error_file_id)
                 if file_id
             ]
         except Problem as problem:
             raise client.keeps_failing(problem) from None
-        except InputError:
+        except InputError:  # 404
             client.journal.forget(BATCH_JOB, self._endpoint)
             raise StoppedError(
                 "The server no longer has the batch or its results. Run the command again to ask anew."
@@ -121,13 +133,11 @@ class Batcher:
 
         async def find_or_create() -> "Batch | None":
             nonlocal unsure
-            if unsure:
-                async for batch in client.api.batches():
-                    if batch.input_file_id == state["file"]:
-                        return batch
+            if unsure and (batch := await self._api.find(state["file"])):
+                return batch
             unsure = True
             # An earlier run's file was sized for that run's work and cap, so it is not submitted now.
-            return await client.api.create_batch(state["file"]) if fresh else None
+            return await self._api.create(state["file"]) if fresh else None
 
         if batch := await client.with_retries(find_or_create):
             state["id"] = batch.id
@@ -138,7 +148,7 @@ class Batcher:
 
     async def _wait(self, batch_id: str, progress: Progress) -> "Batch":
         client, pause = self._client, FIRST_POLL
-        while (batch := await client.with_retries(lambda: client.api.batch(batch_id))).status not in _ENDED:
+        while (batch := await client.with_retries(lambda: self._api.retrieve(batch_id))).status not in _ENDED:
             if (counts := batch.request_counts) and counts.total:
                 progress(counts.completed + counts.failed, counts.total)
             await client.pacer.sleep(pause)

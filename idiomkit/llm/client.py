@@ -45,7 +45,8 @@ class Client:
 
     @cached_property
     def api(self) -> "Api":
-        from idiomkit.llm.api import Api  # slow to import, and finished work needs none of it
+        """Made on first use, since estimates and finished work need no key."""
+        from idiomkit.llm.api import Api
 
         return Api(self.settings)
 

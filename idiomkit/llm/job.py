@@ -66,7 +66,7 @@ async def _work(session: Session, work: Work) -> None:
         await session.resume()
         await work(session)
     finally:
-        await session.client.close()
+        await session.close()
 
 
 def _finish(call: Callable[[], None]) -> None:

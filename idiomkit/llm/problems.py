@@ -61,6 +61,7 @@ def diagnose(status: int, raw: str, headers: Mapping[str, str]) -> Problem | Idi
     """The meaning of an error response. An `IdiomkitError` ends the job."""
     error = error_in(raw)
     words = " ".join(str(error.get("message") or error.get("detail") or "").split())[:300].rstrip(".")
+    words = words.encode(errors="replace").decode()
     said = f"HTTP {status}: {words}" if words else f"HTTP {status}"
     if status == 402 or error.get("type") in _QUOTA or error.get("code") in _QUOTA:
         return StoppedError(
@@ -68,7 +69,7 @@ def diagnose(status: int, raw: str, headers: Mapping[str, str]) -> Problem | Idi
         )
     if status in (401, 403) or error.get("code") == "invalid_api_key":
         return StoppedError(f"The server refused the API key ({said}). Check OPENAI_API_KEY. {RESUME}")
-    if status in (404, 405) or error.get("code") == "model_not_found":
+    if status in (404, 405) or 300 <= status < 400 or error.get("code") == "model_not_found":
         return InputError(
             f"The server has no such model or path ({said}). Check the models' names, and --base-url, "
             "which usually ends in /v1."

@@ -155,6 +155,10 @@ class Session:
             with self._watcher.bar("Batch") as progress:
                 await self._batcher.resume(progress)
 
+    async def close(self) -> None:
+        await self._batcher.close()
+        await self.client.close()
+
     async def each(
         self, title: str, items: Sequence[T], tasks: Callable[[T], Iterable[Awaitable[None]]]
     ) -> None:

@@ -6,9 +6,12 @@ from idiomkit.dataset.files import write_file
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.records import CORPORA
 from idiomkit.report.figures import dataset_plots
+from idiomkit.report.llm_figures import llm_plots
+from idiomkit.report.llm_tables import noise_tables, result_tables
 from idiomkit.report.plotting import render
 from idiomkit.report.table_formats import WRITERS
 from idiomkit.report.tables import all_tables
+from idiomkit.stats.llm_summary import summarise_llm
 from idiomkit.stats.summary import Study
 
 
@@ -16,9 +19,11 @@ def write_for_paper(dataset: Dataset, study: Study, folder: Path) -> list[str]:
     """Write tables as CSV, Markdown and LaTeX and figures as SVG and PDF. Returns the files' names."""
     signature = study.figures["signature"]
     files: dict[str, bytes | str] = {"signature.txt": signature + "\n"}
-    for table in all_tables(study.figures, study.rules, dataset.read(CORPORA)).values():
+    contexts = summarise_llm(dataset, study.catalogue)
+    tables = all_tables(study.figures, study.rules, dataset.read(CORPORA)).values()
+    for table in (*tables, *result_tables(contexts), *noise_tables(contexts)):
         files |= {f"{table.name}{suffix}": write(table, signature) for suffix, write in WRITERS.values()}
-    for plot in dataset_plots(study):
+    for plot in (*dataset_plots(study), *llm_plots(contexts)):
         files |= {f"{plot.name}.{format}": render(plot, format) for format in ("svg", "pdf")}
     for name, content in files.items():
         write_file(folder / name, content)

@@ -65,7 +65,7 @@ def test_mining_keeps_plausible_idioms_apart(llm, server, dataset, run, exported
     assert Counter(row["language"] for row in exported()) == {"zh-plausible": 2}
     assert len(load_catalogue(dataset).idioms) == 3
     assert "Plausible Chinese to English" in run(dataset, "llm", "stats").stdout
-    run(dataset, "check")
+    assert not run(dataset, "check").stdout
 
 
 def test_initials(llm):

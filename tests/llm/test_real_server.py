@@ -5,8 +5,8 @@ import os
 import socket
 import subprocess
 import time
+from urllib.request import urlopen
 
-import httpx2
 import pytest
 
 from idiomkit.dataset.llm_records import REJECTIONS, TRANSLATIONS
@@ -36,8 +36,9 @@ def llama():
 
 def _is_ready(port):
     try:
-        return httpx2.get(f"http://127.0.0.1:{port}/health").is_success
-    except httpx2.TransportError:
+        with urlopen(f"http://127.0.0.1:{port}/health", timeout=10):
+            return True
+    except OSError:
         return False
 
 

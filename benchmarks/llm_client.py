@@ -1,0 +1,89 @@
+"""Requests a second of `llm run` beside two bare async clients that save nothing.
+
+The server answers after 200 ms, and each keeps 32 requests in flight. The bare ones replay the very
+requests that `llm run` sent. Run from the checkout: python benchmarks/llm_client.py [IDIOMS]
+"""
+
+import asyncio
+import json
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from _measure import IDIOMKIT, SHARED, measure
+
+CONCURRENCY, DELAY, TARGET = 32, 0.2, 0.85
+
+
+async def replay(path, send):
+    bodies = iter(json.loads(Path(path).read_bytes()))
+
+    async def work():
+        for body in bodies:
+            await send(body)
+
+    await asyncio.gather(*(work() for _ in range(CONCURRENCY)))
+
+
+async def bare_openai(url, path):
+    from openai import AsyncOpenAI
+
+    async with AsyncOpenAI(base_url=url, api_key="none") as client:
+        await replay(path, lambda body: client.chat.completions.create(**body))
+
+
+async def bare_aiohttp(url, path):
+    from aiohttp import ClientSession
+
+    async def send(body):
+        async with session.post(f"{url}/chat/completions", json=body) as response:
+            await response.json()
+
+    async with ClientSession() as session:
+        await replay(path, send)
+
+
+BARE = {"bare openai": bare_openai, "bare aiohttp": bare_aiohttp}
+
+
+def timed(server, name, *command):
+    """Requests a second, over the whole process and from the first request to the last reply."""
+    server.calls.clear()
+    run, calls = measure(*command), server.calls
+    rates = len(calls) / run.wall, len(calls) / (calls[-1].time + DELAY - calls[0].time)
+    print(
+        f"{name:12} {len(calls):,} requests in {run.wall:.1f} s ({run.cpu:.1f} s of CPU): "
+        f"{rates[0]:.1f} a second, {rates[1]:.1f} while sending"
+    )
+    return rates
+
+
+def main(idioms):
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+    from tests.llm.server import Server
+
+    with tempfile.TemporaryDirectory() as folder, Server(DELAY) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        measure(*IDIOMKIT, "init", folder)
+        measure(*IDIOMKIT, "-C", folder, "import", SHARED / "data/petci/raw.json")
+        options = (
+            f"--model writer --base-url {server.url} --concurrency {CONCURRENCY} --sample {idioms} --yes"
+        )
+        ours = timed(server, "llm run", *IDIOMKIT, "-C", folder, "llm", "run", *options.split())
+        (bodies := Path(folder, "bodies.json")).write_text(json.dumps([call.body for call in server.calls]))
+        bare = {
+            name: timed(server, name, sys.executable, __file__, name, server.url, bodies) for name in BARE
+        }
+    for name, (whole, sending) in bare.items():
+        print(
+            f"Against {name}: {ours[0] / whole:.1%} as whole processes, {ours[1] / sending:.1%} while sending"
+        )
+    sys.exit(any(ours[0] / whole < TARGET for whole, _ in bare.values()))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 4:
+        asyncio.run(BARE[sys.argv[1]](*sys.argv[2:]))
+    else:
+        main(int(sys.argv[1]) if sys.argv[1:] else 10)
