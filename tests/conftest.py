@@ -64,3 +64,14 @@ def text_of():
     return lambda dataset: {
         str(path): path.read_bytes() for path in dataset.data.rglob("*") if path.is_file()
     }
+
+
+@pytest.fixture
+def bring(dataset, tmp_path):
+    """A function that saves text or bytes under a name and imports the file into `dataset`."""
+
+    def save_and_import(content, name, *options, code=0):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return invoke(dataset, "import", tmp_path / name, *options, code=code)
+
+    return save_and_import

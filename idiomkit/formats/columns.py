@@ -44,7 +44,7 @@ def _known_name(cell: str) -> str | None:
     if len(cell) > 40:
         return None
     whole = fold(cell).rstrip("0123456789")
-    words = [fold(word) for word in re.findall(r"[^\W\d_]+", re.sub("([a-z])([A-Z])", r"\1 \2", cell))]
+    words = [fold(word) for word in re.findall(r"[^\W\d_]+", re.sub("([a-z])([A-Z][a-z])", r"\1 \2", cell))]
     if whole not in _ROLES and len(whole) == 4 and has_cjk(whole):
         words = [whole[:2], whole[2:]]
     for parts in ([whole], words):
@@ -140,6 +140,12 @@ class _Sample:
         pairs = [pair for pair in zip(self.columns[column], self.columns[idiom], strict=False) if pair[0]]
         return 2 * sum(looks_like_pinyin(*pair) for pair in pairs) > len(pairs)
 
+    def is_spelling(self, column: int, file: SourceFile) -> bool:
+        """True for the hanja or kana that Korean and Japanese lists put beside an idiom."""
+        return file.language in ("ja", "ko") and self.mostly(
+            column, lambda cell: cell.isalpha() and is_headword(cell)
+        )
+
     def chosen(self, name: str, file: SourceFile) -> list[int]:
         found = [column for column, cell in enumerate(self.names) if fold(cell) == fold(name)]
         if not found and name.isdecimal() and 1 <= int(name) <= self.width:
@@ -189,7 +195,7 @@ def find_columns(names: list[str], rows: Sequence[Cells], file: SourceFile) -> C
             columns.single.setdefault(role, column)
         elif role == "translation" and not sample.mostly(column, is_headword):
             columns.translations.append(column)
-        elif role is None and sample.is_pinyin(column, columns.idiom):
+        elif role is None and (sample.is_pinyin(column, columns.idiom) or sample.is_spelling(column, file)):
             columns.single.setdefault("reading", column)
         elif (
             role is None

@@ -49,7 +49,9 @@ class SourceFile:
         """The decoded file. Afterwards `encoding` names the encoding used."""
         if self.encoding is None:
             candidates = _ENCODINGS[self.language or "zh"]
-            match = from_bytes(self.content, cp_isolation=candidates, threshold=1.0).best()
+            matches = from_bytes(self.content, cp_isolation=candidates, threshold=1.0)
+            # The best match; a tie, as one row often gives, goes to the commoner encoding.
+            match = min(sorted(matches, key=lambda each: candidates.index(each.encoding)), default=None)
             if match is None:
                 raise InputError(
                     f"{self.path} is not text in {', '.join(candidates)}. Name its --encoding or --language."

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from idiomkit.cleaning.filtering import filter_row
+from idiomkit.cleaning.rules import Change, clean
+from idiomkit.dataset.catalogue import load_catalogue
+
+
+@pytest.mark.parametrize(
+    ("text", "default", "petci"),
+    [
+        ("a good husband", "a good husband", "a good husomebodyand"),
+        ("burn sth. down", "burn something down", "burn something. down"),
+        ("at sb's call", "at somebody's call", "at somebody's call"),
+        ("Sb. else's", "Somebody else's", "Sb. else's"),
+        ("lit. eat (idiom); fig. live", "eat; live", "eat ; live"),
+        ("split. Then join", "split. Then join", "sp Then join"),
+        ("not worth a fig. Truly", "not worth a fig. Truly", "not worth a Truly"),
+        ("a (b (c) d) e", "a e", "a d) e"),
+        ("an (unmatched one", "an (unmatched one", "an (unmatched one"),
+        ("like a 蛇, or天鹅wings", "like a she, or tian e wings", "like a she, or tian e wings"),
+    ],
+)
+def test_rule_sets(text, default, petci):
+    assert (clean(text), clean(text, "petci")) == (default, petci)
+
+
+def test_japanese_characters_do_not_become_pinyin():
+    assert clean("the 鳥", language="ja") == "the 鳥"
+
+
+def test_each_change_names_its_rule():
+    trace = []
+    clean("lit. help sb.", trace=trace)
+    assert trace == [
+        Change("labels", "lit. help sb.", (" help sb.",)),
+        Change("abbreviations", " help sb.", (" help somebody",)),
+        Change("spaces", " help somebody", ("help somebody",)),
+    ]
+
+
+@given(
+    st.lists(st.sampled_from(["(", ")", " ", "sb", "sth.", "lit.", "word", ";", "蛇", "\n", ","])).map(
+        "".join
+    )
+)
+def test_the_trace_leads_from_the_text_to_its_cleaned_form(text):
+    trace = []
+    cleaned = clean(text, trace=trace)
+    steps = [text, *(change.after[0] for change in trace)]
+    assert [change.before for change in trace] == steps[:-1]
+    assert steps[-1] == cleaned == " ".join(cleaned.split())
+    assert "蛇" not in cleaned
+
+
+def test_a_row_is_split_and_loses_what_the_dictionary_has(dataset, run, tmp_path):
+    record = {
+        "chinese": "画蛇添足",
+        "book": ["(old)", "a; b", "c; d"],
+        "google": ["C"],
+        "deepl": ["e; E", "(x)"],
+    }
+    (tmp_path / "raw.json").write_text(json.dumps([record]))
+    run(dataset, "import", tmp_path / "raw.json")
+    gold, human, machine, changes = filter_row(next(load_catalogue(dataset).rows()))
+    assert (gold, human, machine) == ("a; b", ["c", "d"], ["e"])
+    assert {Change("in-dictionary", "C", ()), Change("repeated", "E", ())} < set(changes)

@@ -1,0 +1,39 @@
+import subprocess
+import sys
+
+import idiomkit
+
+
+def test_help_loads_no_large_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "idiomkit", "--help"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "lookup" in done.stdout and "click" in loaded
+    assert not loaded & {
+        "cv2",
+        "PIL",
+        "rapidocr",
+        "playwright",
+        "matplotlib",
+        "numpy",
+        "torch",
+        "pydantic",
+        "openai",
+    }
+
+
+def test_every_public_name_loads():
+    assert all(getattr(idiomkit, name) for name in idiomkit.__all__)
+
+
+def test_a_missing_file_is_a_message(dataset, run):
+    assert "nothing.csv: No such file" in run(dataset, "import", "nothing.csv", code=3).stderr
+
+
+def test_users_text_cannot_steer_the_terminal(dataset, run):
+    run(dataset, "add", "画蛇添足", "-t", "overdo \x1b]0;title\x07 it")
+    assert "overdo  ]0;title  it" in run(dataset, "lookup", "画蛇").stdout

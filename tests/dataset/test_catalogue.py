@@ -1,0 +1,70 @@
+import pytest
+
+from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.corrections import add_correction, remove_correction
+from idiomkit.dataset.folder import Dataset
+from idiomkit.dataset.records import COUNTS, Correction, Count
+from idiomkit.dataset.selection import select_idioms
+
+
+def books(dataset):
+    return [(row.idiom.form, *row.book) for row in load_catalogue(dataset).rows()]
+
+
+def test_the_first_dictionary_gives_gold_unless_a_setting_says_otherwise(dataset, bring):
+    bring("画蛇添足\n", "list.txt")
+    bring("画蛇添足,overdo it\n", "one.csv")
+    bring("畫蛇添足,gild the lily\n畫蛇添足,Overdo it\n", "two.csv")
+    assert books(dataset) == [("画蛇添足", "overdo it", "gild the lily")]
+    (dataset.folder / "idiomkit.toml").write_text('format = 1\ngold = "two"')
+    assert books(Dataset(dataset.folder))[0][1:] == ("gild the lily", "Overdo it")
+
+
+@pytest.mark.parametrize(
+    ("found", "text", "expected"),
+    [
+        (["bb"], ["xx"], "aa xx cc"),
+        (["bb"], ["xx", "yy"], "aa xx yy cc"),
+        (["aa", "bb"], ["xx"], "xx cc"),
+        (["aa"], [], "bb cc"),
+    ],
+)
+def test_corrections_survive_a_rerun_and_can_be_undone(dataset, bring, found, text, expected):
+    bring("画蛇添足,aa,bb,cc\n", "book.csv")
+    correction = Correction("zh:画蛇添足", "book", "translation", tuple(found), tuple(text))
+    add_correction(dataset, correction)
+    bring("画蛇添足,aa,bb,cc\n", "book.csv")
+    assert books(dataset) == [("画蛇添足", *expected.split())]
+    remove_correction(dataset, correction)
+    assert books(dataset) == [("画蛇添足", "aa", "bb", "cc")]
+
+
+def test_a_corrected_spelling_keeps_the_id_and_leaves_an_alias(dataset, bring, run):
+    bring("张弩之末,a spent force\n", "book.csv")
+    add_correction(dataset, Correction("zh:张弩之末", "book", "headword", ("张弩之末",), ("强弩之末",)))
+    run(dataset, "add", "强弩之末", "-t", "on its last legs")
+    (idiom,) = load_catalogue(dataset).idioms.values()
+    assert (idiom.id, idiom.form, idiom.aliases) == ("zh:张弩之末", "强弩之末", ("张弩之末",))
+    assert books(dataset) == [("强弩之末", "a spent force", "on its last legs")]
+
+
+def test_a_headword_corrected_to_a_known_idiom_joins_it(dataset, bring):
+    bring("强弩之末,a spent force\n", "one.csv")
+    bring("张弩之末,on its last legs\n", "two.csv")
+    add_correction(dataset, Correction("zh:张弩之末", "two", "headword", ("张弩之末",), ("强弩之末",)))
+    assert books(dataset) == [("强弩之末", "a spent force", "on its last legs")]
+
+
+def test_selection(dataset, bring):
+    bring("画蛇添足\t5\n守株待兔\t9\n亡羊补牢\t7\n", "list.txt")
+    catalogue = load_catalogue(dataset)
+
+    def chosen(**options):
+        return [idiom.form for idiom in select_idioms(dataset, catalogue, **options)]
+
+    assert chosen(names=["亡羊補牢"]) == ["亡羊补牢"]
+    assert chosen(frequent=2) == ["守株待兔", "亡羊补牢"]
+    assert chosen(sample=2)[:1] == chosen(sample=1)
+    with dataset.transaction() as transaction:
+        transaction.write(COUNTS, [Count("news", "zh:画蛇添足", 1)], corpus="news")
+    assert chosen(frequent=1) == ["画蛇添足"]

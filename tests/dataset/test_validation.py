@@ -1,0 +1,51 @@
+import pytest
+
+from idiomkit.dataset.corrections import add_correction
+from idiomkit.dataset.records import Correction
+
+GOOD = '{"idiom":"zh:画蛇添足","source":"book","form":"画蛇添足"}'
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("<<<<<<< HEAD", "merge conflict marker"),
+        ('{"idiom":', "JSON"),
+        (GOOD, "repeats data/zh/entries/book.jsonl:1"),
+        (GOOD.replace('"form"', '"colour":1,"form"'), 'unknown field "colour"'),
+        (GOOD.replace(',"form":"画蛇添足"', ""), '"form"'),
+        (GOOD.replace("book", "other"), "not in data/sources.jsonl"),
+        (GOOD.replace("zh:", "ja:"), "belongs in"),
+    ],
+)
+def test_a_fault_has_its_file_and_line(dataset, bring, run, line, message):
+    bring("画蛇添足,overdo it\n", "book.csv")
+    with (dataset.data / "zh/entries/book.jsonl").open("a", encoding="utf-8") as file:
+        file.write(line + "\n")
+    output = run(dataset, "check", code=1).stdout
+    assert output.startswith("data/zh/entries/book.jsonl:2: ")
+    assert message in output
+
+
+def test_other_commands_point_to_the_broken_line(dataset, bring, run):
+    bring("画蛇添足,overdo it\n", "book.csv")
+    (dataset.data / "zh/entries/book.jsonl").write_bytes(b"\xff\n")
+    assert "book.jsonl:1" in run(dataset, "stats", code=3).stderr
+
+
+def test_a_conflict_in_the_settings_and_a_stray_file_are_faults(dataset, run):
+    dataset.data.mkdir()
+    (dataset.data / "mine.csv").write_text("x")
+    assert "data/mine.csv" in run(dataset, "check", code=1).stdout
+    (dataset.folder / "idiomkit.toml").write_text("format = 1\n=======\n")
+    assert "line 2" in run(dataset, "check", code=1).stdout
+
+
+def test_a_stale_correction_is_reported_without_failing(dataset, bring, run):
+    bring("画蛇添足,overdo it\n", "book.csv")
+    add_correction(dataset, Correction("zh:画蛇添足", "book", "translation", ("overdo lt",), ("overdo it",)))
+    assert "data/corrections.jsonl:1: warning: stale" in run(dataset, "check").stdout
+
+
+def test_petci_has_no_faults(petci, run):
+    assert run(petci, "check").stdout == ""

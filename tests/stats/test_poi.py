@@ -1,0 +1,147 @@
+import bz2
+import gzip
+import json
+import lzma
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from idiomkit.dataset.finder import squeeze
+from idiomkit.dataset.records import CORPORA
+from idiomkit.stats.poi import reading
+from idiomkit.stats.poi.counting import count_in_corpora
+from idiomkit.stats.poi.matching import matcher_for
+
+TEXT = "他画蛇添足了，又画蛇添足。\n\n天晴了。\n別畫蛇添足"
+
+
+@pytest.fixture
+def poi(dataset, bring, run, tmp_path):
+    bring("画蛇添足\n人无远虑，必有近忧\n立于不败之地\n不败之地\n", "idioms.txt")
+
+    def count(content, *options, code=0):
+        (tmp_path / "corpus").write_bytes(content.encode() if isinstance(content, str) else content)
+        result = run(dataset, "poi", "--json", tmp_path / "corpus", *options, code=code)
+        return result.stderr if code else json.loads(result.stdout)["corpora"][0]
+
+    return count
+
+
+def test_exact_counts_equal_the_oracle(petci, shared):
+    folder = shared / "data/corpora"
+    oracle = json.loads((folder / "poi-oracle.json").read_bytes())
+    result = count_in_corpora(petci, [folder / name for name in oracle], exact=True, keep=False)
+    for expected, found in zip(oracle.values(), result["corpora"], strict=True):
+        assert (found["sentences"], found["with_idiom"]) == (expected["lines"], expected["lines_with_idiom"])
+        assert found["idioms"] == expected["sentences_per_idiom"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_files_and_standard_input_plain_or_compressed(poi, dataset, run, pack):
+    piped = json.loads(run(dataset, "poi", "--json", "-", input=pack(TEXT.encode())).stdout)["corpora"][0]
+    for found in (poi(pack(TEXT.encode())), piped):
+        assert (found["sentences"], found["poi_pct"], found["per_million"]) == (4, 50, {"画蛇添足": 500_000})
+
+
+@pytest.mark.parametrize(
+    ("line", "idioms", "exactly"),
+    [
+        ("常言道人无远虑,必有近忧。", ["人无远虑，必有近忧"], []),
+        ("人 無 遠慮 , 必\u3000有\u200b近憂", ["人无远虑，必有近忧"], []),
+        ("我们立于不败之地", ["立于不败之地", "不败之地"], ["立于不败之地", "不败之地"]),
+        ("画蛇\n添足", [], []),
+    ],
+)
+def test_what_matches(poi, line, idioms, exactly):
+    assert list(poi(line)["idioms"]) == idioms
+    assert list(poi(line, "--exact")["idioms"]) == exactly
+
+
+@pytest.mark.parametrize("separator", "\u2028\u2029\x85\r")
+def test_only_a_newline_ends_a_sentence(poi, separator):
+    found = poi(f"他画蛇添足{separator}了。\n天晴了。\n")
+    assert (found["sentences"], found["poi_pct"]) == (2, 50)
+
+
+def test_offsets_point_into_the_original_line(poi, dataset, run):
+    run(dataset, "add", "一石二鳥", "--language", "ja")
+    (usage,) = poi("なし\nこれ は 一石 \u200b 二鳥 だ\n")["concordance"]
+    assert (usage["line"], usage["sentence"][usage["start"] : usage["end"]]) == (2, "一石 \u200b 二鳥")
+
+
+@given(
+    st.lists(st.sampled_from(["画蛇", "添足", "蛇添足", "画", " ", "\u200b", "\u3000" * 300, "\n", "a"])).map(
+        "".join
+    )
+)
+def test_the_matcher_agrees_with_a_plain_search(text):
+    patterns = ["画蛇添足", "蛇添", "画"]
+    searched, hits = matcher_for("\n".join(patterns).encode(), False).search(f"{text}\n".encode())
+    lines = enumerate(squeeze(text).split("\n"))
+    expected = {
+        (line, number) for line, words in lines for number, form in enumerate(patterns) if form in words
+    }
+    assert {(searched.count(b"\n", 0, start), number) for start, number in hits} == expected
+
+
+@pytest.mark.parametrize("span", [7, 40, 41, 1000])
+def test_the_way_a_file_is_divided_changes_nothing(poi, monkeypatch, span):
+    whole = poi(TEXT * 20, "--examples", "15")
+    monkeypatch.setattr(reading, "SPAN_BYTES", span)
+    monkeypatch.setattr(reading, "BLOCK_BYTES", 16)
+    assert poi(TEXT * 20, "--examples", "15") == whole
+    assert len(whole["concordance"]) == 15
+
+
+def test_columns_fields_and_aligned_files(poi, tmp_path):
+    (tmp_path / "english").write_text("Fine.\nHe overdid it.\n")
+    pairs = [("天晴了", "Fine."), ("他画蛇添足", "He overdid it.")]
+    table = "".join(f"不败之地\t{chinese}\t{english}\r\n" for chinese, english in pairs)
+    lines = "".join(
+        json.dumps({"id": "不败之地", "t": {"zh": chinese, "en": english}}) + "\n"
+        for chinese, english in pairs
+    )
+    for found in (
+        poi(table, "--column", "2", "--translation-column", "3"),
+        poi("id\tZH\ten\n" + table, "--column", "zh", "--translation-column", "en"),
+        poi(lines, "--field", "t.zh", "--translation-field", "t.en"),
+        poi("天晴了\n他画蛇添足\n", "--aligned", tmp_path / "english"),
+    ):
+        assert (found["sentences"], found["idioms"]) == (2, {"画蛇添足": 1})
+        assert found["concordance"][0]["translation"] == "He overdid it."
+    assert "lack that column" in poi(table, "--column", "9", code=3)
+    assert "has 2 lines" in poi(TEXT, "--aligned", tmp_path / "english", code=3)
+    assert "--field" in poi(lines)["notes"][0]
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+def test_the_wrong_encoding_is_never_a_silent_zero(poi, dataset, encoding):
+    assert "--encoding" in poi(TEXT.encode(encoding), code=3)
+    assert list(dataset.read(CORPORA)) == []
+    assert poi(TEXT.encode(encoding), "--encoding", encoding)["with_idiom"] == 2
+
+
+def test_damaged_corpora(poi):
+    assert poi(TEXT.encode() + b"\xff\n")["with_idiom"] == 2
+    assert "cannot be unpacked" in poi(gzip.compress(TEXT.encode())[:-12], code=3)
+    assert "empty" in poi("", code=3)
+    assert "limit" in poi(b"a" * (reading.MAX_LINE_BYTES + 2 * reading.BLOCK_BYTES), code=3)
+
+
+def test_counts_are_kept_and_follow_the_dataset(poi, dataset, run, text_of):
+    poi(TEXT)
+    before = text_of(dataset)
+    poi(TEXT)
+    assert text_of(dataset) == before
+    run(dataset, "add", "天晴了")
+    assert poi(TEXT)["with_idiom"] == 3
+    assert "75.00" in run(dataset, "stats", "--table", "corpora").stdout
+
+
+def test_a_dask_cluster_counts_the_same(poi, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(reading, "BLOCK_BYTES", 200)
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert poi(TEXT * 50, "--scheduler", cluster.scheduler_address) == poi(TEXT * 50)
