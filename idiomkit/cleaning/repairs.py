@@ -165,9 +165,9 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
             and right not in _SUFFIXES
             and left not in _PREFIXES
         )
-        return (0.6 if joined < 3e5 and min(len(left), len(right)) > 3 else 0.25) if compound else 0.01
+        return (0.6 if joined < 3e5 and min(len(left), len(right)) > 3 else 0.15) if compound else 0.01
     if both_words and min(len(left), len(right)) > 1 and (not joined or right in english_words()):
-        return 0.4 if joined else 0.93
+        return 0.4 if joined else 0.93 if right in english_words() else 0.45
     return 0.03 if joined else 0.3
 
 

@@ -9,7 +9,7 @@ from statistics import median
 from idiomkit.ocr import senses
 from idiomkit.ocr.glyphs import Glyph, text_of
 from idiomkit.ocr.headwords import shape
-from idiomkit.ocr.labels import CIRCLED, first_label
+from idiomkit.ocr.labels import label_style
 from idiomkit.ocr.senses import SenseStyle
 from idiomkit.ocr.starts import DISTINCT, HeadwordStyle
 
@@ -50,13 +50,11 @@ class Conventions:
 
 def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseStyle:
     """How senses and examples are set, from the text that follows each headword and its pinyin."""
-    bodies = [body for body in bodies if body]
+    bodies = [senses.without_chinese_lead(body) for body in bodies if body]
     style = SenseStyle(examples=overrides.examples or _examples(bodies))
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
-    labels = Counter(filter(None, map(first_label, texts)))
-    if (circled := sum(bool(re.search(CIRCLED, text)) for text in texts)) > 0.08 * len(texts):
-        labels = Counter({"①": circled + labels.total()})  # worn ones are read as digits and brackets
+    label = label_style(texts)
     breaks = [
         (senses.is_forced_break(body, at), glyph.source.indent)
         for body in english
@@ -72,7 +70,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
         return sum(bool(re.search(pattern, text)) for text in texts) / max(len(texts), 1)
 
     dividers = []
-    if labels.total() > 0.15 * len(texts):
+    if label:
         dividers.append("numbers")
     signs = Counter(sign for text in texts for sign in set(re.findall(rf"({senses.SIGN}|/)\s+[a-z(]", text)))
     if signs and signs.most_common(1)[0][1] > max(2, 0.3 * len(texts)):
@@ -84,7 +82,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     return replace(
         style,
         dividers=overrides.senses or tuple(dividers),
-        label=labels.most_common(1)[0][0] if labels else "1.",
+        label=label or "1.",
         level=level if sum(run_on) > 0.3 * len(run_on) else None,
         full_stops=share(r"[a-z)]\.\s*$") > 0.5,
         compounds=frozenset(

@@ -8,17 +8,15 @@ from typing import Literal
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from idiomkit.cleaning.repairs import is_word
 from idiomkit.dataset.text import is_han
-from idiomkit.ocr import tesseract
+from idiomkit.ocr import tesseract, tesseract_lines
 from idiomkit.ocr.headwords import BRACKETS, HAN, find_lead, is_listed, shape
-from idiomkit.ocr.image import Grey, resize
-from idiomkit.ocr.lines import Line
+from idiomkit.ocr.image import Grey
+from idiomkit.ocr.lines import Line, Reading
 
 Engine = Literal["both", "rapidocr", "tesseract"]
-Reading = tuple[Line, list[float]]  # with each character's x in the line's image
 
 LANGUAGES: dict[Engine, tuple[str, ...]] = {
     "both": ("eng",),
@@ -26,7 +24,6 @@ LANGUAGES: dict[Engine, tuple[str, ...]] = {
     "tesseract": ("eng", "chi_sim", "chi_tra"),
 }
 LETTER_STEP = 0.87  # letter heights from one letter to the next, in type of ordinary width
-TESSERACT_LETTER = 20  # pixels
 
 
 class Deadline:
@@ -55,7 +52,7 @@ def prepare_engine(engine: Engine) -> None:
 def read_lines(images: Sequence[Grey], size: float, engine: Engine, deadline: Deadline) -> list[Reading]:
     """The leading reader's text for each image of a line."""
     if engine == "tesseract":
-        return _read_with_tesseract(images, size, deadline)
+        return tesseract_lines.read_lines(images, size, deadline.left)
     from idiomkit.ocr import rapid
 
     return [rapid.read_line(image, size) for image in images if deadline.left()]
@@ -110,7 +107,9 @@ def check_english(
             line.check_from, line.check_to = start, end
             lines.append(line)
             crops.append(image[:, round(left) : round(right)])
-    for line, words in zip(lines, _tesseract(crops, size, ("eng",), deadline), strict=True):
+    for line, words in zip(
+        lines, tesseract_lines.read_words(crops, size, "eng", deadline.left()), strict=True
+    ):
         line.check = " ".join(word.text for word in words)
         line.check_confidence = [round(word.confidence, 2) for word in words]
 
@@ -141,32 +140,3 @@ def _worth_checking(line: Line, start: int, end: int) -> bool:
         or bool(re.search(r"[a-z][,.](?! ?[A-Z])|^[.,'-]| -|- ", text))
         or not is_word(whole_words)
     )
-
-
-def _tesseract(
-    images: Sequence[Grey], size: float, languages: Sequence[str], deadline: Deadline
-) -> list[list[tesseract.Word]]:
-    pictures = [
-        Image.fromarray(np.pad(resize(image, TESSERACT_LETTER / size), 6, constant_values=255))
-        for image in images
-    ]
-    return tesseract.read_each(pictures, languages, mode=tesseract.LINE, timeout=deadline.left())
-
-
-def _read_with_tesseract(images: Sequence[Grey], size: float, deadline: Deadline) -> list[Reading]:
-    readings = []
-    for words in _tesseract(images, size, ("eng", "chi_sim"), deadline):
-        line, places = Line(text=""), list[float]()
-        for word in words:
-            text = word.text
-            if line.text and not (is_han(line.text[-1]) and is_han(text[0])):
-                text = " " + text
-            for char, x in zip(
-                text, np.linspace(word.left, word.right, 2 * len(text) + 1)[1::2], strict=True
-            ):
-                if char != " " and word.confidence < 0.9:
-                    line.unsure[len(line.text)] = {char: round(word.confidence, 2)}
-                line.text += char
-                places.append((x - 6) * size / TESSERACT_LETTER)
-        readings.append((line, places))
-    return readings

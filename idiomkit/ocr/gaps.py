@@ -28,6 +28,7 @@ class Gap:
         self.text = text_of(self.glyphs)
         self.missed = {sign: p for glyph in glyphs[start : end + 1] for sign, p in glyph.missed.items()}
         self.spare = spare_width(glyphs[start - 1], glyphs[end]) if before and after else None
+        self.lone = text_of(glyphs[max(0, start - len(before) - 1) : end + len(after) + 1]).count("-") < 2
         self.pictured = bool(start) and glyphs[start - 1].semicolon
         self.second: str | None = None  # what the second reader saw here
         if start and (last := glyphs[start - 1].other) is not None:
@@ -72,9 +73,18 @@ class Gap:
         unseen = self.second is not None and self.text not in self.second
         phrase = pair_score(self.before, self.after) > 1
         certainty = self.glyphs[0].certainty
-        if (unseen or certainty < 0.9) and phrase and (certainty < 0.9 or self.before in _NEVER_JOINED):
+        if (
+            (unseen or certainty < 0.9)
+            and phrase
+            and self.lone
+            and (certainty < 0.9 or self.before in _NEVER_JOINED)
+        ):
             return Settled(" ", 0.3, self.text)
-        return Settled(self.text, max(0.3 * unseen, 1 - certainty), " ")
+        return Settled(
+            self.text,
+            max(0.3 * (unseen or (phrase and self.lone and self.before in _NEVER_JOINED)), 1 - certainty),
+            " ",
+        )
 
     def _tail(self, text: str) -> tuple[str, str]:
         """Split off what belongs to the word before: dots, an abbreviation's stop, closing brackets."""
@@ -92,7 +102,7 @@ class Gap:
         )
         closers = re.match(rf"(?:[)\]\"?!]|[., ](?=[)\]]){possessive})*", text)
         assert closers
-        return tail + re.sub(r"[., ]", "", closers[0]), text[closers.end() :]
+        return tail + re.sub(r"[., ]|'(?=')", "", closers[0]), text[closers.end() :]
 
     def _has_apostrophe(self) -> bool:
         """Whether a mark after a final "s" is surely one, and no speck."""

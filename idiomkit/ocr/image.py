@@ -185,7 +185,7 @@ def _without_clutter(grey: Grey, size: float) -> Sheet:
     solid[small] = cv2.boxFilter(counts, -1, (5, 3), normalize=False)[tuple(cells.T)] > 2.5
 
     near = np.zeros(grey.shape, np.uint8)
-    reach = np.array([-0.65, -0.7, 0.75, 0.35]) * size  # where dots and punctuation stand
+    reach = np.array([-0.65, -0.7, 1.25, 0.35]) * size  # where dots and punctuation stand
     boxes = np.column_stack([marks.left, marks.top, marks.right, marks.bottom])[solid] + reach
     for left, top, right, bottom in np.maximum(boxes, 0).astype(int):
         near[top:bottom, left:right] = 1

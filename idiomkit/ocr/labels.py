@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from idiomkit.cleaning.repairs import is_word
 from idiomkit.ocr.glyphs import Glyph, spare_width, text_of, word_gap
 from idiomkit.ocr.headwords import HAN, shape
 
@@ -41,6 +43,19 @@ def first_label(text: str) -> str:
     return match[1] if match else ""
 
 
+def label_style(texts: Sequence[str]) -> str | None:
+    """The label of a first sense in the book that these entries are from, if it numbers senses."""
+    if sum(bool(re.search(CIRCLED, text)) for text in texts) > 0.08 * len(texts):
+        return "①"  # worn ones are read as digits and brackets
+    firsts = Counter(filter(None, map(first_label, texts)))
+    # A "2" is read more surely than a "1".
+    seconds = Counter(
+        f"{found[1]}1{found[2]}" for text in texts if (found := re.search(r"\s([(\[]?)2([.)\]])", text))
+    )
+    labels = seconds if 2 * seconds.total() > firsts.total() else firsts
+    return labels.most_common(1)[0][0] if max(firsts.total(), seconds.total()) > 0.12 * len(texts) else None
+
+
 def has_numbers(text: str, style: str) -> bool:
     """True for an entry with senses 1 and 2, in a book that does not number as a rule."""
     return bool(first_label(text)) and any(label.number == 2 for label in _written(text, style))
@@ -52,14 +67,10 @@ def numbered_parts(body: list[Glyph], style: str, example_start: Callable[[list[
     if re.match(CIRCLED, style):
         return _circled_parts(body, text, example_start)
     labels = _written(text, style)
-    parts, done, expected = [], 0, 2
+    parts, done, expected = [], _after_first_label(text, labels), 2
     for index, (start, end, number, formed) in enumerate(labels):
         later = labels[index + 1 :]
-        if not done and not re.search("[A-Za-z]{2}", text[:start]):
-            is_article = text[start:end].strip() in ("a", "A", "I") and (
-                len(later) < 1 or later[0].number == 1 or not any(other.number == 2 for other in later)
-            )
-            done = end if (formed or number == 1) and not is_article else 0
+        if start < done or not re.search("[A-Za-z]{2}", text[:start]):
             continue
         in_example = example_start(body[done : end + 3]) < start - done and not re.search(
             r"[.!?。]\W*$", text[done:start]
@@ -74,6 +85,26 @@ def numbered_parts(body: list[Glyph], style: str, example_start: Callable[[list[
             parts.append(Part(body[done:start], _lost(expected) if skipped else ""))
             done, expected = end, (number if skipped else expected) + 1
     return [*parts, Part(body[done:])]
+
+
+def _after_first_label(text: str, labels: list[Label]) -> int:
+    """Where the first sense starts. A second label shows that there was a first, however it was read."""
+    second = next((label for label in labels if label.number == 2), None)
+    for start, end, number, formed in labels:
+        words = re.findall("[A-Za-z]{2,}", text[:start])
+        if text[start:end] in ("a", "A", "I") and not (second and second.formed):
+            continue  # a word, not a label
+        remains = (
+            second and start < second.start and sum(map(is_word, words)) < max(len(words), 1)
+        )  # of pinyin
+        if (number == 1 and (not words or remains)) or (formed and not words):
+            return end
+    blot = re.match(r"\s*(\S{1,3})\s", text)
+    return (
+        blot.end()
+        if second and second.formed and blot and not re.fullmatch(r'[("]?(a|[A-Za-z]{2,3})', blot[1])
+        else 0
+    )
 
 
 def _lost(number: int) -> str:

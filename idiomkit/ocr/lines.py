@@ -40,6 +40,9 @@ class Line(BaseModel):
         return sum(visible) / len(visible) if visible else 0.0
 
 
+Reading = tuple[Line, list[float]]  # with each character's x in the line's image
+
+
 class Page(BaseModel):
     """The lines of a page in reading order, without its running header and page number."""
 

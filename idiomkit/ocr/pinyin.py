@@ -58,10 +58,10 @@ def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
     letters = bare(start)
     wanted = expected(headword, letters)
     best = (0.0, 0)
-    for word in re.finditer(r"[^\W\d_]+(?:[0-6](?![\d.)]))?[)\]/>〉〕】}]?", start):
-        if is_han(word[0][0]):
-            break
+    for word in re.finditer(r"[A-Za-zÀ-ɏ]+(?:[0-6](?![\d.)]))?[)\]/>〉〕】}]?", start):
         prefix = start[: word.end()]
+        if any(map(is_han, prefix)):
+            break
         # A tone mark shows a word to be pinyin, even where it belongs to a misread character.
         fit = 1 - (Levenshtein.distance(wanted, bare(prefix)) - 2.5 * len(TONED.findall(prefix))) / max(
             len(wanted), 1

@@ -34,7 +34,7 @@ def read_senses(body: list[Glyph], style: SenseStyle, repairs: list[str]) -> lis
     if "numbers" in style.dividers or has_numbers(text_of(body), style.label):
         parts = numbered_parts(body, style.label, lambda glyphs: example_start(glyphs, style))
     for part, warning in parts:
-        part = _without_chinese_lead(part)
+        part = without_chinese_lead(part)
         for stretch in _stretches(part, style):
             glyphs = join_lines(stretch, style.compounds, repairs)
             senses = settle(glyphs, repairs, semicolons="semicolons" in style.dividers)
@@ -91,9 +91,9 @@ def _starts_sense(glyphs: list[Glyph], at: int, style: SenseStyle) -> bool:
     return abs(glyphs[at].source.indent - style.level) < 0.8
 
 
-def _without_chinese_lead(part: list[Glyph]) -> list[Glyph]:
+def without_chinese_lead(part: list[Glyph]) -> list[Glyph]:
     """Skip a Chinese definition or label that comes before the English."""
-    lead = re.match(rf"[^A-Za-z]*{HAN}[^\w(\"]*(?=[A-Za-z(\"])", shape(text_of(part)))
+    lead = re.match(rf"[^A-Za-z]*{HAN}[^\w(\"]*(?=[\w(\"])", shape(text_of(part)))
     return part[lead.end() :] if lead else part
 
 

@@ -121,7 +121,7 @@ def _neighbours(form: str, traditional: bool, printed: str) -> Iterator[tuple[st
             for at in range(len(word) + 1 - width):
                 start = clause.start() + at
                 for simple in _fillers(listed, word[:at], word[at + width :]):
-                    if simple != word[at : at + width]:
+                    if converter("t2s").convert(simple) != word[at : at + width]:
                         char = to_script(key[:start] + simple + key[start + width :])[start]
                         yield form[:start] + char + form[start + width :], char, form[start : start + width]
     if 3 < (syllables := len(printed.split())) < 12:

@@ -56,6 +56,11 @@ class Sense:
         return self
 
 
+def _unaccented(word: str) -> str:
+    """A speck above or below a letter is read as an accent."""
+    return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))
+
+
 def _trim(text: str) -> str:
     return " ".join(text.split())
 
@@ -63,8 +68,8 @@ def _trim(text: str) -> str:
 def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str]) -> list[Glyph]:
     """Replace line breaks by spaces, and put divided words together again."""
     text, joined, done = text_of(glyphs), [], 0
-    for match in re.finditer(r"([\w'-]*\w)?( ?[-.·=~_,]{0,2}) ?\n[.·'_, ]?(?=([\w'-]*))", text):
-        before, mark, after = match[1] or "", match[2], match[3]
+    for match in re.finditer(r"([\w'-]*\w)?( ?[-.·=~_,]{0,2}) ?\n[.·'_,: ]{0,3}(?=([\w'-]*))", text):
+        before, mark, after = _unaccented(match[1] or ""), match[2], _unaccented(match[3])
         at, newline = match.start(2), text.index("\n", match.start())
         second = "".join(glyph.other or "" for glyph in glyphs[max(at - 1, 0) : newline])
         hyphen_seen = "-" in mark or "-" in second or "-" in glyphs[newline].missed
@@ -167,7 +172,7 @@ def _settle_word(glyphs: list[Glyph], before: str, after: str, sense: Sense, rep
         risk = min(risk, 0.15)
     if best != read:
         repairs.append(f"{rules[best]}: {read} -> {best}")
-        if best != second and risk < 0.2:
+        if best != second and 0.03 < risk < 0.2 and best.replace(" ", "") != _unaccented(read):
             risk, reason, instead = 0.2, f'"{read}" was repaired to "{best}"', read
     sense.add(best, risk, reason, instead)
     return best.split()[-1]
@@ -209,7 +214,7 @@ def _candidates(glyphs: list[Glyph], second: str | None) -> dict[str, tuple[floa
         for at in range(1, len(read)):
             if word_count(read[:at]) and word_count(read[at:]):
                 offer(f"{read[:at]} {read[at:]}", -10 if second == read else -3.5, "space")
-        if word_count(bare := re.sub(r"[^\w]", "", unicodedata.normalize("NFD", read))):
+        if word_count(bare := _unaccented(read).replace("'", "")):
             offer(bare, -2 if len(bare) < 4 or "'" in read else -7, "speck")
     found[read] = 0.0, ""
     return found
