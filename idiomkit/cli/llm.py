@@ -220,6 +220,7 @@ def stats(language: str | None, as_json: bool) -> None:
     if not summary.noise:
         say("The dataset has no sentences yet. `idiomkit llm run` makes them.")
     show_tables([*result_tables(summary), *noise_tables(summary)])
+    show(f"Signature: {summary.signature}")
 
 
 @command.command("import-scores")

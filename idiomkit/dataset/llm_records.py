@@ -44,7 +44,7 @@ class Origin(Record):
 
     @property
     def order(self) -> tuple[int, str, str, str, int]:
-        rank = PARETO.index(self.strategy) if self.strategy in PARETO else len(PARETO)
+        rank = PARETO.index(self.strategy) if self.strategy in PARETO else len(PARETO) + self.is_engine
         return rank, self.strategy, self.model, self.genre, self.position
 
 

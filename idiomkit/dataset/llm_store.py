@@ -13,10 +13,12 @@ from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.finder import Finder
 from idiomkit.dataset.folder import Dataset
 from idiomkit.dataset.llm_records import PLAUSIBLE, Origin, Translation
+from idiomkit.dataset.records import DOUBTS
 from idiomkit.dataset.table import R, Table
 from idiomkit.dataset.text import LANGUAGES, language_of
 from idiomkit.dataset.transaction import Transaction
 
+DOUBT_SOURCE = "llm"
 LANGUAGE_NAMES = LANGUAGES | {PLAUSIBLE: "Plausible Chinese"}
 
 
@@ -61,15 +63,16 @@ class Shelf(Generic[R]):
         *,
         group: Callable[[R], str] = attrgetter("idiom"),
         order: Callable[[R], Any] | None = None,
+        **parts: str,
     ) -> None:
-        self._dataset, self._table = dataset, table
+        self._dataset, self._table, self._parts = dataset, table, parts
         self._key, self._group, self._order = key, group, order or key
         self._changed: set[str] = set()
 
     @cached_property
     def _groups(self) -> dict[str, dict[Hashable, R]]:
         groups: dict[str, dict[Hashable, R]] = {}
-        for record in self._dataset.read(self._table):
+        for record in self._dataset.read(self._table, **self._parts):
             groups.setdefault(self._group(record), {})[self._key(record)] = record
         return groups
 
@@ -106,7 +109,7 @@ class Shelf(Generic[R]):
             files.get(self._file(group), []).append(group)
         for (language, part), groups in files.items():
             lines = (record for group in groups for record in sorted(self.of(group), key=self._order))
-            transaction.write(self._table, lines, language=language, part=part)
+            transaction.write(self._table, lines, language=language, part=part, **self._parts)
         self._changed.clear()
 
 
@@ -131,6 +134,7 @@ class LlmStore:
         self.instructions = Shelf(dataset, records.INSTRUCTIONS, key("goal", "model"), group=key("language"))
         self.mined = Shelf(dataset, records.MINED_LISTS, key("initial", "run", "model"), group=lambda _: "zh")
         self.verdicts = Shelf(dataset, records.VERDICTS, key("form", "model"), group=lambda _: "zh")
+        self.doubts = Shelf(dataset, DOUBTS, key("text"), source=DOUBT_SOURCE)
         self._ranks: dict[str, dict[str, int]] = {}
 
     def _place(self, translation: Translation) -> tuple[object, ...]:

@@ -24,8 +24,14 @@ from idiomkit.dataset.llm_records import (
     Span,
     Translation,
 )
-from idiomkit.dataset.llm_store import LlmStore, holds_idiom, plausible_idiom, translations_by_idiom
-from idiomkit.dataset.records import ENGINES, Source, today
+from idiomkit.dataset.llm_store import (
+    DOUBT_SOURCE,
+    LlmStore,
+    holds_idiom,
+    plausible_idiom,
+    translations_by_idiom,
+)
+from idiomkit.dataset.records import ENGINES, Doubt, Source, today
 from idiomkit.dataset.table import describe_invalid
 from idiomkit.dataset.text import language_code, slug
 from idiomkit.errors import InputError
@@ -141,7 +147,10 @@ def merge_contexts(
             continue
         if not store.sentences.get(idiom.id, line.sentence):
             store.sentences.put(Sentence(idiom.id, line.sentence, line.sentence_model or UNKNOWN, today()))
-            if not holds_idiom(line.sentence, idiom):
+            if idiom.language != PLAUSIBLE and not holds_idiom(line.sentence, idiom):
+                store.doubts.put(
+                    Doubt(idiom.id, DOUBT_SOURCE, "other", line.sentence, "the sentence lacks its idiom", 0.5)
+                )
                 summary.warnings.append((place, f"the sentence lacks {idiom.form}; `llm` will pass over it"))
         if line.span and line.span not in line.translation:
             summary.warnings.append((place, "the span is not in the translation, so it is left out"))

@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from idiomkit.dataset.progress import Progress
 from idiomkit.errors import IdiomkitError, InputError, StoppedError
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from openai.types import Batch
 
     from idiomkit.llm.batch_api import BatchApi
+
+T = TypeVar("T")
 
 BATCH_JOB = "llm/batch"  # the open batch of each endpoint
 MOST_REQUESTS = 50_000
@@ -62,24 +64,31 @@ class Batcher:
         self.queue.clear()
         lines = b"".join(_line(key, body) for key, (body, _) in requests.items())
         try:
-            file_id = await client.with_retries(lambda: self._api.upload(lines))
-        except Problem as problem:
-            raise client.keeps_failing(problem) from None
+            file_id = await self._call(lambda: self._api.upload(lines))
         except InputError:
             raise InputError(f"{self._endpoint} has no Batch API. Check it, or leave out --batch.") from None
         state = {"file": file_id, "requests": requests}
         client.journal.put(BATCH_JOB, self._endpoint, state)
-        await self._follow(state, progress, fresh=True)
+        await self._start(state, fresh=True)
+        await self._follow(state, progress)
 
     async def resume(self, progress: Progress) -> None:
         """Collect the batch that an earlier run left open, before anything can be asked twice."""
-        if state := self._client.journal.get(BATCH_JOB, self._endpoint):
-            if not self._client.settings.batch:
-                raise StoppedError(
-                    "An earlier run left a batch open, and its requests would be paid for twice. "
-                    "Run the command with --batch to collect it."
-                )
-            await self._follow(state, progress, fresh=False)
+        state = self._client.journal.get(BATCH_JOB, self._endpoint)
+        if not state or ("id" not in state and not await self._start(state, fresh=False)):
+            return
+        if not self._client.settings.batch:
+            raise StoppedError(
+                f"An earlier run left batch {state['id']} open, and its requests would be paid for twice. "
+                "Run the command with --batch to collect it."
+            )
+        await self._follow(state, progress)
+
+    async def _call(self, call: Callable[[], Awaitable[T]]) -> T:
+        try:
+            return await self._client.with_retries(call)
+        except Problem as problem:
+            raise self._client.keeps_failing(problem) from None
 
     def _affordable(self) -> dict[str, tuple[dict[str, Any], Usage]]:
         """The first requests, of one model, that keep within the API's limits and the spending cap."""
@@ -101,33 +110,29 @@ class Batcher:
             raise budget.reached(cost)
         return chosen
 
-    async def _follow(self, state: dict[str, Any], progress: Progress, *, fresh: bool) -> None:
+    async def _follow(self, state: dict[str, Any], progress: Progress) -> None:
         client = self._client
         try:
-            if "id" not in state and not await self._start(state, fresh):
-                return
             self._say(
                 f"Waiting for batch {state['id']} ({len(state['requests']):,} requests), at most 24 hours. "
                 "You can stop this; the same command picks the batch up."
             )
             batch = await self._wait(state["id"], progress)
             texts = [
-                await client.with_retries(partial(self._api.download, file_id))
+                await self._call(partial(self._api.download, file_id))
                 for file_id in (batch.output_file_id, batch.error_file_id)
                 if file_id
             ]
-        except Problem as problem:
-            raise client.keeps_failing(problem) from None
         except InputError:  # 404
             client.journal.forget(BATCH_JOB, self._endpoint)
             raise StoppedError(
-                "The server no longer has the batch or its results. Run the command again to ask anew."
+                f"The server no longer has batch {state['id']} or its results. Run again to ask anew."
             ) from None
         kept = sum(self._keep(line, state["requests"]) for text in texts for line in text.split("\n"))
         client.journal.forget(BATCH_JOB, self._endpoint)
         self._conclude(batch, kept, len(state["requests"]))
 
-    async def _start(self, state: dict[str, Any], fresh: bool) -> bool:
+    async def _start(self, state: dict[str, Any], *, fresh: bool) -> bool:
         """Create the batch. After a crash or a lost answer it may exist already, so look for it first."""
         client, unsure = self._client, not fresh
 
@@ -139,7 +144,12 @@ class Batcher:
             # An earlier run's file was sized for that run's work and cap, so it is not submitted now.
             return await self._api.create(state["file"]) if fresh else None
 
-        if batch := await client.with_retries(find_or_create):
+        try:
+            batch = await self._call(find_or_create)
+        except InputError:  # 404
+            client.journal.forget(BATCH_JOB, self._endpoint)
+            raise
+        if batch:
             state["id"] = batch.id
             client.journal.put(BATCH_JOB, self._endpoint, state)
         else:
@@ -148,7 +158,7 @@ class Batcher:
 
     async def _wait(self, batch_id: str, progress: Progress) -> "Batch":
         client, pause = self._client, FIRST_POLL
-        while (batch := await client.with_retries(lambda: self._api.retrieve(batch_id))).status not in _ENDED:
+        while (batch := await self._call(lambda: self._api.retrieve(batch_id))).status not in _ENDED:
             if (counts := batch.request_counts) and counts.total:
                 progress(counts.completed + counts.failed, counts.total)
             await client.pacer.sleep(pause)

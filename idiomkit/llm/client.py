@@ -168,7 +168,7 @@ class Client:
             while True:
                 body, limit = await self._reserve(key, request)
                 try:
-                    await self.pacer.turn(request.likely_prompt_tokens + limit.completion)
+                    await self.pacer.turn(request.likely_prompt_tokens + request.max_tokens)
                     if self.stopped:
                         raise self.stopped
                     return self.keep(key, body, await self.api.chat(body), limit)

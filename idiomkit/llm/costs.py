@@ -58,7 +58,7 @@ class Budget:
         self.totals: dict[str, Total] = defaultdict(Total)  # by model
         self.spent = 0.0
         self.unconfirmed = 0  # requests charged at their most, for want of a reply or of its token counts
-        self._excess: dict[str, Usage] = {}
+        self._largest: dict[str, Usage] = defaultdict(lambda: Usage(0, 0))
         for model in (settings.model, settings.judge_model):
             if self.cap is not None and self.price(model) is None:
                 raise UsageError(
@@ -77,9 +77,8 @@ class Budget:
         return (usage.prompt * price[0] + usage.completion * price[1]) * share / 1e6
 
     def worst_cost(self, model: str, limit: Usage) -> float:
-        """The cost of a request that uses all of `limit`, or as much as this server has gone past one."""
-        seen = self._excess.get(model, limit)
-        return self.cost(model, Usage(max(limit[0], seen[0]), max(limit[1], seen[1]))) or 0.0
+        """The cost of using all of `limit`, or of the model's largest request if a server ignores limits."""
+        return self.cost(model, Usage(*map(max, limit, self._largest[model]))) or 0.0
 
     def fits(self, amount: float) -> bool:
         return self.cap is None or self.spent + amount <= self.cap
@@ -87,10 +86,9 @@ class Budget:
     def charge(self, model: str, usage: Usage | None, limit: Usage) -> float:
         """Count a request that was or may have been billed, and give its cost."""
         self.unconfirmed += usage is None
+        if usage:
+            self._largest[model] = Usage(*map(max, usage, self._largest[model]))
         usage = usage or limit
-        if usage.prompt > limit.prompt or usage.completion > limit.completion:
-            seen = self._excess.get(model, usage)
-            self._excess[model] = Usage(max(usage[0], seen[0]), max(usage[1], seen[1]))
         cost = self.cost(model, usage)
         self.totals[model].add(usage, cost)
         self.spent += cost or 0

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Iterator, Sequence
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import Rejection, Sentence
-from idiomkit.dataset.llm_store import LlmStore, holds_idiom
-from idiomkit.dataset.records import today
+from idiomkit.dataset.llm_records import PLAUSIBLE, Rejection, Sentence
+from idiomkit.dataset.llm_store import DOUBT_SOURCE, LlmStore, holds_idiom
+from idiomkit.dataset.records import Doubt, today
 from idiomkit.dataset.text import fold
 from idiomkit.llm import faults, replies
 from idiomkit.llm.prompts import PROMPTS, cjk_filler, language_name, numbered, user
@@ -51,9 +51,14 @@ async def _write(session: Session, idiom: Idiom, count: int, asked: int) -> None
 
     prompt = user(PROMPTS["sentences"], count=asked, language=language_name(idiom.id), idiom=idiom.form)
     question = Question(STEP, idiom.id, (idiom.form, asked), model, prompt, 100 * asked, read, stand_in)
-    if (answer := await session.ask(question)) is None:
+    answer, held = await session.ask(question), set(usable_sentences(store, idiom))
+    if answer is None:
+        if question.subject in session.outcome.given_up and not held and idiom.language != PLAUSIBLE:
+            reason = f"{model} wrote no usable sentences; the idiom may be rare or mistyped"
+            store.doubts.put(Doubt(idiom.id, DOUBT_SOURCE, "other", idiom.form, reason, 0.2))
         return
-    held = set(usable_sentences(store, idiom))
+    if doubt := store.doubts.get(idiom.id, idiom.form):
+        store.doubts.remove(doubt)
     for place, text in enumerate(answer.value):
         if len(held) >= count:
             break

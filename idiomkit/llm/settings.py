@@ -65,6 +65,6 @@ def _check_url(url: str) -> None:
 def target_name(target: str) -> str:
     name = " ".join(target.split())
     name = _LANGUAGE_CODES.get(name.lower(), name.title())
-    if not (3 <= len(name) <= 40 and name[0].isalpha()):
+    if not (3 <= len(name) <= 40 and name[0].isalpha()) or name[2] in "-_":
         raise UsageError(f'"{target}" is not a known language code. Give --target a name, such as French.')
     return name

@@ -37,6 +37,7 @@ class IdiomEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class LlmSection:
+    signature: str
     findings: list[str]
     plots: list[Plot]
     tables: list[TextTable]
@@ -103,6 +104,7 @@ def llm_section(dataset: Dataset, catalogue: Catalogue, language: str | None = N
     places = {idiom_id: place for place, idiom_id in enumerate(catalogue.idioms)}
     entries.sort(key=lambda entry: (places.get(entry.idiom.id, len(places)), entry.idiom.id))
     return LlmSection(
+        summary.signature,
         list(_findings(summary)),
         llm_plots(summary),
         list(llm_tables.result_tables(summary)),

@@ -17,15 +17,23 @@ def pair_name(row: Comparison | Saturation) -> str:
     return f"{language_name(row.language)} to {row.target}"
 
 
+def _models(comparison: Comparison) -> list[str]:
+    return sorted({row.model for row in comparison.strategies if row.model != row.strategy})
+
+
 def heading(comparison: Comparison) -> str:
     judged = f"judged by {comparison.judge}" if comparison.judge else "not judged yet"
-    return f"{pair_name(comparison)}, {judged}"
+    models = _models(comparison)
+    return f"{pair_name(comparison)}{f' by {models[0]}' if len(models) == 1 else ''}, {judged}"
 
 
 def system_name(comparison: Comparison, system: System) -> str:
     """The strategy, with its model where several models are compared."""
-    models = {row.model for row in comparison.strategies if row.model != row.strategy}
-    return f"{system[0]} ({system[1]})" if len(models) > 1 and system[0] != system[1] else label(system[0])
+    return (
+        f"{system[0]} ({system[1]})"
+        if len(_models(comparison)) > 1 and system[0] != system[1]
+        else label(system[0])
+    )
 
 
 def _mean(score: Score | None) -> str:
@@ -50,8 +58,7 @@ def _strategy_table(comparison: Comparison) -> TextTable:
     judged = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "On the front"]
     rows = []
     for row in comparison.strategies:
-        cells = [label(row.strategy), NOT_APPLICABLE if row.model == row.strategy else row.model]
-        cells.append(number(row.translations))
+        cells = [system_name(comparison, (row.strategy, row.model)), number(row.translations)]
         if comparison.judge:
             cells.append(number(row.faithfulness.count if row.faithfulness else 0))
             cells += [
@@ -59,8 +66,8 @@ def _strategy_table(comparison: Comparison) -> TextTable:
             ]
             cells.append("yes" if row.on_front else "")
         rows.append(cells + [_mean(row.outside.get(name)) for name in metrics])
-    header = ["Strategy", "Model", "Translations", *(judged if comparison.judge else []), *metrics]
-    return TextTable(_name("strategies", comparison), heading(comparison), header, rows, 2)
+    header = ["Strategy", "Translations", *(judged if comparison.judge else []), *metrics]
+    return TextTable(_name("strategies", comparison), heading(comparison), header, rows)
 
 
 def _agreement_table(comparison: Comparison) -> TextTable:

@@ -1,12 +1,14 @@
 """Every figure about the LLM translations, from one pass over them."""
 
+import hashlib
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from idiomkit._version import __version__
 from idiomkit.dataset.catalogue import Catalogue, load_catalogue
 from idiomkit.dataset.folder import Dataset
-from idiomkit.dataset.llm_records import Translation
+from idiomkit.dataset.llm_records import TRANSLATIONS, Translation
 from idiomkit.dataset.llm_store import translations_by_idiom
 from idiomkit.stats.llm_noise import Noise, Rejected, count_noise
 from idiomkit.stats.llm_saturation import Curve, mean_curve, saturation_curve
@@ -24,6 +26,7 @@ class Saturation:
 
 @dataclass(frozen=True)
 class LlmSummary:
+    signature: str  # covers the translations, their scores and spans, and no dates
     comparisons: list[Comparison]
     saturation: list[Saturation]
     noise: dict[str, Noise]  # by language
@@ -41,13 +44,14 @@ def summarise_llm(
     tallies: dict[tuple[str, str], ScoreTally] = {}
     curves: dict[tuple[str, str], list[Curve]] = defaultdict(list)
     noise: dict[str, Noise] = defaultdict(Noise)
-    sizes = []
+    sizes, digest = [], hashlib.sha256()
     for idiom, rows in translations_by_idiom(dataset, catalogue, language):
         sizes.append(len(rows))
         by_target: dict[str, list[Translation]] = defaultdict(list)
         for row in rows:
             by_target[row.target].append(row)
             noise[idiom.language].add(row)
+            digest.update(TRANSLATIONS.encode(replace(row, date="")))
         for target, group in by_target.items():
             if (pair := (idiom.language, target)) not in tallies:
                 tallies[pair] = ScoreTally(*pair)
@@ -58,6 +62,7 @@ def summarise_llm(
     rejected = count_noise(dataset, catalogue, language, noise)
     order = sorted(tallies, key=lambda pair: (_rank(pair[0]), pair[1]))
     return LlmSummary(
+        f"contexts:{digest.hexdigest()[:8]}|version:{__version__}",
         [comparison for pair in order for comparison in tallies[pair].comparisons()],
         [
             Saturation(*pair, sum(curve.rising for curve in found), mean_curve(found), found)

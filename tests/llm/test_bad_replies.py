@@ -3,6 +3,7 @@ import json
 import pytest
 
 from idiomkit.dataset.llm_records import REJECTIONS, SENTENCES, TRANSLATIONS
+from idiomkit.dataset.records import DOUBTS
 from tests.llm.model import numbered
 from tests.llm.server import completion, error
 
@@ -62,6 +63,12 @@ def test_an_idiom_without_sentences_is_translated_no_further(llm, server, datase
     assert [(row["reason"], row["reply"][:7]) for row in rejected] == [
         ("wrong list length", "1. 他画蛇添")
     ] * 2
+    assert [
+        row["idiom"] for row in json.loads(run(dataset, "audit", "--json").stdout) if row["source"] == "llm"
+    ] == ["画蛇添足"]
+    server.fault = lambda call: None
+    llm("sentences --retry-failed")
+    assert not list(dataset.read(DOUBTS))
 
 
 def test_repeated_sentences_and_those_without_the_idiom_are_dropped(llm, server, dataset):

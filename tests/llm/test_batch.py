@@ -72,3 +72,9 @@ def test_the_cap_limits_a_batch(llm, server):
     )
     llm("sentences --batch --price 0,1000 --max-cost 1.2", code=5)
     assert len(server.calls) == 2
+
+
+def test_a_batch_that_was_never_created_holds_nothing_up(llm, server):
+    server.after_create = lambda batch: server.batches.clear() or error(400, "This model takes no batches")
+    assert "takes no batches" in llm("sentences --batch", code=5).stderr
+    assert "sentences 30" in llm("sentences").stdout

@@ -200,12 +200,12 @@ def test_nothing_is_sent_without_consent(llm, server):
 @pytest.mark.parametrize("cap", [0, 0.05, 0.2])
 def test_the_cap_holds_with_requests_in_flight(llm, server, cap, ignores_limit):
     def fault(call):
-        usage = (300, 1100) if ignores_limit else (len(call.prompt.encode()), call.body["max_tokens"])
+        usage = (100, 900) if ignores_limit else (len(call.prompt.encode()), call.body["max_tokens"])
         return completion(server.model.answer(call.kind, call.fields, call.body), usage=usage)
 
     server.fault, server.delay = fault, 0.01
     assert "spending cap" in llm(f"run --concurrency 32 --price 10,30 --max-cost {cap}", code=5).stderr
-    assert cap - 0.04 <= billed(server, 10, 30) <= cap
+    assert cap - 0.05 <= billed(server, 10, 30) <= cap
     llm(SMALL)
     assert not server.repeats()
 

@@ -96,6 +96,14 @@ def test_suggest_takes_a_paragraph_from_standard_input(llm, server):
     assert server.kinds()["paragraph-baseline"] == 1
 
 
+def test_suggest_can_retry_what_failed(llm, server):
+    server.fault = lambda call: "" if call.kind == "baseline" else None
+    command = "suggest 这是画蛇添足。 --json --strategies baseline"
+    assert not json.loads(llm(command).stdout)[0]["translations"]
+    server.fault = lambda call: None
+    assert json.loads(llm(f"{command} --retry-failed").stdout)[0]["translations"]
+
+
 def test_suggest_without_a_model(run, dataset):
     assert "gild the lily (book)" in run(dataset, "llm", "suggest", "这是画蛇添足。").stdout
     assert "none of" in run(dataset, "llm", "suggest", "你好。").stderr
