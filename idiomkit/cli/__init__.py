@@ -1,7 +1,9 @@
 """The command line. Each public module here holds one `command`, loaded when it is asked for."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -62,3 +64,6 @@ def main(ctx: click.Context, folder: Path) -> None:
     To see the whole job run offline, start with `idiomkit demo FOLDER`.
     """
     ctx.obj = folder
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

@@ -71,7 +71,7 @@ def _merge(dataset: Dataset, file: SourceFile, reading: Reading) -> ImportSummar
             "--language or --encoding."
         )
 
-    merger = Merger(dataset, source, file.path.name)
+    merger = Merger(dataset, source, file.path.name.encode(errors="replace").decode())
     # The same list saved under another name is not a second dictionary, unless the user says so.
     if file.source is None and all(merger.holds(item, language) for item, language in accepted):
         merger.summary.unchanged = len(accepted)

@@ -27,6 +27,8 @@ def _trim(cell: str) -> str:
 
 def _count(cell: str) -> int | None:
     digits = re.sub(r"[,.'\s](?=\d{3}\b)|[.,]0$", "", cell.strip())
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell):  # as a spreadsheet shows a large number
+        return round(float(cell))
     return int(digits) if digits.isdecimal() and len(digits) < 18 else None
 
 
@@ -63,6 +65,16 @@ def read_table(rows: Iterable[PlacedRow], file: SourceFile, names: list[str] | N
             reading.refused.append((place, item))
         else:
             reading.items.append(item)
+    if (column := columns.single.get("frequency")) is not None:
+        unread = [
+            place
+            for place, cells in body
+            if any(cells[column : column + 1]) and _count(cells[column]) is None
+        ]
+        if unread:
+            reading.notes.append(
+                f"Frequencies that are not whole numbers were left out, first in {unread[0]}."
+            )
     return reading
 
 

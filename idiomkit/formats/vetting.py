@@ -1,5 +1,6 @@
 """What an idiom and its translations must be like to enter a dataset."""
 
+import re
 import unicodedata
 from itertools import chain
 
@@ -10,6 +11,7 @@ from idiomkit.formats.items import Item
 MAX_IDIOM_CHARS = 64
 MAX_TRANSLATION_CHARS = 2_000
 MAX_TRANSLATIONS = 200
+_LOST = re.compile("[\ufffd\ud800-\udfff]")
 
 
 def is_headword(text: str) -> bool:
@@ -30,9 +32,7 @@ def refusal(item: Item, language: str) -> str | None:
         return (
             f"it is past the limit of {MAX_TRANSLATIONS} translations of {MAX_TRANSLATION_CHARS:,} characters"
         )
-    if any(char == "\ufffd" or unicodedata.category(char) == "Cs" for char in item.form) or any(
-        "\ufffd" in text for text in texts
-    ):
+    if any(map(_LOST.search, [item.form, *texts])):
         return "it has characters that were lost to a wrong encoding"
     if not (has_cjk(item.form) if item.verbatim else is_headword(item.form)):
         return f'"{item.form}" is not {LANGUAGES[language]} text'

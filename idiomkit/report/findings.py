@@ -47,7 +47,8 @@ def _comparisons(subsets: dict[str, Any], engines: Sequence[str]) -> Iterator[st
         yield (
             f"Machine translations are {verdict[_order(machine, gold, 'tokens')]} gold: "
             f"{machine['tokens']:.1f} "
-            f"tokens against {gold['tokens']:.1f}. {machine['shorter_tokens_pct']:.0f}% are shorter "
+            f"tokens against {gold['tokens']:.1f}. Idiom by idiom, "
+            f"{machine['shorter_tokens_pct']:.0f}% are shorter "
             "than their "
             f"idiom's gold and {machine['longer_tokens_pct']:.0f}% longer."
         )

@@ -75,7 +75,7 @@ def _idioms_table(figures: dict[str, Any]) -> TextTable:
         "jieba_atomic_pct": "% that jieba keeps whole",
     }
     rows = [[title, number(figures["idioms"][key])] for key, title in titles.items()]
-    return TextTable("idioms", "Idioms", ["Measure", "Value"], rows)
+    return TextTable("idioms", "The idioms themselves", ["Measure", "Value"], rows)
 
 
 def _sizes_table(figures: dict[str, Any]) -> TextTable:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 from typing import Any
 
 from idiomkit.cleaning.filtering import ROW_RULES
@@ -83,7 +84,9 @@ def _overlap(observations: Sequence[Observation]) -> dict[str, dict[str, float |
                 text.text.lower() for text in members(seen, "dictionary") if text.raw.casefold() in theirs
             }:
                 texts.setdefault(entry.source, set()).update(found)
-        for pair in ((one, other) for one in texts for other in texts if one not in (other, "gold")):
+        for pair in permutations(texts, 2):
+            if pair[0] == "gold" or (pair[1] == "gold" and pair[0] not in seen.row.machine):
+                continue  # gold is a part of a dictionary, so only engines are compared with it
             shared[pair] += len(texts[pair[0]] & texts[pair[1]])
             totals[pair] += len(texts[pair[0]])
     overlap: dict[str, dict[str, float | None]] = {}
