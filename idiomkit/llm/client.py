@@ -1,11 +1,10 @@
 """Getting replies: from the journal if they were ever paid for, else from the server, within every limit."""
 
 import asyncio
+import random
 from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
-
-import tenacity
 
 from idiomkit.dataset.journal import Journal
 from idiomkit.errors import IdiomkitError, StoppedError
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-BACKOFF = tenacity.wait_exponential(0.5, max=30) + tenacity.wait_random(0, 0.25)
+FIRST_WAIT = 0.5  # seconds; it doubles with each try
 FAILURES_IN_A_ROW = 6  # one more than a judge's runs, so that one bad translation stops nothing
 
 
@@ -117,30 +116,17 @@ class Client:
 
     async def with_retries(self, call: Callable[[], Awaitable[T]]) -> T:
         """The only retry layer. Being throttled uses up no tries while other requests get through."""
-        answers, tries = self._answers, 0
-
-        def give_up(state: tenacity.RetryCallState) -> bool:
-            nonlocal answers, tries
-            problem = _problem_of(state)
-            tries += not (problem.throttled and self._answers > answers)
-            answers = self._answers
-            return tries >= problem.tries
-
-        def wait(state: tenacity.RetryCallState) -> float:
-            asked = _problem_of(state).wait
-            return BACKOFF(state) if asked is None else asked
-
-        retrying = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception_type(Problem),
-            stop=give_up,
-            wait=wait,
-            sleep=self.pacer.sleep,
-            reraise=True,
-        )
-        async for attempt in retrying:
-            with attempt:
-                result = await call()
-        return result
+        tries, answers = 0, self._answers
+        while True:
+            try:
+                return await call()
+            except Problem as problem:
+                tries += not (problem.throttled and self._answers > answers)
+                answers = self._answers
+                if tries >= problem.tries:
+                    raise
+                backoff = FIRST_WAIT * 2 ** max(tries - 1, 0) * random.uniform(1, 1.25)
+                await self.pacer.sleep(backoff if problem.wait is None else problem.wait)
 
     async def _reserve(self, key: str, request: Request) -> tuple[dict[str, Any], Usage]:
         """Wait until the request's highest cost fits under the cap, and give its body and limits.
@@ -175,15 +161,9 @@ class Client:
                 except Problem as problem:
                     self.log(key, request.model, problem, limit)
                     if problem.wait or problem.throttled:
-                        self.pacer.pause(problem.wait or 0.5)
+                        self.pacer.pause(problem.wait or FIRST_WAIT)
                     if not self.dialect.adapt(body, problem):
                         raise
                 finally:
                     self._reserved.pop(key, None)
                     self._settled.set()
-
-
-def _problem_of(state: tenacity.RetryCallState) -> Problem:
-    problem = state.outcome and state.outcome.exception()
-    assert isinstance(problem, Problem)
-    return problem

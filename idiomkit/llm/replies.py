@@ -168,6 +168,8 @@ def span(reply: str, translated: str, source: str = "") -> tuple[str, bool]:
     """
     lines = _without_framing(reply, "Span")
     named = unquote(lines[0])
+    if f" {named} " in f" {translated} " and any(char.isalnum() for char in named):
+        return named, True
     words = regex.findall(rf"[{_CJK}]|[^\W{_CJK}]+", named)
     if words and len(named) <= len(translated) + 20:
         edge = rf"[^\W{_CJK}]"  # A span may not start or end inside a word.

@@ -2,7 +2,6 @@ import json
 import threading
 
 import pytest
-import tenacity
 
 from idiomkit.llm import client
 from tests.llm.server import Server
@@ -15,7 +14,7 @@ def environment(monkeypatch):
     """No key or server of the developer's, and short waits between tries."""
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
-    monkeypatch.setattr(client, "BACKOFF", tenacity.wait_fixed(0.01))
+    monkeypatch.setattr(client, "FIRST_WAIT", 0.005)
 
 
 @pytest.fixture

@@ -243,3 +243,11 @@ def test_wrong_options(llm, server, options):
 def test_wrong_addresses(run, dataset, url):
     result = run(dataset, "llm", "run", "--model", "writer", "--base-url", url, "--dry-run", code=2)
     assert "--base-url" in result.stderr and "secret" not in result.stderr
+
+
+def test_endless_throttling_stops_the_job(llm, server):
+    llm("sentences")
+    server.fault = lambda call: error(429, headers={"retry-after-ms": "1"})
+    assert "--rpm" in llm("translate --strategies baseline", code=5).stderr
+    server.fault = lambda call: error(429, headers={"retry-after-ms": "1"}) if call.number % 3 else None
+    assert "translations 30" in llm("translate --strategies baseline --concurrency 1").stdout
