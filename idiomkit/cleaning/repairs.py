@@ -7,83 +7,20 @@ from functools import lru_cache
 
 from idiomkit.cleaning.lexicon import english_bigrams, english_words
 
-ABBREVIATIONS = frozenset(
-    [
-        "sb",
-        "sth",
-        "etc",
-        "lit",
-        "fig",
-        "e.g",
-        "i.e",
-        "mt",
-        "mr",
-        "mrs",
-        "dr",
-        "st",
-        "esp",
-        "usu",
-        "vs",
-        "cf",
-        "a.m",
-        "p.m",
-        "b.c",
-        "a.d",
-        "s.o",
-        "s.th",
-        "o.s",
-        "coll",
-        "derog",
-    ]
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ABBREVIATIONS = _words(
+    "sb sth etc lit fig e.g i.e mt mr mrs dr st esp usu vs cf a.m p.m b.c a.d s.o s.th coll"
 )
-_SHORT_WORDS = frozenset(
-    ["ox", "oh", "ah", "ye", "lo", "li", "ma", "pa", "ax", "o", "s"]
-)  # the word list has few under three letters
-_NOT_WORDS = frozenset(["cd", "pc", "ii", "al", "id", "co", "de", "la", "pm", "re", "hi"])
-_ENDINGS = (
-    "'s",
-    "'",
-    "n't",
-    "'ll",
-    "'d",
-    "'re",
-    "'ve",
-    "s",
-    "es",
-    "ly",
-    "ed",
-    "d",
-    "ing",
-    "ness",
-    "less",
-    "er",
-)
-_SUFFIXES = (
-    "ness",
-    "less",
-    "ship",
-    "hood",
-    "able",
-    "ward",
-    "ant",
-    "age",
-    "ate",
-    "ion",
-    "ling",
-    "ting",
-    "ted",
-    "red",
-    "led",
-)
-_PREFIXES = ("un", "over", "under", "out", "re", "mis", "non", "multi")
-_TO_BRITISH = (
-    ("or", "our"),
-    ("er", "re"),
-    ("iz", "is"),
-    ("ense", "ence"),
-    ("led", "lled"),
-    ("ling", "lling"),
-)
+_SHORT_WORDS = _words("ox oh ah ye lo li ma pa ax")  # the word list has few under three letters
+_NOT_WORDS = _words("cd pc ii al id co de la pm re hi")
+_ENDINGS = _words("'s ' n't 'll 'd 're 've s es ly ed d ing ness less er")
+_SUFFIXES = _words("ness less lessly fully ship hood able ward ant age ate ion ling ting ted red led")
+_PREFIXES = _words("un over under out re mis non multi")
+_TO_BRITISH = {"or": "our", "er": "re", "iz": "is", "ense": "ence", "led": "lled", "ling": "lling"}
 _ALL_WORDS = 5e11  # the size of the corpus behind the word counts
 _ALL_PAIRS = 1.2e13
 UNKNOWN = math.log(20 / _ALL_WORDS)
@@ -109,7 +46,7 @@ def word_count(word: str) -> float:
         return 3e8 if word in ("sb", "sth", "etc") else 1e6
     if word in counts:
         return 1e4 if word in _NOT_WORDS else counts[word]
-    for american, british in _TO_BRITISH if len(word) > 4 else ():
+    for american, british in _TO_BRITISH.items() if len(word) > 4 else ():
         start, found, end = word.rpartition(american)
         if found and len(start) > 1 and start + british + end in counts:
             return counts[start + british + end]
@@ -179,10 +116,8 @@ _SEEN_AS = {
     ":": {":": 0.92, ";": 0.04, ".": 0.02, ",": 0.002, "": 0.01},
     "": {"": 0.99, ".": 0.005, ",": 0.0012, ":": 0.0004, ";": 0.00005},
 }
-_NEVER_LAST = frozenset(
-    ["a", "an", "the", "and", "or", "one's", "sb.'s", "his", "their", "my", "your", "very"]
-)
-_AFTER_COMMA = frozenset(["and", "or", "but", "etc", "which", "who", "yet", "then", "nor"])
+_NEVER_LAST = _words("a an the and or one's his their my your very")
+_AFTER_COMMA = _words("and or but etc which who yet then nor")
 
 
 def punctuation_odds(
@@ -195,7 +130,8 @@ def punctuation_odds(
 ) -> dict[str, float]:
     """The chance of each mark ("" for none) between two words, given what each reader saw there.
 
-    `fit` weighs marks by any other evidence. `divides` says that a semicolon may end a sense here, which makes it the commonest mark.
+    `fit` weighs marks by any other evidence. `divides` says that a semicolon may end a sense here,
+    which makes it the commonest mark.
     """
     odds = {"": 0.8, ";": 0.17 if divides else 0.0006, ",": 0.015, ".": 0.0002, ":": 0.0002}
     odds = {mark: prior * fit.get(mark, 1) for mark, prior in odds.items()}

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median
 
 from idiomkit.ocr import senses
 from idiomkit.ocr.glyphs import Glyph, text_of
@@ -55,16 +54,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
     label = label_style(texts)
-    breaks = [
-        (senses.is_forced_break(body, at), glyph.source.indent)
-        for body in english
-        for at, glyph in enumerate(body[:-1])
-        if glyph.char == "\n" and at
-    ]
-    forced = [indent for is_forced, indent in breaks if is_forced]
-    level = median(forced) if forced else 0.0
-    # Lines that merely run on show whether the book sets them apart from the start of a sense.
-    run_on = [abs(indent - level) > DISTINCT for is_forced, indent in breaks if not is_forced]
+    set_in_lines, level = _line_breaks(english)
 
     def share(pattern: str) -> float:
         return sum(bool(re.search(pattern, text)) for text in texts) / max(len(texts), 1)
@@ -75,7 +65,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     signs = Counter(sign for text in texts for sign in set(re.findall(rf"({senses.SIGN}|/)\s+[a-z(]", text)))
     if signs and signs.most_common(1)[0][1] > max(2, 0.3 * len(texts)):
         dividers.append(signs.most_common(1)[0][0])
-    if not dividers and len(forced) > max(1, 0.25 * len(breaks)):
+    if not dividers and set_in_lines and share(r";\s+[a-z(]") < 0.6:
         dividers.append("lines")
     if not dividers or share(r";\s+[a-z(]") > 0.2:
         dividers.append("semicolons")
@@ -83,12 +73,22 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
         style,
         dividers=overrides.senses or tuple(dividers),
         label=label or "1.",
-        level=level if sum(run_on) > 0.3 * len(run_on) else None,
+        level=level,
         full_stops=share(r"[a-z)]\.\s*$") > 0.5,
         compounds=frozenset(
             word for text in texts for word in re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
         ),
     )
+
+
+def _line_breaks(bodies: Sequence[list[Glyph]]) -> tuple[bool, float | None]:
+    """Whether senses start on new lines, and the indent of those lines if run-on lines are set deeper."""
+    breaks = [(body, at) for body in bodies for at, glyph in enumerate(body[:-1]) if glyph.char == "\n"]
+    indents = sorted(body[at].source.indent for body, at in breaks)
+    inner = [senses.is_forced_break(body, at) for body, at in breaks if at]
+    level = indents[len(indents) // 5] if indents else 0.0
+    deeper = sum(indent > level + 2 * DISTINCT for indent in indents) / max(len(indents), 1)
+    return sum(inner) > max(1, 0.25 * len(inner)) or deeper > 0.15, level if deeper > 0.03 else None
 
 
 def _examples(bodies: Sequence[list[Glyph]]) -> str:

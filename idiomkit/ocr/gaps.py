@@ -64,9 +64,10 @@ class Gap:
     def _picture(self, text: str) -> dict[str, float]:
         """How well each mark fits the ink itself. A speck after a word takes from the space; a comma does not."""
         fit = {";": 300.0, ":": 300.0} if self.pictured else {";": 0.3, ":": 0.3}
-        if self.spare is not None and text.strip() in (",", "."):
-            return {**fit, "": 25 if self.spare < -0.22 else 0.5}
-        return {**fit}
+        if text.strip() in (",", "."):
+            misshapen = any(glyph.char == text.strip() and glyph.certainty < 0.9 for glyph in self.glyphs)
+            fit[""] = (25 if (self.spare or 0) < -0.15 else 1) * (20 if misshapen else 1)
+        return fit
 
     def _joiner(self) -> Settled:
         """A hyphen between two words, or a speck in their space."""

@@ -192,8 +192,8 @@ def _without_clutter(grey: Grey, size: float) -> Sheet:
     keep = ~large & (dash | (near[marks.y.astype(int), marks.x.astype(int)] > 0))
 
     halo = np.ones((3, 3), np.uint8)
-    near |= cv2.dilate(marks.mask(keep), halo, iterations=2)
-    near &= 1 - cv2.dilate(marks.mask(~keep), halo, iterations=2)
+    near[cv2.dilate(marks.mask(keep), halo, iterations=2) > 0] = 1
+    near[cv2.dilate(marks.mask(~keep), halo, iterations=2) > 0] = 0
     pieces = (marks.width > 3 * size) & (flat | (marks.height < 0.4 * size))  # a worn rule is in pieces
     length = (np.abs(marks.y[pieces, None] - marks.y[pieces]) < size) @ marks.width[pieces]
     rules = marks.y[pieces][length > 0.25 * grey.shape[1]]

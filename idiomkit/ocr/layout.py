@@ -152,8 +152,8 @@ def _line_centres(marks: Marks, size: float) -> Floats:
     """The heights at which letters gather, at least a line apart."""
     letters = marks.letters(size) | ((marks.width > 1.4 * size) & (marks.height < size))
     weight = np.minimum(marks.width, 2 * size)[letters]
-    profile = np.bincount(marks.y[letters].astype(int), weight, len(marks.labels) + 2)
-    profile = cv2.GaussianBlur(profile[:, None], (1, 0), 0, sigmaY=0.35 * size).ravel()
+    counts = np.bincount(marks.y[letters].astype(int), weight, len(marks.labels) + 2)
+    profile = cv2.GaussianBlur(counts[:, None], (1, 0), 0, sigmaY=0.35 * size).ravel()
     peaks = 1 + np.flatnonzero((profile[1:-1] > profile[:-2]) & (profile[1:-1] >= profile[2:]))
     centres: list[int] = []
     for peak in peaks[np.argsort(-profile[peaks], kind="stable")]:

@@ -83,6 +83,8 @@ class Reader:
                 typeface.describe(line, strip, places, size)
                 line.column = len(page.columns)
                 lines.append(line)
+            if _is_dirt(lines):
+                continue
             page.columns.append(bounds(lines))
             page.lines += lines
         for left, top, right, bottom in (line.box for line in page.margins):
@@ -147,6 +149,12 @@ def _upside_down(sheet: Sheet) -> Sheet:
 def _is_noise(line: Line) -> bool:
     letters = sum(char.isalnum() for char in line.text)
     return not letters or (letters < 3 and line.confidence < 0.6)
+
+
+def _is_dirt(column: list[Line]) -> bool:
+    """The ragged edge of a scan reads as a column of odd characters."""
+    sure = [line for line in column if line.confidence > 0.8 and len(line.text) > 1]
+    return len(sure) < len(column) / 3 and all(len(line.text) < 6 for line in column)
 
 
 def _is_blank(scan: Grey) -> bool:

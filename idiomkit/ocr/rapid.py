@@ -4,6 +4,7 @@ RapidOCR's own pipeline keeps only the best character at each place. The repairs
 runners-up too, so this module runs the model that RapidOCR ships and decodes its output.
 """
 
+import re
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ HEIGHT = 48  # pixels, fixed by the model
 LETTER_WIDTH = 17  # pixels across for each letter height, in type of ordinary width
 CERTAIN = 0.99
 UNLIKELY = 0.005
+_LATIN_PAIR = re.compile("[A-Za-zà-ǜ]{2}")
 
 
 @cache
@@ -60,12 +62,7 @@ def read_line(grey: Grey, size: float) -> tuple[Line, list[float]]:
                 line.missed[at] = missed
         elif char != " " or line.text[-1:].strip():
             x = float(kept[int((start + end) / 2 * len(kept) / len(frames))])
-            if (
-                (line.text[-1:] + char).isascii()
-                and line.text[-1:].isalpha()
-                and char.isalpha()
-                and x - places[-1] > 2.2 * size
-            ):
+            if _LATIN_PAIR.fullmatch(line.text[-1:] + char) and _is_space(grey, places[-1], x, size):
                 line.text, at = line.text + " ", at + 1
                 places.append((x + places[-1]) / 2)
             peak = start + top[start:end].argmax()
@@ -79,9 +76,16 @@ def read_line(grey: Grey, size: float) -> tuple[Line, list[float]]:
 
 def _without_wide_spaces(grey: Grey, size: float) -> NDArray[np.intp]:
     """The pixel columns to read. The time goes by width, and justified lines are much space."""
-    inked = (grey < 200).any(axis=0)
+    inked = np.asarray(grey.min(axis=0) < 200)
     near = np.convolve(inked, np.ones(int(0.8 * size) | 1), "full")[int(0.8 * size) // 2 :][: len(inked)]
     return np.flatnonzero(near) if inked.any() else np.arange(len(inked))
+
+
+def _is_space(grey: Grey, left: float, right: float, size: float) -> bool:
+    """True if two letters, read without a space between them, stand too far apart for one word."""
+    return right - left > 1.6 * size and bool(
+        np.sum(grey[:, int(left) : int(right)].min(axis=0) > 175) > 0.9 * size
+    )
 
 
 def _odds(frame: NDArray[np.float32], alphabet: list[str]) -> Odds:

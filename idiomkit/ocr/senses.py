@@ -88,7 +88,9 @@ def is_forced_break(glyphs: list[Glyph], at: int) -> bool:
 def _starts_sense(glyphs: list[Glyph], at: int, style: SenseStyle) -> bool:
     if style.level is None:
         return at > 0 and is_forced_break(glyphs, at)
-    return abs(glyphs[at].source.indent - style.level) < 0.8
+    return glyphs[at].source.indent < style.level + 0.9 or (
+        at > 0 and glyphs[at - 1].source.room > 14 and glyphs[at - 1].char != "-"
+    )
 
 
 def without_chinese_lead(part: list[Glyph]) -> list[Glyph]:

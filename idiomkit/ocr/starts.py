@@ -56,8 +56,8 @@ def _columns(page: Page) -> Iterator[list[Line]]:
 def _commonest(values: Sequence[float]) -> float:
     """The middle of the densest cluster of measurements."""
     values = values[:: len(values) // 300 + 1]
-    clusters = ([other for other in values if abs(other - value) < DISTINCT] for value in values)
-    return median(max(clusters, key=len))
+    centre = max(values, key=lambda value: sum(abs(other - value) < DISTINCT for other in values))
+    return median(value for value in values if abs(value - centre) < DISTINCT)
 
 
 def learn_style(pages: Sequence[Page]) -> HeadwordStyle:

@@ -23,7 +23,7 @@ from idiomkit.ocr.tesseract import Word
 LETTER = 20  # pixels
 BORDER = 8
 SCRIPTS = ("chi_sim", "chi_tra")
-SAMPLE = 8  # stretches of Chinese
+SAMPLE = 12  # stretches of Chinese
 
 
 def read_words(
@@ -54,12 +54,10 @@ def read_lines(images: Sequence[Grey], size: float, time_left: Callable[[], floa
     ]
     crops = [images[index][:, left:right] for index, (left, right) in spans]
     # Each model reads the other script into its own without complaint, so a sample picks one for the page.
-    language = max(
-        SCRIPTS,
-        key=lambda name: sum(
-            _confidence(words) for words in read_words(crops[:SAMPLE], size, name, time_left())
-        ),
+    simplified, traditional = (
+        mean([*map(_confidence, read_words(crops[:SAMPLE], size, name, time_left())), 0]) for name in SCRIPTS
     )
+    language = SCRIPTS[traditional > simplified + 0.06]
     best = read_words(crops, size, language, time_left())
     unsure = [
         at

@@ -33,8 +33,14 @@ def describe(line: Line, strip: Strip, places: list[float], size: float) -> None
     darkness = 1 - grey[:, _around(places[first[0]], places[first[-1]], 0.8 * size)] / 255
     outline = np.hypot(*np.gradient(darkness)).sum() if min(darkness.shape) > 1 else 0
     line.weight = round(float(2 * darkness.sum() / max(outline, 1) / size), 3)
-    heights = [_height(grey[:, _around(places[at], places[at], 0.55 * size)]) for at in han]
-    line.small = [at for at, height in zip(han, heights, strict=True) if size < height < 0.76 * max(heights)]
+    # A label after a headword is small and raised; a character that is merely flat is centred.
+    spans = [_ink_rows(grey[:, _around(places[at], places[at], 0.55 * size)]) for at in han]
+    top, bottom = max(spans[:2], key=lambda span: span[1] - span[0])
+    line.small = [
+        at
+        for at, (upper, lower) in zip(han[1:], spans[1:], strict=True)
+        if upper < top + 0.09 * (bottom - top) and lower < bottom - 0.2 * (bottom - top)
+    ]
 
 
 def _measure_words(line: Line, strip: Strip, places: list[float], size: float) -> None:
@@ -65,7 +71,7 @@ def _measure_words(line: Line, strip: Strip, places: list[float], size: float) -
     blot = (
         len(starts) > 1
         and ends[0] - starts[0] < 0.7 * size
-        and _height(strip.grey[:, starts[0] : ends[0] + 1]) < 0.8 * size
+        and np.ptp(_ink_rows(strip.grey[:, starts[0] : ends[0] + 1])) < 0.8 * size
     )
     start = max(
         strip.ink_left, starts[1] if blot and nearest(places[0]) > 0 and line.text[0].isascii() else 0
@@ -84,6 +90,6 @@ def _stems(grey: Grey, slant: float) -> Floats:
     return np.square(np.diff(sheared.sum(axis=0, dtype=np.float64)))
 
 
-def _height(grey: Grey) -> int:
+def _ink_rows(grey: Grey) -> tuple[int, int]:
     rows = np.flatnonzero(ink_of(grey).any(axis=1))
-    return int(rows[-1] - rows[0]) if len(rows) else 0
+    return (int(rows[0]), int(rows[-1])) if len(rows) else (0, 0)

@@ -18,6 +18,7 @@ from idiomkit.ocr.glyphs import Glyph
 from idiomkit.ocr.headwords import converter, is_listed
 
 LISTED = 5.0  # the log of how much likelier a listed idiom is than one unlisted spelling
+LISTED_WORD = 3.0  # the same for a word of two or three characters
 PINYIN_LETTER = 3.0  # the same for each letter of the printed pinyin that fits better
 
 
@@ -41,10 +42,15 @@ def check_headword(read: str, glyphs: list[Glyph], printed: str, traditional: bo
     own = _prior(read)
 
     scores = {}
-    for near, char, lost in _neighbours(read, traditional, printed if misfit > 2 else ""):
-        gain = misfit - pinyin.distance(near, printed) if printed else 0
+    for listed, char, lost in _neighbours(read, traditional, printed if misfit > 2 else ""):
+        gain = misfit - pinyin.distance(listed, printed) if printed else 0
         sound = PINYIN_LETTER * max(-2, min(gain, 3))
-        scores[near] = _prior(near) - own + sound + _look(char, seen.get(lost), len(read))
+        scores[listed] = _prior(listed) - own + sound + _look(char, seen.get(lost), len(read))
+    if len(read) < 4 and not is_listed(read):  # short words have too many neighbours to try more than these
+        for at, lost in enumerate(read):
+            for char in filter(None, seen[lost].odds if lost in seen else ()):
+                if is_han(char) and is_listed(word := read[:at] + char + read[at + 1 :]):
+                    scores[word] = LISTED_WORD + _look(char, seen[lost], len(read))
     near = max(scores, key=lambda form: scores[form], default=None)
     if near and scores[near] > 0:
         witness = "the lexicon and the printed pinyin" if printed else "the lexicon"
@@ -62,7 +68,12 @@ def check_headword(read: str, glyphs: list[Glyph], printed: str, traditional: bo
         return Verdict(
             read, max(0.3, 1 - certainty), "the headword is hard to read and not in the lexicon", near
         )
-    return Verdict(read, 0.2 if near or len(read) == 3 else 0.05, "the headword is not in the lexicon", near)
+    return Verdict(
+        read,
+        0.2 if (near or len(read) == 3) and not is_listed(read) else 0.05,
+        "the headword is not in the lexicon",
+        near,
+    )
 
 
 def _prior(form: str) -> float:
@@ -81,7 +92,7 @@ def _look(char: str, glyph: Glyph | None, length: int) -> float:
     if glyph is None:  # idioms of three characters are rare, and a thin 一 is easily lost
         return math.log(0.0003 * (20 if length == 3 else 1) * (30 if char == "一" else 1))
     alike = any(char in group and glyph.char in group for group in HAN_LOOK_ALIKES)
-    odds = max(glyph.odds.get(char, 0), 0.0002 + 0.03 * (1 - glyph.certainty), 0.4 * alike)
+    odds = max(glyph.odds.get(char, 0), 0.00003 + 0.03 * (1 - glyph.certainty), 0.4 * alike)
     return math.log(odds / max(glyph.certainty, 0.01))
 
 

@@ -1,18 +1,12 @@
-"""Settle each English word and mark between the two readers and the language.
+"""Turn a stretch of English, as read, into senses: join its lines and settle each word and mark.
 
 Every change is logged as "rule: before -> after", and every close call leaves a risk.
 """
 
-import math
 import re
-import unicodedata
 from collections.abc import Container
 from dataclasses import astuple, dataclass, field, replace
-from itertools import combinations
 
-import Levenshtein
-
-from idiomkit.cleaning import confusions
 from idiomkit.cleaning.repairs import (
     hyphen_is_real,
     pair_score,
@@ -21,11 +15,11 @@ from idiomkit.cleaning.repairs import (
 )
 from idiomkit.ocr.gaps import MARKS, Gap
 from idiomkit.ocr.glyphs import Glyph, text_of
+from idiomkit.ocr.words import settle_word, unaccented
 
 _WORD = re.compile(
     r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=[a-z]))*"
 )
-LANGUAGE_WEIGHT = 0.6
 
 
 @dataclass
@@ -56,11 +50,6 @@ class Sense:
         return self
 
 
-def _unaccented(word: str) -> str:
-    """A speck above or below a letter is read as an accent."""
-    return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))
-
-
 def _trim(text: str) -> str:
     return " ".join(text.split())
 
@@ -69,7 +58,7 @@ def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str
     """Replace line breaks by spaces, and put divided words together again."""
     text, joined, done = text_of(glyphs), [], 0
     for match in re.finditer(r"([\w'-]*\w)?( ?[-.·=~_,]{0,2}) ?\n[.·'_,: ]{0,3}(?=([\w'-]*))", text):
-        before, mark, after = _unaccented(match[1] or ""), match[2], _unaccented(match[3])
+        before, mark, after = unaccented(match[1] or ""), match[2], unaccented(match[3])
         at, newline = match.start(2), text.index("\n", match.start())
         second = "".join(glyph.other or "" for glyph in glyphs[max(at - 1, 0) : newline])
         hyphen_seen = "-" in mark or "-" in second or "-" in glyphs[newline].missed
@@ -97,6 +86,7 @@ def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str
 
 def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list[Sense]:
     """The senses in a stretch of English without line breaks: one, unless semicolons divide it."""
+    glyphs = _mend_spaces(glyphs, repairs)
     text = text_of(glyphs)
     spans = [match.span() for match in _WORD.finditer(text)]
     words = [text[start:end] for start, end in spans]
@@ -107,7 +97,7 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
         closed = depth - gap.text.count(")") <= 0 or ")" not in text[start:].partition("(")[0]
         mark, risk, instead = astuple(gap.settle(divides=semicolons and closed))
         if _trim(mark) != _trim(gap.text) and ((before and word) or gap.text.strip(" ;")):
-            rule = "punctuation" if any(sign in mark for sign in MARKS) else "speck"
+            rule = "punctuation" if any(sign in mark for sign in MARKS) else "speck" if word else "ending"
             repairs.append(f"{rule}: {_trim(before + gap.text + word)} -> {_trim(before + mark + word)}")
         reason = (
             f'the mark between "{before}" and "{word}" is unclear' if before and word else "a mark is unclear"
@@ -122,99 +112,27 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
             depth = max(0, depth + mark.count("(") - mark.count(")"))
         if word:
             context = before if mark == " " else "", after if text[end : end + 1] == " " else ""
-            before = _settle_word(glyphs[start:end], *context, senses[-1], repairs)
+            for glyph in glyphs[start:end]:
+                senses[-1].add("", glyph.risk, glyph.reason)
+            choice = settle_word(glyphs[start:end], *context, repairs)
+            senses[-1].add(*choice)
+            before = choice.text.split()[-1]
         done = end
     return [sense.finish() for sense in senses if re.search(r"\w", sense.text)]
 
 
-def _settle_word(glyphs: list[Glyph], before: str, after: str, sense: Sense, repairs: list[str]) -> str:
-    """Add the likeliest reading of a word to `sense`, and return it."""
-    read = text_of(glyphs)
-    checked = all(glyph.other is not None for glyph in glyphs)
-    second = "".join(glyph.other or "" for glyph in glyphs).strip(" .,;:()\"'-_‘") if checked else None
-    carried = max(glyphs, key=lambda glyph: glyph.risk)
-    sense.add("", carried.risk, carried.reason)
-    certain = all(glyph.certainty > 0.97 and not glyph.missed for glyph in glyphs)
-    if (
-        (certain and second in (None, read) and word_count(read))
-        or not re.search("[A-Za-z]", read)
-        or "." in read
-    ):
-        sense.add(
-            read,
-            0.3 * (not checked and min(glyph.certainty for glyph in glyphs) < 0.6),
-            f'"{read}" is hard to read',
-        )
-        return read
-
-    scores, rules = {}, {}
-    trust = min(glyph.other_confidence for glyph in glyphs)
-    for word, (visual, rule) in _candidates(glyphs, second).items():
-        parts = word.split()
-        language = sum(map(word_score, parts)) + sum(map(pair_score, [before, *parts], [*parts, after]))
-        language -= 3 * (word[0].isupper() and not read[0].isupper()) + (not word.isascii())
-        language -= 2.5 * word[0].isupper() * bool(word_count(word))
-        scores[word] = (
-            visual + LANGUAGE_WEIGHT * language + (word == second) * (1 + 3 * trust) * read.isascii()
-        )
-        rules[word] = rule
-    best, *others = sorted(scores, key=lambda word: -scores[word])
-    risk = 1 - 1 / sum(math.exp(score - scores[best]) for score in scores.values())
-    reason = f'"{best}" may be "{others[0]}"' if others else ""
-    instead = others[0] if others else None
-    if not all(map(word_count, best.split())):
-        unknown = 0.15 if best == second and certain and trust > 0.85 else 0.6
-        if unknown > risk:
-            risk, reason, instead = unknown, f'"{best}" is not a known word', instead if risk > 0.05 else None
-    elif second and second != best and all(map(word_count, second.split())) and trust > 0.6 and risk < 0.2:
-        risk, reason, instead = 0.2, f'the readers disagree: "{best}" or "{second}"', second
-    if second and second.lower() == best.lower():
-        risk = min(risk, 0.15)
-    if best != read:
-        repairs.append(f"{rules[best]}: {read} -> {best}")
-        if best != second and 0.03 < risk < 0.2 and best.replace(" ", "") != _unaccented(read):
-            risk, reason, instead = 0.2, f'"{read}" was repaired to "{best}"', read
-    sense.add(best, risk, reason, instead)
-    return best.split()[-1]
-
-
-def _candidates(glyphs: list[Glyph], second: str | None) -> dict[str, tuple[float, str]]:
-    """Readings of a word, each with the log of how well the picture supports it and the rule that offers it."""
-    read = text_of(glyphs)
-    found: dict[str, tuple[float, str]] = {}
-
-    def offer(word: str, visual: float, rule: str) -> None:
-        if re.fullmatch(r"[A-Za-z']+( [A-Za-z']+)*", word) and visual > found.get(word, (-99, ""))[0]:
-            found[word] = visual, rule
-
-    edits = []  # where, how many characters it replaces, with what, and the log of its odds
-    for at, glyph in enumerate(glyphs):
-        edits += [
-            (at, 1, char, math.log(p / glyph.certainty))
-            for char, p in glyph.odds.items()
-            if char != glyph.char and p > 0
-        ]
-        edits += [
-            (at, 0, char, math.log(p / max(1 - p, 0.01)))
-            for char, p in glyph.missed.items()
-            if at or char != " "
-        ]
-    edits = sorted(edits, key=lambda edit: -edit[3])[:8]
-    for chosen in [*combinations(edits, 1), *combinations(edits, 2)]:
-        word = read
-        for at, width, char, _ in sorted(chosen, reverse=True):
-            word = word[:at] + char + word[at + width :]
-        offer(word, sum(edit[3] for edit in chosen), "second choice")
-    doubt = math.log(max(1 - min(glyph.certainty for glyph in glyphs), 0.002))
-    if second:
-        offer(second, max(doubt, -4.5) - 0.7 * Levenshtein.distance(read, second), "second reader")
-    if not word_count(read):
-        for word in filter(word_count, confusions.variants(read)):
-            offer(word, doubt - 1.5, "confusion")
-        for at in range(1, len(read)):
-            if word_count(read[:at]) and word_count(read[at:]):
-                offer(f"{read[:at]} {read[at:]}", -10 if second == read else -3.5, "space")
-        if word_count(bare := _unaccented(read).replace("'", "")):
-            offer(bare, -2 if len(bare) < 4 or "'" in read else -7, "speck")
-    found[read] = 0.0, ""
-    return found
+def _mend_spaces(glyphs: list[Glyph], repairs: list[str]) -> list[Glyph]:
+    """Close a space that divides a word into parts, not both of which are words."""
+    closed = set()
+    for match in re.finditer(r"(?<![\w'-])([A-Za-z]+) (?=([a-z]+)(?![\w'-]))", text_of(glyphs)):
+        first, second, space = match[1], match[2], glyphs[match.end(1)]
+        gain = word_score(first + second) - word_score(first) - word_score(second) - pair_score(first, second)
+        unsure = space.certainty < 0.9 or space.other == ""
+        if (
+            word_count(first + second)
+            and gain > 6
+            and (unsure or not (word_count(first) and word_count(second)))
+        ):
+            closed.add(match.end(1))
+            repairs.append(f"space: {first} {second} -> {first}{second}")
+    return [glyph for at, glyph in enumerate(glyphs) if at not in closed]
