@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from idiomkit.dataset.folder import Dataset
-from idiomkit.dataset.records import ENGINES, Source, today
+from idiomkit.dataset.records import CONTRIBUTED, ENGINES, Source, today
 from idiomkit.dataset.text import LANGUAGES, language_code, slug
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.detect import detect_format
@@ -15,6 +15,8 @@ from idiomkit.formats.merge import Merger
 from idiomkit.formats.registry import IMPORTERS, READERS, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import refusal, tidy_item
+
+_RESERVED = (*ENGINES, CONTRIBUTED, "gold")  # a file's name alone must not make it one of these
 
 
 def import_file(
@@ -47,7 +49,8 @@ def import_file(
 
 
 def _merge(dataset: Dataset, file: SourceFile, reading: Reading) -> ImportSummary:
-    source = reading.source or Source(slug(file.path.stem), today(), "import")
+    name = slug(file.path.stem)
+    source = reading.source or Source(f"{name}-list" if name in _RESERVED else name, today(), "import")
     engine = slug(file.source) if file.source and slug(file.source) in ENGINES else None
     if file.source and not engine:
         source = replace(source, name=slug(file.source))

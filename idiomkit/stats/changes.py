@@ -74,12 +74,14 @@ def compare(
     ]
     before, after = _answers(sides[0], old.engine), _answers(sides[1], new.engine)
     both = before.keys() & after.keys()
-    # A pass that is unfinished, or that only filled gaps, has not lost what it never asked for.
+    # A pass that is unfinished, only filled gaps or was for a selection has not lost what it never asked for.
     complete = new.finished and (new.refresh or new.method == "import")
+    asked = (set(new.idioms) or before.keys()) if complete else set()
+    pending = before.keys() - after.keys() - asked
     changes = [
         IdiomChange(idiom.form, "changed" if key in both else "added" if key in after else "lost", was, now)
         for key, idiom in sides[1].idioms.items()
-        if (was := before.get(key, ())) != (now := after.get(key, ())) and (complete or key in after)
+        if (was := before.get(key, ())) != (now := after.get(key, ())) and key not in pending
     ]
     old_figures, new_figures = (
         _figures(side, snapshot.engine, both, rules) for side, snapshot in zip(sides, (old, new), strict=True)
@@ -89,7 +91,7 @@ def compare(
         new,
         changes,
         unchanged=sum(before[key] == after[key] for key in both),
-        pending=0 if complete else len(before) - len(both),
+        pending=len(pending),
         shifts={
             key: (old_figures[key], new_figures[key])
             for key in ("total", *(measure.key for measure in MEASURES))
@@ -101,23 +103,26 @@ def compare(
     )
 
 
-def latest_changes(dataset: Dataset, rules: str = "default", engine: str | None = None) -> list[Comparison]:
-    """For each engine that has several snapshots, its newest against all that came before."""
+def _by_engine(dataset: Dataset) -> dict[str, list[Snapshot]]:
+    """The snapshots that have results for idioms, oldest first."""
     by_engine: dict[str, list[Snapshot]] = {}
     for snapshot in snapshots_by_age(dataset):
-        if engine in (None, snapshot.engine) and RESULTS.files(
-            dataset.data, engine=snapshot.engine, snapshot=snapshot.name
-        ):
+        if RESULTS.files(dataset.data, engine=snapshot.engine, snapshot=snapshot.name):
             by_engine.setdefault(snapshot.engine, []).append(snapshot)
+    return by_engine
+
+
+def latest_changes(dataset: Dataset, rules: str = "default", engine: str | None = None) -> list[Comparison]:
+    """For each engine that has several snapshots, its newest against all that came before."""
     return [
         compare(dataset, each[-2], each[-1], rules, cumulative=True)
-        for each in by_engine.values()
-        if len(each) > 1
+        for name, each in _by_engine(dataset).items()
+        if engine in (None, name) and len(each) > 1
     ]
 
 
 def named_changes(dataset: Dataset, old: str, new: str | None, rules: str = "default") -> Comparison:
     """Two snapshots by name. Without `new`, the newest of the same engine."""
     first = find_snapshot(dataset, old)
-    newest = [each for each in snapshots_by_age(dataset) if each.engine == first.engine][-1]
+    newest = [first, *_by_engine(dataset).get(first.engine, ())][-1]
     return compare(dataset, first, find_snapshot(dataset, new) if new else newest, rules)

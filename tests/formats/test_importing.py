@@ -155,6 +155,11 @@ def test_machine_translations_are_never_gold(dataset, bring):
     ]
 
 
+def test_a_file_name_does_not_make_an_engine(dataset, bring):
+    bring("画蛇添足,overdo it\n", "Google.csv")
+    assert load_catalogue(dataset).entries[0].source == "google-list"
+
+
 def test_a_workbook_with_a_cover_sheet_and_a_title(dataset, bring):
     book = openpyxl.Workbook()
     book.active.append(["Notes on this workbook"])

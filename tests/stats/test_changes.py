@@ -40,7 +40,8 @@ def test_changed_added_and_lost(dataset, snapshot, run, tmp_path):
     assert "Choose from" in run(dataset, "diff", "2020", code=3).stderr
 
 
-def test_an_unfinished_refresh_has_lost_nothing(dataset, snapshot, run):
-    snapshot("2026-02-01", NEW, refresh=True)
+@pytest.mark.parametrize("state", [{"finished": False}, {"finished": True, "idioms": ("zh:画蛇添足",)}])
+def test_what_was_not_asked_for_is_not_lost(dataset, snapshot, run, state):
+    snapshot("2026-02-01", NEW, refresh=True, **state)
     (changes,) = json.loads(run(dataset, "diff", "deepl", "--json").stdout)
     assert [changes[key] for key in ("changed", "added", "lost", "unchanged", "pending")] == [1, 1, 0, 1, 1]
