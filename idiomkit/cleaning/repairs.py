@@ -95,14 +95,10 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
     if "-" in before + after:  # printers divide a compound at a hyphen that it has
         return 0.97 if both_words or not word_count(left + right) else 0.2
     if (joined := word_count(left + right)) and (left + right).lower() in english_words():
-        compound = (
-            both_words
-            and min(len(left), len(right)) > 2
-            and joined < 3e6
-            and right not in _SUFFIXES
-            and left not in _PREFIXES
-        )
-        return (0.6 if joined < 3e5 and min(len(left), len(right)) > 3 else 0.15) if compound else 0.01
+        if not both_words or min(len(left), len(right)) < 4 or right in _SUFFIXES:
+            return 0.01
+        # Books differ on "half-hearted" and the like; the rarer the word, the likelier its hyphen.
+        return 0.6 if joined < 3e5 and left not in _PREFIXES else 0.25 if joined < 3e6 else 0.01
     if both_words and min(len(left), len(right)) > 1 and (not joined or right in english_words()):
         return 0.4 if joined else 0.93 if right in english_words() else 0.45
     return 0.03 if joined else 0.3

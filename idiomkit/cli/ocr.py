@@ -121,15 +121,13 @@ def _report(summary: "ScanSummary", *, previewed: bool) -> None:
     if summary.entries:
         found = ", ".join(f"{name}: {value}" for name, value in summary.conventions.items())
         show(f"Conventions ({found}). The options of these names override them.")
-        show(
-            f"{_count(summary.entries, 'entry', 'entries')} with {_count(summary.translations, 'translation')} "
-            + ("found; nothing was added." if previewed else f'in the source "{summary.source}".')
-        )
-        if (summary.flagged or summary.strays) and not previewed:
-            show(
-                f"To check: {_count(summary.flagged, 'entry', 'entries')} and "
-                f"{_count(summary.strays, 'group')} of stray lines. See `idiomkit audit` or `idiomkit review`."
-            )
+        entries = _count(summary.entries, "entry", "entries")
+        where = "found; nothing was added" if previewed else f'in the source "{summary.source}"'
+        show(f"{entries} with {_count(summary.translations, 'translation')} {where}.")
+        doubts = [_count(summary.flagged, "entry", "entries")] * bool(summary.flagged)
+        doubts += [_count(summary.strays, "stray passage")] * bool(summary.strays)
+        if doubts and not previewed:
+            show(f"To check: {' and '.join(doubts)}. See `idiomkit audit` or `idiomkit review`.")
     for path in summary.previews:
         show(str(path))
 

@@ -56,13 +56,17 @@ class Gap:
         mark, runner_up = sorted(odds, key=lambda mark: -odds[mark])[:2]
         opener = "".join(re.findall(r'[("\[]', text))
         middle, risk = self._middle(text)
+        if rejected := [
+            sign for sign in ",;" if sign != mark and any(seen.get(sign, 0) > 0.25 for seen in readings)
+        ]:
+            runner_up, odds[mark] = rejected[0], min(odds[mark], 0.97 if self.pictured else 0.79)
         if " " not in text and not mark and opener == "(" and self.after in _ENDINGS:
             middle = ""
         instead = tail + (mark + " " if risk > 1 - odds[mark] else runner_up + middle) + opener
         return Settled(tail + mark + middle + opener, max(risk, 1 - odds[mark]), instead)
 
     def _picture(self, text: str) -> dict[str, float]:
-        """How well each mark fits the ink itself. A speck after a word takes from the space; a comma does not."""
+        """How well each mark fits the ink. A speck after a word takes from the space; a comma does not."""
         fit = {";": 300.0, ":": 300.0} if self.pictured else {";": 0.3, ":": 0.3}
         if text.strip() in (",", "."):
             misshapen = any(glyph.char == text.strip() and glyph.certainty < 0.9 for glyph in self.glyphs)

@@ -14,11 +14,15 @@ from idiomkit.ocr.glyphs import plain
 
 BRACKETS = dict(zip("【[〖〔「『《〈<({", "】]〗〕」』》〉>)}", strict=True))
 HAN = "\ue000"  # stands for any Chinese character in `shape`
+_OPENER = f"[{re.escape(''.join(BRACKETS))}]"
+_CLOSER = f"[{re.escape(''.join(BRACKETS.values()))}]"
+_BLOT = r"[A-Za-z/|†]{1,3}"  # what a worn character is read as
 _LEAD = re.compile(
-    rf"[^\w{HAN}]{{0,3}}?(?:\d{{1,5}}[.)]? ?)?(?P<open>[{re.escape(''.join(BRACKETS))}])? ?"
-    rf"(?P<head>{HAN}(?:(?:[,、;] ?|[ .·'\n]|,\n|\({HAN}{{1,2}}\))?{HAN})*)"
-    rf"(?P<close> ?[{re.escape(''.join(BRACKETS.values()))}])?"
+    rf"[^\w{HAN}]{{0,3}}?(?:\d{{1,5}}[.)]? ?)?(?P<open>{_OPENER})? ?"
+    rf"(?P<head>{HAN}(?:(?:[,、;] ?|[ .·'\n]|,\n|\({HAN}{{1,2}}\)|{_BLOT})?{HAN})*)"
+    rf"(?:(?(open)(?:{_BLOT})?) ?(?P<close>{_CLOSER}))?"
 )
+_DASH_FOR_ONE = re.compile(rf"(?<![A-Za-z\d-])[-–—_](?= ?{HAN})|(?<={HAN})[-–—](?![-–—A-Za-z])")
 converter = cache(OpenCC)
 
 
@@ -42,12 +46,10 @@ class Lead:
 def find_lead(text: str) -> Lead | None:
     """The Chinese that `text` starts with, perhaps after a number, a bracket or its own pinyin."""
     lead = _find_lead(text)
-    # The character 一 is often read as a dash.
-    dashes = re.compile(rf"(?<![A-Za-z\d-])[-–—_](?= ?{HAN})|(?<={HAN})[-–—](?![-–—A-Za-z])")
     mended = list(text)
-    for dash in dashes.finditer(shape(text)):
+    for dash in _DASH_FOR_ONE.finditer(shape(text)):  # the character 一 is often read as a dash
         mended[dash.start()] = "一"
-    if (other := _find_lead("".join(mended)) if mended != list(text) else None) and lead:
+    if lead and mended != list(text) and (other := _find_lead("".join(mended))):
         return other if is_listed(other.form) or not (is_listed(lead.form) and len(lead.form) > 3) else lead
     return lead
 
@@ -55,11 +57,10 @@ def find_lead(text: str) -> Lead | None:
 def _find_lead(text: str) -> Lead | None:
     shaped, before = shape(text), ""
     match = _LEAD.match(shaped)
-    if not match and (latin := re.match(rf"[^{HAN}\n]+?(?=[{re.escape(''.join(BRACKETS))}]?{HAN})", shaped)):
+    if not match and (latin := re.match(rf"[^{HAN}\n]+?(?={_OPENER}?{HAN})", shaped)):
         match = _LEAD.match(shaped, latin.end())
-        if match and pinyin.likeness(
-            text[slice(*match.span("head"))], latin[0]
-        ) > 0.7 - 0.3 * pinyin.is_toned(latin[0]):
+        enough = 0.4 if pinyin.is_toned(latin[0]) else 0.7
+        if match and pinyin.likeness(text[slice(*match.span("head"))], latin[0]) > enough:
             before = latin[0].strip()
         elif len(latin[0].strip()) > 1:  # one letter is a blot or a misread bracket
             return None
@@ -73,10 +74,11 @@ def _find_lead(text: str) -> Lead | None:
         sentence = shaped[end : end + 1] in ("。", ":", ",") or len(others) > 4
         if not is_listed(first + others) and (is_listed(first) or sentence):
             end = rest = start + len(first)
-    form = re.sub(r"[(（].*?[)）]|[ .·'\n]", "", text[start:end]).replace(",", "，").replace(";", "，")
-    opener = match["open"] or next(
-        (key for key, closer in BRACKETS.items() if closer == (match["close"] or "").strip()), ""
+    chars = re.sub(r"[(（].*?[)）]", "", text[start:end])  # a variant in brackets is left out
+    form = "".join(
+        "，" if plain(char) in ",;" else char for char in chars if is_han(char) or plain(char) in ",;、"
     )
+    opener = match["open"] or next((key for key in BRACKETS if BRACKETS[key] == match["close"]), "")
     return Lead(tidy(form), start, end, rest, opener and opener + BRACKETS[opener], before)
 
 

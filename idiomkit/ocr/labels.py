@@ -149,7 +149,10 @@ def _circled_parts(body: list[Glyph], text: str, example_start: Callable[[list[G
             if circled and in_example
             else end + len(tail[0] if tail else "")
         )
-        sure = circled or numbered or parts or re.search(r"\w", between)
+        second = (
+            "".join(glyph.other or "" for glyph in body[end:following]) + (body[following].other or "")[:-1]
+        )
+        sure = circled or numbered or parts or re.search(r"[\w@©®]", between + second)
         parts.append(Part(_balanced(body[start:stop]), "" if sure else "a worn number may follow this sense"))
         start = following - len(_opener(between))
     return [*parts, Part(_balanced(body[start:]) if parts or numbered else body[start:])]

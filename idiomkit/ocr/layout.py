@@ -99,11 +99,12 @@ def straighten(grey: Grey, size: float) -> Grey:
     design = terms(x[second], foot[first]) - terms(x[first], foot[first])
     weights = np.ones(len(step))
     for _ in range(5):
-        weighted = design.T * weights
-        fit = np.linalg.solve(weighted @ design + 0.3 * np.eye(9), weighted @ step)
-        weights = 1 / (1 + np.square((step - design @ fit) / (0.08 * size)))
+        weighted = design * weights[:, None]  # einsum, since a matrix product would start threads
+        normal = np.einsum("ni,nj->ij", weighted, design) + 0.3 * np.eye(9)
+        fit = np.linalg.solve(normal, np.einsum("ni,n->i", weighted, step))
+        weights = 1 / (1 + np.square((step - (design * fit).sum(axis=1)) / (0.08 * size)))
     height, width = grey.shape
-    drop = terms(*np.meshgrid(np.linspace(0, width, 48), np.linspace(0, height, 48))) @ fit
+    drop = (terms(*np.meshgrid(np.linspace(0, width, 48), np.linspace(0, height, 48))) * fit).sum(axis=2)
     if np.abs(drop).max() < 0.1 * size:
         return grey
     xs, ys = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))

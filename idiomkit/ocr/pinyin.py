@@ -10,6 +10,7 @@ from pypinyin.pinyin_dict import pinyin_dict
 from idiomkit.dataset.text import is_han
 
 TONED = re.compile(r"[à-ǜ]|(?<=[a-z])[1-4](?![\d.)])")
+_SYLLABLES = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiou]{1,3}+(?:ng?|r)?){1,8}")
 _LOOK_ALIKES = str.maketrans("60ı", "ooi")  # what a vowel with a tone mark is read as
 
 
@@ -49,7 +50,7 @@ def likeness(headword: str, printed: str) -> float:
 def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
     """Where the pinyin at the start of `text` ends, and how well it matches the headword."""
     count = sum(map(is_han, headword))
-    start = text[: 9 * count + 6]
+    start = text[: 9 * max(count, 4) + 6]
     if enclosed := re.match(r"\W*?[(\[/<〈〔【{]([^)\]/>〉〕】}]{2,})[)\]/>〉〕】}]", start):
         fit = likeness(headword, enclosed[1])
         toned = len(TONED.findall(enclosed[1]))
@@ -62,12 +63,17 @@ def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
         prefix = start[: word.end()]
         if any(map(is_han, prefix)):
             break
-        # A tone mark shows a word to be pinyin, even where it belongs to a misread character.
-        fit = 1 - (Levenshtein.distance(wanted, bare(prefix)) - 2.5 * len(TONED.findall(prefix))) / max(
-            len(wanted), 1
-        )
-        best = max(best, (fit, word.end()), key=lambda found: found[0])
-    return best[1], min(best[0], 1.0)
+        fit = 1 - Levenshtein.distance(wanted, bare(prefix)) / max(len(wanted), 1)
+        # Tone marks show a word to be pinyin, even where its character was misread or lost.
+        if (
+            TONED.search(word[0])
+            and _SYLLABLES.fullmatch(bare(word[0]))
+            and not text[best[1] : word.start()].strip(" ,'-\n")
+        ):
+            best = max(best[0], fit, min(0.7, 0.3 * len(TONED.findall(prefix)))), word.end()
+        elif fit > best[0]:
+            best = fit, word.end()
+    return best[1], best[0]
 
 
 def is_toned(text: str) -> bool:

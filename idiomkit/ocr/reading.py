@@ -9,6 +9,7 @@ from itertools import islice
 
 import cv2
 
+from idiomkit.cleaning.lexicon import chinese_words, english_bigrams, english_words
 from idiomkit.ocr import pictures
 from idiomkit.ocr.engines import Deadline
 from idiomkit.ocr.lines import Page
@@ -57,6 +58,8 @@ def read_pages(
                         running[pool.submit(_read, page, settings, timeout, stop)] = page
                     if not running:
                         return
+                    for load in (chinese_words, english_words, english_bigrams):
+                        load()  # here once, while the first pages are being read
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         yield running.pop(future), future.result()
             finally:

@@ -127,7 +127,7 @@ def at_headword_margin(placed: Placed, style: HeadwordStyle) -> bool:
 
 
 def start_score(placed: Placed, previous: Placed | None, style: HeadwordStyle) -> float | None:
-    """Positive if the line starts an entry, and near 0 if that is open. None if it has no Chinese in front."""
+    """Positive if the line starts an entry, near 0 if that is open, None if no Chinese leads it."""
     text = placed.line.text
     if not (lead := find_lead(text)):
         return None

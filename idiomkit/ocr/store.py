@@ -88,38 +88,64 @@ def merge(
     entries: Sequence[Entry],
     doubts: Sequence[Doubt],
 ) -> None:
-    """Put the entries and doubts of the pages `read` in place of their earlier ones, in the order of `book`."""
+    """Replace the entries and doubts of the pages `read`, keeping the order of `book`."""
     parts = {"language": LANGUAGE, "source": source}
+    position = {page.key: index for index, page in enumerate(book)}
     with dataset.transaction() as transaction:
         transaction.add_source(Source(source, today(), "ocr"))
         begun = next(known.date for known in transaction.read(SOURCES) if known.name == source)
         old = transaction.read(ENTRIES, **parts)
         stale = {page.key for page in read} | _rescanned(old, entries)
+        # An entry that runs on to a page not read this time is more complete as it is.
+        places = {page.place for page in read}
+        kept = [
+            entry
+            for entry in old
+            if page_key(entry) not in stale
+            or (page_key(entry) in position and not places.issuperset(entry.places))
+        ]
         dates = {entry.key: entry.date for entry in old}
+        complete = {entry.key for entry in kept}
         new = [
             replace(entry, date=dates.get(entry.key, "" if begun == today() else today()))
             for entry in entries
+            if entry.key not in complete
         ]
 
-        position = {page.key: index for index, page in enumerate(book)}
-        ours = [page_key(entry) in position or page_key(entry) in stale for entry in old]
-        first = ours.index(True) if any(ours) else len(old)
-        kept = [entry for entry in old if page_key(entry) in position and page_key(entry) not in stale]
-        after = [entry for entry, own in zip(old[first:], ours[first:], strict=True) if not own]
-        merged = [*old[:first], *sorted(kept + new, key=lambda entry: position[page_key(entry)]), *after]
-        transaction.write(ENTRIES, merged, **parts)
+        ours = [entry for entry in kept + new if page_key(entry) in position]
+        ours.sort(key=lambda entry: (position[page_key(entry)], int(str(entry.key).rpartition("/")[2])))
+        others = [entry for entry in kept if page_key(entry) not in position]
+        first = next(
+            (at for at, entry in enumerate(old) if page_key(entry) in stale or page_key(entry) in position),
+            len(old),
+        )
+        transaction.write(ENTRIES, [*others[:first], *ours, *others[first:]], **parts)
 
-        gone = {(entry.idiom, entry.places[0]) for entry in old if page_key(entry) in stale}
-        gone |= {("", page.place) for page in read}
+        holders = {(entry.idiom, entry.places[0]) for entry in kept if entry.places}
         staying = [
-            doubt for doubt in transaction.read(DOUBTS, **parts) if (doubt.idiom, doubt.place) not in gone
+            doubt
+            for doubt in transaction.read(DOUBTS, **parts)
+            if (doubt.idiom, doubt.place) in holders or doubt.place not in places
         ]
-        unique = {doubt.id: doubt for doubt in [*staying, *doubts]}
+        # Lines that look stray at the top of a page may be the end of an entry that is kept.
+        fresh = [
+            doubt
+            for doubt in doubts
+            if (doubt.idiom, doubt.place) not in holders
+            and (
+                doubt.idiom
+                or not any(
+                    doubt.place in entry.places[1:] and " ".join(entry.raw.split()).endswith(doubt.text)
+                    for entry in kept
+                )
+            )
+        ]
+        unique = {doubt.id: doubt for doubt in [*staying, *fresh]}
         transaction.write(DOUBTS, sorted(unique.values(), key=lambda doubt: (doubt.place, doubt.id)), **parts)
 
 
 def _rescanned(old: Sequence[Entry], new: Sequence[Entry]) -> set[str]:
-    """The keys of earlier pages that a new scan replaces: those of the same name and mostly the same idioms."""
+    """The keys of pages that a new scan replaces: they have its name and most of its idioms."""
     found = {(entry.places[0], entry.idiom) for entry in new}
     again = defaultdict(list)
     for entry in old:

@@ -44,7 +44,8 @@ def check_headword(read: str, glyphs: list[Glyph], printed: str, traditional: bo
     scores = {}
     for listed, char, lost in _neighbours(read, traditional, printed if misfit > 2 else ""):
         gain = misfit - pinyin.distance(listed, printed) if printed else 0
-        sound = PINYIN_LETTER * max(-2, min(gain, 3))
+        # Misread pinyin hardly ever spells another idiom, so even one letter in its favour counts much.
+        sound = PINYIN_LETTER * max(-2, min(gain, 3)) + PINYIN_LETTER * (gain > 0)
         scores[listed] = _prior(listed) - own + sound + _look(char, seen.get(lost), len(read))
     if len(read) < 4 and not is_listed(read):  # short words have too many neighbours to try more than these
         for at, lost in enumerate(read):
@@ -68,12 +69,8 @@ def check_headword(read: str, glyphs: list[Glyph], printed: str, traditional: bo
         return Verdict(
             read, max(0.3, 1 - certainty), "the headword is hard to read and not in the lexicon", near
         )
-    return Verdict(
-        read,
-        0.2 if (near or len(read) == 3) and not is_listed(read) else 0.05,
-        "the headword is not in the lexicon",
-        near,
-    )
+    odd = (near or len(read) < 4) and not is_listed(read)
+    return Verdict(read, 0.2 if odd else 0.05, "the headword is not in the lexicon", near)
 
 
 def _prior(form: str) -> float:

@@ -15,7 +15,7 @@ from idiomkit.cleaning.repairs import (
 )
 from idiomkit.ocr.gaps import MARKS, Gap
 from idiomkit.ocr.glyphs import Glyph, text_of
-from idiomkit.ocr.words import settle_word, unaccented
+from idiomkit.ocr.words import Choice, settle_word, unaccented
 
 _WORD = re.compile(
     r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=[a-z]))*"
@@ -114,7 +114,9 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
             context = before if mark == " " else "", after if text[end : end + 1] == " " else ""
             for glyph in glyphs[start:end]:
                 senses[-1].add("", glyph.risk, glyph.reason)
-            choice = settle_word(glyphs[start:end], *context, repairs)
+            choice = (
+                Choice(word) if mark + word == ".'s" else settle_word(glyphs[start:end], *context, repairs)
+            )
             senses[-1].add(*choice)
             before = choice.text.split()[-1]
         done = end

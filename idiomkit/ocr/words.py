@@ -17,6 +17,7 @@ from idiomkit.cleaning.repairs import (
 )
 from idiomkit.ocr.glyphs import Glyph, text_of
 
+_SPILL = re.compile(r"^[^A-Za-z]* \W*|^\W+|\W* [^A-Za-z]*$|\W+$")  # what the second reader saw beside a word
 LANGUAGE_WEIGHT = 0.6
 
 
@@ -37,7 +38,10 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     read, certainty = text_of(glyphs), min(glyph.certainty for glyph in glyphs)
     second = None
     if all(glyph.other is not None for glyph in glyphs):
-        second = "".join(glyph.other or "" for glyph in glyphs).strip(" .,;:()\"'-_")
+        second = _SPILL.sub("", "".join(glyph.other or "" for glyph in glyphs))
+    if read == "1" and before and after and pair_score("i", after) > 0:
+        repairs.append("confusion: 1 -> I")
+        return Choice("I", 0.2, '"1" was repaired to "I"', read)
     certain = certainty > 0.97 and not any(glyph.missed for glyph in glyphs)
     if (
         (certain and second in (None, read) and word_count(read))
@@ -50,6 +54,10 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     # Tesseract knows no tone marks, so it has no say against an accent that is plainly there.
     say = (1 + 3 * trust) * all(glyph.char.isascii() or glyph.certainty < 0.9 for glyph in glyphs)
     candidates = _candidates(glyphs, second)
+    if not (read.isascii() or before or after) and len(read) < 6:  # a romanised syllable, not rare English
+        candidates = {
+            word: found for word, found in candidates.items() if word == read or word_count(word) > 3e7
+        }
     scores = {
         word: visual + LANGUAGE_WEIGHT * _language_score(word, read, before, after) + say * (word == second)
         for word, (visual, _) in candidates.items()
@@ -115,10 +123,8 @@ def _candidates(glyphs: list[Glyph], second: str | None) -> dict[str, tuple[floa
             offer(word, doubt - 1.5, "confusion")
         for at in range(1, len(read)):
             if word_count(read[:at]) and word_count(read[at:]):
-                offer(f"{read[:at]} {read[at:]}", -10 if second == read else -3.5, "space")
+                offer(f"{read[:at]} {read[at:]}", -10 if second == read and len(read) < 12 else -3.5, "space")
         if word_count(bare := unaccented(read).replace("'", "")):
             offer(bare, -2 if len(bare) < 4 or "'" in read else -7, "speck")
-    if not read.isascii() and len(read) < 6:  # it may be a romanised syllable, and no rare English word
-        found = {word: offered for word, offered in found.items() if word_count(word) > 3e7}
     found[read] = 0.0, ""
     return found

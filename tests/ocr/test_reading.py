@@ -22,7 +22,7 @@ from idiomkit.dataset.records import DOUBTS, ENTRIES
 from idiomkit.ocr import tesseract
 from idiomkit.ocr.job import read_scans
 
-SMALL = replace(DEMO_STYLE, columns=1, width=26, height=18, wear=0.2)  # six lines a page
+SMALL = replace(DEMO_STYLE, columns=1, width=26, height=19, wear=0.2)  # seven lines a page
 
 
 def draw(items, style, pages=1):
@@ -102,7 +102,7 @@ def test_tesseract_alone(dataset, book, drawn, run):
 
 
 def test_pages_read_apart_join_up_and_a_repeat_changes_nothing(dataset, book, drawn, run, text_of):
-    run(dataset, "ocr", book, "--pages", "3")
+    run(dataset, "ocr", book, "--pages", "2")
     assert any(doubt.reason == "these lines belong to no entry" for doubt in dataset.read(DOUBTS))
     assert "belong to no entry" in run(dataset, "audit", "--json").stdout
     assert read_scans(dataset, [book]).read_now == 2
@@ -118,8 +118,8 @@ def test_pages_read_apart_join_up_and_a_repeat_changes_nothing(dataset, book, dr
     shutil.rmtree(dataset.folder / "evidence")
     assert "3 pages already in the dataset" in run(dataset, "ocr", book).stderr
     assert text_of(dataset) == before
-    run(dataset, "ocr", book, "--again", "--pages", "1")
-    assert stored(dataset) == pairs(drawn[1])
+    run(dataset, "ocr", book, "--again", "--pages", "2")
+    assert text_of(dataset) == before
 
 
 def test_a_new_scan_of_a_page_replaces_the_old(dataset, book, drawn):
