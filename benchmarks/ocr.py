@@ -176,7 +176,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=12)
     parser.add_argument("--pages", type=int, default=10)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the drawn books between runs")
-    parsed = parser.parse_args()
+    parsed = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         (parsed.keep or Path(scratch)).mkdir(exist_ok=True)
         benchmarks[parsed.benchmark](parsed, parsed.keep or Path(scratch))

@@ -113,7 +113,7 @@ _SEEN_AS = {
     "": {"": 0.99, ".": 0.005, ",": 0.0012, ":": 0.0004, ";": 0.00005},
 }
 _NEVER_LAST = _words("a an the and or one's his their my your very")
-_AFTER_COMMA = _words("and or but etc which who yet then nor")
+AFTER_COMMA = _words("and or but etc which who yet then nor")
 
 
 def punctuation_odds(
@@ -140,7 +140,7 @@ def punctuation_odds(
         odds[":"] /= 10
     if before.lower() in _NEVER_LAST:
         odds[""] *= 30
-    if after in _AFTER_COMMA:
+    if after in AFTER_COMMA:
         odds[";"] /= 20
         odds[","] *= 3
     odds[""] *= math.exp(max(-2.0, min(2.0, 0.7 * pair_score(before, after))))

@@ -53,6 +53,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     style = SenseStyle(examples=overrides.examples or _examples(bodies))
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
+    letters = [glyph.certainty for body in english for glyph in body if glyph.char.islower()]
     label = label_style(texts)
     set_in_lines, level = _line_breaks(english)
 
@@ -75,6 +76,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
         label=label or "1.",
         level=level,
         full_stops=share(r"[a-z)]\.\s*$") > 0.5,
+        worn=sum(letter < 0.9 for letter in letters) > 0.006 * len(letters),
         compounds=frozenset(
             word for text in texts for word in re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
         ),

@@ -9,7 +9,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from idiomkit.cleaning.repairs import is_word
+from idiomkit.cleaning.repairs import word_count
 from idiomkit.dataset.text import is_han
 from idiomkit.ocr import tesseract, tesseract_lines
 from idiomkit.ocr.headwords import BRACKETS, HAN, find_lead, is_listed, shape
@@ -23,6 +23,7 @@ LANGUAGES: dict[Engine, tuple[str, ...]] = {
     "rapidocr": (),
     "tesseract": ("eng", "chi_sim", "chi_tra"),
 }
+RARE = 200_000  # uses of a word in the counts
 LETTER_STEP = 0.87  # letter heights from one letter to the next, in type of ordinary width
 
 
@@ -126,17 +127,13 @@ def _english_span(text: str) -> tuple[int, int]:
 
 
 def _worth_checking(line: Line, start: int, end: int) -> bool:
-    """True unless every character is certain and every word known. Such lines are all but never wrong."""
+    """True unless every character is certain and every word common. Such lines are all but never wrong."""
     text = line.text[start:end]
     unsure = any(line.certainty(at) < 0.9 and line.text[at] not in " :;" for at in range(start, end))
     missed = any(
         start < at <= end and odds.keys() != {" "} and max(odds.values()) > 0.1
         for at, odds in line.missed.items()
     )
-    whole_words = re.sub(r"^[a-z]+|\w+-$", "", text)  # either end may be part of a divided word
-    return (
-        unsure
-        or missed
-        or bool(re.search(r"[a-z][,.](?! ?[A-Z])|^[.,'-]| -|- ", text))
-        or not is_word(whole_words)
-    )
+    marked = re.search(r"[a-z][,.](?! ?[A-Z])|^[.,'-]| -|- ", text)
+    words = re.findall(r"[^\W\d]+(?:'[a-z]+)?", re.sub(r"^[a-z]+|\w+-$", "", text))  # the ends may be divided
+    return bool(unsure or missed or marked) or any(word_count(word) < RARE for word in words)

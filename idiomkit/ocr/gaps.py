@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from idiomkit.cleaning.repairs import ABBREVIATIONS, pair_score, punctuation_odds
+from idiomkit.cleaning.repairs import ABBREVIATIONS, AFTER_COMMA, pair_score, punctuation_odds
 from idiomkit.ocr.glyphs import Glyph, spare_width, text_of
 
 MARKS = (";", ",", ".", ":")
@@ -35,7 +35,7 @@ class Gap:
             others = (glyph.char if glyph.other is None else glyph.other for glyph in self.glyphs)
             self.second = re.sub(r"^\w+", "", last) + "".join(others)
 
-    def settle(self, *, divides: bool) -> Settled:
+    def settle(self, *, divides: bool, worn: bool) -> Settled:
         """`divides` says that a semicolon may end a sense here."""
         if self.text in ("-", "/") and self.before and self.after:
             return self._joiner()
@@ -60,6 +60,8 @@ class Gap:
             sign for sign in ",;" if sign != mark and any(seen.get(sign, 0) > 0.25 for seen in readings)
         ]:
             runner_up, odds[mark] = rejected[0], min(odds[mark], 0.97 if self.pictured else 0.79)
+        if worn and mark == "," and self.after not in AFTER_COMMA:
+            odds[mark] = min(odds[mark], 0.79)
         if " " not in text and not mark and opener == "(" and self.after in _ENDINGS:
             middle = ""
         instead = tail + (mark + " " if risk > 1 - odds[mark] else runner_up + middle) + opener

@@ -123,6 +123,7 @@ def find_lines(grey: Grey, size: float, offset: int = 0) -> list[Strip]:
     # A mark that joins two lines is shown in both.
     shared = ((marks.top[:, None] < centres) & (marks.bottom[:, None] > centres)).sum(axis=1) > 1
     solid = (np.maximum(marks.width, marks.height) > 0.62 * size) & (marks.area > 0.05 * size**2)
+    specks = np.maximum(marks.width, marks.height) < 0.4 * size
 
     found = []
     for index, centre in enumerate(centres):
@@ -133,6 +134,9 @@ def find_lines(grey: Grey, size: float, offset: int = 0) -> list[Strip]:
         top = min(marks.top[tall].min(initial=centre), centre - 1.0 * size) - 0.2 * size
         bottom = max(marks.bottom[tall].max(initial=centre), centre + 0.85 * size) + 0.2 * size
         left, right = marks.left[body].min(), marks.right[body].max()
+        # RapidOCR silently drops a letter that has a dot beneath it.
+        baseline = np.percentile(marks.bottom[body], 70)
+        own &= ~(specks & (marks.top > baseline + 0.1 * size))
         # Dots, dashes and the remains of thin characters may stand beyond the letters.
         faint = own & ~solid & (marks.right > left - 2.5 * size) & (marks.left < right + 4 * size)
         start, end = marks.left[faint].min(initial=left), marks.right[faint].max(initial=right)

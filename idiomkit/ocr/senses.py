@@ -24,6 +24,7 @@ class SenseStyle:
     label: str = "1."  # of a first sense
     level: float | None = None  # the indent of a line that starts a sense, if run-on lines have another
     full_stops: bool = False  # entries end with one
+    worn: bool = False  # so many letters are unsure that any comma may be a speck or a broken semicolon
     compounds: frozenset[str] = frozenset()  # hyphenated words seen within a line
 
 
@@ -37,7 +38,7 @@ def read_senses(body: list[Glyph], style: SenseStyle, repairs: list[str]) -> lis
         part = without_chinese_lead(part)
         for stretch in _stretches(part, style):
             glyphs = join_lines(stretch, style.compounds, repairs)
-            senses = settle(glyphs, repairs, semicolons="semicolons" in style.dividers)
+            senses = settle(glyphs, repairs, semicolons="semicolons" in style.dividers, worn=style.worn)
             if senses and _is_sentence(senses[-1].text, glyphs) and not style.full_stops:
                 senses[-1].text += "."
             found += senses

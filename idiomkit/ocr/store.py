@@ -71,9 +71,10 @@ def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
     starting = defaultdict(list)
     for entry in entries:
         starting[page_key(entry)].append(entry)
+    named = {entry.places[0] for entry in entries if entry.places}  # from this scan of a page, or another
     held, reached = set(), set[str]()
     for page in pages:
-        if page.key in starting or page.place in reached:
+        if page.key in starting or (page.place in reached and page.place not in named):
             held.add(page.key)
         if page.key in starting:
             reached = set(starting[page.key][-1].places[1:])

@@ -84,7 +84,7 @@ def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str
     return joined + glyphs[done:]
 
 
-def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list[Sense]:
+def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool, worn: bool) -> list[Sense]:
     """The senses in a stretch of English without line breaks: one, unless semicolons divide it."""
     glyphs = _mend_spaces(glyphs, repairs)
     text = text_of(glyphs)
@@ -95,7 +95,7 @@ def settle(glyphs: list[Glyph], repairs: list[str], *, semicolons: bool) -> list
         word, after = text[start:end], "".join(words[index + 1 : index + 2])
         gap = Gap(glyphs, done, start, before, word)
         closed = depth - gap.text.count(")") <= 0 or ")" not in text[start:].partition("(")[0]
-        mark, risk, instead = astuple(gap.settle(divides=semicolons and closed))
+        mark, risk, instead = astuple(gap.settle(divides=semicolons and closed, worn=worn))
         if _trim(mark) != _trim(gap.text) and ((before and word) or gap.text.strip(" ;")):
             rule = "punctuation" if any(sign in mark for sign in MARKS) else "speck" if word else "ending"
             repairs.append(f"{rule}: {_trim(before + gap.text + word)} -> {_trim(before + mark + word)}")

@@ -64,16 +64,18 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     }
     best, *others = sorted(scores, key=lambda word: -scores[word])
     risk = 1 - 1 / sum(math.exp(score - scores[best]) for score in scores.values())
+    if others and is_word(best) and not is_word(others[0]):
+        risk = min(risk, 0.15)
     doubts = [Choice(best, risk, f'"{best}" may be "{others[0]}"', others[0]) if others else Choice(best)]
     if not is_word(best):
         agreed = best == second and certain and trust > 0.85
         instead = others[0] if others and is_word(others[0]) else None
         doubts.append(Choice(best, 0.12 if agreed else 0.6, f'"{best}" is not a known word', instead))
-    if second and second.lower() != best.lower() and is_word(second) and trust > 0.6:
+    if second and second.lower() != best.lower() and is_word(second) and trust > 0.6 and risk > 0.01:
         doubts.append(Choice(best, 0.2, f'the readers disagree: "{best}" or "{second}"', second))
     if best != read:
         repairs.append(f"{candidates[best][1]}: {read} -> {best}")
-        if best != second and best.replace(" ", "") != unaccented(read):
+        if best != second and best.replace(" ", "") != unaccented(read) and risk > 0.02:
             doubts.append(Choice(best, 0.2, f'"{read}" was repaired to "{best}"', read))
     elif best != second and certainty < 0.7:
         doubts.append(Choice(best, 0.15, f'"{best}" is hard to read'))

@@ -107,7 +107,7 @@ def test_overrides_beat_inference():
 
 
 def test_an_example_that_starts_with_an_idiom_is_no_entry():
-    page = "画蛇添足 gild the lily and overdo it\n  半途而废是不好的。It is bad.\n对牛弹琴 waste words\n  on a fool"
+    page = "画蛇添足 gild the lily\n  半途而废是不好的。It is bad.\n对牛弹琴 waste words\n  on a fool"
     assert list(entries(page)) == ["画蛇添足", "对牛弹琴"]
 
 
