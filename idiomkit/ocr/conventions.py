@@ -76,7 +76,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
         label=label or "1.",
         level=level,
         full_stops=share(r"[a-z)]\.\s*$") > 0.5,
-        worn=sum(letter < 0.9 for letter in letters) > 0.006 * len(letters),
+        worn=sum(letter < 0.9 for letter in letters) > 0.003 * len(letters),
         compounds=frozenset(
             word for text in texts for word in re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
         ),

@@ -6,13 +6,11 @@ import time
 from collections.abc import Sequence
 from typing import Literal
 
-import cv2
 import numpy as np
 
 from idiomkit.cleaning.repairs import word_count
 from idiomkit.dataset.text import is_han
-from idiomkit.ocr import tesseract, tesseract_lines
-from idiomkit.ocr.headwords import BRACKETS, HAN, find_lead, is_listed, shape
+from idiomkit.ocr import rapid, tesseract, tesseract_lines
 from idiomkit.ocr.image import Grey
 from idiomkit.ocr.lines import Line, Reading
 
@@ -45,8 +43,6 @@ def prepare_engine(engine: Engine) -> None:
     if LANGUAGES[engine]:
         tesseract.require(LANGUAGES[engine])
     if engine != "tesseract":
-        from idiomkit.ocr import rapid
-
         rapid.load_model()
 
 
@@ -54,8 +50,6 @@ def read_lines(images: Sequence[Grey], size: float, engine: Engine, deadline: De
     """The leading reader's text for each image of a line."""
     if engine == "tesseract":
         return tesseract_lines.read_lines(images, size, deadline.left)
-    from idiomkit.ocr import rapid
-
     return [rapid.read_line(image, size) for image in images if deadline.left()]
 
 
@@ -70,27 +64,6 @@ def reading_size(readings: Sequence[Reading], size: float) -> float:
         for word in re.finditer("[a-z]{4,}", line.text)
     ]
     return float(np.clip(np.mean(steps) / LETTER_STEP, 0.7 * size, size)) if steps else size
-
-
-def second_look(reading: Reading, image: Grey, size: float) -> Reading:
-    """Read a doubtful headword again, with thin strokes thickened, and keep the likelier reading."""
-    from idiomkit.ocr import rapid
-
-    def merit(line: Line) -> float:
-        lead = find_lead(line.text)
-        if not lead:
-            return 0
-        return min(map(line.certainty, range(lead.start, lead.end))) + (
-            len(lead.form) > 3 and is_listed(lead.form)
-        )
-
-    start = shape(reading[0].text)
-    maybe_headword = (HAN in start[:5] or start[:1] in BRACKETS.keys() - {"("}) and "。" not in start
-    if not maybe_headword or start.count(HAN) > 11 or merit(reading[0]) > 1.6:
-        return reading
-    thick = cv2.erode(cv2.GaussianBlur(image, (0, 0), size / 25), np.ones((2, 2), np.uint8))
-    other = rapid.read_line(np.pad(thick, ((2, 2), (0, 0)), constant_values=255), 0.85 * size)
-    return other if merit(other[0]) > merit(reading[0]) + 0.2 else reading
 
 
 def check_english(

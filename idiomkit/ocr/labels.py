@@ -166,7 +166,7 @@ def _sure_words(body: list[Glyph], text: str) -> Iterator[re.Match[str]]:
         if (
             len(match[0]) > 1
             or after_dot
-            or (match[0] in "aAI" and (glyph.certainty > 0.9 or glyph.other == match[0]))
+            or (match[0] in "aAI" and (glyph.certainty > 0.7 or glyph.other == match[0]))
         ):
             yield match
 

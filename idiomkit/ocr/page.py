@@ -15,12 +15,12 @@ from idiomkit.ocr.engines import (
     check_english,
     read_lines,
     reading_size,
-    second_look,
 )
 from idiomkit.ocr.image import Grey, Sheet, prepare
 from idiomkit.ocr.layout import Band, Strip, edge_bands, find_lines, straighten
 from idiomkit.ocr.lines import Line, Page, bounds
 from idiomkit.ocr.scans import Unreadable
+from idiomkit.ocr.second_look import second_look
 from idiomkit.ocr.strokes import restore_ones
 
 MAX_LINES = 1500

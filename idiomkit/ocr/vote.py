@@ -18,7 +18,7 @@ from idiomkit.ocr.glyphs import Glyph, text_of
 from idiomkit.ocr.words import Choice, settle_word, unaccented
 
 _WORD = re.compile(
-    r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=[a-z]))*"
+    r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=(?:[stdm]|ll|re|ve|e[rn]|clock)\b))*"
 )
 
 

@@ -42,6 +42,8 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     if read == "1" and before and after and pair_score("i", after) > 0:
         repairs.append("confusion: 1 -> I")
         return Choice("I", 0.2, '"1" was repaired to "I"', read)
+    if read == "i" and second in (None, read):
+        return Choice(read, 0.4, '"i" is not a known word')
     certain = certainty > 0.97 and not any(glyph.missed for glyph in glyphs)
     if (
         (certain and second in (None, read) and word_count(read))
@@ -64,18 +66,16 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     }
     best, *others = sorted(scores, key=lambda word: -scores[word])
     risk = 1 - 1 / sum(math.exp(score - scores[best]) for score in scores.values())
-    if others and is_word(best) and not is_word(others[0]):
-        risk = min(risk, 0.15)
     doubts = [Choice(best, risk, f'"{best}" may be "{others[0]}"', others[0]) if others else Choice(best)]
     if not is_word(best):
         agreed = best == second and certain and trust > 0.85
         instead = others[0] if others and is_word(others[0]) else None
         doubts.append(Choice(best, 0.12 if agreed else 0.6, f'"{best}" is not a known word', instead))
-    if second and second.lower() != best.lower() and is_word(second) and trust > 0.6 and risk > 0.01:
+    if second and second.lower() != best.lower() and is_word(second) and trust > 0.6:
         doubts.append(Choice(best, 0.2, f'the readers disagree: "{best}" or "{second}"', second))
     if best != read:
         repairs.append(f"{candidates[best][1]}: {read} -> {best}")
-        if best != second and best.replace(" ", "") != unaccented(read) and risk > 0.02:
+        if best != second and best.replace(" ", "") != unaccented(read):
             doubts.append(Choice(best, 0.2, f'"{read}" was repaired to "{best}"', read))
     elif best != second and certainty < 0.7:
         doubts.append(Choice(best, 0.15, f'"{best}" is hard to read'))
