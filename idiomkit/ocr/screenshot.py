@@ -55,8 +55,14 @@ class _Row:
         return min((max(word.confidence, 0.8 * _is_known(word.text)) for word in self.words), default=0)
 
     @property
+    def is_odd(self) -> bool:
+        """Signs of a misreading that Tesseract is sure of: a space missed, or small letters as capitals."""
+        return self.text.count(" ") < self.line.spaces or re.search("[A-Z]{3}", self.text) is not None
+
+    @property
     def score(self) -> float:
-        return fmean([word.confidence + 0.2 * _is_known(word.text) for word in self.words] or [0])
+        scores = [word.confidence + 0.2 * _is_known(word.text) for word in self.words]
+        return fmean(scores or [0]) - 0.15 * self.is_odd
 
     @property
     def legible(self) -> bool:
@@ -115,7 +121,9 @@ def _recognise(lines: list[Line]) -> list[_Row]:
     rows = read(lines, _X_HEIGHTS[:1])
     # An icon is no wider than it is high, and not worth a second look.
     weak = [
-        row.line for row in rows if row.confidence < _SURE and row.line.ink.shape[1] > 1.3 * len(row.line.ink)
+        row.line
+        for row in rows
+        if (row.confidence < _SURE or row.is_odd) and row.line.ink.shape[1] > 1.3 * len(row.line.ink)
     ]
     others = read(weak, _X_HEIGHTS[1:])
     return [_best([row, *(other for other in others if other.line is row.line)]) for row in rows]

@@ -1,6 +1,7 @@
 """Finding the lines of text in a screenshot of a result box, and leaving its icons and borders out."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import cv2
@@ -47,6 +48,14 @@ class Line:
     def em(self) -> float:
         """The font size, as near as common screen fonts let it be told."""
         return self.x_height / 0.54
+
+    @property
+    def spaces(self) -> int:
+        """How many gaps are plainly wider than those within a word."""
+        reached = accumulate((glyph.right for glyph in self.glyphs), max)
+        return sum(
+            glyph.left - end > 0.25 * self.em for end, glyph in zip(reached, self.glyphs[1:], strict=False)
+        )
 
     def picture(self, x_height: int) -> Image.Image:
         """The line alone, black on white, at the size where small letters are `x_height` pixels high."""

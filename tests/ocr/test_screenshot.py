@@ -21,6 +21,9 @@ BOXES = {
     ],
     "short": ["cringe", "A chance meeting"],
     "alone": ["Picking up gold is not at all ignorant"],
+    "tight": ["in unison", "All in", "in a towering rage"],
+    "low": ["quick success"],
+    "huge": ["huge"],
     "echo": ["人无远虑，必有近忧"],
     "empty": [""],
 }
@@ -60,7 +63,7 @@ def test_real_result_boxes(shared, name, shrink):
     assert texts(Image.open(folder / name).reduce(shrink)) == truth["translations"]
 
 
-@pytest.mark.parametrize("name", ["wrapped", "short", "alone"])
+@pytest.mark.parametrize("name", ["wrapped", "short", "alone", "tight", "low", "huge"])
 def test_wrapped_lines_are_joined_and_icons_left_out(pictures, name):
     assert texts(pictures[name]) == BOXES[name]
 
