@@ -63,9 +63,10 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     dividers = []
     if label:
         dividers.append("numbers")
-    signs = Counter(sign for text in texts for sign in set(re.findall(rf"({senses.SIGN}|/)\s+[a-z(]", text)))
+    spaced = rf"({senses.SIGN}|/|(?<=\s)·)\s+[a-z(]"
+    signs = Counter(sign for text in texts for sign in set(re.findall(spaced, text.replace("•", "·"))))
     if signs and signs.most_common(1)[0][1] > max(2, 0.3 * len(texts)):
-        dividers.append(signs.most_common(1)[0][0])
+        dividers.append(signs.most_common(1)[0][0].replace("·", "•"))
     if not dividers and set_in_lines and share(r";\s+[a-z(]") < 0.6:
         dividers.append("lines")
     if not dividers or share(r";\s+[a-z(]") > 0.2:
@@ -119,6 +120,7 @@ def _examples(bodies: Sequence[list[Glyph]]) -> str:
         known or count > 0.5 * with_chinese
     ):
         return marker
-    if italic >= enough:
+    slanted = [glyph.italic for body in bodies for glyph in body[:20] if glyph.char.isalpha()]
+    if italic >= enough and sum(slanted) < 0.4 * len(slanted):
         return "italics"
     return "sentence" if sentences >= max(enough, 0.3 * stops) else "chinese"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mode
 
 from idiomkit.ocr import pinyin
@@ -67,6 +67,8 @@ def parse_entries(pages: Iterable[tuple[int, Page]], conventions: Conventions) -
             continue
         lead, head, printed, body = _split(block, conventions.headwords)
         verdict = check_headword(lead.form, head, printed, conventions.headwords.traditional)
+        if conventions.headwords.idioms and len(verdict.form) < 3:
+            verdict = replace(verdict, risk=0.7, reason="the headword is unusually short for this book")
         repairs = [f"headword: {lead.form} -> {verdict.form}"] if verdict.form != lead.form else []
         yield Parsed(block, verdict, printed, read_senses(body, conventions.senses, repairs), repairs)
 
@@ -129,7 +131,7 @@ def _is_stray(placed: Placed, style: HeadwordStyle, score: float | None) -> bool
         return score is None or len(text) < 6
     if style.indent > 1 and abs(placed.indent) < 0.3 * style.indent and at_headword_margin(placed, style):
         return (
-            not re.match(r"[^\w\[【]*([a-z]{2,}\b|\d\W|a [a-z])", text)
+            not re.match(r"(?:_|[^\w\[【])*([a-z]{2,}\b|\d\W|a [a-z])", text)
             or HAN in shape(text)
             or bool(pinyin.TONED.search(text))
         )

@@ -59,9 +59,9 @@ def _find_lead(text: str) -> Lead | None:
     match = _LEAD.match(shaped)
     if not match and (latin := re.match(rf"[^{HAN}\n]+?(?={_OPENER}?{HAN})", shaped)):
         match = _LEAD.match(shaped, latin.end())
-        enough = 0.4 if pinyin.is_toned(latin[0]) else 0.7
+        enough = 0.25 if pinyin.is_pinyin(latin[0]) else 0.7
         if match and pinyin.likeness(text[slice(*match.span("head"))], latin[0]) > enough:
-            before = latin[0].strip()
+            before = " ".join(pinyin.syllables(latin[0]))
         elif len(latin[0].strip()) > 1:  # one letter is a blot or a misread bracket
             return None
     if not match:

@@ -45,13 +45,9 @@ class Reader:
 
     def read(self, scan: Grey) -> tuple[Page, Grey | None]:
         """The page's lines, and the cleaned picture that their boxes refer to."""
-        sheet = prepare(scan)
-        if sheet is None or not (sheet.grey < 128).any():
-            if _is_blank(scan):
-                return Page(blank=True), None
-            raise Unreadable(NO_TEXT)
-        for attempt in (sheet, _upside_down(sheet)):
-            if result := self._read_sheet(attempt):
+        for grey in (scan, 255 - scan) if np.median(scan[::8, ::8]) < 100 else (scan,):  # or white on black
+            sheet = prepare(grey)
+            if sheet and (result := self._read_sheet(sheet) or self._read_sheet(_upside_down(sheet))):
                 return result
         if _is_blank(scan):
             return Page(blank=True), None

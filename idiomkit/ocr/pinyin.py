@@ -7,6 +7,7 @@ from functools import cache
 import Levenshtein
 from pypinyin.pinyin_dict import pinyin_dict
 
+from idiomkit.cleaning.repairs import word_count
 from idiomkit.dataset.text import is_han
 
 TONED = re.compile(r"[à-ǜ]|(?<=[a-z])[1-4](?![\d.)])")
@@ -76,7 +77,13 @@ def leading_pinyin(headword: str, text: str) -> tuple[int, float]:
     return best[1], best[0]
 
 
-def is_toned(text: str) -> bool:
-    """True if most words of a text have a tone mark."""
-    words = text.split()
-    return sum(bool(TONED.search(word)) for word in words) > max(1, len(words) / 2 - 0.1)
+def syllables(text: str) -> list[str]:
+    """The words of a text that can be pinyin."""
+    return [word for word in text.split() if _SYLLABLES.fullmatch(bare(word))]
+
+
+def is_pinyin(text: str) -> bool:
+    """True if a text is mostly syllables, and its tone marks or odd words show that it is not English."""
+    found = syllables(text)
+    foreign = sum(bool(TONED.search(word)) or word_count(bare(word)) < 2e7 for word in found)
+    return foreign > 1 and len(found) > 0.6 * len(text.split())

@@ -55,11 +55,11 @@ def _headword_span(reading: Reading, image: Grey, size: float) -> tuple[int, int
         return None
     syllables = re.match(r"(?:[a-zà-ǜ,]+ )*[a-z]*[à-ǜ][a-z]* ?", text)
     han = [at for at, char in enumerate(text) if char == HAN]
-    if han and (han[0] < 5 or pinyin.is_toned(text[: han[0]])):
+    if han and (han[0] < 5 or pinyin.is_pinyin(text[: han[0]])):
         first, last = places[han[0]], places[max(at for at in han if at < han[0] + 16)]
     elif text[:1] in BRACKETS.keys() - {"("} and not pinyin.TONED.search(text[:6]):
         first = last = places[0] + size
-    elif syllables and pinyin.is_toned(syllables[0]) and not han:
+    elif syllables and pinyin.is_pinyin(syllables[0]) and not han:
         first = last = places[len(syllables[0].rstrip()) - 1] + 3.5 * size
     else:
         return None

@@ -14,6 +14,8 @@ from idiomkit.ocr.vote import Sense, join_lines, settle
 
 SIGN = rf"[^\w\s{HAN}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
 EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|example|usage(?=:))[:,]?"
+BULLETS = "•·●∙▪"  # the readers take one for another
+_BEFORE_NAME = r"\b(an?|the|in|of|to|with|as|by|for|at|on|from|and|or|like|[A-Z]\w+)\s$"
 _CHINESE = re.compile(rf"{HAN}(?:[^a-z{HAN}]{{0,6}}{HAN}){{2}}|{HAN}[^a-z]{{0,4}}[。~～]|例")
 
 
@@ -70,10 +72,11 @@ def _stretches(part: list[Glyph], style: SenseStyle) -> list[list[Glyph]]:
             return _stretches(part[:end], style) + _stretches(part[resumed + 1 :], style)
     stretches = [part[start:stop] for start, stop in pairwise(sorted(cuts))]
     for sign in set(style.dividers) - {"semicolons", "numbers", "lines"}:
+        signs = re.escape(BULLETS if sign in BULLETS else sign)
         stretches = [
             stretch[piece.start(1) : piece.end(1)]
             for stretch in stretches
-            for piece in re.finditer(rf"(.*?)(?:{re.escape(sign)}|$(?!\n))", text_of(stretch), re.DOTALL)
+            for piece in re.finditer(rf"(.*?)(?:[{signs}]|$(?!\n))", text_of(stretch), re.DOTALL)
         ]
     return [stretch for stretch in stretches if stretch]
 
@@ -115,7 +118,8 @@ def example_start(glyphs: list[Glyph], style: SenseStyle) -> int:
         # A sentence may open with a quotation mark, a year or a name in Latin letters.
         end = len(re.sub(r"(?<=\s)[\dA-Z]+ ?$|(?<![\w.!?])\"$", "", shaped[:end]).rstrip("([【〖〔《 \n"))
     if style.examples == "italics":
-        return min(end, italic_tail(glyphs[:end]) or end, sentence_tail(shaped[:end]))
+        italic = italic_tail(glyphs[:end])
+        return italic if 0 < italic < end else sentence_tail(shaped[:end])
     if style.examples == "sentence":
         return sentence_tail(shaped[:end])
     if style.examples == "chinese":
@@ -160,6 +164,11 @@ def sentence_tail(text: str) -> int:
     if stop and stop[1] not in ABBREVIATIONS:
         for start in re.finditer(r"(?<=\S)\W*?\s(?=\"?(?:[A-Z][a-z']*),?\s)", text):
             rest = text[start.end() :]
-            if len(rest.split()) > 2 and not re.search(r";|\s\d[.)]", rest):
+            # A capital after a preposition or an article starts a name, unless its word is a very common one.
+            name = (
+                re.search(_BEFORE_NAME, text[: start.end()])
+                and word_count(re.sub(r"\W", "", rest.split()[0])) < 2e8
+            )
+            if not name and len(rest.split()) > 2 and not re.search(r";|\s\d[.)]", rest):
                 return start.end()
     return len(text)

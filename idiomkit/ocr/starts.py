@@ -25,6 +25,7 @@ class HeadwordStyle:
     pinyin: bool = False
     indent: float = 0.0  # of other lines against headwords: positive where headwords hang out
     traditional: bool = False
+    idioms: bool = False  # hardly a headword is shorter than four characters
     weight: float = 0.0  # the stroke width that divides headwords from other Chinese, 0 if none does
 
 
@@ -87,6 +88,7 @@ def learn_style(pages: Sequence[Page]) -> HeadwordStyle:
         with_pinyin > 0.4 * len(heads),
         indent,
         is_traditional(lead.form for _, lead in heads),
+        sum(len(lead.form) < 4 for _, lead in heads) < 0.1 * len(heads),
         (bold + light) / 2 if bold > 1.2 * light else 0.0,
     )
 
