@@ -25,6 +25,7 @@ HEADINGS = {
     "auc": "AUC",
     "gold_first": "Gold first",
     "dictionary_auc": "Dictionary AUC",
+    "dictionary_by_score_auc": "  by the gold score",
     "chrf": "chrF",
     "bleu": "BLEU",
     "length": "Length, % of gold",

@@ -8,7 +8,8 @@ from idiomkit._version import __version__
 from idiomkit.dataset.progress import Progress, no_progress
 from idiomkit.errors import InputError
 from idiomkit.models import metrics
-from idiomkit.models.candidates import LABELS, Candidates, data_signature, plain
+from idiomkit.models.candidates import GOLD, LABELS, MACHINE, Candidates, data_signature, plain
+from idiomkit.models.network import log_odds
 from idiomkit.models.runs import Card, Run, load_network, read_card
 from idiomkit.models.splits import split_by_idiom
 
@@ -25,8 +26,10 @@ def held_out(card: Card, entries: Sequence[Candidates], part: str) -> list[Candi
 
 
 def score_run(root: Path, card: Card, entries: Sequence[Candidates]) -> metrics.Scored:
-    scores = load_network(root, card.run).scores([entry.texts for entry in entries])
-    return metrics.Scored(entries, [row - card.threshold for row in scores])
+    logits = load_network(root, card.run).logits([entry.texts for entry in entries])
+    scores = [log_odds(rows, GOLD) - card.threshold for rows in logits]
+    knows_both = card.run.data == "HM" and card.settings.get("objective") != "paper"
+    return metrics.Scored(entries, scores, [-log_odds(rows, MACHINE) for rows in logits if knows_both])
 
 
 def require_comparable(cards: Sequence[Card]) -> None:

@@ -13,10 +13,19 @@ Figures = dict[str, float | None]
 
 
 class Scored:
-    """One model's scores for some entries. A score above zero says "gold"."""
+    """One model's scores for some entries. A score above zero says "gold".
 
-    def __init__(self, entries: Sequence[Candidates], scores: Sequence[np.ndarray]) -> None:
-        self.scores = np.concatenate(scores)
+    `not_machine` is its answer to another question, whether a text is a dictionary's. Without
+    it, the gold score answers that too.
+    """
+
+    def __init__(
+        self,
+        entries: Sequence[Candidates],
+        scores: Sequence[np.ndarray],
+        not_machine: Sequence[np.ndarray] = (),
+    ) -> None:
+        self.scores, self.not_machine = np.concatenate(scores), np.concatenate(not_machine or scores)
         self.labels = np.array([label for entry in entries for label in entry.labels])
         self.sizes = np.array([len(entry.texts) for entry in entries])
         # A tie for first place shares the credit.
@@ -34,15 +43,17 @@ class Scored:
             "human": _percent(right, weights * (self.labels == HUMAN)),
             "machine": _percent(right, weights * (self.labels == MACHINE)),
             "balanced": None if gold is None or others is None else (gold + others) / 2,
-            "auc": self._auc(is_gold, weights),
+            "auc": _auc(is_gold, self.scores, weights),
             "gold_first": _percent(self.first, by_entry * (self.sizes > 1)),
-            "dictionary_auc": self._auc(self.labels != MACHINE, weights),
+            "dictionary_auc": _auc(self.labels != MACHINE, self.not_machine, weights),
+            "dictionary_by_score_auc": _auc(self.labels != MACHINE, self.scores, weights),
         }
 
-    def _auc(self, positive: np.ndarray, weights: np.ndarray) -> float | None:
-        if not (weights[positive].any() and weights[~positive].any()):
-            return None
-        return float(roc_auc_score(positive, self.scores, sample_weight=weights))
+
+def _auc(positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> float | None:
+    if not (weights[positive].any() and weights[~positive].any()):
+        return None
+    return float(roc_auc_score(positive, scores, sample_weight=weights))
 
 
 def _percent(values: np.ndarray, weights: np.ndarray) -> float | None:

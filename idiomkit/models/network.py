@@ -61,9 +61,13 @@ class Network(nn.Module):
 class Classifier(Network):
     """A network with three outputs for a translation: gold, human and machine."""
 
+    def logits(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each idiom's candidates, a row of the three outputs each."""
+        raise NotImplementedError
+
     def scores(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each idiom's candidates, the log-odds that each is gold."""
-        raise NotImplementedError
+        return [log_odds(rows, GOLD) for rows in self.logits(groups)]
 
     def quality(self, entries: Sequence[Candidates]) -> float:
         scores = np.concatenate(self.scores([entry.texts for entry in entries]))
@@ -98,20 +102,19 @@ class TextClassifier(Classifier):
         return cross_entropy(self([encoded for encoded, _ in batch]).float(), labels)
 
     @torch.no_grad()
-    def scores(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    def logits(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
         texts = sorted({plain(text) for group in groups for text in group})
         inputs = dict(zip(texts, self.encode(texts), strict=True))
         texts.sort(key=lambda text: len(inputs[text]))
-        found: dict[str, float] = {}
+        found: dict[str, list[float]] = {}
         for chunk in chunks(texts, 128):
-            odds = gold_odds(self([inputs[text] for text in chunk]))
-            found.update(zip(chunk, odds.tolist(), strict=True))
+            found.update(zip(chunk, self([inputs[text] for text in chunk]).tolist(), strict=True))
         return [np.array([found[plain(text)] for text in group]) for group in groups]
 
 
-def gold_odds(logits: Tensor) -> Tensor:
-    """Log-odds of gold against the other two classes."""
-    return logits[:, GOLD].float() - logits[:, GOLD + 1 :].float().logsumexp(dim=1)
+def log_odds(logits: np.ndarray, label: int) -> np.ndarray:
+    """Of one class against the other two."""
+    return logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, axis=1), axis=1)
 
 
 def chunks(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:

@@ -18,7 +18,7 @@ from transformers import AutoModel
 
 from idiomkit.models import hub
 from idiomkit.models.candidates import LABELS, Candidates, plain
-from idiomkit.models.network import MAX_TOKENS, Classifier, chunks, gold_odds, padded
+from idiomkit.models.network import MAX_TOKENS, Classifier, chunks, padded
 from idiomkit.models.settings import Settings
 
 WIDTH = 96
@@ -98,16 +98,16 @@ class Ranker(Classifier):
         return cross_entropy(self(batch).float(), labels)
 
     @torch.no_grad()
-    def scores(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    def logits(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
         distinct = [sorted(set(map(plain, group))) for group in groups]
         parts = [
             (number, part) for number, texts in enumerate(distinct) for part in chunks(texts, MAX_CANDIDATES)
         ]
-        found: dict[tuple[int, str], float] = {}
+        found: dict[tuple[int, str], list[float]] = {}
         for batch in chunks(parts, 32):
-            odds = gold_odds(self([self._group(texts) for _, texts in batch]))
+            outputs = self([self._group(texts) for _, texts in batch])
             keys = [(number, text) for number, texts in batch for text in texts]
-            found.update(zip(keys, odds.tolist(), strict=True))
+            found.update(zip(keys, outputs.tolist(), strict=True))
         return [
             np.array([found[number, plain(text)] for text in group]) for number, group in enumerate(groups)
         ]

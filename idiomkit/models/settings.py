@@ -101,9 +101,9 @@ DEFAULTS: dict[str, Settings] = {
         weight_decay=0.01,
         batch_size=64,
         dropout=0.1,
-        epochs=2,
+        epochs=1,
         warmup_steps=30,
-        check_steps=150,
+        check_steps=160,
         patience=5,
     ),
 }

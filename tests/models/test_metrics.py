@@ -29,8 +29,15 @@ def test_figures_worked_out_on_paper():
             "auc": 8.5 / 12,
             "gold_first": 50,  # the entry with only gold does not count
             "dictionary_auc": 1,
+            "dictionary_by_score_auc": 1,
         }
     )
+
+
+def test_the_machine_output_answers_whether_a_text_is_a_dictionarys():
+    entry = Candidates("a", "", "gold", ("human",), ("machine",))
+    figures = metrics.Scored([entry], [np.array([1, -2, -1])], [np.array([1, 1, -1])]).figures()
+    assert (figures["dictionary_auc"], figures["dictionary_by_score_auc"]) == (1, 0.5)
 
 
 def test_the_baselines_are_at_chance():
