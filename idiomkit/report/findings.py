@@ -10,6 +10,7 @@ from idiomkit.stats.changes import Comparison
 from idiomkit.stats.summary import Study
 
 _FEW_IDIOMS = 30
+_NEARLY_ALL = 0.95
 
 
 def counted(count: int, noun: str) -> str:
@@ -40,39 +41,41 @@ def _size(figures: dict[str, Any]) -> Iterator[str]:
         yield "With so few idioms, read the figures as a description of these idioms only."
 
 
-def _comparisons(subsets: dict[str, Any], engines: Sequence[str]) -> Iterator[str]:
-    machine, gold, dictionary = subsets["machine"], subsets["gold"], subsets["dictionary"]
+def _lengths(machine: dict[str, Any], gold: dict[str, Any]) -> Iterator[str]:
     if machine["shorter_tokens_pct"] is not None:
-        verdict = {-1: "shorter than", 0: "not clearly different in length from", 1: "longer than"}
+        verdicts = {-1: "shorter than", 0: "not clearly different in length from", 1: "longer than"}
         yield (
-            f"Machine translations are {verdict[_order(machine, gold, 'tokens')]} gold: "
-            f"{machine['tokens']:.1f} "
-            f"tokens against {gold['tokens']:.1f}. Idiom by idiom, "
-            f"{machine['shorter_tokens_pct']:.0f}% are shorter "
-            "than their "
-            f"idiom's gold and {machine['longer_tokens_pct']:.0f}% longer."
+            f"Machine translations are {verdicts[_order(machine, gold, 'tokens')]} gold: "
+            f"{machine['tokens']:.1f} tokens against {gold['tokens']:.1f}. Idiom by idiom, "
+            f"{machine['shorter_tokens_pct']:.0f}% are shorter than their idiom's gold and "
+            f"{machine['longer_tokens_pct']:.0f}% longer."
         )
 
-    def by_engine(key: str) -> str:
-        values = [
-            f"{subsets[name][key]:.1f}% for {label(name)}"
-            for name in engines
-            if subsets[name][key] is not None
-        ]
-        baseline = "" if dictionary[key] is None else f", against {dictionary[key]:.1f}% for the dictionary"
-        return _listed(values) + baseline if values else ""
 
-    if machine["pinyin_name_pct"] and (shares := by_engine("pinyin_name_pct")):
+def _comparisons(figures: dict[str, Any], engines: Sequence[str]) -> Iterator[str]:
+    subsets, count = figures["subsets"], figures["idioms"]["count"]
+    sources = [name for name in (*engines, "dictionary") if subsets[name]["total"]]
+    # A share of all idioms says little about a source that translates only some of them.
+    complete = [name for name in sources if subsets[name]["idioms"] >= _NEARLY_ALL * count]
+
+    def shares(key: str, names: list[str]) -> str:
+        values = {name: value for name in names if (value := subsets[name][key]) is not None}
+        baseline = values.pop("dictionary", None)
+        if not values or not (baseline or any(values.values())):
+            return ""
+        listed = _listed([f"{value:.1f}% for {label(name)}" for name, value in values.items()])
+        return listed if baseline is None else f"{listed}, against {baseline:.1f}% for the dictionary"
+
+    if text := shares("pinyin_name_pct", complete):
+        yield f"The share of idioms that are taken for a name and written in pinyin is {text}."
+    if text := shares("single_edit_pct", sources):
+        yield f"The share of pairs of alternatives that differ by a single word is {text}."
+    if text := shares("cc_pct", complete):
+        yield f"The share of idioms translated with a conjunction, a sign of parallel structure, is {text}."
+    if partial := [f"{label(name)} {subsets[name]['idioms']:,}" for name in sources if name not in complete]:
         yield (
-            "Engines sometimes take an idiom for a name and write it in pinyin. The share of idioms is "
-            f"{shares}."
-        )
-    if shares := by_engine("single_edit_pct"):
-        yield f"The share of pairs of alternatives that differ by a single word is {shares}."
-    if dictionary["cc_pct"] and (shares := by_engine("cc_pct")):
-        yield (
-            "The share of idioms with a conjunction in some translation, a sign of parallel structure, "
-            f"is {shares}."
+            f"Some sources translate only a part of the {count:,} entries ({', '.join(partial)}), "
+            "which lowers their NNP, CC and pinyin shares."
         )
 
 
@@ -80,7 +83,11 @@ def findings(study: Study, corpora: Sequence[Corpus], comparisons: Sequence[Comp
     figures, engines = study.figures, study.catalogue.engines
     if not figures["idioms"]["count"]:
         return ["The dataset has no idioms yet. Fill it with “idiomkit import”, “ocr” or “add”."]
-    sentences = [*_size(figures), *_comparisons(figures["subsets"], engines)]
+    sentences = [
+        *_size(figures),
+        *_lengths(figures["subsets"]["machine"], figures["subsets"]["gold"]),
+        *_comparisons(figures, engines),
+    ]
     golden = {
         name: share for name in engines if (share := figures["overlap"].get(name, {}).get("gold")) is not None
     }

@@ -89,7 +89,7 @@ def test_text_stays_text_and_every_cell_opens(dataset, bring, run, view, tmp_pat
         ([{"chinese": "画蛇添足", "book": ["overdo it"]}], "1 Chinese idiom, with 1 dictionary translation"),
         (
             [{"chinese": "画蛇添足", "book": [], "google": ["Hua"]}, {"chinese": "守株待兔", "book": []}],
-            "2 idioms without a gold",
+            "only a part of the 2 entries (Google 1)",
         ),
     ],
 )

@@ -77,7 +77,8 @@ def test_offsets_point_into_the_original_line(poi, dataset, run):
 )
 def test_the_matcher_agrees_with_a_plain_search(text):
     patterns = ["画蛇添足", "蛇添", "画"]
-    searched, hits = matcher_for("\n".join(patterns).encode(), False).search(f"{text}\n".encode())
+    numbered = json.dumps({form: [number] for number, form in enumerate(patterns)})
+    searched, hits = matcher_for(numbered.encode(), False).search(f"{text}\n".encode())
     lines = enumerate(squeeze(text).split("\n"))
     expected = {
         (line, number) for line, words in lines for number, form in enumerate(patterns) if form in words
@@ -137,6 +138,15 @@ def test_counts_are_kept_and_follow_the_dataset(poi, dataset, run, text_of):
     run(dataset, "add", "天晴了")
     assert poi(TEXT)["with_idiom"] == 3
     assert "75.00" in run(dataset, "stats", "--table", "corpora").stdout
+
+
+def test_what_is_kept_to_start_quickly_may_be_damaged(poi, dataset):
+    expected = poi(TEXT)
+    for damage in (lambda content: content, lambda content: content[:-9]):
+        matcher_for(b'{"another": [0]}', True)  # so that the one in memory is not used
+        for path in dataset.derived.glob("poi*"):
+            path.write_bytes(damage(path.read_bytes()))
+        assert poi(TEXT) == expected
 
 
 def test_a_dask_cluster_counts_the_same(poi, monkeypatch):

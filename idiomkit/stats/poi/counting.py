@@ -1,5 +1,6 @@
 """Counting a dataset's idioms in corpora, and keeping the counts."""
 
+import json
 import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -133,8 +134,8 @@ def count_in_corpora(
     plan = load_plan(dataset, language, exact)
     if not plan.ids:
         raise InputError("The dataset has no idioms to look for. Import or add some first.")
-    joined = "\n".join(plan.patterns).encode()
-    matcher_for(joined, exact)  # before forking, so that the workers inherit it
+    patterns = json.dumps(plan.patterns, ensure_ascii=False).encode()
+    matcher_for(patterns, exact, dataset.derived / "poi.hyperscan")  # now, so that forked workers inherit it
 
     counted = []
     with dataset.lock() if keep else nullcontext(), start_workers(scheduler) as workers:
@@ -143,9 +144,7 @@ def count_in_corpora(
                 sentence, translation, skipped = read_layouts(
                     file, path, (column, translation_column), (field, translation_field)
                 )
-                search = Search(
-                    path, joined, list(plan.patterns.values()), exact, examples, sentence, translation
-                )
+                search = Search(path, patterns, exact, examples, sentence, translation)
                 parts = spans(path, file.tell()) if plain and workers.local else blocks(file, path)
                 tally = _tally(workers, search, parts, progress, Path(path).stat().st_size if plain else 0)
             notes = list(_notes(path, tally))

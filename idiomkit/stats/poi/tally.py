@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from idiomkit.dataset.text import has_cjk
@@ -15,8 +16,7 @@ _SAMPLE_BYTES = 8192
 
 class Search(NamedTuple):
     name: str
-    patterns: bytes  # one a line
-    owners: list[list[int]]  # for each pattern, the numbers of its idioms
+    patterns: bytes  # as JSON, which is quick to send with every part
     exact: bool
     examples: int
     sentence: Layout
@@ -64,12 +64,14 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
     tally.has_cjk = tally.has_cjk or has_cjk(sample)
 
     searched, hits = matcher_for(search.patterns, search.exact).search(searched)
-    pairs = {(start, idiom) for start, pattern in hits for idiom in search.owners[pattern]}
-    wanted = []
-    for start, idiom in sorted(pairs):
-        tally.counts[idiom] += 1
-        if tally.counts[idiom] <= search.examples and idiom not in enough:
-            wanted.append((start, idiom))
+    found, wanted = Counter(map(itemgetter(1), hits)), []
+    room = {idiom: search.examples - tally.counts[idiom] for idiom in found.keys() - enough}
+    if any(left > 0 for left in room.values()):
+        for start, idiom in sorted(hit for hit in hits if hit[1] in room):
+            room[idiom] -= 1
+            if room[idiom] >= 0:
+                wanted.append((start, idiom))
+    tally.counts.update(found)
     if wanted:
         lines, line, counted_to = block.split(b"\n"), 0, 0
         for start, idiom in wanted:
@@ -77,7 +79,7 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
             sentence = search.sentence.pick(lines[line])
             translation = search.translation and search.translation.pick(lines[line])
             tally.examples.append(Example(tally.lines + line, idiom, sentence or b"", translation or b""))
-    tally.with_idiom += len({start for start, _ in pairs})
+    tally.with_idiom += len(dict(hits))
     tally.lines += len(block) - len(block.replace(b"\n", b""))  # twice as fast as bytes.count
 
 
