@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 WORKING_SIDE = 3600  # pixels; a larger scan is reduced first
 LETTER_RANGE = (17, 26)  # pixels; the page is scaled until a typical letter is this tall
 MAX_SKEW = 10.0  # degrees
+MAX_MARKS = 80_000  # more are the grain of a picture
 MIN_CONTRAST = 0.12  # of the paper's brightness
 
 
@@ -126,7 +127,7 @@ def _letter_size(marks: Marks) -> float | None:
     tallest = max(marks.labels.shape) / 12
     plausible = (marks.height >= 5) & (marks.height < tallest) & (marks.width < 4 * marks.height)
     heights = np.sort(marks.height[plausible])
-    if len(heights) < 8:
+    if not 8 <= len(heights) <= MAX_MARKS:
         return None
     running = np.cumsum(heights)
     return 0.8 * float(heights[np.searchsorted(running, 0.68 * running[-1])])
