@@ -13,6 +13,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from click.testing import CliRunner
+
 from idiomkit.cleaning.audit import audit
 from idiomkit.cli import main as command_line
 from idiomkit.dataset.catalogue import load_catalogue
@@ -24,7 +26,7 @@ FIRST = 450
 
 def imported(folder, path):
     dataset = create_dataset(folder)
-    command_line(["-C", str(folder), "import", str(path)], standalone_mode=False)
+    CliRunner().invoke(command_line, ["-C", str(folder), "import", str(path)], catch_exceptions=False)
     return dataset
 
 

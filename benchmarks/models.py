@@ -1,6 +1,6 @@
 """Train the models on the published PETCI data and the paper's split, and print their figures.
 
-    python benchmarks/models.py WORK [KIND...] [--seeds N] [--test]
+    python benchmarks/models.py WORK [KIND...] [--size N] [--seeds N] [--test]
 
 Without --test the figures are the dev set's, which is the one to tune on. WORK keeps the models,
 so a stopped run goes on and a finished one is only measured again.
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from idiomkit.cli.models import show_evaluation
 from idiomkit.dataset.text import idiom_id
-from idiomkit.models.candidates import Candidates
+from idiomkit.models.candidates import SIZES, Candidates
 from idiomkit.models.evaluation import evaluate_runs
 from idiomkit.models.runs import Run
 from idiomkit.models.settings import DEFAULTS, KINDS
@@ -40,13 +40,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("work", type=Path)
     parser.add_argument("kinds", nargs="*", default=KINDS)
+    parser.add_argument("--size", type=int, choices=SIZES, default=5)
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--test", action="store_true")
     options = parser.parse_args()
     entries = published_entries()
     split = read_split(PETCI / "split.json", entries)
     for kind in options.kinds:
-        runs = [Run(kind, seed=seed) for seed in range(1, options.seeds + 1)]
+        runs = [Run(kind, size=options.size, seed=seed) for seed in range(1, options.seeds + 1)]
         for run in runs:
             start = time.process_time()
             card = train_run(options.work, run, split, DEFAULTS[kind])
