@@ -156,7 +156,7 @@ def speed(options, work):
 
 
 def memory(options, work):
-    images, _ = draw_book(ocr_books.DEMO_ITEMS, replace(ocr_books.DEMO_STYLE, bilevel=True))
+    images, _ = draw_book(ocr_books.DEMO_ITEMS, replace(ocr_books.DEMO_STYLE, height=20, bilevel=True))
     images[0].save(work / "page.pdf")
     peaks = []
     for count in (20, 200):

@@ -13,7 +13,7 @@ from idiomkit.ocr.labels import Part, has_numbers, numbered_parts
 from idiomkit.ocr.vote import Sense, join_lines, settle
 
 SIGN = rf"[^\w\s{HAN}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
-EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|example|usage(?=:))[:,]?"
+EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|(?-i:E)xample|usage(?=:))[:,]?"
 BULLETS = "•·●∙▪"  # the readers take one for another
 _BEFORE_NAME = r"\b(an?|the|in|of|to|with|as|by|for|at|on|from|and|or|like|[A-Z]\w+)\s$"
 _CHINESE = re.compile(rf"{HAN}(?:[^a-z{HAN}]{{0,6}}{HAN}){{2}}|{HAN}[^a-z]{{0,4}}[。~～]|例")
@@ -124,7 +124,7 @@ def example_start(glyphs: list[Glyph], style: SenseStyle) -> int:
         return sentence_tail(shaped[:end])
     if style.examples == "chinese":
         return end
-    marker = r"\s?".join(map(re.escape, style.examples.rstrip(".:,")))
+    marker = r"\s?".join(map(re.escape, style.examples.rstrip(".:,") or style.examples))
     if style.examples[0].isascii() and style.examples[0].isalpha():
         marker = rf"(?<![A-Za-z]){marker}(?![a-z])" + (
             r"(?=[.:,]|\s*$)" if word_count(style.examples.rstrip(".:,")) else ""
