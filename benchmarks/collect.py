@@ -102,10 +102,10 @@ def ocr(folder, engine, answers, options):
 
 
 def overlap(folder, engine, answers, options):
-    seconds = {}
-    for read in ("page", "both"):
+    seconds = Counter()
+    for turn, read in enumerate(("page", "both", "both", "page")):  # so that a changing load cancels out
         with practice_site(answers) as site:
-            _, seconds[read], _ = collect(folder / read, site, engine, "--read", read, *options)
+            seconds[read] += collect(folder / str(turn), site, engine, "--read", read, *options)[1]
     print(
         f"page {seconds['page']:.1f} s, both {seconds['both']:.1f} s: {seconds['both'] / seconds['page']:.2f}"
     )
