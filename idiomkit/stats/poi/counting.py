@@ -59,7 +59,7 @@ def _tally(
     for part in parts:
         length = part.stop - part.start if isinstance(part, Span) else len(part)
         flying.append((workers.executor.submit(tally_part, search, part, enough), length))
-        if len(flying) > 2 * workers.count:
+        if len(flying) > 2 * workers.size:
             land()
     while flying:
         land()
@@ -139,7 +139,7 @@ def count_in_corpora(
 
     counted = []
     with dataset.lock() if keep else nullcontext(), start_workers(scheduler) as workers:
-        for place, path in enumerate(map(os.fspath, corpora)):
+        for place, path in enumerate(os.fspath(corpus) for corpus in corpora):
             with open_corpus(path, encoding) as (file, plain):
                 sentence, translation, skipped = read_layouts(
                     file, path, (column, translation_column), (field, translation_field)

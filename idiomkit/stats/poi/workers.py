@@ -13,7 +13,7 @@ from idiomkit.errors import InputError, StoppedError, missing_extra
 
 class Workers(NamedTuple):
     executor: Executor
-    count: int
+    size: int
     local: bool  # whether they can open this machine's files
 
 
