@@ -32,7 +32,7 @@ class _Commands(click.Group):
         except IdiomkitError as error:
             message, code = f"Error: {error}", error.exit_code
         except KeyboardInterrupt:
-            message, code = "Stopped. Finished work is kept; the same command goes on.", ExitCode.STOPPED
+            message, code = "Stopped. Finished work is kept, and a later run goes on.", ExitCode.STOPPED
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except OSError as error:
