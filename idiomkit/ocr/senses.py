@@ -44,6 +44,8 @@ def read_senses(body: list[Glyph], style: SenseStyle, repairs: list[str]) -> lis
             if senses and _is_sentence(senses[-1].text, glyphs) and not style.full_stops:
                 senses[-1].text += "."
             found += senses
+        if found and re.search(r"[a-z]{4}\. [A-Z]", found[-1].text):
+            found[-1].add("", 0.5, "an example sentence may have run into this sense")
         if warning and found:
             found[-1].add("", 0.6, warning)
     return found
@@ -147,7 +149,7 @@ def _keep_marker(text: str) -> str:
 def italic_tail(glyphs: list[Glyph]) -> int:
     """Where the run of italic words that ends the text starts; the length of the text if there is none."""
     text = text_of(glyphs)
-    words = list(re.finditer(r"\"?[A-Za-z']+", text))
+    words = list(re.finditer(r"\"?[A-Za-zÀ-ǜ']+", text))
     best, start, balance = 9.0, len(text), 0.0
     for word in reversed(words):
         if len(word[0]) > 1:
@@ -162,7 +164,7 @@ def sentence_tail(text: str) -> int:
     """Where a full sentence after the senses starts; the length of the text if there is none."""
     stop = re.search(r"(\w+)[.!?]\"?\W*$", text)
     if stop and stop[1] not in ABBREVIATIONS:
-        for start in re.finditer(r"(?<=\S)\W*?\s(?=\"?(?:[A-Z][a-z']*),?\s)", text):
+        for start in re.finditer(r"(?<=\S)\W*?\s(?=\"?(?:[A-ZÀ-Ý][a-z']*),?\s)", text):
             rest = text[start.end() :]
             # A capital after a preposition or an article starts a name, unless its word is a very common one.
             name = (
