@@ -99,7 +99,8 @@ def load_network(root: Path, run: Run) -> Any:
     try:
         settings: Settings = type(DEFAULTS[run.kind])(**card.settings)
         network = network_class(run.kind).restore(settings, folder)
-        network.load_state_dict(load_file(folder / WEIGHTS))
+        # Assigned, not copied: a blank T5 ties its input and output embeddings, and Flan-T5's differ.
+        network.load_state_dict(load_file(folder / WEIGHTS), assign=True)
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise _damaged(root, run) from error
     return network.to(best_device()).eval()

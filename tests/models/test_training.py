@@ -6,7 +6,8 @@ import pytest
 torch = pytest.importorskip("torch", reason='needs the "models" extra')
 
 from idiomkit.errors import InputError, MissingError  # noqa: E402
-from idiomkit.models.runs import WEIGHTS, Run, load_network  # noqa: E402
+from idiomkit.models.evaluation import held_out  # noqa: E402
+from idiomkit.models.runs import WEIGHTS, Run, load_network, read_card  # noqa: E402
 from idiomkit.models.trees import Parser, leaves  # noqa: E402
 from idiomkit.models.vectors import read_glove  # noqa: E402
 from idiomkit.models.workbench import Workbench  # noqa: E402
@@ -54,7 +55,9 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
 
     torch.manual_seed(0)
     shape = T5Config(d_model=32, d_ff=64, d_kv=16, num_heads=2, num_layers=1, decoder_start_token_id=0)
-    T5ForConditionalGeneration(shape).save_pretrained(tmp_path / "tiny")
+    tiny = T5ForConditionalGeneration(shape)
+    tiny.lm_head.weight = torch.nn.Parameter(torch.randn_like(tiny.shared.weight))  # untied, as in Flan-T5
+    tiny.save_pretrained(tmp_path / "tiny")
     AutoTokenizer.from_pretrained("google/flan-t5-small").save_pretrained(tmp_path / "tiny")
     brief = options(base=tmp_path / "tiny", epochs=5, batch_size=8, learning_rate=0.02, dropout=0)
     run(toy, "models", "train", "rewriter", *brief)
@@ -62,6 +65,11 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
     assert result["beats_copying"] and result["bleu"] > result["baselines"]["copy"]["bleu"]
     assert "beats copying" in run(toy, "models", "evaluate", "rewriter").stdout
     assert run(toy, "models", "rewrite", POOR).stdout.startswith("be as")
+    bench = Workbench(toy)
+    card, reloaded = read_card(bench.root, Run("rewriter")), load_network(bench.root, Run("rewriter"))
+    assert not reloaded.model.lm_head.weight.equal(reloaded.model.shared.weight)
+    best = max(figure for _, figure in card.checks)
+    assert reloaded.quality(held_out(card, bench.entries, "dev")) == pytest.approx(best, abs=0.05)
 
 
 @pytest.mark.parametrize("optimizer", ["adagrad", "adamw"])
