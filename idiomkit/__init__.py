@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from idiomkit.formats.contribute import add_idiom
     from idiomkit.formats.importing import import_file
     from idiomkit.formats.release import export
+    from idiomkit.ocr.conventions import Overrides
     from idiomkit.ocr.job import read_scans
     from idiomkit.report.page import write_report
     from idiomkit.stats.poi.counting import count_in_corpora
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "Dataset": "dataset.folder",
+    "Overrides": "ocr.conventions",
     "add_idiom": "formats.contribute",
     "check": "dataset.validation",
     "collect": "collectors.run",
@@ -42,6 +44,7 @@ _MODULES = {
 __all__ = [
     "Dataset",
     "IdiomkitError",
+    "Overrides",
     "__version__",
     "add_idiom",
     "check",
