@@ -1,5 +1,6 @@
 import click
 
+from idiomkit._plural import counted
 from idiomkit.cli._shared import LANGUAGE, open_dataset, say, show
 
 
@@ -14,7 +15,7 @@ def command(idiom: str, translations: tuple[str, ...], language: str | None) -> 
     from idiomkit.formats.contribute import add_idiom
 
     added = add_idiom(open_dataset(), idiom, translations, language=language)
-    count = f"{len(added.translations)} translation{'' if len(added.translations) == 1 else 's'}"
+    count = counted(len(added.translations), "translation")
     if added.new:
         show(f"Added {added.form} with {count}.")
     else:

@@ -1,5 +1,6 @@
 import click
 
+from idiomkit._plural import counted
 from idiomkit.cli._shared import open_dataset, say, show
 from idiomkit.errors import ExitCode, SettingsError
 
@@ -17,6 +18,6 @@ def command() -> None:
     for fault in faults:
         show(str(fault))
     if count := sum(not fault.warning for fault in faults):
-        say(f"{count:,} fault{'' if count == 1 else 's'}. Mend the lines above and check again.")
+        say(f"{counted(count, 'fault')}. Mend the lines above and check again.")
         raise click.exceptions.Exit(ExitCode.FAULTS)
     say("No faults.")

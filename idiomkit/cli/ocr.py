@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from idiomkit._plural import counted
 from idiomkit.cli._shared import open_dataset, progress_bar, say, show
 from idiomkit.errors import InputError, StoppedError
 
@@ -117,15 +118,15 @@ def _report(summary: "ScanSummary", *, previewed: bool) -> None:
     for failure in summary.failures if summary.pages > 1 else ():
         say(str(failure))
     if summary.held:
-        say(f"{_count(summary.held, 'page')} already in the dataset; --again reads them anew.")
+        say(f"{counted(summary.held, 'page')} already in the dataset; --again reads them anew.")
     if summary.entries:
         found = ", ".join(f"{name}: {value}" for name, value in summary.conventions.items())
         show(f"Conventions ({found}). The options of these names override them.")
-        entries = _count(summary.entries, "entry", "entries")
+        entries = counted(summary.entries, "entry", "entries")
         where = "found; nothing was added" if previewed else f'in the source "{summary.source}"'
-        show(f"{entries} with {_count(summary.translations, 'translation')} {where}.")
-        doubts = [_count(summary.flagged, "entry", "entries")] * bool(summary.flagged)
-        doubts += [_count(summary.strays, "stray passage")] * bool(summary.strays)
+        show(f"{entries} with {counted(summary.translations, 'translation')} {where}.")
+        doubts = [counted(summary.flagged, "entry", "entries")] * bool(summary.flagged)
+        doubts += [counted(summary.strays, "stray passage")] * bool(summary.strays)
         if doubts and not previewed:
             show(f"To check: {' and '.join(doubts)}. See `idiomkit audit` or `idiomkit review`.")
     for path in summary.previews:
@@ -139,7 +140,7 @@ def _end(summary: "ScanSummary", layout: str) -> None:
         if summary.pages == 1:
             raise error(str(failures[0]))
         kept = "The other pages were kept." if summary.entries or summary.held else "Nothing was added."
-        raise error(f"{_count(len(failures), 'page or file', 'pages or files')} could not be read. {kept}")
+        raise error(f"{counted(len(failures), 'page or file', 'pages or files')} could not be read. {kept}")
     if not summary.entries and not summary.held:
         if len(summary.blank) == summary.pages:
             raise InputError("There is nothing to read. Give pages of a dictionary.")
@@ -148,7 +149,3 @@ def _end(summary: "ScanSummary", layout: str) -> None:
             f"No entry with a Chinese headword was found. Try --layout {other}, or see what was read with "
             "--preview FOLDER."
         )
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,6 +1,5 @@
 """Read pages in parallel, committing each to the journal as it is done."""
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -9,6 +8,7 @@ from itertools import islice
 
 import cv2
 
+from idiomkit._cores import usable_cores
 from idiomkit.cleaning.lexicon import chinese_words, english_bigrams, english_words
 from idiomkit.ocr import pictures
 from idiomkit.ocr.engines import Deadline
@@ -35,8 +35,7 @@ Outcome = tuple[Page, bytes | None] | Failure
 
 
 def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_JOBS)
+    return min(usable_cores(), MAX_JOBS)
 
 
 def read_pages(

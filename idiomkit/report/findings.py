@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from idiomkit._plural import counted
 from idiomkit.dataset.records import Corpus
 from idiomkit.dataset.text import LANGUAGES
 from idiomkit.report.tables import change_counts, label
@@ -11,10 +12,6 @@ from idiomkit.stats.summary import Study
 
 _FEW_IDIOMS = 30
 _NEARLY_ALL = 0.95
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(parts: Sequence[str]) -> str:

@@ -1,6 +1,5 @@
 """Where the counting runs: this machine's cores, or a Dask cluster."""
 
-import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -8,6 +7,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from idiomkit._cores import usable_cores
 from idiomkit.errors import InputError, StoppedError, missing_extra
 
 
@@ -43,7 +43,7 @@ def start_workers(scheduler: str | None) -> Iterator[Workers]:
         with _cluster(scheduler) as workers:
             yield workers
         return
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = usable_cores()
     # Ctrl-C is the main process's to handle.
     with ProcessPoolExecutor(
         count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
