@@ -1,7 +1,8 @@
 BIN := .venv/bin
 DEMO ?= demo
+LOCKED := $(BIN)/pip install --quiet --disable-pip-version-check --constraint locks/plain.txt
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install lock
 
 demo: install
 	$(BIN)/idiomkit demo "$(DEMO)"
@@ -19,12 +20,18 @@ lint: .venv/with-dev
 
 install: .venv/with-core
 
-.venv/with-core: pyproject.toml scripts/install-programs
+# In an environment of its own, since the old lock may no longer fit pyproject.toml
+lock:
+	python3 -m venv build/lock
+	build/lock/bin/pip install --quiet --disable-pip-version-check "uv>=0.13,<0.14"
+	scripts/lock build/lock/bin/uv
+
+.venv/with-core: pyproject.toml locks/plain.txt scripts/install-programs
 	python=$$(scripts/install-programs) && { test -x $(BIN)/python || "$$python" -m venv .venv; }
-	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	$(LOCKED) -e .
 	scripts/install-programs $(BIN)/python
 	touch $@
 
 .venv/with-dev: .venv/with-core
-	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev,dask]"
+	$(LOCKED) -e ".[dev,dask]"
 	touch $@

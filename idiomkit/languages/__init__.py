@@ -34,6 +34,9 @@ class SourceLanguage(Protocol):
     def inflection(self, form: str) -> "Inflection | None":
         """How to find the idiom where a sentence changes its words, if one can."""
 
+    def conjugation_classes(self, form: str) -> tuple[str, ...]:
+        """The ways in which the idiom's last word may conjugate, as dictionaries tag them: "v5", "adj"."""
+
 
 def source_language(code: str) -> SourceLanguage:
     """The module of a language. A code may go on after a hyphen, as "zh-plausible" does."""

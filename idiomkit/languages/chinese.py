@@ -43,3 +43,7 @@ def usual_reading(form: str) -> str:
 
 def inflection(form: str) -> None:
     """Chinese idioms are written the same in every sentence."""
+
+
+def conjugation_classes(form: str) -> tuple[str, ...]:
+    return ()

@@ -3,6 +3,7 @@
 import re
 
 from idiomkit.languages import han
+from idiomkit.languages.inflecting.japanese import conjugation_classes as conjugation_classes
 from idiomkit.languages.inflecting.japanese import inflection as inflection
 from idiomkit.languages.script import fold, is_han, script_language, unaccented
 

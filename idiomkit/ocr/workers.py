@@ -15,7 +15,7 @@ from idiomkit.ocr.pages.preparing import is_blank
 from idiomkit.ocr.pages.scans import ScanPage, Unreadable, load_page
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.readers.registry import Deadline, Reader
-from idiomkit.ocr.readers.tesseract import TesseractError
+from idiomkit.ocr.readers.tesseract import TesseractError, one_thread
 
 MAX_JOBS = 8  # by default; each holds a page in memory
 NO_TEXT = "no text was found in the picture. If it is a dictionary page, scan it again at 300 dpi."
@@ -52,7 +52,7 @@ def read_pages(
     stop, waiting = threading.Event(), iter(pages)
     running: dict[Future[Outcome], ScanPage] = {}
     try:
-        with ThreadPoolExecutor(jobs) as pool:
+        with one_thread(), ThreadPoolExecutor(jobs) as pool:
             try:
                 while True:
                     for page in islice(waiting, jobs - len(running)):

@@ -22,7 +22,7 @@ from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import take_headword
-from idiomkit.languages import japanese, language_code
+from idiomkit.languages import japanese, language_code, source_language
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 
@@ -118,7 +118,9 @@ def _term(card: Card, number: int) -> list[object]:
     # Yomitan sets a Japanese reading over the kanji, so only kana will do.
     reading = card.reading if card.idiom.language != "ja" or japanese.is_kana(card.reading) else ""
     tags = " ".join(re.sub(r"\s", "_", tag) for tag in card.tags)
-    return [card.idiom.form, reading, "idiom", "", 0, [*card.meanings, *card.details()], number, tags]
+    # Yomitan finds an inflected term only if its rules name the class.
+    rules = " ".join(source_language(card.idiom.language).conjugation_classes(card.idiom.form))
+    return [card.idiom.form, reading, "idiom", rules, 0, [*card.meanings, *card.details()], number, tags]
 
 
 def write(release: Release, path: Path) -> None:

@@ -1,6 +1,6 @@
 """A Japanese idiom as sentences have it: conjugated, with other particles, or with words in kana.
 
-Janome analyses the idiom alone. Sentences are searched with the pattern, which is a thousand times as fast.
+Lindera analyses the idiom alone, with IPADIC. Sentences are searched with the pattern, which is much faster.
 """
 
 import re
@@ -29,6 +29,16 @@ _AUXILIARIES = "(?:ら?れる?|さ?せる?|[てで](?:い?る|い)?|まし|ま�
 _SWAPPED = {"を": "をはもが", "が": "がはものを", "に": ("に", "には", "にも"), "は": "はがも"}
 _ADVERB = "[^、。！？!?をがは]{0,4}?"  # as in 油をずっと売る
 _GAP = r"\s*"
+# The start of IPADIC's name for a conjugation, and JMdict's name for it
+_CLASSES = {
+    "五段": "v5",
+    "一段": "v1",
+    "カ変": "vk",
+    "サ変・−ズル": "vz",
+    "サ変": "vs",
+    "形容詞": "adj-i",
+    "特殊・ナイ": "adj-i",
+}
 
 
 class _Word(NamedTuple):
@@ -41,23 +51,30 @@ class _Word(NamedTuple):
 
 @cache
 def _analyser() -> Any:
-    from janome.tokenizer import Tokenizer
+    import lindera
 
-    return Tokenizer()
+    return lindera.Tokenizer(lindera.load_dictionary("embedded://ipadic"))
+
+
+def _word(token: Any) -> _Word:
+    """IPADIC has an asterisk for a detail that does not apply, or that it does not know."""
+    part, _, _, _, conjugation, _, base, reading, _ = (detail.strip("*") for detail in token.details)
+    kana = reading.translate(_TO_HIRAGANA) or token.surface
+    return _Word(token.surface, kana, part, conjugation, base or token.surface)
 
 
 def _words(form: str) -> list[_Word]:
-    return [
-        _Word(
-            token.surface,
-            token.surface if token.reading == "*" else token.reading.translate(_TO_HIRAGANA),
-            token.part_of_speech.partition(",")[0],
-            token.infl_type.strip("*"),
-            token.base_form,
-        )
-        for token in _analyser().tokenize(form)
-        if token.surface.strip()
-    ]
+    return [_word(token) for token in _analyser().tokenize(form) if token.surface.strip()]
+
+
+def conjugation_classes(form: str) -> tuple[str, ...]:
+    """How the idiom's last word conjugates, if it does and stands in its dictionary form."""
+    if all(map(is_han, form)):
+        return ()
+    last = _words(form)[-1]
+    if last.surface != last.base:
+        return ()
+    return next(((name,) for start, name in _CLASSES.items() if last.conjugation.startswith(start)), ())
 
 
 def _either(*texts: str) -> str:

@@ -74,8 +74,17 @@ def _without_case(word: str) -> str:
     return word
 
 
+def _ends_in_predicate(form: str) -> bool:
+    return bool(re.fullmatch("[가-힣 ]+[가-힣]다", form))
+
+
+def conjugation_classes(form: str) -> tuple[str, ...]:
+    """A dictionary form does not show whether it is a verb or an adjective, so it may be either."""
+    return ("v", "adj") if _ends_in_predicate(form) else ()
+
+
 def inflection(form: str) -> Inflection | None:
-    if not re.fullmatch("[가-힣 ]{3,}", form) or not form.endswith("다") or form.endswith(" 다"):
+    if not _ends_in_predicate(form):
         return None
     *words, verb = form.split()
     stem = verb[:-1]

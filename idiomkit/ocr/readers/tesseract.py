@@ -3,13 +3,10 @@
 import os
 import sys
 import tempfile
-from collections import ChainMap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from types import ModuleType
-from typing import cast
 
 from PIL import Image
 
@@ -19,6 +16,7 @@ BLOCK = 6  # Tesseract's page segmentation modes
 LINE = 7
 RAW_LINE = 13
 TIMEOUT_SECONDS = 120.0
+_THREAD_LIMIT = "OMP_THREAD_LIMIT"
 
 
 class TesseractError(Exception):
@@ -48,8 +46,10 @@ def install_command(languages: Sequence[str]) -> str:
 
 def require(languages: Sequence[str] = ("eng",)) -> None:
     """Raise the missing-program error unless Tesseract and these languages are installed."""
+    import pytesseract  # late, since it loads pandas where that is installed
+
     try:
-        installed = _pytesseract().get_languages()
+        installed = pytesseract.get_languages()
     except OSError as error:
         raise MissingError(
             f"Tesseract is not installed. Install it with: {install_command(languages)}"
@@ -100,22 +100,32 @@ def read_each(
     return words
 
 
-@cache
-def _pytesseract() -> ModuleType:
-    """Imported late, since it loads pandas where that is installed."""
-    from pytesseract import pytesseract
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep each Tesseract that starts meanwhile to one thread, since more cost more than they gain.
 
-    # Tesseract's own threads cost more than they gain. pytesseract has no argument for its environment.
-    pytesseract.environ = ChainMap({"OMP_THREAD_LIMIT": "1"}, os.environ)
-    return cast(ModuleType, pytesseract)
+    pytesseract passes on this process's environment. Whoever reads in several threads enters this round them
+    all, so that no thread changes it under another.
+    """
+    if _THREAD_LIMIT in os.environ:
+        yield
+        return
+    os.environ[_THREAD_LIMIT] = "1"
+    try:
+        yield
+    finally:
+        os.environ.pop(_THREAD_LIMIT, None)
 
 
 def _table(image: Path, languages: str, mode: int, timeout: float) -> str:
     """Tesseract's table of the words on each page of an image file."""
+    import pytesseract
+
     options = f"--psm {mode} -c tessedit_create_tsv=1 -c tessedit_do_invert=0"
     try:
-        return str(_pytesseract().run_and_get_output(str(image), "tsv", languages, options, timeout=timeout))
-    except _pytesseract().TesseractError as error:
+        with one_thread():
+            return str(pytesseract.run_and_get_output(str(image), "tsv", languages, options, timeout=timeout))
+    except pytesseract.TesseractError as error:
         raise TesseractError(f"Tesseract failed ({error.message or f'status {error.status}'}).") from error
     except RuntimeError as error:
         raise TesseractError(f"Tesseract did not finish within {timeout:g} seconds.") from error

@@ -61,3 +61,22 @@ def test_definitions_in_japanese_are_no_translations(gist):
     assert gist(bank, "term_bank_1.json") == [
         "一石二鳥 | reading=いっせきにちょう | language=ja | note=一つの行為で二つの利益を得ること。"
     ]
+
+
+def test_terms_name_their_conjugation_so_that_yomitan_finds_them_inflected(dataset, run, tmp_path):
+    rules = {
+        "腹が立つ": "v5",
+        "声を掛ける": "v1",
+        "気にする": "vs",
+        "頭に来る": "vk",
+        "顔が広い": "adj-i",
+        "歯が立たない": "adj-i",
+        "猫に小判": "",
+        "발이 넓다": "v adj",
+        "금상첨화": "",
+    }
+    for form in rules:
+        run(dataset, "add", form, "-t", "some meaning")
+    run(dataset, "export", "--format", "yomitan", "-o", tmp_path / "terms.zip")
+    with zipfile.ZipFile(tmp_path / "terms.zip") as archive:
+        assert {term[0]: term[3] for term in json.loads(archive.read("term_bank_1.json"))} == rules

@@ -27,7 +27,10 @@ def _embedding() -> tuple[Any, np.ndarray]:
 
     pieces = package_file("wordllama", "tokenizers/l2_supercat_tokenizer_config.json")
     table = load_file(package_file("wordllama", "weights/l2_supercat_256.safetensors"))
-    return Tokenizer.from_file(str(pieces)), table["embedding.weight"]
+    tokenizer: Any = Tokenizer.from_file(str(pieces))
+    if hasattr(tokenizer, "compile"):  # tokenizers 1.0 on; transformers still needs an older one
+        tokenizer = tokenizer.compile()
+    return tokenizer, table["embedding.weight"]
 
 
 @lru_cache(maxsize=50_000)

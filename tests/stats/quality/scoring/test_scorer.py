@@ -9,6 +9,7 @@ from idiomkit.dataset.records import Entry
 from idiomkit.stats.quality.evaluation import evaluate
 from idiomkit.stats.quality.items import LABELS, Context, Rendering
 from idiomkit.stats.quality.scoring.meaning import Meaning
+from idiomkit.stats.quality.scoring.phrases import Words
 from idiomkit.stats.quality.scoring.scorer import ModelScorer, Scorer
 
 
@@ -97,6 +98,7 @@ def test_any_text_gets_a_score_and_a_span_of_its_own(text):
         assert 0 <= item.score <= 1 and 0 <= item.literal <= 1 and item.label in LABELS and item.span in text
 
 
+@pytest.mark.extras
 def test_the_model_scorer():
     pytest.importorskip("torch", reason='needs the "models" extra')
     texts = ["do more than is needed", "the weather is nice"]
@@ -111,3 +113,8 @@ def test_the_weights_fit_the_labelled_data(petci, shared):
     items = evaluate(petci, names=[form for _, form in truth]).items
     agreed = [truth[key] != item.is_error for item in items if (key := (item.system, item.idiom)) in truth]
     assert len(agreed) > 390 and sum(agreed) / len(agreed) > 0.78
+
+
+@pytest.mark.parametrize("install", ["plain", pytest.param("models", marks=pytest.mark.extras)])
+def test_words_have_the_same_vectors_with_either_installs_tokenizers(install):
+    assert Words(["superfluous", "snake"]).weights == pytest.approx([19.95, 25.92], abs=0.01)
