@@ -3,17 +3,21 @@
 import hashlib
 import json
 
-from idiomkit._version import __version__
+from idiomkit._build import build_signature
 from idiomkit.dataset.catalogue import Catalogue
 
 
-def signature(catalogue: Catalogue, rules: str, **tools: str) -> str:
-    """For example `data:3fa9c1d2|clean:petci|tagger:pattern|version:0.1.0`.
-
-    The data part covers the corrected idioms and translations, and no dates or other bookkeeping.
-    """
+def data_digest(catalogue: Catalogue) -> str:
+    """Covers what figures are made from, and no dates or other bookkeeping."""
     digest = hashlib.sha256()
     for row in catalogue.rows():
-        digest.update(json.dumps([row.idiom.language, row.idiom.form, row.book, row.machine]).encode())
-    parts = {"data": digest.hexdigest()[:8], "clean": rules, **tools, "version": __version__}
-    return "|".join(f"{name}:{value}" for name, value in parts.items())
+        idiom = row.idiom
+        about_idiom = [idiom.language, idiom.form, idiom.aliases, idiom.reading, idiom.frequency]
+        digest.update(json.dumps([about_idiom, row.book, row.book_sources, row.machine]).encode())
+    return digest.hexdigest()[:8]
+
+
+def signature(catalogue: Catalogue, rules: str, **tools: str) -> str:
+    """For example `data:3fa9c1d2|clean:petci|tagger:pattern|build:1a2b3c4d|version:0.3.0`."""
+    parts = {"data": data_digest(catalogue), "clean": rules, **tools}
+    return "|".join([*(f"{name}:{value}" for name, value in parts.items()), build_signature()])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from idiomkit._build import build_signature
 from idiomkit._progress import Progress, no_progress
-from idiomkit._version import __version__
 from idiomkit.errors import InputError
 from idiomkit.models import metrics
 from idiomkit.models.candidates import GOLD, LABELS, MACHINE, Candidates, data_signature, plain
@@ -63,7 +63,7 @@ def evaluate_runs(
         "seeds": [run.seed for run in runs],
         "part": part,
         "counts": {name: sum(e.labels.count(label) for e in test) for label, name in enumerate(LABELS)},
-        "signature": f"{signature}|model:{card.job}|version:{__version__}",
+        "signature": f"{signature}|model:{card.job}|{build_signature()}",
         "trained_on": card.signature,
         "data_changed": card.signature != signature,
     }

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from transformers import AutoModelForCausalLM
 
 from idiomkit._progress import Progress, no_progress
+from idiomkit._version import __version__
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.models import hub
 from idiomkit.models.learning.loop import best_device
@@ -23,7 +24,7 @@ class Fluency:
     """Gives log-probabilities, and keeps them in the dataset's derived folder for the next run."""
 
     def __init__(self, derived: Path, progress: Progress = no_progress) -> None:
-        self._path, self._progress = derived / "fluency-distilgpt2.json", progress
+        self._path, self._progress = derived / f"fluency-distilgpt2-{__version__}.json", progress
 
     def __call__(self, texts: Sequence[str]) -> list[float]:
         try:

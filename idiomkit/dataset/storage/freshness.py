@@ -2,8 +2,10 @@
 
 import json
 import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from idiomkit._version import __version__
 from idiomkit.dataset.storage.folder import Dataset
@@ -21,6 +23,11 @@ def _files(folder: str, prefix: str) -> Iterator[tuple[str, str]]:
                 yield from _files(item.path, f"{prefix}{item.name}/")
 
 
+def _installation() -> tuple[str, int]:
+    """Changes with idiomkit's version, and whenever any package is installed, upgraded or removed."""
+    return __version__, Path(sysconfig.get_path("purelib")).stat().st_mtime_ns
+
+
 def is_small_change(name: str) -> bool:
     """True for the file of one `add` or one decision, which is about a few idioms that it names."""
     return name.split("/")[-2:-1] in (["contributed"], ["corrections"])
@@ -33,10 +40,10 @@ def file_states(dataset: Dataset) -> dict[str, str]:
 
 def catalogue_state(dataset: Dataset, *options: object) -> str:
     """A text that changes whenever the catalogue may have, or one of the derived file's own `options`."""
-    return json.dumps([__version__, options, dataset.settings.gold, file_states(dataset)])
+    return json.dumps([_installation(), options, dataset.settings.gold, file_states(dataset)])
 
 
 def sources_state(dataset: Dataset, states: dict[str, str], *options: object) -> str:
     """The same, from `file_states`, but for small changes."""
     states = {name: state for name, state in states.items() if not is_small_change(name)}
-    return json.dumps([__version__, options, dataset.settings.gold, states])
+    return json.dumps([_installation(), options, dataset.settings.gold, states])

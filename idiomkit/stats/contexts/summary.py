@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from idiomkit._version import __version__
+from idiomkit._build import build_signature
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.llm_records import TRANSLATIONS, Translation
 from idiomkit.dataset.storage.folder import Dataset
@@ -64,7 +64,7 @@ def summarise(selection: Selection) -> LlmSummary:
     rejected = count_noise(selection, noise)
     order = sorted(tallies, key=lambda pair: (_rank(pair[0]), pair[1]))
     return LlmSummary(
-        f"contexts:{digest.hexdigest()[:8]}|version:{__version__}",
+        f"contexts:{digest.hexdigest()[:8]}|{build_signature()}",
         [comparison for pair in order for comparison in tallies[pair].comparisons()],
         [
             Saturation(*pair, sum(curve.rising for curve in found), mean_curve(found), found)
