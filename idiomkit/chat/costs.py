@@ -1,5 +1,6 @@
 """Prices, running totals and the spending cap."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -59,6 +60,7 @@ class Budget:
         self.spent = 0.0
         self.unconfirmed = 0  # requests charged at their most, for want of a reply or of its token counts
         self._largest: dict[str, Usage] = defaultdict(lambda: Usage(0, 0))
+        self._overrun: dict[str, float] = defaultdict(lambda: 1.0)  # a prompt as billed, over our bound
         for model in (settings.model, settings.judge_model):
             if self.cap is not None and self.price(model) is None:
                 raise UsageError(
@@ -77,8 +79,10 @@ class Budget:
         return (usage.prompt * price[0] + usage.completion * price[1]) * share / 1e6
 
     def worst_cost(self, model: str, limit: Usage) -> float:
-        """The cost of using all of `limit`, or of the model's largest request if a server ignores limits."""
-        return self.cost(model, Usage(*map(max, limit, self._largest[model]))) or 0.0
+        """The cost of using all of `limit`, or more where this server has billed beyond a limit before."""
+        largest = self._largest[model]
+        prompt = max(math.ceil(limit.prompt * self._overrun[model]), largest.prompt)
+        return self.cost(model, Usage(prompt, max(limit.completion, largest.completion))) or 0.0
 
     def fits(self, amount: float) -> bool:
         return self.cap is None or self.spent + amount <= self.cap
@@ -88,6 +92,7 @@ class Budget:
         self.unconfirmed += usage is None
         if usage:
             self._largest[model] = Usage(*map(max, usage, self._largest[model]))
+            self._overrun[model] = max(usage.prompt / limit.prompt, self._overrun[model])
         usage = usage or limit
         cost = self.cost(model, usage)
         self.totals[model].add(usage, cost)

@@ -8,7 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from idiomkit._progress import Progress, no_progress
 from idiomkit.chat.costs import Total
-from idiomkit.chat.request import Messages, Picture, digest
+from idiomkit.chat.picture import Picture
+from idiomkit.chat.request import Messages, digest
 from idiomkit.errors import IdiomkitError
 
 T = TypeVar("T")

@@ -1,17 +1,14 @@
 """One chat request and its key in the journal."""
 
-import base64
 import hashlib
-import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
+
+from idiomkit.chat.picture import Picture
 
 JOURNAL_JOB = "llm"
-_PIXELS_A_TOKEN = 750  # about what servers count before they scale a picture down
-_PICTURE_ROOM = 2000  # tokens, for servers that scale a small picture up
 
 Messages = tuple[tuple[str, str], ...]  # each a role and its words
 
@@ -29,37 +26,6 @@ def guess_tokens(text: str) -> int:
     """A token for each character outside ASCII, and one for four inside."""
     narrow = len(text.encode("ascii", "ignore"))
     return len(text) - narrow + (narrow + 3) // 4
-
-
-@dataclass(frozen=True, slots=True)
-class Picture:
-    """An image for a request. The journal keeps only its digest."""
-
-    source: bytes | Path  # a file is read again when it is sent, so that many pages need little memory
-    digest: str
-    media_type: str
-    tokens: int
-
-    @classmethod
-    def of(cls, source: bytes | Path) -> Self:
-        """From a PNG, JPEG, WebP or GIF."""
-        from PIL import Image
-
-        content = _content(source)
-        with Image.open(io.BytesIO(content)) as image:
-            tokens = image.width * image.height // _PIXELS_A_TOKEN
-            return cls(source, hashlib.sha256(content).hexdigest(), Image.MIME[image.format or ""], tokens)
-
-    @property
-    def name(self) -> str:
-        return f"sha256:{self.digest}"
-
-    def data_url(self) -> str:
-        return f"data:{self.media_type};base64,{base64.b64encode(_content(self.source)).decode()}"
-
-
-def _content(source: bytes | Path) -> bytes:
-    return source.read_bytes() if isinstance(source, Path) else source
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +66,11 @@ class Request:
 
     @property
     def likely_prompt_tokens(self) -> int:
-        shown = self.picture.tokens if self.picture else 0
+        shown = self.picture.likely_tokens(self.model) if self.picture else 0
         return 3 + shown + sum(4 + guess_tokens(words) for _, words in self.messages)
 
     @property
     def most_prompt_tokens(self) -> int:
         """No token is shorter than a byte; the rest is room for the server's chat template."""
-        shown = self.picture.tokens + _PICTURE_ROOM if self.picture else 0
+        shown = self.picture.most_tokens if self.picture else 0
         return 64 + shown + sum(8 + len(words.encode()) for _, words in self.messages)

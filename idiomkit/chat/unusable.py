@@ -52,15 +52,20 @@ class Tally:
         return f"{self.reasons().total()} of the last {len(self._recent)} replies"
 
 
+def advice(reason: str) -> str:
+    if reason in (CUT, EMPTY):
+        return (
+            "A model that thinks first may need more room: raise --max-tokens, or lower its effort with "
+            "--param. If that changes nothing, the server's context is full: raise it there, as "
+            "OLLAMA_CONTEXT_LENGTH does for Ollama."
+        )
+    return "Check that the model can follow these prompts, or choose another."
+
+
 def explain(reasons: Counter[str]) -> str:
     """The reasons in brackets, and what to do about the commonest."""
     counts = reasons.most_common()
-    advice = (
-        "A model that thinks first may need more room: raise --max-tokens, or lower its effort with --param."
-        if counts[0][0] in (CUT, EMPTY)
-        else "Check that the model can follow these prompts, or choose another."
-    )
-    return f"({', '.join(f'{reason} {count:,}' for reason, count in counts)}). {advice}"
+    return f"({', '.join(f'{reason} {count:,}' for reason, count in counts)}). {advice(counts[0][0])}"
 
 
 _CANNOT = r"(?:can(?:not|'t| not)|won't|will not|(?:am |'m )?(?:unable|not able) to|must decline to)"

@@ -42,7 +42,7 @@ OUT_OF_ROOM = Cause(Scope.REQUEST, "output limit was reached", billed=True)
 TOO_LARGE = Cause(
     Scope.REQUEST,
     "context_length_exceeded|maximum context length|max_(completion_)?tokens.{0,40} too large"
-    "|payload size exceeds|too many text segments",
+    "|greater than max_model_len|payload size exceeds|too many text segments",
     [413],
 )
 QUOTA = Cause(

@@ -4,10 +4,12 @@ import pytest
 from PIL import Image
 
 from idiomkit.chat.job import ask_all
+from idiomkit.chat.picture import Picture
 from idiomkit.chat.question import Question
-from idiomkit.chat.request import Picture, Request, said
+from idiomkit.chat.request import Request, said
 from idiomkit.chat.settings import LlmSettings, target_name
 from idiomkit.chat.unusable import NO_SCORE, BadReply
+from tests.chat.server import completion, error
 
 
 def number(reply):
@@ -100,3 +102,41 @@ def test_a_run_with_no_usable_reply_fails(ask, server):
 )
 def test_target_names(given, name):
     assert target_name(given) == name
+
+
+def pages(count):
+    """Questions on pictures of a page's size, which gpt-4o-mini bills as six tiles."""
+    Image.new("L", (1448, 2048)).save(content := io.BytesIO(), "PNG")
+    picture = Picture.of(content.getvalue())
+    return [Question("pages", said(f"Read page {n}"), 10, number, picture=picture) for n in range(count)]
+
+
+def test_an_estimate_knows_that_gpt_4o_mini_bills_by_the_tile(dataset):
+    _, outcome = ask_all(dataset, LlmSettings("gpt-4o-mini"), pages(1), dry_run=True)
+    assert outcome.totals["pages", "gpt-4o-mini"].prompt_tokens == pytest.approx(2833 + 6 * 5667, abs=20)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize(("tokens_a_page", "cap"), [(36_835, 0.01), (36_835, 0.2), (90_000, 0.2)])
+def test_the_cap_holds_however_pictures_are_billed(ask, server, batch, tokens_a_page, cap):
+    server.fault = lambda call: completion("1", usage=(tokens_a_page, 1))
+    _, outcome = ask(pages(20), batch=batch, prices={"": (1, 1)}, max_cost=cap)
+    assert "spending cap" in str(outcome.stopped)
+    assert cap - 0.1 < outcome.cost <= cap
+
+
+def test_the_limit_is_lowered_to_fit_vllms_context(ask, server):
+    def fault(call):
+        if (limit := call.body["max_tokens"]) > 4096:
+            return error(
+                400, f"max_tokens={limit} cannot be greater than max_model_len=4096.", param="max_tokens"
+            )
+        return "1"
+
+    server.fault = fault
+    assert ask([Question("pages", said("Read it"), 8000, number)])[0] == [1]
+
+
+def test_cut_replies_name_the_servers_context_as_a_cause(ask, server):
+    server.fault = lambda call: completion("", finish="length")
+    assert "the server's context is full" in str(ask(questions(1))[1].stopped)

@@ -10,10 +10,11 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, field_validator
 
 from idiomkit.chat.job import ask_all
+from idiomkit.chat.picture import Picture
 from idiomkit.chat.question import Outcome, Question, Watcher
-from idiomkit.chat.request import Picture, said
+from idiomkit.chat.request import said
 from idiomkit.chat.settings import LlmSettings
-from idiomkit.chat.unusable import BadReply, check_refusal
+from idiomkit.chat.unusable import BadReply, advice, check_refusal
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.formats.items import Item
 from idiomkit.languages import LANGUAGES
@@ -120,7 +121,7 @@ def ask_pages(
         elif reason := outcome.given_up.get(question.subject):
             found[page.key] = Failure(
                 page.place,
-                f"the model's replies were unusable ({reason}). Add --retry-failed, or choose another model.",
+                f"the model's replies were unusable ({reason}). {advice(reason)} Then add --retry-failed.",
             )
         else:
             found[page.key] = Failure(
