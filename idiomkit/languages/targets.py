@@ -1,5 +1,6 @@
 """The languages that idioms are translated into, as BCP 47 tags."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from idiomkit.errors import UsageError
@@ -40,3 +41,18 @@ def target_name(code: str) -> str:
 
 def is_english(code: str) -> bool:
     return code.partition("-")[0] == "en"
+
+
+def service_code(target: str, codes: Mapping[str, str]) -> str:
+    """The nearest code that a translation service has: "fr" for fr-FR, and its "zh-Hant" for zh-HK.
+
+    `codes` gives the service's code by tag, for its regional variants and wherever it departs from BCP 47.
+    """
+    if target in codes:
+        return codes[target]
+    import langcodes
+
+    language = target.partition("-")[0]
+    variants = [tag for tag in codes if tag.partition("-")[0] == language]
+    nearest = langcodes.closest_supported_match(target, [language, *variants]) or language
+    return codes.get(nearest, nearest)

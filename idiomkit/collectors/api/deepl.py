@@ -3,8 +3,21 @@
 from typing import Any
 
 from idiomkit.collectors.api.base import Api
+from idiomkit.languages.targets import service_code
 
-_TARGETS = {"en": "en-US", "pt": "pt-BR", "no": "nb", "zh": "zh-Hans", "zh-CN": "zh-Hans", "zh-TW": "zh-Hant"}
+_TARGETS = {
+    "en": "en-US",
+    "en-GB": "en-GB",
+    "es-419": "es-419",
+    "fa-AF": "prs",
+    "fil": "tl",
+    "kok": "gom",
+    "no": "nb",
+    "pt": "pt-BR",
+    "pt-PT": "pt-PT",
+    "zh": "zh-Hans",
+    "zh-Hant": "zh-Hant",
+}
 
 
 class DeepLApi(Api):
@@ -20,7 +33,7 @@ class DeepLApi(Api):
         return {"Authorization": f"DeepL-Auth-Key {self.key}"}
 
     def body(self, texts: list[str], language: str) -> object:
-        target = _TARGETS.get(self.target, self.target)
+        target = service_code(self.target, _TARGETS)
         return {"text": texts, "source_lang": language.upper(), "target_lang": target.upper()}
 
     def read(self, reply: Any) -> list[str]:

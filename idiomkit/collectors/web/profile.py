@@ -11,7 +11,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages import LANGUAGES
-from idiomkit.languages.targets import DEFAULT_TARGET
+from idiomkit.languages.targets import DEFAULT_TARGET, service_code
 
 _BUILT_IN = Path(__file__).with_name("profiles")
 
@@ -57,7 +57,7 @@ class Profile(_Section):
     origin: str = Field(pattern=r"^https?://[^/\s]+$")
     path: str = Field(pattern="^/")
     target: str = DEFAULT_TARGET  # the site's code for English
-    targets: dict[str, str] = {}  # its codes for other targets, where they are not the standard ones
+    targets: dict[str, str] = {}  # its regional variants, and its codes that are not the standard ones
     languages: dict[str, str] = {code: code for code in LANGUAGES}
     max_characters: int = Field(default=1000, gt=0)
     escape: dict[str, str] = {}
@@ -72,7 +72,7 @@ class Profile(_Section):
         return bool(self.selectors.alternatives or self.phrases.heading)
 
     def target_code(self, target: str) -> str:
-        return self.targets.get(target, self.target if target == DEFAULT_TARGET else target)
+        return service_code(target, {DEFAULT_TARGET: self.target} | self.targets)
 
     def url(self, text: str, language: str, target: str = DEFAULT_TARGET) -> str:
         """The address that translates `text` on loading."""

@@ -2,8 +2,11 @@
 
 import pytest
 
+from idiomkit.collectors.api.deepl import DeepLApi
+from idiomkit.collectors.web.profile import load_profile
 from idiomkit.dataset.records import DOUBTS
 from idiomkit.demo.practice import practice_site
+from idiomkit.languages.targets import target_code
 from tests.collectors.api.stub import replying, translated
 
 both_engines = pytest.mark.parametrize("engine", ["google", "deepl"])
@@ -125,3 +128,29 @@ def test_an_api_that_only_echoes_is_not_paid_to_the_end(dataset, fill, collect):
     with replying(lambda texts, _: translated(texts, str)) as site:
         assert "Stopped early" in collect(fill(dataset, MANY), site, "deepl", *API, code=5).stderr
     assert len(site.batches) == 1
+
+
+@pytest.mark.parametrize(
+    ("target", "code"),
+    [
+        ("en", "en-US"),
+        ("en-AU", "en-GB"),
+        ("fil", "tl"),
+        ("Tagalog", "tl"),
+        ("fa-AF", "prs"),
+        ("fa-IR", "fa"),
+        ("kok", "gom"),
+        ("fr-FR", "fr"),
+        ("es-MX", "es-419"),
+        ("es-ES", "es"),
+        ("pt-PT", "pt-PT"),
+        ("pt-BR", "pt-BR"),
+        ("zh-HK", "zh-Hant"),
+        ("zh-CN", "zh-Hans"),
+        ("sr-Latn", "sr"),
+    ],
+)
+def test_deepl_is_asked_for_the_nearest_code_that_it_lists(target, code, tmp_path):
+    tag = target_code(target)
+    assert DeepLApi(None, tag, print).body([], "zh")["target_lang"] == code.upper()
+    assert load_profile("deepl", tmp_path).target_code(tag) == code
