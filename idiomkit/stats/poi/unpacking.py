@@ -119,15 +119,22 @@ def _chosen(members: Iterator[tuple[str, Any]], path: str, pattern: str | None) 
         )
 
 
+def _segment_texts(element: Any) -> Iterator[str]:
+    """The text of a TMX segment. `hi` marks some of that text, and other inline elements hold codes."""
+    yield element.text or ""
+    for inner in element:
+        if inner.tag.rpartition("}")[2] == "hi":
+            yield from _segment_texts(inner)
+        yield inner.tail or ""
+
+
 def _unit_texts(unit: Any, language: str | None) -> tuple[str, str]:
     """A TMX unit's CJK sentence and its translation, in English if possible, without inline codes."""
     sentences: list[str] = []
     translations: list[str] = []
     for side in unit.iterfind("{*}tuv"):
         code = (side.get(_XML_LANG) or side.get("lang", "")).lower()
-        parts = (
-            text or "" for seg in side.iterfind("{*}seg") for text in (seg.text, *(each.tail for each in seg))
-        )
+        parts = (text for segment in side.iterfind("{*}seg") for text in _segment_texts(segment))
         text = " ".join("".join(parts).split())
         if not sentences and (own := language_code(code)) and language in (None, own):
             sentences.append(text)

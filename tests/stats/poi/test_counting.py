@@ -193,7 +193,9 @@ def test_a_dask_cluster_counts_the_same(poi, monkeypatch):
 @pytest.mark.parametrize(("encoding", "pack"), [("utf-8", bytes), ("utf-16", gzip.compress)])
 def test_a_translation_memory_is_counted_by_its_units(poi, encoding, pack):
     unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv>\n<tuv xml:lang="zh-CN"><seg>{}</seg></tuv></tu>\n'
-    units = unit.format("He overdid it.", "他画蛇<ph>&lt;b&gt;</ph>添足") + unit.format("It rains.", "下雨")
+    units = unit.format("He overdid it.", "他<hi>画<hi>蛇</hi></hi><ph>&lt;b&gt;</ph>添足") + unit.format(
+        "It rains.", "下雨"
+    )
     tmx = f'<?xml version="1.0" encoding="{encoding}"?>\n<tmx version="1.4"><body>\n{units}</body></tmx>'
     found = poi(pack(tmx.encode(encoding)))
     assert (found["sentences"], found["with_idiom"]) == (2, 1)
