@@ -10,7 +10,7 @@ from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.identity import Identities
 from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
-from idiomkit.dataset.names import language_of, slug
+from idiomkit.dataset.names import file_stems, language_of
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
@@ -75,7 +75,7 @@ class _Checker:
         language = language_of(entry.idiom)
         if language not in LANGUAGES or not entry.idiom[3:]:
             yield f'the id "{entry.idiom}" is not like "zh:画蛇添足"'
-        elif path.parts[-3] != language or (table is ENTRIES and path.stem != slug(entry.source)):
+        elif path.parts[-3] != language or (table is ENTRIES and path.stem not in file_stems(entry.source)):
             yield f"belongs in {ENTRIES.path(Path('data'), language=language, source=entry.source)}"
         if entry.source not in self.sources:
             yield f'the source "{entry.source}" is not in data/sources/'
@@ -93,7 +93,7 @@ class _Checker:
         snapshot = f"{result.engine}/{result.snapshot}"
         if snapshot not in self.snapshots:
             yield f'the snapshot "{snapshot}" is not in data/snapshots/'
-        elif (path.parent.name, path.stem.partition("+")[0]) != (slug(result.engine), slug(result.snapshot)):
+        elif not _is_in_its_file(result, path):
             yield f"belongs in the file of the snapshot {snapshot}"
         if not result.translations:
             yield "the result has no translation"
@@ -169,6 +169,11 @@ class _Checker:
             yield Fault(
                 path, line, f"no entry has the idiom {idiom}, so this line is not used{more}", warning=True
             )
+
+
+def _is_in_its_file(result: Result, path: Path) -> bool:
+    snapshot = path.stem.partition("+")[0]
+    return path.parent.name in file_stems(result.engine) and snapshot in file_stems(result.snapshot)
 
 
 def _shape_fault(correction: Correction) -> str | None:

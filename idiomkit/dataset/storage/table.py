@@ -5,12 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from idiomkit.dataset.names import slug
+from idiomkit.dataset.names import file_stems
 from idiomkit.errors import InputError
 
 FEW_IDIOMS = 200  # for more, searching each line for their ids is slower than parsing it
@@ -35,6 +36,11 @@ def describe_invalid(error: ValidationError) -> str:
     if first["type"] == "unexpected_keyword_argument":
         return f'unknown field "{field}"'
     return f'"{field}": {first["msg"]}' if field else first["msg"]
+
+
+def _namings(parts: dict[str, str]) -> list[dict[str, str]]:
+    """Each way in which the parts may stand in a path, today's first."""
+    return [dict(zip(parts, stems, strict=True)) for stems in product(*map(file_stems, parts.values()))]
 
 
 class Table(Generic[R]):
@@ -63,17 +69,19 @@ class Table(Generic[R]):
 
     def path(self, root: Path, **parts: str) -> Path:
         pattern = self.pattern if "part" in parts else self.pattern.replace(_PART, "")
-        return root / pattern.format(**{key: slug(part) for key, part in parts.items()})
+        paths = [root / pattern.format_map(stems) for stems in _namings(parts)]
+        return next(filter(Path.exists, paths), paths[0])
 
     def files(self, root: Path, also: Collection[Path] = (), /, **parts: str | None) -> list[Path]:
         """The table's files in a fixed order, and those of `also` that would be among them.
 
         A part that is left out or None matches anything.
         """
-        given = {key: slug(part) for key, part in parts.items() if part is not None}
+        given = {key: part for key, part in parts.items() if part is not None}
+        patterns = dict.fromkeys([self.former or self.pattern.replace(_PART, ""), self.pattern])
         paths: list[Path] = []
-        for pattern in dict.fromkeys([self.former or self.pattern.replace(_PART, ""), self.pattern]):
-            wanted = pattern.format_map(defaultdict(lambda: "[!.]*", given))
+        for pattern, stems in product(patterns, _namings(given)):
+            wanted = pattern.format_map(defaultdict(lambda: "[!.]*", stems))
             depth = len(root.parts) + wanted.count("/") + 1
             planned = (path for path in also if len(path.parts) == depth and path.match(wanted))
             paths += sorted({*filter(Path.is_file, root.glob(wanted)), *planned})

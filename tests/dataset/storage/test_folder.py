@@ -130,3 +130,22 @@ def test_init_writes_a_workflow_that_installs_from_the_named_url(run, tmp_path):
         "https://example.org/idiomkit.git@v1",
         {"run": "idiomkit check"},
     )
+
+
+@pytest.mark.parametrize("name", ["con", "NUL.v2", "com1"])
+def test_no_file_has_a_name_that_windows_reserves(dataset, bring, run, name):
+    bring("画蛇添足,gild the lily", "a.csv", "--source", name)
+    bring("画蛇添足,draw a snake", "b.csv", "--engine", "aux")
+    stems = {path.name.partition(".")[0] for path in dataset.data.rglob("*")}
+    assert not stems & {"con", "nul", "com1", "aux"}
+    assert run(dataset, "check").stdout == ""
+    assert "gild the lily" in run(dataset, "lookup", "画蛇添足").stdout
+
+
+def test_a_file_that_has_such_a_name_already_stays_the_sources_file(dataset, bring, run):
+    bring("画蛇添足,gild the lily", "a.csv", "--source", "con")
+    for path in list(dataset.data.rglob("con~.jsonl")):
+        path.rename(path.with_name("con.jsonl"))
+    bring("守株待兔,trust to luck", "b.csv", "--source", "con")
+    assert run(dataset, "check").stdout == ""
+    assert [path.name for path in dataset.data.glob("zh/entries/*")] == ["con.jsonl"]
