@@ -1,13 +1,39 @@
-"""The main job on a real book: read it, decide a doubt, collect translations and write the report."""
+"""The main job on a real book: read it, decide a doubt, collect translations, score them and report.
+
+.ci/wheel runs this against the built wheel too.
+"""
 
 import json
 import runpy
+import subprocess
+import sys
 
+from playwright.sync_api import expect
+
+from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.records import DOUBTS
 from idiomkit.demo.practice import practice_site
-from idiomkit.review.server import create_app
-from idiomkit.review.sitting import Sitting
+
+MENDED = "as the reviewer read it"
+
+
+def mend_in_review(dataset, doubt):
+    """Start `idiomkit review`, see the doubt's crop in Chromium, and send an edit as the page does."""
+    command = [sys.executable, "-m", "idiomkit", "-C", dataset.folder, "review", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, chromium() as browser:
+        try:
+            page = browser.new_page()
+            page.goto(server.stdout.readline().strip())
+            expect(page.locator("#doubt")).to_be_visible(timeout=60_000)
+            origin = page.evaluate("location.origin")
+            queue = page.request.get(f"{origin}/api/doubts").json()["doubts"]
+            queued = next(each for each in queue if each["text"] == doubt.text)
+            assert page.request.get(f"{origin}/evidence/{doubt.evidence}").body().startswith(b"\x89PNG")
+            edit = {"action": "edit", "texts": [MENDED]}
+            assert page.request.post(f"{origin}/api/doubts/{queued['id']}", data=edit).ok
+        finally:
+            server.terminate()
 
 
 def test_from_eitels_pages_to_a_report(dataset, shared, run, text_of, tmp_path):
@@ -19,11 +45,7 @@ def test_from_eitels_pages_to_a_report(dataset, shared, run, text_of, tmp_path):
     assert score["headwords"] >= 0.88 and score["translations"] >= 0.85
 
     doubt = next(doubt for doubt in dataset.read(DOUBTS) if doubt.field == "translation" and doubt.boxes)
-    client = create_app(Sitting(dataset)).test_client()
-    queued = next(each for each in client.get("/api/doubts").json["doubts"] if each["text"] == doubt.text)
-    assert client.get(f"/evidence/{doubt.evidence}").data.startswith(b"\x89PNG")
-    decision = {"action": "edit", "texts": ["as the reviewer read it"]}
-    assert client.post(f"/api/doubts/{queued['id']}", json=decision).status_code == 200
+    mend_in_review(dataset, doubt)
 
     before = text_of(dataset)
     run(dataset, "ocr", book)
@@ -34,9 +56,14 @@ def test_from_eitels_pages_to_a_report(dataset, shared, run, text_of, tmp_path):
     with practice_site(answers) as site:
         quickly = ["--base-url", site.url, "--delay", 0, "--settle", 0.2]
         run(dataset, "collect", "deepl", *quickly, "--idiom", form, "--idiom", "計算")
+    (row,) = (row for row in load_catalogue(dataset).rows() if row.idiom.form == form)
+    assert any(MENDED in entry.translations for entry in row.idiom.entries)
+    assert list(row.machine["deepl"]) == ["what the site said"]
+
+    items = json.loads(run(dataset, "evaluate", "--json").stdout)["items"]
+    is_good = {item["translation"]: item["label"] == "good" for item in items}
+    assert is_good == {"what the site said": False, "calculate": True}
+
     run(dataset, "report", "-o", tmp_path / "report.html")
     run(dataset, "check")
-    (row,) = (row for row in load_catalogue(dataset).rows() if row.idiom.form == form)
-    assert any("as the reviewer read it" in entry.translations for entry in row.idiom.entries)
-    assert list(row.machine["deepl"]) == ["what the site said"]
     assert "eitel1910" in (tmp_path / "report.html").read_text("utf-8")

@@ -14,13 +14,14 @@ from idiomkit.chat.request import JOURNAL_JOB
 from idiomkit.cli import main
 from idiomkit.dataset.llm_records import REJECTIONS, TRANSLATIONS
 
+pytestmark = pytest.mark.extras
+
 
 @pytest.fixture(scope="module")
 def llama():
     program, model = os.environ.get("IDIOMKIT_LLAMA_SERVER"), os.environ.get("IDIOMKIT_LLAMA_MODEL")
     if not (program and model):
-        reason = 'needs llama.cpp and SmolLM2: run eval "$(.ci/local-llm)" first'
-        pytest.fail(reason) if os.environ.get("IDIOMKIT_ALL_TESTS") else pytest.skip(reason)
+        pytest.skip("needs llama.cpp and SmolLM2, which .ci/extras installs")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]

@@ -7,6 +7,8 @@ pytest.importorskip("sklearn", reason='needs the "models" extra')
 
 from idiomkit.models import metrics
 
+pytestmark = pytest.mark.extras
+
 ENTRIES = [
     Candidates("a", "", "gold", ("human", "human"), ("machine",)),
     Candidates("b", "", "gold", (), ("machine",)),

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+pytestmark = pytest.mark.extras
 torch = pytest.importorskip("torch", reason='needs the "models" extra')
 
 from idiomkit.errors import InputError, MissingError  # noqa: E402

@@ -12,8 +12,8 @@ jobs:
       # idiomkit is not on PyPI, so it is installed from this git URL.
       IDIOMKIT_URL: ${{ vars.IDIOMKIT_URL }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install idiomkit
