@@ -49,7 +49,13 @@ VARIANTS = {
 }  # fmt: skip
 ALL_STYLES = [*SHARED_STYLES, *VARIANTS, *ocr_books.STYLES]
 BOOKS = SHARED / "data/books"
-LANGUAGES = {"taekim2012": "ja", "korean6000": "ko"}
+LANGUAGES = {
+    "taekim2012": "ja",
+    "aead-cards": "ja",
+    "nihongo-nouns": "ja",
+    "korean6000": "ko",
+    "korean-patterns": "ko",
+}
 READERS = ("both", "rapidocr", "tesseract", "plain-tesseract", "plain-rapidocr")
 
 
