@@ -45,6 +45,10 @@ target_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 language_option = click.option("--language", type=LANGUAGE, help="Only idioms of this language.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+reason_option = click.option(
+    "--reason", default="", metavar="TEXT", help="Why, to be kept with the decision."
+)
+entry_option = click.option("--entry", metavar="ID", help="Only this entry, where a source has several.")
 rules_option = click.option(
     "--rules",
     type=click.Choice(["default", "petci"], case_sensitive=False),

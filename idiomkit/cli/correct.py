@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from idiomkit._plural import counted
-from idiomkit.cli._shared import TARGET, language_option, open_dataset, say, show
+from idiomkit.cli._corrected import show_corrected
+from idiomkit.cli._shared import TARGET, entry_option, language_option, open_dataset, reason_option
 
 _USAGE = "Give IDIOM OLD NEW, or --replace OLD NEW, or --from FILE."
 
@@ -18,10 +18,12 @@ _USAGE = "Give IDIOM OLD NEW, or --replace OLD NEW, or --from FILE."
     help="A table of idiom, source, old and new, or an edited export.",
 )
 @click.option("--source", metavar="NAME", help="Only in this dictionary or engine.")
-@click.option("--entry", metavar="ID", help="Only in this entry, where a source has several.")
+@entry_option
+@click.option("--field", metavar="NAME", help="Only this field, such as headword, note, spelling or tag.")
 @click.option("--all", "everywhere", is_flag=True, help="In each of the idiom's entries that has the text.")
 @language_option
 @click.option("--target", type=TARGET, help="Only translations into this language.")
+@reason_option
 @click.option("--dry-run", is_flag=True, help="Show the changes, and store nothing.")
 def command(
     texts: tuple[str, ...],
@@ -29,15 +31,17 @@ def command(
     file: Path | None,
     source: str | None,
     entry: str | None,
+    field: str | None,
     everywhere: bool,
     language: str | None,
     target: str | None,
+    reason: str,
     dry_run: bool,
 ) -> None:
     """Correct a text. The text as read stays, and `undo` takes a correction back.
 
     OLD is a translation, the headword, a detail such as the reading, or some words of one. An empty NEW
-    rejects a whole text.
+    rejects a whole text, and an empty OLD adds NEW to --field, or to the translations.
     """
     from idiomkit.curation.corrections.errata import correct_from
     from idiomkit.curation.corrections.texts import correct, replace_everywhere
@@ -46,6 +50,8 @@ def command(
         raise click.UsageError(_USAGE)
     if entry and not texts:
         raise click.UsageError("--entry goes with IDIOM OLD NEW only.")
+    if field and file:
+        raise click.UsageError('With --from, name a row\'s field in a column "field".')
     dataset = open_dataset()
     if file:
         done = correct_from(
@@ -56,10 +62,18 @@ def command(
             target=target,
             everywhere=everywhere,
             dry_run=dry_run,
+            reason=reason,
         )
     elif replace:
         done = replace_everywhere(
-            dataset, *replace, source=source, language=language, target=target, dry_run=dry_run
+            dataset,
+            *replace,
+            source=source,
+            language=language,
+            target=target,
+            dry_run=dry_run,
+            field=field,
+            reason=reason,
         )
     else:
         done = correct(
@@ -71,15 +85,7 @@ def command(
             target=target,
             everywhere=everywhere,
             dry_run=dry_run,
+            field=field,
+            reason=reason,
         )
-    for change in done.changes:
-        show(f"{change.idiom} · {change.source} · {change.field}")
-        show("\n".join(f"  {sign} {text}" for sign, text in (("-", change.old), ("+", change.new)) if text))
-    for place, reason in done.refused:
-        show(f"refused {place}: {reason}")
-    counts = counted(len(done.changes), "correction") + f", {len(done.refused):,} refused" * bool(file)
-    if done.decision:
-        show(f"{counts}.")
-        say(f"To take this back: idiomkit undo {done.decision}")
-    else:
-        show(f"{counts}. " + ("Dry run: nothing was written." if dry_run else "Nothing changed."))
+    show_corrected(done, from_file=bool(file), dry_run=dry_run)

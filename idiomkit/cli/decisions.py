@@ -9,7 +9,7 @@ from idiomkit.cli._shared import json_option, open_dataset, say, show, show_json
 def command(words: str, as_json: bool) -> None:
     """List past corrections, removals and merges, the newest first.
 
-    With WORDS, only those that mention an idiom, a source or a text.
+    With WORDS, only those that mention an idiom, a source, a text, an author or a reason.
     """
     from dataclasses import asdict
 
@@ -20,7 +20,11 @@ def command(words: str, as_json: bool) -> None:
         show_json([asdict(decision) for decision in decisions])
         return
     for decision in decisions:
-        for number, correction in enumerate(decision.corrections, 1):
-            part = f".{number}" * (len(decision.corrections) > 1)
-            show(f"{decision.id}{part}  {decision.date or 'undated':10}  {describe(correction)}")
+        has_parts = len(decision.corrections) > 1 or decision.corrections[0].part > 1
+        for correction in decision.corrections:
+            name = f"{decision.id}.{correction.part}" if has_parts else decision.id
+            line = f"{name}  {decision.date or 'undated':10}  {describe(correction)}"
+            if by_whom_and_why := ": ".join(filter(None, [decision.author, decision.reason])):
+                line += f"  ({by_whom_and_why})"
+            show(line)
     say("`idiomkit undo ID` takes one back." if decisions else "There are no such decisions.")

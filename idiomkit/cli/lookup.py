@@ -26,7 +26,9 @@ def _lines(idiom: dict[str, Any]) -> Iterator[str]:
     for entry in idiom["details"]:
         details = [(name, entry[name]) for name in ("literal", "note", "citation") if name in entry]
         details += [("example", " ".join(each.values()).strip()) for each in entry.get("examples", ())]
-        details += [("tags", ", ".join(entry["tags"]))] if "tags" in entry else []
+        details += [
+            (name.replace("_", " "), ", ".join(entry[name])) for name in ("tags", "see_also") if name in entry
+        ]
         yield from (f"  ({name}) {text}  [{entry['source']}]" for name, text in details)
 
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from idiomkit.curation.removing import restore_source
-from idiomkit.dataset.records import CORRECTIONS, Correction
+from idiomkit.dataset.corrections import overlap
+from idiomkit.dataset.decisions import read_corrections, take_back
+from idiomkit.dataset.identity import linked_ids
+from idiomkit.dataset.records import Correction
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.languages.script import fold
@@ -20,43 +23,50 @@ class Decision:
     id: str
     date: str
     corrections: tuple[Correction, ...]
+    author: str
+    reason: str
 
     def mentions(self, words: str) -> bool:
         texts = (
             text for each in self.corrections for text in (each.idiom, each.source, *each.found, *each.text)
         )
-        return any(fold(words) in fold(text) for text in texts)
+        return any(fold(words) in fold(text) for text in (*texts, self.author, self.reason))
 
 
 def describe(correction: Correction) -> str:
     """A correction as a sentence for a list."""
     idiom = correction.idiom.partition(":")[2]
-    found, text = (" + ".join(f'"{each}"' for each in side) for side in (correction.found, correction.text))
+    found, text = (
+        " + ".join(f'"{each}"' for each in side if each) for side in (correction.found, correction.text)
+    )
     match correction:
         case Correction(field="source"):
             return f"removed the source {correction.source}"
         case Correction(field="idiom"):
             return f"merged {correction.found[0]} into {correction.text[0].partition(':')[2]}"
+        case Correction(field="entry"):
+            return f"added the entry {correction.text[0]} to {correction.source}"
         case Correction(field="headword", text=()):
             return f"removed {correction.found[0]} from {correction.source}"
     where = f"{idiom} in {correction.source}" if idiom else correction.source
     if found == text:
         return f"{where}: kept {found}"
-    return f"{where}: " + (
-        f"{found} → {text}" if found and text else f"added {text}" if text else f"deleted {found}"
-    )
+    if found and text:
+        return f"{where}: {found} → {text}"
+    return f"{where}: added {text}" if text else f"{where}: deleted {found}"
 
 
 def list_decisions(dataset: Dataset) -> list[Decision]:
     """The newest first."""
-    groups = (tuple(group) for _, group in groupby(dataset.read(CORRECTIONS), lambda each: each.decision))
-    return [Decision(group[0].decision, group[0].date, group) for group in groups][::-1]
+    groups = (tuple(group) for _, group in groupby(read_corrections(dataset), lambda each: each.decision))
+    return [Decision(own[0].decision, own[0].date, own, own[0].author, own[0].reason) for own in groups][::-1]
 
 
 def _builds_on(later: Correction, earlier: Correction) -> bool:
-    same_entry = (later.idiom, later.source, later.field) == (earlier.idiom, earlier.source, earlier.field)
-    same_entry &= later.entry == earlier.entry or None in (later.entry, earlier.entry)
-    return same_entry and bool(set(later.found) & (set(earlier.text) - set(earlier.found)))
+    if earlier.added:
+        return earlier.holder in (later.holder, later.after)
+    made = set(earlier.text) - set(earlier.found)
+    return later.idiom == earlier.idiom and overlap(earlier, later) and not made.isdisjoint(later.found)
 
 
 def _refuse_if_needed(taken: Sequence[Correction], everything: Sequence[Correction]) -> None:
@@ -65,7 +75,9 @@ def _refuse_if_needed(taken: Sequence[Correction], everything: Sequence[Correcti
     for correction in everything:
         if correction in going:
             earlier.setdefault(correction.idiom, []).append(correction)
-        elif any(_builds_on(correction, each) for each in earlier.get(correction.idiom, ())):
+            continue
+        concerned = (each for idiom in linked_ids(correction) for each in earlier.get(idiom, ()))
+        if any(_builds_on(correction, each) for each in concerned):
             raise InputError(
                 f"A later decision builds on this one: {correction.decision}, {describe(correction)}. "
                 "Undo that first."
@@ -76,14 +88,15 @@ def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
     """Take back a decision, by its id or the start of it. "ID.3" takes back only its third correction."""
     start, _, part = decision_id.strip().lower().partition(".")
     with dataset.transaction() as transaction:
-        everything = transaction.read(CORRECTIONS)
+        everything = read_corrections(transaction)
         own = [each for each in everything if len(start) >= _SHORTEST_ID and each.decision.startswith(start)]
-        taken = [each for number, each in enumerate(own, 1) if part in ("", str(number))]
+        taken = [each for each in own if part in ("", str(each.part))]
         if not taken or len({each.decision for each in own}) > 1:
-            raise InputError(f'"{decision_id}" does not name one decision. `idiomkit decisions` lists them.')
+            raise InputError(
+                f'"{decision_id}" does not name one decision in force. `idiomkit decisions` lists them.'
+            )
         _refuse_if_needed(taken, everything)
         for removal in (each for each in taken if each.field == "source"):
             restore_source(dataset, transaction, removal)
-        kept = [each for each in own if each not in taken] if part else []
-        transaction.write(CORRECTIONS, kept, decision=own[0].decision)
+        take_back(transaction, taken)
     return taken

@@ -8,7 +8,10 @@ from pathlib import Path
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import RULE_SETS, clean
 from idiomkit.curation.corrections.drafts import Draft
-from idiomkit.curation.corrections.edited_exports import ExportRow, correct_as_edited, petci_rows
+from idiomkit.curation.corrections.edited_exports import Edits
+from idiomkit.curation.corrections.errata import apply_export
+from idiomkit.curation.corrections.exports_without_ids import NEVER_RENAMES
+from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.merging_contexts import merge_contexts
 from idiomkit.dataset.catalogue import engine_names
@@ -23,8 +26,9 @@ from idiomkit.formats.items import ImportSummary, Item, Listing
 from idiomkit.formats.reading import read_listing, read_records
 from idiomkit.formats.registry import IMPORTERS, load
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.table_rows import Cells
 from idiomkit.languages import LANGUAGES, language_code
-from idiomkit.languages.targets import target_code
+from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 
 def import_file(
@@ -99,28 +103,28 @@ def _refuse_mixed_names(dataset: Dataset, file: SourceFile, items: Sequence[Item
         )
 
 
-def _was_typed_over(row: ExportRow) -> bool:
+def _was_typed_over(cells: Cells) -> bool:
     """True where a row's cleaned text does not follow from its translation, as it did when exported."""
-    language = row.language or "zh"
-    cleanings = (clean(row.translation, rules, language, target=row.target) for rules in RULE_SETS)
-    return row.cleaned is not None and row.cleaned not in cleanings
+    language, target = cells.get("language") or "zh", cells.get("target") or DEFAULT_TARGET
+    cleanings = (clean(cells["translation"], rules, language, target=target) for rules in RULE_SETS)
+    return "cleaned" in cells and cells["cleaned"] not in cleanings
 
 
-def _refuse_edited_export(dataset: Dataset, file: SourceFile, *, is_table: bool, adds: bool) -> None:
+def _refuse_edited_export(dataset: Dataset, file: SourceFile, *, is_table: bool) -> None:
     """An import only adds, so it would keep each old text beside its correction."""
-    rows = [ExportRow.of(*record) for record in read_records(file.path, file.encoding)] if is_table else []
-    typed_over = any(map(_was_typed_over, rows))
-    if not (adds or typed_over):
-        return
-    draft = Draft(dataset)
-    rows = rows or petci_rows(draft, file.path)
-    strangers = len(correct_as_edited(draft, rows, None, None, None))
-    edits, edited = len(draft.made), len({id(slot) for slot, _ in draft.made})
+    records = read_records(file.path, file.encoding) if is_table else None
+    apply_export(edits := Edits(Draft(dataset)), file.path, records, Where())
+    renamed = sum(NEVER_RENAMES in reason for _, reason in edits.refused)
+    edited, strangers = edits.applied + renamed, len(edits.refused) - renamed
     # Another dataset may have sources of the same names, but then few of its rows are ours.
-    same = len(rows) - strangers - edited >= max(edited, strangers) or (typed_over and not strangers)
-    if edits and same:
+    is_ours = (
+        any(cells.get("row_id") for _, cells in records or ())
+        or edits.unchanged >= max(edited, strangers)
+        or (not strangers and any(_was_typed_over(cells) for _, cells in records or ()))
+    )
+    if edited and is_ours:
         raise InputError(
-            f"{file.path} is an export of this dataset with {counted(edits, 'edited cell')}, so nothing was "
+            f"{file.path} is an export of this dataset with {counted(edited, 'edited row')}, so nothing was "
             f"imported. Make the edits with: idiomkit correct --from {file.path}"
         )
 
@@ -151,13 +155,14 @@ def _merge(dataset: Dataset, file: SourceFile, listing: Listing, format: str) ->
             any(merger.stored.holds(replace(item, language=code)) for code in LANGUAGES) for item in items
         )
     is_table = listing.items[0].exported
-    if merger.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source)):
-        _refuse_edited_export(dataset, file, is_table=is_table, adds=not held)
+    if merger.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source and not held)):
+        _refuse_edited_export(dataset, file, is_table=is_table)
     # The same list saved under another name is not a second dictionary, unless the user says so.
     if held and file.source is None and not file.engine:
         summary = ImportSummary(unchanged=len(places))
     else:
         refuse_respelt_dates(items, file)
+        merger.keep_ids(items)
         for item in items:
             merger.take(item)
         if not file.dry_run:

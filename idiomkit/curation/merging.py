@@ -1,13 +1,26 @@
 """Merging items into the dataset text. It only ever adds, and adds nothing that is already there."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from idiomkit.curation.removing import merging
 from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, Stored, facts_of
-from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import CONTRIBUTED, ENTRIES, RESULTS, Entry, Result, Snapshot, Source, today
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.decisions import record_decision
+from idiomkit.dataset.names import idiom_id, language_of
+from idiomkit.dataset.records import (
+    CONTRIBUTED,
+    ENTRIES,
+    RESULTS,
+    Correction,
+    Entry,
+    Result,
+    Snapshot,
+    Source,
+    today,
+)
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.formats.items import ImportSummary, Item
@@ -90,17 +103,39 @@ class Merger:
         self._growths: dict[EntryKey, _Growth] = {}
         self._changed: dict[EntryKey, str] = {}  # with the date that the file gives, if any
         self._results: dict[Pass, dict[tuple[str, Key], _Answer]] = defaultdict(dict)  # by idiom and entry
+        self._merges: list[Correction] = []
         self._outcomes: dict[tuple[str, str], _Outcome] = {}  # by place and form
+
+    def keep_ids(self, items: Iterable[Item]) -> None:
+        """Give the new idioms of an export the ids that it has, and merge those that it has as one."""
+        by_id: dict[str, list[Item]] = defaultdict(list)
+        for item in items:
+            if item.idiom_id and not item.machine:
+                by_id[item.idiom_id].append(item)
+        for wanted, own in by_id.items():
+            new = [item for item in own if not self.stored.ids(item)]
+            host = min(
+                own, key=lambda item: (idiom_id(item.language, item.form) != wanted, not item.gives_gold)
+            )
+            if not new or (host not in new and not self.spellings.find(host.language, host.form)):
+                continue
+            host_id = self.spellings.id_for(
+                host.language, host.form, "" if self.stored.uses(wanted) else wanted
+            )
+            for item in new:
+                if not self.spellings.find(item.language, item.form):
+                    guest = Idiom(self.spellings.id_for(item.language, item.form), item.form)
+                    self._merges.append(merging(guest, host_id))
 
     def take(self, item: Item, *, again: bool = False) -> None:
         """With `again`, a contribution that was removed is added anew."""
         source = item.source or self._source.name
-        idiom = self.stored.id_in(source, item) or self.spellings.id_for(item.language, item.form)
+        idiom, key = self.stored.contribution_for(item) if again else self.stored.entry_for(source, item)
         new = idiom not in self._idioms and (again or not self.stored.has_entry(source, idiom))
         outcome = self._outcomes.setdefault((item.place, item.form), _Outcome(new))
         only_machine = bool(item.machine) and not item.translations and (item.exported or not item.verbatim)
         if not only_machine or (new and not self.stored.holds(item)):
-            outcome.changed |= self._take_entry(item, source, idiom, again)
+            outcome.changed |= self._take_entry(item, (source, idiom, key, item.target))
             self._idioms.add(idiom)
         for engine, texts in item.machine.items():
             if not texts:
@@ -111,8 +146,8 @@ class Merger:
             known.update(texts)
             outcome.answers.append((which, idiom, item.key))
 
-    def _take_entry(self, item: Item, source: str, idiom: str, again: bool) -> bool:
-        key = source, idiom, self.stored.key_for(source, idiom, item, again=again), item.target
+    def _take_entry(self, item: Item, key: EntryKey) -> bool:
+        source, idiom, _, _ = key
         stored = self.stored.entries.get(key)
         if (growth := self._growths.get(key)) is None:
             bare = Entry(idiom, source, item.form, key=key[2], target=item.target)
@@ -162,12 +197,14 @@ class Merger:
 
     def write(self, transaction: Transaction) -> None:
         self._write_entries(transaction)
+        if self._merges:
+            record_decision(transaction, self._merges, f"{self._origin} has them as one idiom")
         for which, results in self._results.items():
             if any(self._is_fresh(which, *key) for key in results):
                 self._write_pass(transaction, which)
 
     def _write_entries(self, transaction: Transaction) -> None:
-        entries, sources = dict(self.stored.entries), dict(self.stored.sources)
+        entries, sources = dict(self.stored.read), dict(self.stored.sources)
         files: dict[tuple[str, str], list[Entry]] = {}
         for key, date in self._changed.items():
             growth, source = self._growths[key], key[0]

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from idiomkit._plural import counted
-from idiomkit.curation.corrections.drafts import Draft
-from idiomkit.dataset.corrections import record_decision
+from idiomkit.curation.corrections import naming
+from idiomkit.curation.corrections.drafts import Draft, typed_text
+from idiomkit.curation.corrections.naming import Where
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.decisions import read_corrections, record_decision
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
-    CORRECTIONS,
     DOUBTS,
     ENTRIES,
     RESULTS,
@@ -21,7 +23,6 @@ from idiomkit.dataset.records import (
     SNAPSHOTS,
     SOURCES,
     Correction,
-    Entry,
     Snapshot,
 )
 from idiomkit.dataset.storage.folder import Dataset
@@ -34,45 +35,52 @@ _JOURNAL_JOB = "removed"
 
 
 def remove_idiom(
-    dataset: Dataset, form: str, confirm: Confirm, *, source: str | None = None, language: str | None = None
+    dataset: Dataset,
+    name: str,
+    confirm: Confirm,
+    where: Where,
+    *,
+    language: str | None = None,
+    reason: str = "",
 ) -> str:
-    """Reject each of the idiom's entries, or those of one source.
-
-    Gives the decision's id, if there is one.
-    """
+    """Reject each of the idiom's entries, or those of `where`. Gives the decision's id, if there is one."""
     with dataset.lock():
         draft = Draft(dataset, language)
-        if draft.was_removed(form):
+        if naming.was_removed(draft, name, where):
             return ""
-        idiom = draft.idiom(form)
-        slots = draft.slots(idiom.form, source=source)
+        entries = {slot.holder.id: slot for slot in naming.slots_named(draft, name, where) if slot.is_entry}
+        if not (slots := list(entries.values())):
+            raise InputError(
+                f'{where.source} is an engine. Reject its text with: idiomkit correct {name} TEXT ""'
+            )
+        confirm(f"Remove {slots[0].idiom.form} from {naming.listed(slots)}?")
         for slot in slots:
-            if isinstance(slot.holder, Entry) and slot.idiom is idiom:
-                draft.change(slot, "headword", slot.holder.form, "")
-        if not draft.made:
-            raise InputError(f'{source} is an engine. Reject its text with: idiomkit correct {form} TEXT ""')
-        confirm(f"Remove {idiom.form} from {', '.join(slot.label for slot, _ in draft.made)}?")
-        return draft.store()
+            draft.change(slot, "headword", slot.of("headword"), ())
+        return draft.finish(reason).decision
+
+
+def merging(guest: Idiom, host_id: str) -> Correction:
+    return Correction(guest.id, "", "idiom", (guest.form,), (host_id,), entry="", into=host_id)
 
 
 def merge_idioms(
-    dataset: Dataset, form: str, into: str, confirm: Confirm, *, language: str | None = None
+    dataset: Dataset, name: str, into: str, confirm: Confirm, *, language: str | None = None, reason: str = ""
 ) -> str:
-    """Make `form` another spelling of `into`, which keeps its gold and gains the other's translations."""
+    """Make `name` another spelling of `into`, which keeps its gold and gains the other's translations."""
     with dataset.lock():
         draft = Draft(dataset, language)
-        gone, kept = draft.idiom(form), draft.idiom(into)
-        if gone is kept:
+        merged = draft.catalogue.identities.current  # so that a repeat by id finds the guest
+        guest, host = (naming.idiom_named(draft.catalogue, merged(each)) for each in (name, into))
+        if guest is host:
             return ""
-        if gone.language != kept.language:
+        if guest.language != host.language:
             raise InputError(
-                f"{gone.form} is {gone.language} and {kept.form} is {kept.language}. "
+                f"{guest.form} is {guest.language} and {host.form} is {host.language}. "
                 "Only idioms of one language merge."
             )
-        confirm(f"Merge {gone.form} into {kept.form}, whose gold and spelling will stand for both?")
-        with dataset.transaction() as transaction:
-            merge = Correction(gone.id, "", "idiom", (gone.form,), (kept.id,), entry="")
-            return record_decision(transaction, [merge])[0].decision
+        confirm(f"Merge {guest.form} into {host.form}, whose gold and spelling will stand for both?")
+        draft.made.append((guest, merging(guest, host.id)))
+        return draft.finish(reason).decision
 
 
 def _came_with(snapshot: Snapshot, name: str) -> bool:
@@ -95,7 +103,7 @@ def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     return paths, entries + "".join(f", the snapshot {snapshot.id}" for snapshot in snapshots)
 
 
-def remove_source(dataset: Dataset, source: str, confirm: Confirm) -> str:
+def remove_source(dataset: Dataset, source: str, confirm: Confirm, *, reason: str = "") -> str:
     """Delete a source with the machine output that it brought, or an engine's snapshots.
 
     The text leaves `data/`, as a licence or a second import may need. The journal keeps a copy for `undo`.
@@ -106,14 +114,15 @@ def remove_source(dataset: Dataset, source: str, confirm: Confirm) -> str:
     with dataset.transaction() as transaction:
         paths, contents = _files_of(transaction, name)
         if not paths:
-            if any((each.field, each.source) == ("source", name) for each in transaction.read(CORRECTIONS)):
+            if any((each.field, each.source) == ("source", name) for each in read_corrections(transaction)):
                 return ""
             raise InputError(f'No source is named "{source}". `idiomkit sources` lists them.')
         confirm(f"Remove the source {name}: {contents}?")
         texts = {
             path.relative_to(dataset.data).as_posix(): transaction.read_bytes(path).decode() for path in paths
         }
-        [removal] = record_decision(transaction, [Correction("", name, "source", (name,), (), entry="")])
+        removing = Correction("", name, "source", (name,), (), entry="")
+        [removal] = record_decision(transaction, [removing], typed_text(reason, "note", ""))
         with dataset.journal() as journal:
             journal.put(_JOURNAL_JOB, removal.decision, texts)
         for path in paths:

@@ -1,12 +1,21 @@
 """What a dataset holds already, as read and as corrected, so that an import brings none of it back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
-from idiomkit.dataset.records import ADDED, ENTRIES, RESULTS, SOURCES, Entry, Example, Result
-from idiomkit.dataset.search.spellings import Spellings
+from idiomkit.dataset.records import (
+    ADDED,
+    CONTRIBUTED,
+    ENTRIES,
+    RESULTS,
+    SOURCES,
+    Entry,
+    Example,
+    Result,
+)
+from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.formats.items import Item
 from idiomkit.languages.script import fold
@@ -14,7 +23,7 @@ from idiomkit.languages.script import fold
 EntryKey = tuple[str, str, int | str | None, str]  # source, idiom, the source's own id, target
 Fact = tuple[str, str | int | Example]  # a field of an entry, and its value or one of its values
 
-LISTS = ("translations", "spellings", "examples", "tags")
+LISTS = ("translations", "spellings", "examples", "tags", "see_also")
 SINGLES = ("reading", "frequency", "literal", "note", "citation")
 
 
@@ -23,18 +32,22 @@ def facts_of(holder: Entry | Item) -> Iterator[Fact]:
     yield from ((name, value) for name in SINGLES if (value := getattr(holder, name)) not in ("", None))
 
 
+def _by_key(entries: Iterable[Entry]) -> dict[EntryKey, Entry]:
+    return {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
+
+
 class Stored:
     """The entries and results in every target, found by any spelling that their idiom has or had."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.catalogue = load_catalogue(dataset, machine=False)
-        self.spellings = Spellings(self.catalogue.idioms.values())
+        self.spellings, self._corrections = self.catalogue.spellings, self.catalogue.corrections
         self.sources = {source.name: source for source in dataset.read(SOURCES)}
-        self.entries: dict[EntryKey, Entry] = {
-            (entry.source, entry.idiom, entry.key, entry.target): entry
-            for entry in chain(dataset.read(ENTRIES), dataset.read(ADDED))
-        }
-        self._corrections = self.catalogue.corrections
+        self.read = _by_key(chain(dataset.read(ENTRIES), dataset.read(ADDED)))
+        by_decisions = (
+            each.added for each in self._corrections.added_entries() if each.source in self.sources
+        )
+        self.entries = _by_key(filter(None, by_decisions)) | self.read
         self._entries_of: dict[str, list[Entry]] = defaultdict(list)  # by stored id, as is the next
         self._results_of: dict[str, list[Result]] = defaultdict(list)
         for entry in self.entries.values():
@@ -42,68 +55,83 @@ class Stored:
         for result in dataset.read(RESULTS):
             self._results_of[result.idiom].append(result)
         # The catalogue no longer has the forms that were removed or respelt.
-        decided = (entry for entry in self.entries.values() if self._corrections.of(entry.idiom))
-        self._former = Spellings(Idiom(entry.idiom, entry.form) for entry in decided)
+        self._former = Spellings()
+        for each in self._corrections.all:
+            if each.field == "headword" and each.idiom in self._entries_of:
+                self._former.learn(each.idiom, each.found[0])
         self._ids: dict[tuple[str, str], list[str]] = {}
         self._facts: dict[tuple[str, str, str], set[Fact]] = {}
 
     def ids(self, item: Item) -> list[str]:
         """Every id that the item's idiom is, or was, stored under."""
         if (name := (item.language, item.form)) not in self._ids:
-            former = self._former.find(*name) if self._corrections.all else None
-            current = self.spellings.find(*name) if self.entries else None
-            idiom = self.catalogue.idioms.get(current or "") or self.catalogue.get(former or "")
-            entries = sorted(
-                idiom.entries if idiom else (), key=lambda entry: fold(entry.form) != fold(item.form)
-            )
-            self._ids[name] = list(
-                dict.fromkeys(filter(None, [former, *(entry.idiom for entry in entries), current]))
-            )
+            former = self._former.matches(*name) if self._corrections.all else []
+            current = self.spellings.matches(*name) if self.entries else []
+            idioms = filter(None, map(self.catalogue.get, current or former))
+            entries = (entry.idiom for idiom in idioms for entry in idiom.entries)
+            self._ids[name] = list(dict.fromkeys([*former, *entries, *current]))
         return self._ids[name]
 
     def corrected(self, idiom: Idiom) -> list[Entry]:
         """The idiom's entries in every target, as they stand."""
-        read = (
-            entry for each in {entry.idiom for entry in idiom.entries} for entry in self._entries_of[each]
-        )
-        return list(filter(None, map(self._corrections.entry, read)))
+        own = {entry.id for entry in idiom.entries}
+        read = (entry for each in {each.idiom for each in own} for entry in self._entries_of[each])
+        return [entry for each in read if each.id in own and (entry := self._corrections.apply(each))]
+
+    def uses(self, idiom: str) -> bool:
+        return bool(self._entries_of.get(idiom))
 
     def has_entry(self, source: str, idiom: str) -> bool:
         return any(entry.source == source for entry in self._entries_of.get(idiom, ()))
 
-    def id_in(self, source: str, item: Item) -> str | None:
-        """The id under which a source has the item's idiom, be it corrected, merged or removed since."""
+    def entry_for(self, source: str, item: Item) -> tuple[str, int | str | None]:
+        """The stored id and the key of the entry that a file's row joins, or starts.
+
+        It is the entry that the row made before, be that respelt, merged or removed since.
+        """
         own = [
             entry
             for idiom in self.ids(item)
             for entry in self._entries_of.get(idiom, ())
             if entry.source == source
         ]
-        return next((entry.idiom for entry in own if entry.key == item.key), own[0].idiom if own else None)
+        if not own:
+            return self.spellings.id_for(item.language, item.form), item.key
+        best = min(own, key=lambda entry: (not self._was_spelt(entry, item.form), entry.key != item.key))
+        if item.key is None or item.key == best.key:
+            return best.idiom, best.key
+        return self.spellings.find(item.language, item.form) or best.idiom, item.key
 
-    def key_for(self, source: str, idiom: str, item: Item, *, again: bool) -> int | str | None:
-        """The key of the entry that an item joins. With `again`, it is none that was removed."""
-        own = [entry for entry in self._entries_of.get(idiom, ()) if entry.source == source]
-        if again:
-            removed = {entry.key for entry in own if not self._corrections.entry(entry)}
-            return next(key for key in (None, *range(2, len(removed) + 3)) if key not in removed)
-        return own[0].key if own and item.key is None else item.key
+    def _was_spelt(self, entry: Entry, form: str) -> bool:
+        forms = (
+            text for each in self._corrections.about(entry) if each.field == "headword" for text in each.text
+        )
+        return fold(form) in map(fold, (entry.form, *forms))
+
+    def contribution_for(self, item: Item) -> tuple[str, int | str | None]:
+        """The same for `add`, which names the idiom as it is now, and so never an entry that has left it."""
+        idiom = self.spellings.id_for(item.language, item.form)
+        known = self.catalogue.idioms.get(idiom)
+        if own := [entry for entry in (known.entries if known else ()) if entry.source == CONTRIBUTED]:
+            return own[0].idiom, own[0].key
+        used = {entry.key for entry in self._entries_of.get(idiom, ()) if entry.source == CONTRIBUTED}
+        return idiom, next(key for key in chain([None], count(2)) if key not in used)
 
     def facts(self, entry: Entry) -> set[Fact]:
         """All that an entry says or has said."""
         texts = (
             text
-            for each in self._corrections.of(entry.idiom)
-            if (each.source, each.field) == (entry.source, "translation")
+            for each in self._corrections.about(entry)
+            if each.field == "translation"
             for text in each.text
         )
-        corrected = self._corrections.entry(entry) or entry
+        corrected = self._corrections.apply(entry) or entry
         return {*facts_of(entry), *facts_of(corrected), *(("translations", text) for text in texts)}
 
     def _results(self, item: Item, engine: str | None = None) -> list[Result]:
         read = (result for idiom in self.ids(item) for result in self._results_of.get(idiom, ()))
         own = [result for result in read if result.target == item.target and engine in (None, result.engine)]
-        return [*own, *map(self._corrections.result, own)]
+        return [*own, *filter(None, map(self._corrections.apply, own))]
 
     def has_result(self, item: Item, engine: str, texts: tuple[str, ...]) -> bool:
         return any(result.translations == texts for result in self._results(item, engine))

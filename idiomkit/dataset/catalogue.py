@@ -5,26 +5,29 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
-from idiomkit.dataset.corrections import Corrections, Holder, entry_key, source_of, texts_of
+from idiomkit.dataset.corrections import Corrections
+from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.identity import Identities, with_linked
 from idiomkit.dataset.names import language_of
+from idiomkit.dataset.ranking import ranked_entries, source_names
 from idiomkit.dataset.records import (
     ADDED,
-    CONTRIBUTED,
-    CORRECTIONS,
     ENTRIES,
     PETCI_ENGINES,
     RESULTS,
     SNAPSHOTS,
-    SOURCES,
     Doubt,
     Entry,
+    Holder,
     Result,
     Snapshot,
 )
+from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.texts import values_of
 from idiomkit.errors import InputError
-from idiomkit.languages.script import tidy
+from idiomkit.languages import LANGUAGES
+from idiomkit.languages.script import fold, tidy
 from idiomkit.languages.targets import DEFAULT_TARGET
 
 
@@ -38,7 +41,7 @@ class Idiom:
 
     id: str
     form: str
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # its other spellings, and those that it was corrected from
     entries: list[Entry] = field(default_factory=list)
     results: dict[str, list[Result]] = field(default_factory=dict)
     frequency: int | None = None  # the highest that any source gives
@@ -46,6 +49,11 @@ class Idiom:
     @property
     def language(self) -> str:
         return language_of(self.id)
+
+    @property
+    def lead(self) -> Entry:
+        """The entry that gives gold."""
+        return next((entry for entry in self.entries if entry.translations), self.entries[0])
 
     @property
     def reading(self) -> str:
@@ -80,28 +88,58 @@ class Catalogue:
     other_targets: frozenset[str] = frozenset()  # those that some entry has
 
     def get(self, stored_id: str) -> Idiom | None:
-        return self.idioms.get(self.identities.current(stored_id))
+        return self.idioms.get(stored_id) or self.idioms.get(self.identities.successor(stored_id) or "")
 
     def idiom_of(self, entry: Entry) -> Idiom:
         """The idiom of one of `entries`."""
-        return self.idioms[self.identities.current(entry.idiom, entry.form)]
+        return self.idioms[self.identities.current(self.identities.home(entry))]
 
-    def _is_merged(self, stored_id: str, form: str) -> bool:
-        return bool(merged := self.identities.merged) and self.identities.unmerged(stored_id, form) in merged
+    def read_spellings(self) -> Spellings:
+        """How the entries spell their idioms now. A spelling that was corrected away names nothing."""
+        spellings = Spellings(self.identities.merged)
+        for idiom in self.idioms.values():
+            for entry in idiom.entries:
+                spellings.learn(idiom.id, entry.form, entry.spellings)
+        return spellings
+
+    spellings = cached_property(read_spellings)
+
+    def named(self, name: str) -> list[Idiom]:
+        """What a person may mean by an id or a spelling. Idioms spelt exactly so hide the others."""
+        if name in self.idioms:
+            return [self.idioms[name]]
+        found = [self.idioms[key] for code in LANGUAGES for key in self.spellings.matches(code, name)]
+        return [idiom for idiom in found if fold(idiom.form) == fold(name)] or found
+
+    def _is_guest(self, holder: Holder) -> bool:
+        """True for what came with an idiom that was merged into this one."""
+        home = (
+            self.identities.home(holder)
+            if isinstance(holder, Entry)
+            else self.identities.home_of_result(holder)
+        )
+        return home in self.identities.merged
 
     def _has_row(self, entry: Entry, lead: Entry) -> bool:
         if entry is lead:
             return True
         beside_lead = (entry.source, entry.target) == (lead.source, lead.target)
-        return beside_lead and not self._is_merged(entry.idiom, entry.form)
+        return beside_lead and not self._is_guest(entry)
 
-    def _machine(self, results: list[Result], entry: Entry, leads: bool) -> tuple[str, ...]:
-        """An engine's answer for an entry. Those for idioms that were merged in follow the leading one's."""
-        own = next((result for result in results if result.entry == entry.key), results[0])
+    def answers(self, row_entry: Entry, engine: str) -> list[Result]:
+        """An engine's result for a row's entry. On an idiom's first row, those of merged idioms follow."""
+        idiom = self.idiom_of(row_entry)
+        results = idiom.results[engine]
+        own = next((result for result in results if result.entry == row_entry.key), results[0])
+        if len(results) == 1 or row_entry is not idiom.lead:
+            return [own]
+        return [own, *(other for other in results if other is not own and self._is_guest(other))]
+
+    def _machine(self, entry: Entry, engine: str) -> tuple[str, ...]:
+        own, *others = self.answers(entry, engine)
         texts = own.translations
-        for other in results if leads else ():
-            if other is not own and self._is_merged(other.idiom, other.query):
-                texts += tuple(text for text in other.translations if text not in texts)
+        for other in others:
+            texts += tuple(text for text in other.translations if text not in texts)
         return texts
 
     def rows(self) -> Iterator[Row]:
@@ -111,7 +149,7 @@ class Catalogue:
         """
         for entry in self.entries:
             idiom = self.idiom_of(entry)
-            lead = next((other for other in idiom.entries if other.translations), idiom.entries[0])
+            lead = idiom.lead
             if not self._has_row(entry, lead):
                 continue
             book, sources = list(entry.translations), [entry.source] * len(entry.translations)
@@ -124,9 +162,7 @@ class Catalogue:
                         book += new
                         sources += [other.source] * len(new)
             machine = {
-                engine: self._machine(results, entry, entry is lead)
-                for engine in self.engines
-                if (results := idiom.results.get(engine))
+                engine: self._machine(entry, engine) for engine in self.engines if engine in idiom.results
             }
             yield Row(idiom, entry, tuple(book), tuple(sources), machine)
 
@@ -157,10 +193,11 @@ class Catalogue:
             if doubt.target != self.target:
                 continue
             if doubt.field == "other":
-                yield from [doubt] * (not self.corrections.settling(doubt))
+                if not self.corrections.settling(doubt):
+                    yield doubt
                 continue
-            holders = [each for each in self.stored_under(doubt.idiom) if source_of(each) == doubt.source]
-            keys = (entry_key(holder) for holder in holders if (doubt.field, doubt.text) in texts_of(holder))
+            holders = [each for each in self.stored_under(doubt.idiom) if each.id.source == doubt.source]
+            keys = (holder.id.key for holder in holders if doubt.text in values_of(holder, doubt.field))
             for key in dict.fromkeys(key for key in keys if doubt.entry in (None, key)):
                 named = replace(doubt, entry=key if len(holders) > 1 else None)
                 if not self.corrections.settling(named):
@@ -197,56 +234,45 @@ def find_snapshot(dataset: Dataset, name: str) -> Snapshot:
     return matches[0]
 
 
-def _ranked_entries(
-    dataset: Dataset, language: str | None, source: str | None, only: Collection[str] | None
-) -> list[Entry]:
-    names = [*(known.name for known in dataset.read(SOURCES)), CONTRIBUTED]
-    if source is not None and source not in names:
-        raise InputError(f'No source is named "{source}". The sources are: {", ".join(names)}.')
-    rank = {name: place for place, name in enumerate(names)} | {dataset.settings.gold: -1}
-    added = sorted(dataset.read(ADDED, only, language=language), key=lambda entry: (entry.date, entry.idiom))
-    entries = chain(dataset.read(ENTRIES, only, language=language), added)
-    return sorted(entries, key=lambda entry: rank.get(entry.source, len(names)))
-
-
 def _in_target(pairs: list[tuple[Entry, Entry]], target: str) -> Iterator[tuple[Entry, Entry]]:
     """The entries of one target, and an untranslated one for each place that has only other targets."""
-    covered = {(entry.idiom, entry.source, entry.key) for _, entry in pairs if entry.target == target}
+    covered = {entry.id for _, entry in pairs if entry.target == target}
     for read, entry in pairs:
         if entry.target == target:
             yield read, entry
-        elif (place := (entry.idiom, entry.source, entry.key)) not in covered:
-            covered.add(place)
+        elif entry.id not in covered:
+            covered.add(entry.id)
             yield read, replace(entry, translations=(), literal="", examples=())
 
 
-def _gather_idioms(
-    stored: list[Entry], corrections: Corrections, source: str | None, target: str
+def gather_idioms(
+    stored: list[Entry], corrections: Corrections, source: str | None = None, target: str = DEFAULT_TARGET
 ) -> Catalogue:
-    pairs = [(read, entry) for read in stored if (entry := corrections.entry(read))]
-    identities = Identities(pairs, corrections)
+    """A catalogue of entries as read, without the engines' results."""
+    pairs = [(read, entry) for read in stored if (entry := corrections.apply(read))]
+    identities = Identities(stored, [entry for _, entry in pairs], corrections)
     chosen = [pair for pair in _in_target(pairs, target) if source in (None, pair[1].source)]
     others = frozenset(entry.target for entry in stored) - {target}
     catalogue = Catalogue({}, [entry for _, entry in chosen], [], corrections, identities, target, others)
-
-    def is_guest(pair: tuple[Entry, Entry]) -> bool:
-        return identities.unmerged(pair[1].idiom, pair[1].form) in identities.merged
-
-    for read, entry in sorted(chosen, key=is_guest) if identities.merged else chosen:
-        key = identities.current(entry.idiom, entry.form)
-        if (idiom := catalogue.idioms.get(key)) is None:
-            idiom = catalogue.idioms[key] = Idiom(key, tidy(identities.respelt.get(key, entry.form)))
-        idiom.entries.append(entry)
-        former = () if identities.has_moved(entry.idiom, entry.form) else (read.form,)
-        for form in (entry.form, *former, *entry.spellings):
-            if form != idiom.form and form not in idiom.aliases:
-                idiom.aliases += (form,)
+    for read, entry in sorted(chosen, key=lambda pair: identities.home(pair[1]) in identities.merged):
+        _add_entry(catalogue, read, entry)
     for _, entry in pairs:
-        if entry.frequency is not None and (
-            idiom := catalogue.idioms.get(identities.current(entry.idiom, entry.form))
-        ):
+        idiom = catalogue.idioms.get(identities.current(identities.home(entry)))
+        if idiom and entry.frequency is not None:
             idiom.frequency = max(entry.frequency, idiom.frequency or 0)
     return catalogue
+
+
+def _add_entry(catalogue: Catalogue, read: Entry, entry: Entry) -> None:
+    move = catalogue.identities.moves.get(entry.id)
+    key = catalogue.identities.current(move.into if move else entry.idiom)
+    if (idiom := catalogue.idioms.get(key)) is None:
+        idiom = catalogue.idioms[key] = Idiom(key, tidy(move.form if move and move.form else entry.form))
+    idiom.entries.append(entry)
+    left_its_idiom = move and not move.whole and move.into != entry.idiom
+    for form in (entry.form, entry.form if left_its_idiom else read.form, *entry.spellings):
+        if form != idiom.form and form not in idiom.aliases:
+            idiom.aliases += (form,)
 
 
 def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
@@ -254,15 +280,15 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     identities = catalogue.identities
     newest: dict[tuple[str, str], list[Result]] = {}
     for read in results:
-        # What an engine made of a misspelling says nothing about the idiom that it was joined to.
-        if not identities.is_misspelling(read.idiom, read.query):
-            key = identities.unmerged(read.idiom, read.query), read.engine
-            same_pass = [result for result in newest.get(key, ()) if result.snapshot == read.snapshot]
-            newest[key] = [*same_pass, catalogue.corrections.result(read)]
+        if home := identities.home_of_result(read):
+            same_pass = [
+                each for each in newest.get((home, read.engine), ()) if each.snapshot == read.snapshot
+            ]
+            newest[home, read.engine] = [*same_pass, catalogue.corrections.apply(read) or read]
     engines = set()
-    for idiom_id, engine in sorted(newest, key=lambda key: key[0] in identities.merged):
-        if idiom := catalogue.idioms.get(identities.merged.get(idiom_id, idiom_id)):
-            idiom.results.setdefault(engine, []).extend(newest[idiom_id, engine])
+    for home, engine in sorted(newest, key=lambda key: key[0] in identities.merged):
+        if idiom := catalogue.idioms.get(identities.current(home)):
+            idiom.results.setdefault(engine, []).extend(newest[home, engine])
             engines.add(engine)
     catalogue.engines = [name for name in PETCI_ENGINES if name in engines] + sorted(
         engines - set(PETCI_ENGINES)
@@ -285,9 +311,13 @@ def load_catalogue(
     snapshot alone. `machine=False` skips the engines' results. `only` reads just the idioms with those
     ids and any that decisions link to them, which is much quicker.
     """
-    corrections = Corrections(dataset.read(CORRECTIONS))
+    if source is not None and source not in (names := source_names(dataset)):
+        raise InputError(f'No source is named "{source}". The sources are: {", ".join(names)}.')
+    corrections = Corrections(read_corrections(dataset))
     only = None if only is None else with_linked(only, corrections.all)
-    catalogue = _gather_idioms(_ranked_entries(dataset, language, source, only), corrections, source, target)
+    catalogue = gather_idioms(
+        ranked_entries(dataset, corrections, language, only), corrections, source, target
+    )
     pinned = {snapshot.engine for snapshot in snapshots}
     results = (
         dataset.read(RESULTS, only, language=language, engine=snapshot.engine, snapshot=snapshot.name)

@@ -1,24 +1,37 @@
-"""Which idiom each entry belongs to, once people have corrected headwords and merged idioms."""
+"""Which idiom each entry belongs to, once people have respelt headwords and merged idioms."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.names import idiom_id, language_of
-from idiomkit.dataset.records import Correction, Entry
+from idiomkit.dataset.older_corrections import Move, older_moves
+from idiomkit.dataset.records import Correction, Entry, HolderId, Result
+from idiomkit.dataset.spellings import SECOND
 from idiomkit.languages import source_language
 from idiomkit.languages.script import fold
 
-_SECOND = "~"  # after an id that another idiom, since respelt, already has
+
+def _is_older_respelling(correction: Correction) -> bool:
+    return (
+        correction.field == "headword"
+        and not correction.has_ids
+        and correction.text not in ((), correction.found)
+    )
 
 
 def linked_ids(correction: Correction) -> set[str]:
-    """The correction's idiom, and any that it may move entries to."""
+    """The correction's idiom, and any that it moves entries to or places one after."""
     ids, language = {correction.idiom}, language_of(correction.idiom)
-    if correction.field == "idiom":
+    if correction.into:
+        ids.add(correction.into)
+    elif correction.after:
+        ids.add(correction.after.idiom)
+    elif correction.field == "idiom":
         ids.update(correction.text)
-    elif correction.field == "headword" and correction.text not in ((), correction.found):
+    elif _is_older_respelling(correction):
         forms = source_language(language).spellings(correction.text[0])
-        ids.update(idiom_id(language, form) + mark for form in forms for mark in ("", _SECOND))
+        ids.update(idiom_id(language, form) + mark for form in forms for mark in ("", SECOND))
     return ids
 
 
@@ -31,73 +44,62 @@ def with_linked(ids: Iterable[str], corrections: Iterable[Correction]) -> set[st
 
 
 class Identities:
-    """Made from each entry as read and as corrected. Stored records keep their ids; this is derived.
+    """An entry's home is the idiom that it was stored under, or the one that its respelling names.
 
-    An idiom whose entries are all respelt keeps its id, or joins the idiom that has the new spelling. An
-    entry that is respelt while others stay goes to that idiom, or to a new one, alone.
+    A home is an idiom of its own until it is merged into another.
     """
 
-    def __init__(self, pairs: Sequence[tuple[Entry, Entry]], corrections: Corrections) -> None:
-        self.respelt: dict[str, str] = {}  # stored id -> the new form of the whole idiom
-        self.joined: dict[str, str] = {}  # stored id -> the id that stands for it now
-        self.merged: dict[str, str] = {}  # the same for `merge`, which keeps machine results
-        self._moved: dict[tuple[str, str], str] = {}  # (stored id, folded form) -> the id that took it
-        if changed := [entry for read, entry in pairs if entry.form != read.form]:
-            self._respell(pairs, changed, corrections)
-        if merges := list(corrections.merges()):
-            self._merge(merges, {self.unmerged(entry.idiom, entry.form) for _, entry in pairs})
+    def __init__(self, stored: Sequence[Entry], standing: Sequence[Entry], corrections: Corrections) -> None:
+        """`stored` are the entries as read, and `standing` what `corrections` has made of them."""
+        self.moves = _older_moves(stored, corrections)
+        older_homes = {entry.idiom: move.into for entry, move in self.moves.items() if move.whole}
+        for entry_id, respellings in corrections.respellings.items():
+            was_whole = entry_id not in self.moves or self.moves[entry_id].whole
+            whole = was_whole and all(each.whole for each in respellings)
+            self.moves[entry_id] = Move(respellings[-1].into, whole)
 
-    def _respell(
-        self, pairs: Sequence[tuple[Entry, Entry]], changed: Sequence[Entry], corrections: Corrections
-    ) -> None:
-        staying = {entry.idiom for read, entry in pairs if entry.form == read.form}
-        whole = {entry.idiom: entry.form for entry in changed if corrections.respells_whole_idiom(entry)}
-        self.respelt = {entry.idiom: entry.form for entry in reversed(changed) if entry.idiom not in staying}
-        self.respelt |= whole
-        taken = {entry.idiom for _, entry in pairs}
-        owners = {
-            idiom_id(language_of(entry.idiom), entry.form): entry.idiom
-            for read, entry in pairs
-            if entry.form == read.form and entry.idiom not in self.respelt
-        }
+        self.merged: dict[str, str] = {}  # a home, and the id of the idiom that it is part of
+        for merge in (each for each in corrections.all if each.field == "idiom" and each.text):
+            host = merge.text[0] if merge.into else older_homes.get(merge.text[0], merge.text[0])
+            self._merge(self.current(merge.idiom), self.current(host))
 
-        def owner(entry: Entry, form: str, new_id: str) -> str:
-            language = language_of(entry.idiom)
-            forms = [form] if entry.idiom in whole else source_language(language).spellings(form)
-            known = (owners[key] for each in forms if (key := idiom_id(language, each)) in owners)
-            return owners.setdefault(idiom_id(language, form), next(known, new_id))
+        self._homes = {self.home(entry) for entry in standing}
+        self._moved: dict[str, list[Entry]] = defaultdict(list)  # by the id that they were stored under
+        for entry in standing:
+            if entry.id in self.moves:
+                self._moved[entry.idiom].append(entry)
 
-        for entry in changed:
-            if entry.idiom in self.respelt and entry.idiom not in self.joined:
-                self.joined[entry.idiom] = owner(entry, self.respelt[entry.idiom], entry.idiom)
-        for entry in changed:
-            if entry.form != self.respelt.get(entry.idiom):
-                new_id = idiom_id(language_of(entry.idiom), entry.form)
-                home = owner(entry, entry.form, new_id + _SECOND if new_id in taken else new_id)
-                if home != self.joined.get(entry.idiom, entry.idiom):
-                    self._moved[entry.idiom, fold(entry.form)] = home
+    def _merge(self, guest: str, host: str) -> None:
+        if guest != host:
+            self.merged = {home: host if idiom == guest else idiom for home, idiom in self.merged.items()}
+            self.merged[guest] = host
 
-    def _merge(self, merges: Sequence[tuple[str, str]], present: set[str]) -> None:
-        for stored, into in merges:
-            gone, kept = self.joined.get(stored, stored), self.current(into)
-            if gone != kept and gone not in self.merged and {gone, kept} <= present:
-                self.merged = {key: kept if home == gone else home for key, home in self.merged.items()}
-                self.merged[gone] = kept
+    def home(self, entry: Entry) -> str:
+        return move.into if self.moves and (move := self.moves.get(entry.id)) else entry.idiom
 
-    def has_moved(self, stored_id: str, form: str) -> bool:
-        """True for an entry that a corrected headword took away from the rest of its idiom."""
-        return bool(self._moved) and (stored_id, fold(form)) in self._moved
+    def current(self, home: str) -> str:
+        return self.merged.get(home, home)
 
-    def unmerged(self, stored_id: str, form: str = "") -> str:
-        """The id of the idiom that a record with this id and form belongs to, but for merges."""
-        if self.has_moved(stored_id, form):
-            return self._moved[stored_id, fold(form)]
-        return self.joined.get(stored_id, stored_id)
+    def home_of_result(self, result: Result) -> str | None:
+        """None where the idiom that was asked is gone: an answer to a misspelling says nothing of another."""
+        for entry in self._moved.get(result.idiom, ()):
+            if fold(entry.form) == fold(result.query):  # imported beside the entry after it had moved
+                return self.home(entry)
+        return result.idiom if result.idiom in self._homes else None
 
-    def current(self, stored_id: str, form: str = "") -> str:
-        unmerged = self.unmerged(stored_id, form)
-        return self.merged.get(unmerged, unmerged)
+    def successor(self, stored_id: str) -> str | None:
+        """The idiom that the counts and sentences stored under an id are now about, if any."""
+        if stored_id in self._homes:
+            return self.current(stored_id)
+        joined = (entry for entry in self._moved.get(stored_id, ()) if self.moves[entry.id].whole)
+        return next((self.current(self.home(entry)) for entry in joined), None)
 
-    def is_misspelling(self, stored_id: str, query: str) -> bool:
-        """True where an engine was asked a form that has since been corrected to another idiom's."""
-        return self.joined.get(stored_id, stored_id) != stored_id and not self.has_moved(stored_id, query)
+
+def _older_moves(stored: Sequence[Entry], corrections: Corrections) -> dict[HolderId, Move]:
+    """They follow from the older corrections alone, so that no later decision changes what they did."""
+    if not (respellings := [*filter(_is_older_respelling, corrections.all)]):
+        return {}
+    older = Corrections(each for each in corrections.all if each.field == "headword" and not each.has_ids)
+    concerned = set().union(*map(linked_ids, respellings))
+    pairs = [(read, entry) for read in stored if read.idiom in concerned and (entry := older.apply(read))]
+    return older_moves(pairs, respellings)

@@ -12,7 +12,7 @@ _WINDOWS_DEVICE = re.compile(r"^(?:con|prn|aux|nul|com\d|lpt\d)(?=$|\.)")
 
 
 def idiom_id(language: str, form: str) -> str:
-    """The id for an idiom first seen as `form`. Use `Spellings.id_for` where it may already exist."""
+    """The id for an idiom first seen as `form`. Use `Spellings.id_for` where it may be taken."""
     return f"{language}:{fold(form)}"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import JsonValue
 
@@ -23,13 +23,23 @@ CONTRIBUTED = "contributed"  # the source that `add` writes to; it needs no line
 RESERVED_NAMES = (CONTRIBUTED, "llm", "dictionary", "gold", "human", "machine")
 
 Field = Literal["headword", "translation", "other"]
+# What else an entry has. A detail's name is that of one of its texts: an entry's `tags` are each a "tag".
 Detail = Literal[
-    "reading", "literal", "note", "citation", "example"
-]  # what else of an entry can be corrected
+    "reading", "frequency", "literal", "note", "citation", "example", "spelling", "tag", "see_also"
+]
+TextField = Literal["headword", "translation"] | Detail
 
 
 def today() -> str:
     return datetime.now(UTC).date().isoformat()
+
+
+class HolderId(NamedTuple):
+    """Names an entry in all its targets, or an engine's answers for an idiom. No correction changes it."""
+
+    idiom: str  # the id that it was stored under
+    source: str  # a dictionary or an engine
+    key: int | str  # the source's own id, or "" where it has none
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +55,7 @@ class Source(Record):
     settings: dict[str, JsonValue] = dataclasses.field(
         default_factory=dict
     )  # how it was read, such as a layout
+    citation: str = ""  # how its makers ask to be cited
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +91,11 @@ class Entry(Record):
     note: str = ""
     citation: str = ""  # where the idiom comes from
     tags: tuple[str, ...] = ()
+    see_also: tuple[str, ...] = ()  # the idioms that the source refers to
+
+    @property
+    def id(self) -> HolderId:
+        return HolderId(self.idiom, self.source, "" if self.key is None else self.key)
 
     def joined(self, later: "Entry") -> "Entry":
         """This entry with what `later` adds: more in its lists, values for its gaps, a new frequency."""
@@ -132,6 +148,14 @@ class Result(Record):
     target: str = DEFAULT_TARGET
     visible: bool | None = None  # for a site: whether the browser's window was shown
 
+    @property
+    def id(self) -> HolderId:
+        """The same in every snapshot, so that a text which the engine gives again keeps its corrections."""
+        return HolderId(self.idiom, self.engine, "" if self.entry is None else self.entry)
+
+
+Holder = Entry | Result  # what holds translations
+
 
 @dataclass(frozen=True, slots=True)
 class Doubt(Record):
@@ -155,6 +179,7 @@ class Doubt(Record):
     kind: str = ""  # a word or two for what raised it, such as "spelling"
     # Where the doubtful words are in the evidence: left, top, right and bottom, as shares of its size
     boxes: tuple[tuple[float, float, float, float], ...] = ()
+    variant: str = ""  # the id of an idiom that this one may be merged into
 
     @property
     def id(self) -> str:
@@ -167,29 +192,53 @@ class Doubt(Record):
 
 @dataclass(frozen=True, slots=True)
 class Correction(Record):
-    """A person's decision: in this entry or result, the neighbouring texts `found` become `text`.
+    """A part of a person's decision: in this entry or result, the texts with these `ids` become `text`.
 
-    One for one is an edit, one for two a split, two for one a merge, and nothing in `text` a rejection
-    (of the whole entry, for a headword). Equal sides dismiss the doubt and change nothing.
+    One for one is an edit, one for two a split, two for one a join, none for one an addition, and one for
+    none a rejection (of the whole entry, for a headword). Equal sides dismiss a doubt and change nothing.
 
-    The field "idiom" merges the idiom into the one whose id is `text`, and "source" notes a source's removal.
+    Four fields are about no text. "entry" adds the entry `added`. "idiom" merges the idiom into the one whose
+    id is `text`. "source" notes a source's removal, and "other" dismisses a doubt.
     """
 
     idiom: str
     source: str
-    field: Field | Detail | Literal["idiom", "source"]
-    found: tuple[str, ...]
+    field: TextField | Literal["entry", "idiom", "source", "other"]
+    found: tuple[str, ...]  # what the texts read, which is checked
     text: tuple[str, ...]
     date: str = ""
     doubt: str = ""  # the id of the doubt that it settles
-    # The entry's key, or "" where it has none. None, as in format 1, means each of the idiom's entries in
-    # the source, and makes a headword correction respell the idiom in every source.
-    entry: int | str | None = None
+    entry: int | str | None = None  # as in `HolderId`. Format 1 has None, for each entry in the source.
     target: str = DEFAULT_TARGET
     order: int = 0
     decision: str = ""  # the id that all corrections of one command or click share
     overrules: tuple[str, ...] = ()  # the earlier decisions on this text that its maker could see
     unread: bool = False  # made by a replacement in every text, so that the rest of it may still be doubted
+    ids: tuple[str, ...] = ()  # of `found`. Formats 1 and 2 have neither these nor the next three.
+    new_ids: tuple[str, ...] = ()  # of `text`
+    into: str = ""  # for a respelt headword, the id of the entry's idiom from now on
+    whole: bool = False  # and whether all entries of its idiom were respelt together
+    added: Entry | None = None
+    after: HolderId | None = None  # the entry that `added` follows; None for the start of the source
+    author: str = ""
+    reason: str = ""
+    part: int = 0  # its place in the decision, from 1. It is counted on reading, and never stored.
+
+    @property
+    def holder(self) -> HolderId:
+        return HolderId(self.idiom, self.source, "" if self.entry is None else self.entry)
+
+    @property
+    def has_ids(self) -> bool:
+        return bool(self.ids or self.new_ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Undone(Record):
+    """A correction that was taken back, though its line stays."""
+
+    decision: str
+    part: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,6 +248,9 @@ class Edition(Record):
     version: str
     date: str
     order: int
+    checksums: dict[str, str] = dataclasses.field(default_factory=dict)  # by file; formats 1 and 2 have none
+    decisions: tuple[str, ...] = ()  # those that it includes
+    shares: tuple[int, ...] = ()  # of its train, dev and test splits, in percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +260,7 @@ class Released(Record):
     idiom: str
     form: str
     digests: dict[str, str]  # of its translations, by source
+    split: str = ""
 
 
 def _by_rank(sources: Iterable[Source]) -> list[Source]:
@@ -261,6 +314,7 @@ CORRECTIONS: Table[Correction] = Table(
     upgrade=_as_decision,
     arrange=lambda corrections: sorted(corrections, key=lambda each: (each.order, each.date, each.decision)),
 )
+UNDONE = Table(Undone, "undone/{decision}+{part}.jsonl")
 EDITIONS = Table(
     Edition,
     "releases/{version}/release.jsonl",
@@ -277,6 +331,7 @@ CORE_TABLES: tuple[Table, ...] = (
     SENTENCE_RESULTS,
     DOUBTS,
     CORRECTIONS,
+    UNDONE,
     EDITIONS,
     RELEASED,
 )

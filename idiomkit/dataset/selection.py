@@ -6,20 +6,16 @@ from collections.abc import Sequence
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.corpus_records import COUNTS
-from idiomkit.dataset.search.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
-from idiomkit.languages import LANGUAGES
 
 
 def _named(catalogue: Catalogue, names: Sequence[str]) -> list[Idiom]:
-    spellings = Spellings(catalogue.idioms.values())
     chosen: dict[str, Idiom] = {}
     for name in names:
-        ids = [found for language in LANGUAGES if (found := spellings.find(language, name))]
-        if not ids:
+        if not (idioms := catalogue.named(name)):
             raise InputError(f'"{name}" is not in the dataset. Add it first with `idiomkit add`.')
-        chosen |= {found: catalogue.idioms[found] for found in ids}
+        chosen |= {idiom.id: idiom for idiom in idioms}
     return list(chosen.values())
 
 

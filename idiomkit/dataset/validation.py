@@ -2,21 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from idiomkit._plural import counted
+from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
 from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.identity import Identities
+from idiomkit.dataset.decisions import standing
+from idiomkit.dataset.identity import linked_ids
 from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
 from idiomkit.dataset.names import file_stems, language_of
+from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
     CORE_TABLES,
     CORRECTIONS,
     ENTRIES,
+    UNDONE,
     Correction,
     Entry,
     Released,
@@ -24,9 +29,10 @@ from idiomkit.dataset.records import (
     Snapshot,
     Source,
 )
+from idiomkit.dataset.storage.commit import MARKED_FILE, is_half_written
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
-from idiomkit.dataset.storage.table import Record, Table
+from idiomkit.dataset.storage.table import R, Record, Table
 from idiomkit.languages import LANGUAGES, source_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk
@@ -60,12 +66,12 @@ class _Checker:
         self.first_line: dict[tuple[object, ...], _Place] = {}
         self.sources = {CONTRIBUTED}
         self.snapshots: set[str] = set()
-        self.entries: list[tuple[_Place, Entry, Entry | None]] = []  # as read, and as corrected
+        self.entries: dict[Entry, _Place] = {}  # as read
+        self.ranks: dict[str, tuple[int, _Place]] = {}  # each source's order
         self.mentions: dict[tuple[str, str], list[int]] = {}  # the lines of each file that name each idiom
         self.decided: dict[Correction, _Place] = {}
-        lines = (record for path in dataset.files(CORRECTIONS) for _, record in CORRECTIONS.scan(path))
-        sound = (each for each in lines if isinstance(each, Correction) and not _shape_fault(each))
-        self.corrections = Corrections(CORRECTIONS.arrange(sound))
+        sound = (each for each in _readable(dataset, CORRECTIONS) if not _shape_fault(each))
+        self.corrections = Corrections(standing(CORRECTIONS.arrange(sound), _readable(dataset, UNDONE)))
 
     def repeats(self, place: _Place, *key: object) -> Iterator[str]:
         if (first := self.first_line.setdefault(key, place)) != place:
@@ -82,14 +88,14 @@ class _Checker:
         if not has_cjk(entry.form):
             yield f'the idiom "{entry.form}" is not Chinese, Japanese or Korean'
         elif language in LANGUAGES:
-            self.entries.append((place, entry, self.corrections.entry(entry)))
+            self.entries[entry] = place
         if table is ADDED and not all(text.strip() for text in entry.translations):
             yield "a translation is empty"
         file = path if table is ADDED else None  # the files of one idiom's additions make one entry
         yield from self.repeats(place, "entry", file, entry.source, entry.idiom, entry.key, entry.target)
 
     def result(self, result: Result, path: Path, place: _Place) -> Iterator[str]:
-        self.corrections.result(result)
+        self.corrections.apply(result)
         snapshot = f"{result.engine}/{result.snapshot}"
         if snapshot not in self.snapshots:
             yield f'the snapshot "{snapshot}" is not in data/snapshots/'
@@ -106,6 +112,7 @@ class _Checker:
         match record:
             case Source():
                 self.sources.add(record.name)
+                self.ranks[record.name] = record.order, place
                 yield from self.repeats(place, "source", record.name)
             case Snapshot():
                 self.snapshots.add(record.id)
@@ -118,57 +125,80 @@ class _Checker:
                 self.decided[record] = place
                 yield from filter(None, [_shape_fault(record)])
 
+    def place_of(self, correction: Correction) -> _Place:
+        return self.decided[replace(correction, part=0)]
+
+    def catalogue(self) -> Catalogue:
+        """Call this, and then the rest, once every line has been seen."""
+        additions = [each for each in self.corrections.added_entries() if each.source in self.sources]
+        entries = with_added(list(self.entries), additions)
+        self.entries |= {each.added: self.place_of(each) for each in additions if each.added}
+        return gather_idioms(entries, self.corrections)
+
     def decisions(self) -> Iterator[Fault]:
-        """Call this and `idioms` once every line has been seen."""
         rivals = set()
         for earlier, later in self.corrections.contradictions():
             rivals.add(later)
             yield Fault(
-                *self.decided[later],
-                f"contradicts {self.decided[earlier]}: "
+                *self.place_of(later),
+                f"contradicts {self.place_of(earlier)}: "
                 f'"{" / ".join(later.found)}" of {later.idiom} was decided in '
                 f"two ways. Take one back: idiomkit undo {earlier.decision}, "
                 f"or idiomkit undo {later.decision}",
             )
         removed = {each.source for each in self.corrections.all if each.field == "source"}
-        for correction, place in self.decided.items():
-            if (
-                self.corrections.is_stale(correction)
-                and correction not in rivals
-                and correction.source not in removed
-            ):
-                found = " / ".join(correction.found)
-                message = (
-                    f'stale correction: {correction.source} no longer has "{found}" for {correction.idiom}'
-                )
-                yield Fault(*place, message, warning=True)
+        for each in self.corrections.all:
+            if self.corrections.is_stale(each) and each not in rivals and each.source not in removed:
+                found = " / ".join(each.found)
+                message = f'stale correction: {each.source} no longer has "{found}" for {each.idiom}'
+                yield Fault(*self.place_of(each), message, warning=True)
 
-    def idioms(self) -> Iterator[Fault]:
-        identities = Identities([(read, entry) for _, read, entry in self.entries if entry], self.corrections)
-        known, spelt = {read.idiom for _, read, _ in self.entries}, dict[tuple[str, str], tuple[str, str]]()
-        for place, _, entry in self.entries:
-            if entry:
-                known.add(identities.unmerged(entry.idiom, entry.form))
-                messages = [*_entry_warnings(entry)]
-                own, language = identities.current(entry.idiom, entry.form), language_of(entry.idiom)
-                for key in source_language(language).keys(entry.form):
-                    other, form = spelt.setdefault((language, key), (own, entry.form))
-                    if other != own:
-                        messages.append(
-                            f"{entry.form} is {form} in another spelling; try: "
-                            f"idiomkit merge {entry.form} {form}"
-                        )
-                yield from (Fault(*place, message, warning=True) for message in dict.fromkeys(messages))
+    def ties(self, catalogue: Catalogue, gold: str) -> Iterator[Fault]:
+        """Two branches that each add a source give both the same rank."""
+        tied: Counter[tuple[str, ...]] = Counter()
+        for idiom in catalogue.idioms.values():
+            names = {entry.source for entry in idiom.entries if entry.translations} & self.ranks.keys()
+            best = min((self.ranks[name][0] for name in names), default=0)
+            leading = sorted(name for name in names if self.ranks[name][0] == best)
+            if len(leading) > 1 and gold not in names:
+                tied[tuple(leading)] += 1
+        for sources, count in tied.items():
+            message = (
+                f"{' and '.join(sources)} tie for the lead, so only their dates and names decide the gold of "
+                f"{counted(count, 'idiom')}. Choose one with: idiomkit sources NAME --before OTHER"
+            )
+            yield Fault(*self.ranks[sources[-1]][1], message, warning=True)
+
+    def headwords(self, catalogue: Catalogue) -> Iterator[Fault]:
+        spelt: dict[tuple[str, str], Idiom] = {}
+        for read, place in self.entries.items():
+            if (entry := self.corrections.apply(read)) is None:
+                continue
+            idiom, messages = catalogue.idiom_of(entry), [*_entry_warnings(entry)]
+            for key in source_language(idiom.language).keys(entry.form):
+                if (other := spelt.setdefault((idiom.language, key), idiom)) is not idiom:
+                    names = (idiom.id, other.id) if idiom.form == other.form else (entry.form, other.form)
+                    command = f"idiomkit merge {' '.join(names)}"
+                    messages.append(f"{entry.form} is {other.form} in another spelling; try: {command}")
+            yield from (Fault(*place, message, warning=True) for message in dict.fromkeys(messages))
+
+    def unused_lines(self) -> Iterator[Fault]:
+        known = {entry.idiom for entry in self.entries}.union(*map(linked_ids, self.corrections.all))
         unused, first = Counter[str](), dict[str, tuple[int, str]]()
         for (path, idiom), lines in self.mentions.items():
             if idiom not in known:
                 unused[path] += len(lines)
                 first.setdefault(path, (lines[0], idiom))
         for path, (line, idiom) in first.items():
-            more = f", nor are {counted(unused[path] - 1, 'other')} like it" * (unused[path] > 1)
-            yield Fault(
-                path, line, f"no entry has the idiom {idiom}, so this line is not used{more}", warning=True
-            )
+            message = f"no entry has the idiom {idiom}, so this line is not used"
+            if unused[path] > 1:
+                message += f", nor are {counted(unused[path] - 1, 'other')} like it"
+            yield Fault(path, line, message, warning=True)
+
+
+def _readable(dataset: Dataset, table: Table[R]) -> Iterator[R]:
+    lines = (record for path in dataset.files(table) for _, record in table.scan(path))
+    return (record for record in lines if not isinstance(record, str))
 
 
 def _is_in_its_file(result: Result, path: Path) -> bool:
@@ -177,11 +207,14 @@ def _is_in_its_file(result: Result, path: Path) -> bool:
 
 
 def _shape_fault(correction: Correction) -> str | None:
-    if correction.field in ("translation", "other") or (
-        len(correction.found) == 1 and len(correction.text) <= 1
-    ):
-        return None
-    return f'a {correction.field} correction has one text in "found" and at most one in "text"'
+    found, text = len(correction.found), len(correction.text)
+    if correction.has_ids and (len(correction.ids), len(correction.new_ids)) != (found, text):
+        return 'a correction has one of "ids" for each of "found", and one of "new_ids" for each of "text"'
+    if correction.field in ("headword", "idiom", "source") and (found != 1 or text > 1):
+        return f'a {correction.field} correction has one text in "found" and at most one in "text"'
+    if correction.added and correction.added.id != correction.holder:
+        return 'an added entry has the "idiom", "source" and key of its correction'
+    return None
 
 
 def _entry_warnings(entry: Entry) -> Iterator[str]:
@@ -207,7 +240,15 @@ def check(dataset: Dataset) -> list[Fault]:
                     else checker.faults(record, table, path, _Place(name, line))
                 )
                 faults += [Fault(name, line, text) for text in texts]
-    faults += [*checker.decisions(), *checker.idioms()]
+    catalogue = checker.catalogue()
+    faults += [*checker.decisions(), *checker.ties(catalogue, dataset.settings.gold)]
+    faults += [*checker.headwords(catalogue), *checker.unused_lines()]
+    if is_half_written(dataset.folder):
+        message = (
+            "a command was killed while it wrote, and git has brought back a part of its changes. Put the "
+            "dataset back as it was committed (git restore . and git clean -d data), and run it again"
+        )
+        faults.append(Fault(MARKED_FILE, 1, message))
     for path in sorted(unread):
         message = "no command reads this file; move it out of data/, or bring it in with `idiomkit import`"
         faults.append(Fault(path.relative_to(dataset.folder).as_posix(), 1, message))

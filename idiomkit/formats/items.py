@@ -27,9 +27,12 @@ class Item:
     note: str = ""
     citation: str = ""
     tags: tuple[str, ...] = ()
-    exported: bool = False  # from the table that `export` writes, which also remembers the next two
+    see_also: tuple[str, ...] = ()
+    exported: bool = False  # from the table that `export` writes, which also remembers the rest
     date: str = ""
     snapshot: str = ""
+    idiom_id: str = ""
+    gives_gold: bool = False
 
 
 @dataclass

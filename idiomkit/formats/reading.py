@@ -53,7 +53,10 @@ def read_items(path: str | os.PathLike[str], language: str | None = None) -> lis
 def read_records(
     path: str | os.PathLike[str], encoding: str | None = None
 ) -> list[tuple[str, dict[str, str]]]:
-    """The rows of a table, each with its place in the file and its cells by lower-cased header name."""
+    """The rows of a table, each with its place in the file and its cells by lower-cased header name.
+
+    A cell that holds a list has one member a line.
+    """
     file = SourceFile(Path(path), encoding=encoding)
     format = detect_format(file)
     if format not in TABLES:
@@ -70,6 +73,6 @@ def read_records(
         names = [name.strip().lower() for name in grid.names or ()]
         escaped = format in ("csv", "tsv", "list") and not is_export(names)  # an export's is undone already
         for place, cells in rows:
-            texts = (from_spreadsheet_text(cell) if escaped else cell.replace(PART, " ") for cell in cells)
+            texts = (from_spreadsheet_text(cell) if escaped else cell.replace(PART, "\n") for cell in cells)
             records.append((place, dict.fromkeys(names, "") | dict(zip(names, texts, strict=False))))
     return records

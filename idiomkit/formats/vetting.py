@@ -120,6 +120,7 @@ def tidy_item(item: Item) -> list[str]:
 
 def _details(item: Item) -> Iterator[str]:
     yield from (item.reading, item.literal, item.note, item.citation, *item.tags, *item.spellings)
+    yield from item.see_also
     yield from (text for each in item.examples for text in (each.text, each.translation))
 
 

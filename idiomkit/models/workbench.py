@@ -14,11 +14,9 @@ from idiomkit.cleaning.filtering import filter_row
 from idiomkit.cleaning.rules import clean
 from idiomkit.dataset.catalogue import Catalogue, load_catalogue
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.search.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
-from idiomkit.languages import LANGUAGES
 from idiomkit.models.candidates import Candidates
 from idiomkit.models.learning.runs import Card, Run, load_network, read_card, trained_runs
 from idiomkit.models.learning.splits import read_split, stable_split
@@ -129,8 +127,7 @@ class Workbench:
         return load_network(self.root, run).rewrite(given)
 
     def _idiom_id(self, form: str) -> str | None:
-        spellings = Spellings(self._catalogue.idioms.values())
-        return next(filter(None, (spellings.find(language, form) for language in LANGUAGES)), None)
+        return next((idiom.id for idiom in self._catalogue.named(form)), None)
 
     def find(self, kind: str | None = None, **wanted: object) -> Run:
         """The trained run with this `data`, `size` and `seed`.

@@ -1,15 +1,16 @@
-"""From a key pressed on a text to the correction that records it."""
+"""From a key pressed on a text to the corrections that record it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from idiomkit.curation.corrections.drafts import typed_texts
+from idiomkit.curation.corrections.drafts import Draft, typed_text
+from idiomkit.curation.removing import merging
 from idiomkit.dataset.catalogue import Catalogue, Idiom
-from idiomkit.dataset.corrections import Holder, correction_of, entry_key, source_of, texts_of
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Detail, Doubt, Entry, Field
+from idiomkit.dataset.records import Correction, Doubt, Entry, Holder, TextField
+from idiomkit.dataset.texts import Text
 from idiomkit.errors import InputError
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk, tidy
@@ -26,17 +27,26 @@ class Spot(NamedTuple):
     source: str
     entry: int | str | None
     target: str
-    field: Field | Detail
+    field: TextField | Literal["other"]
     text: str
+    id: str = ""  # the text's. A doubt has none, and is about the last that reads so.
 
     @classmethod
     def of(cls, doubt: Doubt) -> "Spot":
         return cls(doubt.idiom, doubt.source, doubt.entry, doubt.target, doubt.field, doubt.text)
 
-    def holder_in(self, catalogue: Catalogue) -> Holder | None:
-        holders = (each for each in catalogue.stored_under(self.idiom) if source_of(each) == self.source)
-        named = (each for each in holders if self.entry in (None, entry_key(each)))
-        return next((each for each in named if (self.field, self.text) in texts_of(each)), None)
+    def find_in(self, catalogue: Catalogue) -> tuple[Holder | None, tuple[Text, ...], Text | None]:
+        """The entry or result, its translations, and the text itself."""
+        for holder in catalogue.stored_under(self.idiom):
+            if holder.id.source != self.source or self.entry not in (None, holder.id.key):
+                continue
+            texts = catalogue.corrections.texts(holder)
+            named = [
+                each for each in texts if each[1:] == (self.field, self.text) and self.id in ("", each.id)
+            ]
+            if named:
+                return holder, tuple(each for each in texts if each.field == "translation"), named[-1]
+        return None, (), None
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,8 @@ class Item:
 
     spot: Spot
     holder: Holder | None  # None once the text is gone, and for a doubt about no text
+    translations: tuple[Text, ...]
+    text: Text | None
     idiom: Idiom | None
     state: State
     doubt: Doubt | None = None
@@ -57,9 +69,8 @@ class Item:
 
     @property
     def place(self) -> int | None:
-        """Where the translation stands. Of repeats it is the last, as that is the one corrected."""
-        places = (place for place, text in enumerate(self.texts) if text == self.spot.text)
-        return max(places, default=None) if self.spot.field == "translation" else None
+        """Where the translation stands."""
+        return self.translations.index(self.text) if self.text in self.translations else None
 
     def neighbour(self, step: int) -> str | None:
         if self.place is None or not 0 <= self.place + step < len(self.texts):
@@ -103,21 +114,48 @@ class Item:
         return actions
 
 
-def correction_for(item: Item, action: Action, typed: Sequence[str]) -> Correction:
-    spot = item.spot
+def add_to_draft(draft: Draft, item: Item, action: Action, typed: Sequence[str]) -> list[Correction]:
+    """Gives the corrections that it added."""
     if action not in item.actions:
         raise InputError(f'"{action}" does not apply to this text.')
-    field = "translation" if action == "add" else spot.field
-    found, text = _sides(item, action, typed)
-    if field == "headword" and text and text != found:
-        if not has_cjk(text[0]):
-            raise InputError("A headword must be in Chinese, Japanese or Korean script.")
-        text = (tidy(text[0]),)
+    start, spot = len(draft.made), item.spot
+    if item.holder and item.text:
+        _change_text(draft, item, item.holder, item.text, action, typed)
+    elif action == "accept" and item.idiom and item.doubt and item.doubt.variant:
+        draft.made.append((item.idiom, merging(item.idiom, item.doubt.variant)))
+    else:
+        dismissal = Correction(spot.idiom, spot.source, "other", (spot.text,), (spot.text,), entry="")
+        draft.made.append((item.idiom or Idiom(spot.idiom, ""), dismissal))
     # Adding to an entry settles a doubt about its headword, and none about another translation.
-    settles = item.doubt.id if item.doubt and (action != "add" or spot.field == "headword") else ""
-    if item.holder is None:
-        return Correction(spot.idiom, spot.source, field, found, text, doubt=settles)
-    return replace(correction_of(item.holder, field, found, text), doubt=settles)
+    if item.doubt and (action != "add" or spot.field == "headword"):
+        draft.made[start:] = [
+            (idiom, replace(each, doubt=item.doubt.id)) for idiom, each in draft.made[start:]
+        ]
+    return [each for _, each in draft.made[start:]]
+
+
+def _change_text(
+    draft: Draft, item: Item, holder: Holder, text: Text, action: Action, typed: Sequence[str]
+) -> None:
+    slot, field = draft.slot(holder), "translation" if action == "add" else text.field
+    old, new = _sides(item, text, action, typed)
+    as_it_reads = tuple(each.value for each in old)
+    if new != as_it_reads:
+        new = _for_field(new, field, slot.idiom.language)
+    if new == as_it_reads:
+        draft.approve(slot, text)
+    else:
+        draft.change(slot, field, old, new)
+
+
+def _for_field(texts: tuple[str, ...], field: TextField, language: str) -> tuple[str, ...]:
+    if field == "example":  # whose sentences and translations must stay in step
+        return texts or ("",)
+    if field != "headword":
+        return tuple(typed_text(text, field, language) for text in texts)
+    if not all(map(has_cjk, texts)):
+        raise InputError("A headword must be in Chinese, Japanese or Korean script.")
+    return tuple(map(tidy, texts))  # the page warns of stray characters, and lets a person insist
 
 
 def warning_on(correction: Correction) -> str | None:
@@ -129,27 +167,34 @@ def warning_on(correction: Correction) -> str | None:
     return next(filter(None, warnings), None) if correction.field == "translation" else None
 
 
-def _sides(item: Item, action: Action, typed: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _typed(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (typed_text(text, "translation", "") for text in texts)))
+
+
+def _sides(
+    item: Item, text: Text, action: Action, typed: Sequence[str]
+) -> tuple[Sequence[Text], tuple[str, ...]]:
     """The texts as they stand, and what they become."""
-    own = (item.spot.text,)
+    place = item.place or 0
     match action:
-        case "accept" if item.suggestion is not None and item.spot.field != "other":
+        case "accept" if item.suggestion is not None:
             if item.suggests_merge:
-                return (*own, item.neighbour(1) or ""), (item.suggestion,)
-            splits = item.place is not None and item.suggestion.count(";") > own[0].count(";")
-            return own, typed_texts(item.suggestion.split(";") if splits else [item.suggestion])
+                return item.translations[place : place + 2], (item.suggestion,)
+            splits = item.place is not None and item.suggestion.count(";") > text.value.count(";")
+            return [text], _typed(item.suggestion.split(";") if splits else [item.suggestion])
         case "merge" | "merge-previous":
-            pair = (*own, item.neighbour(1) or "") if action == "merge" else (item.neighbour(-1) or "", *own)
-            return pair, typed_texts([" ".join(pair)])
+            start = place if action == "merge" else place - 1
+            pair = item.translations[start : start + 2]
+            return pair, _typed([" ".join(each.value for each in pair)])
         case "reject":
-            return own, ()
+            return [text], ()
         case "split":
-            if len(texts := typed_texts([re.sub(r"^[\s,;]+|[\s,;]+$", "", text) for text in typed])) < 2:
+            if len(texts := _typed(re.sub(r"^[\s,;]+|[\s,;]+$", "", each) for each in typed)) < 2:
                 raise InputError("Put the cursor where the second translation starts, then press Enter.")
-            return own, texts
+            return [text], texts
         case "edit" | "add":
-            if not (texts := typed_texts([" ".join(typed)] if action == "edit" else typed)):
+            if not (texts := _typed([" ".join(typed)] if action == "edit" else typed)):
                 raise InputError("The text is empty. Type one, or press Esc and delete it.")
-            return () if action == "add" else own, texts
+            return () if action == "add" else [text], texts
         case _:
-            return own, own
+            return [text], (text.value,)

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from idiomkit.cleaning.audit import queue
+from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.decisions import undo
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
-from idiomkit.dataset.corrections import record_decision
-from idiomkit.dataset.records import CORRECTIONS, DOUBTS, Correction, Doubt, Entry
+from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.records import DOUBTS, Correction, Doubt, Entry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import IdiomkitError, InputError
-from idiomkit.review.choices import Action, Item, Spot, State, correction_for, warning_on
+from idiomkit.review.choices import Action, Item, Spot, State, add_to_draft, warning_on
 
 
 class QuestionableError(InputError):
@@ -82,13 +83,12 @@ class Sitting:
 
     def _item(self, spot: Spot, doubt: Doubt | None, catalogues: dict[str, Catalogue]) -> Item:
         catalogue = catalogues.get(spot.target) or next(iter(catalogues.values()))
-        holder = spot.holder_in(catalogue)
+        holder, translations, text = spot.find_in(catalogue)
         idiom = catalogue.idiom_of(holder) if isinstance(holder, Entry) else catalogue.get(spot.idiom)
         decision = catalogue.corrections.settling(doubt) if doubt else None
         state: State = "decided" if decision else "open" if holder or spot.field == "other" else "gone"
-        return Item(
-            spot, holder, idiom, state, doubt, decision, self._first_following.get(doubt.id if doubt else "")
-        )
+        following = self._first_following.get(doubt.id if doubt else "")
+        return Item(spot, holder, translations, text, idiom, state, doubt, decision, following)
 
     def items(self, subjects: Sequence[str | Spot]) -> list[Item]:
         if any(isinstance(each, str) and each not in self.doubts for each in subjects):
@@ -103,7 +103,7 @@ class Sitting:
     def queue(self) -> list[Item]:
         """Every doubt of the sitting. Only those of idioms with a new decision are looked at again."""
         with self._listing:
-            corrections = set(self.dataset.read(CORRECTIONS))
+            corrections = set(read_corrections(self.dataset))
             touched = {each.idiom for each in corrections ^ self._last_corrections}
             if stale := [key for key, doubt in self.doubts.items() if doubt.idiom in touched]:
                 self._last_items.update(zip(stale, self.items(stale), strict=True))
@@ -112,9 +112,18 @@ class Sitting:
 
     def decide(self, *choices: Choice) -> list[Correction]:
         """Save choices at once, as one decision."""
-        with self.dataset.transaction() as transaction:
+        with self.dataset.lock():
             items = self.items([choice.subject for choice in choices])
-            stored = record_decision(transaction, [*map(_correction, items, choices)])
+            # A new headword may be that of any idiom.
+            only = (
+                None
+                if any(item.spot.field == "headword" for item in items)
+                else {item.spot.idiom for item in items}
+            )
+            draft = Draft(self.dataset, only=only)
+            for item, choice in zip(items, choices, strict=True):
+                _add_choice(draft, item, choice)
+            stored = draft.store()
         self.decided += stored
         return stored
 
@@ -127,12 +136,11 @@ class Sitting:
         return taken
 
 
-def _correction(item: Item, choice: Choice) -> Correction:
+def _add_choice(draft: Draft, item: Item, choice: Choice) -> None:
     if item.state == "decided":
         raise InputError("This doubt is already settled. Undo that decision to make another.")
     if item.state == "gone" or (choice.shown is not None and list(choice.shown) != item.shown):
         raise InputError("Nothing was saved: this entry has changed since it was shown. Look at it again.")
-    correction = correction_for(item, choice.action, choice.typed)
-    if choice.typed and not choice.insist and (warning := warning_on(correction)):
-        raise QuestionableError(f"Not saved yet: {warning}.")
-    return correction
+    for correction in add_to_draft(draft, item, choice.action, choice.typed):
+        if choice.typed and not choice.insist and (warning := warning_on(correction)):
+            raise QuestionableError(f"Not saved yet: {warning}.")

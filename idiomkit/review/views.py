@@ -10,7 +10,6 @@ from typing import Any
 from idiomkit.curation.corrections.drafts import LONGEST_TEXT, Slot
 from idiomkit.curation.decisions import Decision, describe
 from idiomkit.dataset.catalogue import load_catalogues
-from idiomkit.dataset.corrections import entry_key, source_of, texts_of
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Correction, Result
 from idiomkit.dataset.storage.folder import Dataset
@@ -85,7 +84,7 @@ def details(dataset: Dataset, item: Item) -> dict[str, Any]:
     return {
         **own,
         **comparison(item),
-        "spot": item.spot,
+        "spot": item.spot._replace(id=item.text.id) if item.text else item.spot,
         "field": item.spot.field,
         "evidence": evidence,
         "has_picture": picture(dataset, evidence) is not None,
@@ -109,12 +108,12 @@ def _holders(dataset: Dataset, idiom_id: str) -> Iterator[dict[str, Any]]:
         if (idiom := catalogue.get(idiom_id)) is None:
             return
         for holder in catalogue.holders(idiom):
-            about = holder.idiom, source_of(holder), entry_key(holder), holder.target
+            texts = [text for text in catalogue.corrections.texts(holder) if text.value]
             yield {
-                "source": source_of(holder),
-                "label": Slot(idiom, holder).label,
+                "source": holder.id.source,
+                "label": Slot(idiom, holder, catalogue.corrections).label,
                 "translations": holder.translations,
-                "spots": [Spot(*about, field, text) for field, text in texts_of(holder)],
+                "spots": [Spot(*holder.id, holder.target, text.field, text.value, text.id) for text in texts],
             }
 
 

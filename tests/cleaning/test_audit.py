@@ -8,9 +8,9 @@ from idiomkit.cleaning.audit import audit, translations
 from idiomkit.cleaning.audit.marks import brackets
 from idiomkit.cleaning.audit.misreadings import misreadings
 from idiomkit.cleaning.audit.ngrams import English
-from idiomkit.dataset.corrections import add_correction
 from idiomkit.dataset.create import create_dataset
 from idiomkit.dataset.records import DOUBTS, ENTRIES, Correction, Doubt, Entry, Source
+from tests.decisions import add_correction
 
 SOUND = {
     "画蛇添足": ["gild the lily", "ruin the effect by adding something needless"],

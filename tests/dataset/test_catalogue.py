@@ -3,10 +3,10 @@ import pytest
 from idiomkit.curation.decisions import undo
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.corpus_records import COUNTS, Count
-from idiomkit.dataset.corrections import add_correction
 from idiomkit.dataset.records import Correction
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset
+from tests.decisions import add_correction
 
 
 def books(dataset):

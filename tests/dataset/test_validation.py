@@ -1,7 +1,7 @@
 import pytest
 
-from idiomkit.dataset.corrections import add_correction
 from idiomkit.dataset.records import Correction, Entry
+from tests.decisions import add_correction
 
 GOOD = '{"idiom":"zh:画蛇添足","source":"book","form":"画蛇添足"}'
 

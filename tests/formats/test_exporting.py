@@ -125,7 +125,10 @@ def test_whatever_can_be_stored_comes_back_unchanged(tmp_path_factory, records, 
     import_file(second, folder / f"release.{format}")
     for dataset in (first, second):
         export(dataset, dataset.folder / "table.jsonl", format="jsonl")
-    assert rows_of(second.folder / "table.jsonl") == rows_of(first.folder / "table.jsonl")
+    tables = [rows_of(dataset.folder / "table.jsonl") for dataset in (first, second)]
+    for row in tables[0] + tables[1]:
+        del row["row_id"]  # which names a text within its own dataset
+    assert tables[0] == tables[1]
 
 
 def test_a_row_has_its_date_snapshot_target_and_details(exported):

@@ -9,10 +9,13 @@ from idiomkit.cleaning.audit.headwords import headword_doubts
 from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.rescoring import Rescorer
 from idiomkit.cleaning.audit.translations import LEAST_SCORE, translation_doubts
+from idiomkit.cleaning.variants import Variants, find_variants
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
 from idiomkit.dataset.records import DOUBTS, Doubt
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.languages.targets import is_english
+
+_VARIANT_SCORE = 0.01
 
 
 def audit(
@@ -30,9 +33,25 @@ def audit_catalogues(
     for catalogue in catalogues:
         if is_english(catalogue.target):
             own += translation_doubts(catalogue, memory, rescorer, progress)
+    own += map(_merge_offer, find_variants(catalogues))
     if not rescorer:
         memory.save()
     return queue(catalogues, [*dataset.read(DOUBTS), *own])
+
+
+def _merge_offer(pair: Variants) -> Doubt:
+    """Variants are no errors, so these come last."""
+    guest, host = pair.second, pair.first
+    return Doubt(
+        guest.id,
+        guest.lead.source,
+        "other",
+        " and ".join(sorted([guest.form, host.form])),
+        f"{pair.reason}. To make them one: idiomkit merge {guest.form} {host.form}",
+        score=_VARIANT_SCORE,
+        kind="variant",
+        variant=host.id,
+    )
 
 
 def describe(catalogue: Catalogue, doubts: Iterable[Doubt]) -> list[dict[str, Any]]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from idiomkit.dataset.corrections import Holder, entry_key, source_of
-from idiomkit.dataset.records import Doubt, Entry, Field
+from idiomkit.dataset.records import Doubt, Entry, Field, Holder
 
 SURE = 0.7
 """Below this score a finding is a doubt without a suggestion, since accepting one would often do harm."""
@@ -80,7 +79,7 @@ def verdict_on(text: str, findings: Sequence[Finding]) -> Verdict:
 def as_doubt(holder: Holder, field: Field, verdict: Verdict) -> Doubt:
     text, reason, score, suggestion, kind = verdict
     place = holder.places[0] if isinstance(holder, Entry) and holder.places else ""
-    about = holder.idiom, source_of(holder), field, text
+    about = holder.idiom, holder.id.source, field, text
     return Doubt(
-        *about, reason, score, suggestion, holder.evidence, place, entry_key(holder), holder.target, kind
+        *about, reason, score, suggestion, holder.evidence, place, holder.id.key, holder.target, kind
     )

@@ -13,9 +13,8 @@ from idiomkit.cleaning.audit.ngrams import English, tokens
 from idiomkit.cleaning.audit.rescoring import Rescorer, rescore
 from idiomkit.cleaning.audit.words import Rereading, rereadings, unlisted_words
 from idiomkit.dataset.catalogue import Catalogue
-from idiomkit.dataset.corrections import Holder, source_of
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import CONTRIBUTED, Doubt
+from idiomkit.dataset.records import CONTRIBUTED, Doubt, Holder
 
 LEAST_SCORE = 0.1
 LONGEST_TEXT = 1000
@@ -35,7 +34,7 @@ class _Auditor:
         texts: dict[str, set[str]] = defaultdict(set)
         for idiom in self._catalogue.idioms.values():
             for holder in self._catalogue.holders(idiom):
-                if (source := source_of(holder)) != CONTRIBUTED:
+                if (source := holder.id.source) != CONTRIBUTED:
                     texts[source] |= self._catalogue.corrections.as_read(holder)
         return texts
 

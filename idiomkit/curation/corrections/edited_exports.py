@@ -1,210 +1,238 @@
-"""Telling from an edited export which texts were changed.
+"""Applying an edited table export, whose rows name their texts by id.
 
-Rows may have been sorted, filtered or deleted, so a missing row means nothing. An emptied cell rejects.
+Rows may have been sorted, filtered or deleted, so a missing row means nothing. An emptied cell rejects, a
+cell of several lines splits, and a new row adds a translation.
 """
 
-import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-import Levenshtein
-
 from idiomkit.cleaning.rules import RULE_SETS, clean
-from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.dataset.corrections import SINGLE_DETAILS, entry_key, source_of
-from idiomkit.dataset.names import slug
-from idiomkit.dataset.records import Detail, Entry, Field, Result
+from idiomkit.curation.corrections import naming
+from idiomkit.curation.corrections.drafts import Draft, Slot, typed_text
+from idiomkit.curation.corrections.naming import Where
+from idiomkit.dataset.records import TextField
+from idiomkit.dataset.texts import SINGLE_FIELDS, Text
 from idiomkit.errors import InputError
-from idiomkit.formats.reading import read_items
+from idiomkit.formats.exporting import Release
+from idiomkit.formats.table_rows import Cells, Revision, TableRow, cells_of, same_cell, untranslated_row_id
 from idiomkit.languages.targets import DEFAULT_TARGET
 
-_ALIKE = 0.5  # an edited text keeps at least this share of the one that it is taken for
+_FIELDS: dict[str, TextField] = {
+    "idiom": "headword",
+    "reading": "reading",
+    "frequency": "frequency",
+    "spellings": "spelling",
+    "literal": "literal",
+    "examples": "example",
+    "example_translations": "example",
+    "note": "note",
+    "citation": "citation",
+    "tags": "tag",
+    "see_also": "see_also",
+}
+_CHANGED_SINCE = "has changed since this export. Export again, or use: idiomkit correct IDIOM OLD NEW"
 
 
-class ExportRow(NamedTuple):
-    place: str
-    language: str
-    idiom: str
-    source: str
-    entry: str
-    target: str
-    translation: str
-    cleaned: str | None = None
-    snapshot: str = ""
-    details: tuple[tuple[Detail, str], ...] = ()  # the cells of the reading and the like that have text
-    examples: tuple[str, ...] = ()  # their lines, then those of their translations
-
-    @classmethod
-    def of(cls, place: str, cells: dict[str, str]) -> "ExportRow":
-        language, idiom, source, entry = (cells.get(name, "").strip() for name in cls._fields[1:5])
-        return cls(
-            place,
-            language,
-            idiom,
-            source,
-            entry,
-            cells.get("target") or DEFAULT_TARGET,
-            cells.get("translation", ""),
-            cells.get("cleaned"),
-            cells.get("snapshot", "").rpartition("/")[2],
-            tuple((name, cells[name]) for name in SINGLE_DETAILS if cells.get(name)),
-            tuple(f"{cells.get('examples', '')}\n{cells.get('example_translations', '')}".split("\n")),
-        )
+class Edit(NamedTuple):
+    slot: Slot
+    field: TextField
+    old: tuple[Text, ...]
+    new: tuple[str, ...]
 
 
-def petci_rows(draft: Draft, path: str | os.PathLike[str]) -> list[ExportRow]:
-    """PETCI's format names no dictionary, so each record is taken for the entry that has its id."""
-    entries = [slot.holder for slot in draft.all_slots() if isinstance(slot.holder, Entry)]
-    sources = {str(entry.key): entry.source for entry in reversed(entries)}
-    rows = []
-    for item in read_items(path):
-        key, known = str(item.key), draft.find(item.form)
-        if key not in sources and known:
-            key, sources[""] = "", known[0].entries[0].source
-        for source, texts in {sources.get(key, ""): item.translations, **item.machine}.items():
-            rows += [
-                ExportRow(item.place, "", item.form, source, key, DEFAULT_TARGET, text) for text in texts
-            ]
-    return rows
-
-
-def _own_form(slot: Slot) -> str:
-    return slot.holder.form if isinstance(slot.holder, Entry) else slot.holder.query
-
-
-class _Entries:
-    """Finds the entry or result that rows are about, even where their headword was edited."""
+class Edits:
+    """What the rows of a file ask for, and what became of each row. A row is taken whole or not at all."""
 
     def __init__(self, draft: Draft) -> None:
-        self._by_form: dict[tuple[str, str, str], list[Slot]] = defaultdict(list)
-        self._by_key: dict[tuple[str, str, str], list[Slot]] = defaultdict(list)
-        self._by_text: dict[tuple[str, str, str], list[Slot]] = defaultdict(list)
-        for slot in draft.all_slots():
-            where = source_of(slot.holder), slot.holder.target
-            for form in (slot.idiom.form, *slot.idiom.aliases):
-                self._by_form[*where, form].append(slot)
-            if (key := entry_key(slot.holder)) != "":
-                self._by_key[*where, str(key)].append(slot)
-            for text in dict.fromkeys(slot.holder.translations):
-                self._by_text[*where, text].append(slot)
+        self.draft = draft
+        self.applied = self.unchanged = 0
+        self.refused: list[tuple[str, str]] = []
+        self._wanted: dict[tuple[object, ...], tuple[str, Edit]] = {}
 
-    def find(self, row: ExportRow) -> Slot | None:
-        where = row.source, row.target
-        named = [
-            slot for slot in self._by_form[*where, row.idiom] if row.language in ("", slot.idiom.language)
-        ]
-        named.sort(key=lambda slot: _own_form(slot) != row.idiom)  # merged entries share their spellings
-        keyed = self._by_key[*where, row.entry]
-        same = (slot for slot in named if str(entry_key(slot.holder)) == row.entry)
-        if found := next(same, None) or (keyed[0] if len(keyed) == 1 else next(iter(named), None)):
-            return found
-        return holders[0] if len(holders := self._by_text[*where, row.translation]) == 1 else None
+    def take(self, place: str, edits: Sequence[Edit]) -> None:
+        for edit in edits:
+            other_place, other = self._wanted.get(_subject(edit), ("", edit))
+            if other.new != edit.new:
+                raise InputError(f"It gives the entry another {edit.field} than {other_place} does.")
+        for edit in edits:
+            self._wanted.setdefault(_subject(edit), (place, edit))
+        if edits:
+            self.applied += 1
+        else:
+            self.unchanged += 1
+
+    def is_wanted(self, edit: Edit) -> bool:
+        return _subject(edit) in self._wanted and self._wanted[_subject(edit)][1].new == edit.new
+
+    def add_to_draft(self) -> None:
+        respelt: dict[str, list[Slot]] = defaultdict(list)
+        for _, edit in self._wanted.values():
+            if edit.field == "headword":
+                respelt[edit.new[0]].append(edit.slot)
+            else:
+                self.draft.change(*edit)
+        for form, slots in respelt.items():
+            self.draft.respell(slots, form)
 
 
-def _cleanings(slot: Slot, text: str) -> set[str]:
+def _subject(edit: Edit) -> tuple[object, ...]:
+    """What two rows must agree on: one translation, or a whole field of the entry."""
+    if edit.field == "translation":
+        return edit.slot, edit.old or edit.new
+    return edit.slot.holder.id if edit.field == "headword" else edit.slot, edit.field
+
+
+def typed_lines(cell: str, field: TextField, slot: Slot) -> tuple[str, ...]:
+    lines = [cell] if field in SINGLE_FIELDS else cell.split("\n")
+    return tuple(text for line in lines if (text := typed_text(line, field, slot.idiom.language)))
+
+
+def cleanings(text: str, slot: Slot) -> set[str]:
     return {clean(text, rules, slot.idiom.language, target=slot.holder.target) for rules in RULE_SETS}
 
 
-def _edits(slot: Slot, rows: list[ExportRow], known: set[str]) -> Iterator[tuple[ExportRow, str | None, str]]:
-    """Each changed row, the text that it was (None if nothing tells), and the text that it is.
+def _examples(cells: Cells, slot: Slot) -> tuple[str, ...]:
+    sentences, translations = (cells[name].split("\n") for name in ("examples", "example_translations"))
+    pairs = zip_longest(sentences, translations, fillvalue="")
+    texts = [[typed_text(text, "example", slot.idiom.language) for text in pair] for pair in pairs]
+    if any(translation and not sentence for sentence, translation in texts) and cells["examples"].strip():
+        raise InputError(
+            "Its examples and their translations are out of step. Give each a line in both cells."
+        )
+    return tuple(text for pair in texts if pair[0] for text in pair)
 
-    `known` are texts that are no edit though the entry lacks them, such as those corrected since the export.
-    """
-    texts = slot.holder.translations
-    missing = [text for text in texts if text not in {row.translation for row in rows}]
-    changed, unedited = [], known.union(texts)
-    for row in rows:
-        if row.translation not in texts:
-            was_rejected = not row.translation and any(
-                row.cleaned in _cleanings(slot, text) for text in known - {*texts}
-            )
-            if (
-                row.translation not in known
-                and not was_rejected
-                and (row.translation or row.cleaned or missing)
-            ):
-                changed.append(row)
-        elif (
-            row.cleaned
-            and row.cleaned not in unedited
-            and not any(row.cleaned in _cleanings(slot, text) for text in unedited)
-        ):
-            yield row, row.translation, row.cleaned  # the edit was made in the other column
-    for row in changed:
-        traced = [text for text in missing if row.cleaned in _cleanings(slot, text)]
-        alike = max(missing, key=lambda text: Levenshtein.ratio(text, row.translation), default="")
-        if traced:
-            old: str | None = traced[0]
-        elif Levenshtein.ratio(alike, row.translation) >= _ALIKE or len(rows) == len(texts):
-            old = alike if missing and (row.translation or len(missing) == 1) else None
+
+def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[Edit]:
+    """The edits of the fields beside the translation, given what an export would have in those cells."""
+    changed = {
+        field: name for name, field in _FIELDS.items() if not same_cell(name, cells[name], exported[name])
+    }
+    for field, name in changed.items():
+        new = _examples(cells, slot) if field == "example" else typed_lines(cells[name], field, slot)
+        if field == "headword" and not new:
+            raise InputError("Its idiom is empty. `idiomkit remove` removes one.")
+        if new != tuple(text.value for text in slot.of(field)):
+            yield Edit(slot, field, tuple(slot.of(field)), new)
+
+
+def former_texts(draft: Draft, slot: Slot) -> set[str]:
+    """What decisions have replaced in an entry or result."""
+    return {
+        text for each in draft.corrections.about(slot.holder) for text in each.found if text not in each.text
+    }
+
+
+class _Table:
+    """The rows that an export would have now, and the edits that the file's rows make to them."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits, self._draft = edits, edits.draft
+        first, *others = self._draft.catalogues
+        self._rows: dict[str, TableRow] = {}
+        for row in Release(self._draft.dataset, first, "default", None, other_targets=others).table():
+            self._rows[row.line.row_id] = row
+            if row.holder is row.entry:  # so that an entry's empty row still names it once it is translated
+                empty = row.line._replace(translation="", cleaned="", role="")
+                self._rows.setdefault(untranslated_row_id(row.entry), row._replace(line=empty, text=None))
+        self._rejected = {
+            id_ for each in self._draft.corrections.all for id_ in each.ids if id_ not in each.new_ids
+        }
+
+    def edits_of(self, cells: Cells) -> list[Edit]:
+        row_id = cells["row_id"].strip()
+        if not row_id:
+            return self._addition(cells)
+        if row_id not in self._rows:
+            if row_id in self._rejected and not cells.get("translation", "").strip():
+                return []
+            raise InputError(f"No text has the row_id {row_id}. It may have been removed since this export.")
+        row = self._rows[row_id]
+        now = cells_of(row.line)
+        cells = now | {"revision": ""} | cells  # a column may have been deleted
+        return [*self._translation_edits(row, cells, now), *self._other_edits(row, cells, now)]
+
+    def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[Edit]:
+        slot, then, typed = self._draft.slot(row.holder), Revision.read(cells), cells["translation"]
+        if same_cell("translation", typed, now["translation"]):
+            is_current = then is None or then.translation == Revision.of(now).translation
+            if not is_current or not _was_typed_in_cleaned(cells, then, slot):
+                return
+            typed = cells["cleaned"]
+        new = typed_lines(typed, "translation", slot)
+        present = {text.value for text in slot.of("translation")}
+        if then is None:
+            is_stale = typed in former_texts(self._draft, slot)
         else:
-            old = (
-                None if missing or isinstance(slot.holder, Result) else ""
-            )  # every text is still there, so this row adds one
-        missing = [text for text in missing if text != old]
-        yield row, old, row.translation
+            is_stale = then.translation != Revision.of(now).translation
+        if (is_stale or row.text is None) and new and present.issuperset(new):
+            return  # this file was applied before
+        if is_stale:
+            raise InputError(f'Its translation, now "{now["translation"]}", {_CHANGED_SINCE}')
+        yield Edit(slot, "translation", (row.text,) if row.text else (), new)
+
+    def _other_edits(self, row: TableRow, cells: Cells, now: Cells) -> list[Edit]:
+        then = Revision.read(cells)
+        if then and then.rest != Revision.of(now).rest and then.rest == Revision.of(cells).rest:
+            return []  # the dataset has changed, and the row asks for nothing
+        is_stale = then is not None and then.rest != Revision.of(now).rest
+        checked = Revision.FIXED if then else ("idiom_id",)
+        fixed = [name for name in checked if not same_cell(name, cells[name], now[name])]
+        if fixed and not is_stale:
+            raise InputError(f'Its {fixed[0]} cannot be edited. Put it back to "{now[fixed[0]]}".')
+        slot = (
+            self._draft.slot(row.entry)
+            if row.holder is row.entry
+            else self._draft.in_each_target(row.entry.id)[0]
+        )
+        edits = list(detail_edits(slot, cells, now))
+        if edits and then is None:
+            is_stale = not former_texts(self._draft, slot).isdisjoint(
+                text for edit in edits for text in edit.new
+            )
+        if edits and is_stale:
+            raise InputError(f"Its entry {_CHANGED_SINCE}")
+        if row.holder is not row.entry and not all(map(self._edits.is_wanted, edits)):
+            raise InputError(
+                f"An engine's row only repeats its entry's {edits[0].field}. Edit the dictionary's row."
+            )
+        return edits
+
+    def _addition(self, cells: Cells) -> list[Edit]:
+        """A row without a row_id adds a translation to an entry, and never changes one."""
+        name = cells.get("idiom", "").strip() or cells.get("idiom_id", "").strip()
+        where = Where(cells.get("source"), cells.get("entry"), cells.get("target") or DEFAULT_TARGET)
+        if not self._draft.catalogue.named(name):
+            raise InputError(
+                f"It has no row_id, and the dataset has no {name or 'such idiom'}. `idiomkit add` adds one."
+            )
+        entries = [slot for slot in naming.slots_named(self._draft, name, where) if slot.is_entry]
+        if len(entries) != 1:
+            raise InputError("It has no row_id, and its source and entry do not name one dictionary's entry.")
+        new = typed_lines(cells.get("translation", ""), "translation", entries[0])
+        missing = tuple(text for text in new if text not in entries[0].holder.translations)
+        return [Edit(entries[0], "translation", (), missing)] if missing else []
 
 
-def _entry_edits(entry: Entry, row: ExportRow) -> Iterator[tuple[Field | Detail, str, str]]:
-    """The fields beside its translation that a row changes, each with the old text and the new."""
-    pairs: list[tuple[Field | Detail, str, str]] = [("headword", entry.form, row.idiom)]
-    pairs += [(name, getattr(entry, name), text) for name, text in row.details]
-    stored = [*(each.text for each in entry.examples), *(each.translation for each in entry.examples)]
-    old, new = ([text for text in texts if text] for texts in (stored, row.examples))
-    if len(old) == len(new):
-        pairs += [("example", *pair) for pair in zip(old, new, strict=True)]
-    return (pair for pair in pairs if pair[1].split() != pair[2].split())
+def _was_typed_in_cleaned(cells: Cells, then: Revision | None, slot: Slot) -> bool:
+    if then and then.cleaned == Revision.of(cells).cleaned:
+        return False
+    return bool(cells["cleaned"].strip()) and cells["cleaned"] not in cleanings(cells["translation"], slot)
 
 
-def _correct_slot(draft: Draft, slot: Slot, rows: list[ExportRow]) -> Iterator[tuple[str, str]]:
-    holder = slot.holder
-    replaced = {text for each in draft.corrections.of(holder.idiom) for text in each.found}
-    known = replaced | {text for other in draft.slots_of(slot.idiom) for text in other.holder.translations}
-    # An export shows a merged idiom's results, and other dictionaries' texts in PETCI's format, as the
-    # entry's own.
-    edits = list(
-        _edits(slot, rows, known if rows[0].cleaned is None or isinstance(holder, Result) else replaced)
-    )
-    changes: list[tuple[ExportRow, Field | Detail, str | None, str]] = [
-        (row, "translation", old, new) for row, old, new in edits
-    ]
-    if isinstance(holder, Entry):
-        for row in rows:
-            changes += [(row, *edit) for edit in _entry_edits(holder, row) if edit[2] not in replaced]
-        changes = list(
-            {change[1:]: change for change in changes}.values()
-        )  # an entry's rows repeat its cells
-    for row, field, old, new in changes:
+def apply_table(edits: Edits, rows: Sequence[tuple[str, Cells]]) -> None:
+    """Take each row of an export that has ids."""
+    table = _Table(edits)
+    uses = Counter(cells["row_id"].strip() for _, cells in rows)
+    # An engine's row may repeat an edit of its entry's rows, so those come first.
+    for place, cells in sorted(rows, key=lambda row: row[1].get("role") == "machine"):
         try:
-            if old is None:
+            if (row_id := cells["row_id"].strip()) and uses[row_id] > 1:
                 raise InputError(
-                    f'Nothing tells which text "{new}" replaces. Use: idiomkit correct IDIOM OLD NEW'
+                    f"Its row_id {row_id} is in {uses[row_id]} rows. Empty it in a row that you added."
                 )
-            draft.change(slot, field, old, new)
+            edits.take(place, table.edits_of(cells))
         except InputError as error:
-            yield row.place, str(error)
-
-
-def correct_as_edited(
-    draft: Draft, rows: Iterable[ExportRow], source: str | None, language: str | None, target: str | None
-) -> list[tuple[str, str]]:
-    """Add the corrections to the draft. Gives the places of the rows that were refused, with the reasons."""
-    entries, refused = _Entries(draft), []
-    groups: dict[int, tuple[Slot, list[ExportRow]]] = {}
-    for row in rows:
-        if (source and slug(source) != row.source) or target not in (None, row.target):
-            continue
-        if language and row.language not in ("", language):
-            continue
-        if (slot := entries.find(row)) is None:
-            refused.append(
-                (row.place, f"{row.source} has no entry for {row.idiom}. `idiomkit add` adds an idiom.")
-            )
-        elif not isinstance(slot.holder, Result) or row.snapshot in ("", slot.holder.snapshot):
-            groups.setdefault(id(slot), (slot, []))[1].append(row)
-        else:
-            refused.append((row.place, f"{row.source} has a newer result than {row.snapshot}. Export again."))
-    for slot, own in groups.values():
-        refused += _correct_slot(draft, slot, own)
-    return refused
+            edits.refused.append((place, f"{cells.get('idiom', '')}: {error}"))

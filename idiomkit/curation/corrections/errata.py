@@ -1,64 +1,93 @@
 """Corrections from a file: a table of errata, or an export that someone has edited."""
 
 import os
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-from idiomkit.curation.corrections.drafts import Draft
-from idiomkit.curation.corrections.edited_exports import ExportRow, correct_as_edited, petci_rows
-from idiomkit.curation.corrections.texts import Corrected, correct_one, finish
-from idiomkit.dataset.corrections import entry_key
+from idiomkit.curation.corrections import naming
+from idiomkit.curation.corrections.drafts import Corrected, Draft
+from idiomkit.curation.corrections.edited_exports import Edits, apply_table
+from idiomkit.curation.corrections.exports_without_ids import apply_older_table, apply_petci
+from idiomkit.curation.corrections.naming import Where
+from idiomkit.curation.corrections.texts import Request, correct_one
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.texts import TEXT_FIELDS
 from idiomkit.errors import InputError
 from idiomkit.formats.detect import detect_format
 from idiomkit.formats.reading import read_records
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.table_rows import Cells
 from idiomkit.languages.script import fold
 from idiomkit.languages.targets import find_target
 
 _COLUMNS = {
-    "idiom": ("idiom", "headword", "chinese", "chengyu", "成语", "成語"),
+    "idiom": ("idiom", "headword", "chinese", "chengyu", "成语", "成語", "idiomid"),
     "source": ("source", "dictionary", "engine"),
     "entry": ("entry", "id"),
     "target": ("target",),
+    "field": ("field",),
     "old": ("old", "found", "wrong", "before", "from", "error", "oldtext", "original"),
     "new": ("new", "shouldbe", "right", "after", "to", "correct", "corrected", "correction", "newtext"),
 }
 
-Records = list[tuple[str, dict[str, str]]]
+Records = list[tuple[str, Cells]]
 
 
-def _erratum(cells: dict[str, str]) -> dict[str, str]:
+def _erratum(cells: Cells) -> Cells:
     folded = {fold(name): text.strip() for name, text in cells.items()}
     return {role: folded[name] for role, names in _COLUMNS.items() for name in names[::-1] if name in folded}
 
 
-def _apply_errata(
-    draft: Draft, records: Records, source: str | None, target: str | None, everywhere: bool
-) -> list[tuple[str, str]]:
-    refused = []
-    forms = {str(entry_key(slot.holder)): slot.idiom.form for slot in draft.all_slots(source)}
+def _request(row: Cells, idiom: str, where: Where, everywhere: bool) -> Request:
+    field = next((name for name in TEXT_FIELDS if name == row.get("field", "").lower()), None)
+    if not idiom or not (row["old"] or field):
+        raise InputError("It lacks the idiom, or the old text. To add a text, name its field.")
+    target = (find_target(row["target"]) or row["target"]) if row.get("target") else where.target
+    narrowed = Where(row.get("source") or where.source, row.get("entry"), target)
+    return Request(idiom, row["old"].replace("\n", " "), row["new"], narrowed, field, everywhere)
+
+
+def _apply_errata(edits: Edits, records: Records, where: Where, everywhere: bool) -> None:
+    draft = edits.draft
+    by_key: dict[str, list[tuple[str, str]]] = defaultdict(list)  # for rows that give only an entry's id
+    for slot in draft.all_slots():
+        if slot.is_entry and where.has(slot.holder.id):
+            by_key[str(slot.holder.id.key)].append((slot.holder.id.source, slot.idiom.id))
     for place, cells in records:
-        row = _erratum(cells)
-        if source and slug(row.get("source") or source) != slug(source):
-            continue
-        idiom = row.get("idiom") or forms.get(row.get("entry") or "?", "")
+        row, made = {"old": "", "new": ""} | _erratum(cells), len(draft.made)
+        keyed = by_key[row["entry"]] if row.get("entry") and not row.get("idiom") else []
+        in_source = {idiom for source, idiom in keyed if source == slug(row.get("source", ""))}
+        idioms = in_source or {idiom for _, idiom in keyed}
         try:
-            if not (idiom and row.get("old")) or "new" not in row:
-                raise InputError("It lacks the idiom, the old text or the new one.")
-            correct_one(
-                draft,
-                idiom,
-                row["old"],
-                row["new"],
-                everywhere=everywhere,
-                source=row.get("source") or source,
-                entry=row.get("entry") or None,
-                target=find_target(row["target"]) or row["target"] if row.get("target") else target,
-            )
+            if len(idioms) > 1:
+                raise InputError(f"Several sources have an entry {row['entry']}. Name one with --source.")
+            correct_one(draft, _request(row, row.get("idiom") or "".join(idioms), where, everywhere))
         except InputError as error:
-            refused.append((place, str(error)))
-    return refused
+            edits.refused.append((place, str(error)))
+            continue
+        if len(draft.made) > made:
+            edits.applied += 1
+        else:
+            edits.unchanged += 1
+
+
+def _passes(cells: Cells, where: Where, language: str | None) -> bool:
+    in_source = not where.source or slug(cells.get("source") or where.source) == slug(where.source)
+    in_target = not where.target or find_target(cells.get("target") or where.target) == where.target
+    return in_source and in_target and (not language or cells.get("language", "") in ("", language))
+
+
+def apply_export(edits: Edits, path: Path, records: Records | None, where: Where) -> None:
+    """`records` are those of a table, or None for PETCI's format."""
+    if records is None:
+        apply_petci(edits, path, where)
+    elif any(cells.get("row_id") for _, cells in records):
+        apply_table(edits, [(place, {"row_id": ""} | cells) for place, cells in records])
+    else:
+        apply_older_table(edits, records)
+    edits.add_to_draft()
 
 
 def correct_from(
@@ -70,28 +99,36 @@ def correct_from(
     target: str | None = None,
     everywhere: bool = False,
     dry_run: bool = False,
+    reason: str = "",
 ) -> Corrected:
-    """Make a file's corrections as one decision. Rows that fit nothing are refused, and the others made."""
+    """Make a file's corrections as one decision. Each row is applied, unchanged or refused.
+
+    A row outside `source`, `language` or `target` counts as unchanged.
+    """
     is_petci = detect_format(SourceFile(Path(path))).startswith("petci")
-    records = [] if is_petci else read_records(path)
-    names = {name: "" for _, cells in records for name in cells}
+    every_record = [] if is_petci else read_records(path)
+    names = {name: "" for _, cells in every_record for name in cells}
+    where = Where(source and naming.source_named(dataset, source), target=target)
     with dataset.lock():
-        draft = Draft(dataset, language)
+        edits = Edits(Draft(dataset, language))
         if {"old", "new"} <= _erratum(names).keys():
-            refused = _apply_errata(draft, records, source, target, everywhere)
-        elif {"idiom", "translation", "source"} <= names.keys():
-            rows = [ExportRow.of(place, cells) for place, cells in records]
-            refused = correct_as_edited(draft, rows, source, language, target)
-        elif is_petci:
-            refused = correct_as_edited(draft, petci_rows(draft, path), source, language, target)
+            records = [
+                (place, cells) for place, cells in every_record if _passes(_erratum(cells), where, None)
+            ]
+            _apply_errata(edits, records, where, everywhere)
+        elif is_petci or "row_id" in names or {"idiom", "translation", "source"} <= names.keys():
+            records = [(place, cells) for place, cells in every_record if _passes(cells, where, language)]
+            apply_export(edits, Path(path), None if is_petci else records, where)
         else:
             raise InputError(
-                f"{path} has the columns {', '.join(names) or 'none'}. "
-                "Give a table with the header idiom, source, "
-                "old, new; or an edited export in csv, tsv, xlsx, jsonl or petci-raw."
+                f"{path} has the columns {', '.join(names) or 'none'}. Give a table with the header idiom, "
+                "source, old, new; or an edited export in csv, tsv, xlsx, jsonl or petci-raw."
             )
-        if records and len(refused) == len(records):
-            raise InputError("No row of {} fits the dataset. The first, {}: {}".format(path, *refused[0]))
-        done = finish(draft, dry_run)
-    done.refused = refused
-    return done
+        unchanged = edits.unchanged + len(every_record) - len(records)
+        if edits.refused and not (edits.applied or unchanged):
+            raise InputError(
+                "No row of {} fits the dataset. The first, {}: {}".format(path, *edits.refused[0])
+            )
+        done = edits.draft.finish(reason, dry_run)
+    in_order = sorted(edits.refused, key=lambda row: (len(row[0]), row[0]))
+    return replace(done, refused=in_order, applied=edits.applied, unchanged=unchanged)

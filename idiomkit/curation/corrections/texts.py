@@ -1,7 +1,8 @@
 """Correcting one text, or some words in every text."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,117 +10,207 @@ import Levenshtein
 import regex
 
 from idiomkit.cleaning.rules import clean
-from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.dataset.corrections import texts_of
-from idiomkit.dataset.names import idiom_id
-from idiomkit.dataset.records import Detail, Entry, Field
+from idiomkit.curation.corrections import naming
+from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
+from idiomkit.curation.corrections.naming import Where
+from idiomkit.dataset.names import language_of
+from idiomkit.dataset.records import Correction, TextField
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text
 from idiomkit.errors import InputError, UsageError
-from idiomkit.languages import LANGUAGES
-from idiomkit.languages.script import fold
+from idiomkit.formats.cells.glosses import split_example
+from idiomkit.languages.script import fold, tidy
 
 _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a script that has spaces
 
 
 @dataclass(frozen=True)
-class Change:
-    """One corrected text. An empty `new` is a rejection, and an empty `old` an added translation."""
+class Request:
+    """A correction as a person words it. Several lines in `new` split a text."""
 
     idiom: str
-    source: str
-    field: str
     old: str
     new: str
+    where: Where
+    field: TextField | None = None
+    everywhere: bool = False
 
 
-@dataclass
-class Corrected:
-    """What a call did, or with `dry_run` would do."""
+class _Found(NamedTuple):
+    """Texts that a request may mean, be they there now or in an earlier correction."""
 
-    changes: list[Change] = field(default_factory=list)
-    decision: str = ""  # its id, for `undo`; empty if nothing was stored
-    refused: list[tuple[str, str]] = field(default_factory=list)  # a file's rows, each with the reason
-
-
-def finish(draft: Draft, dry_run: bool) -> Corrected:
-    changes = [
-        Change(slot.idiom.form, each.source, each.field, " / ".join(each.found), " / ".join(each.text))
-        for slot, each in draft.made
-    ]
-    return Corrected(changes, "" if dry_run else draft.store())
+    values: tuple[str, ...]
+    field: str
+    language: str
+    target: str
 
 
 class _Edit(NamedTuple):
     slot: Slot
-    field: Field | Detail
-    old: str | tuple[str, str]
+    old: Sequence[Text]
     new: str
 
 
-def _readings_of(draft: Draft, slots: list[Slot], old: str, new: str) -> Iterator[list[_Edit]]:
-    """What the person may mean by `old`, the most literal meaning first."""
-    texts = [(slot, name, text) for slot in slots for name, text in dict.fromkeys(texts_of(slot.holder))]
-    for is_it in (
-        lambda slot, name, text: text == old,
-        lambda slot, name, text: clean(text, language=slot.idiom.language, target=slot.holder.target) == old,
-        lambda slot, name, text: fold(text) == fold(old) != "",
-        lambda slot, name, text: name == "headword" and draft.spells(old, slot.idiom),
-    ):
-        yield [_Edit(*each, new) for each in texts if is_it(*each)]
-    halves = ((slot, pair) for slot in slots for pair in pairwise(slot.holder.translations))
-    yield [_Edit(slot, "translation", pair, new) for slot, pair in halves if " ".join(pair) == old]
-    if new and old.strip():  # some words of a text, as errata have them
-        edits = (_Edit(slot, name, text, _replaced(text, old, new)) for slot, name, text in texts)
-        yield [edit for edit in edits if edit.old != edit.new]
+def _readings(old: str, new: str) -> Iterator[Callable[[_Found], str | None]]:
+    """The ways to take `old`, the most literal first. Each says what some texts would become, if it fits."""
+
+    def whole(fits: Callable[[str, _Found], bool]) -> Callable[[_Found], str | None]:
+        return lambda found: new if len(found.values) == 1 and fits(found.values[0], found) else None
+
+    def some_words(found: _Found) -> str | None:
+        text = found.values[0]
+        return changed if len(found.values) == 1 and (changed := _replaced(text, old, new)) != text else None
+
+    yield whole(lambda text, _: text == old)
+    yield whole(lambda text, found: clean(text, language=found.language, target=found.target) == old)
+    yield whole(lambda text, _: fold(text) == fold(old) != "")
+    yield whole(lambda text, found: found.field == "headword" and naming.spells(old, text, found.language))
+    yield lambda found: new if len(found.values) > 1 and " ".join(found.values) == old else None
+    if new:
+        yield some_words
 
 
-def _was_made(draft: Draft, idiom: str, old: str, new: str) -> bool:
-    """True if an earlier decision made this very change, so that repeating a command is no error."""
-    slots = [slot for each in draft.find(idiom) for slot in draft.slots_of(each)]
-    present = {text for slot in slots for text in slot.holder.translations}
-    stored_ids = {slot.holder.idiom for slot in slots} | {idiom_id(code, idiom) for code in LANGUAGES}
-    for each in (each for key in stored_ids for each in draft.corrections.of(key)):
-        found = " ".join(each.found)
-        wanted = new if fold(found) == fold(old) else _replaced(found, old, new)
-        changed = wanted != found or len(each.found) > 1
-        if changed and (wanted == "".join(each.text) or (not each.text and wanted in present)):
-            return True
-    return False
+def _candidates(slot: Slot, request: Request) -> Iterator[tuple[Sequence[Text], _Found]]:
+    """Each text, and each two neighbouring translations. Of equal ones it is the last, so a repeat can go."""
+    alone = [(text,) for text in slot.texts if text.value]
+    runs = [
+        run for run in [*alone, *pairwise(slot.of("translation"))] if request.field in (None, run[0].field)
+    ]
+    found = [
+        _Found(tuple(text.value for text in run), run[0].field, slot.idiom.language, slot.holder.target)
+        for run in runs
+    ]
+    for place, run in enumerate(runs):
+        if request.everywhere or found[place] not in found[place + 1 :]:
+            yield run, found[place]
 
 
-def _edits(draft: Draft, idiom: str, old: str, new: str, where: dict[str, str | None]) -> list[_Edit]:
-    slots = draft.slots(idiom, **where)
-    if edits := next(filter(None, _readings_of(draft, slots, old, new)), None):
-        return edits
-    texts = [text for slot in slots for _, text in texts_of(slot.holder)]
-    nearest = max(texts, key=lambda text: (old in text, Levenshtein.ratio(old, text)))
-    raise InputError(f'{idiom} has no text "{old}". The nearest is "{nearest}".')
+def _made_it(correction: Correction, reading: Callable[[_Found], str | None], present: set[str]) -> bool:
+    """True if an earlier correction did what the request asks, so that repeating a command is no error."""
+    found = _Found(correction.found, correction.field, language_of(correction.idiom), correction.target)
+    if not correction.found or correction.found == correction.text or (wanted := reading(found)) is None:
+        return False
+    became = "\n".join(correction.text)
+    return tidy(became) == tidy(wanted) or (not became and wanted in present)
 
 
-def correct_one(
-    draft: Draft, idiom: str, old: str, new: str, *, everywhere: bool = False, **where: str | None
-) -> None:
-    """Add one correction to a draft. `where` is what `Draft.slots` takes."""
-    new = " ".join(new.split())
-    repeated = _was_made(draft, idiom, old, new)
-    try:
-        edits = _edits(draft, idiom, old, new, where)
-    except InputError:
-        if repeated:
-            return
-        raise
-    if not everywhere:
-        # What an engine said is corrected only where it is named, or where no dictionary has the text.
-        by_people = [edit for edit in edits if isinstance(edit.slot.holder, Entry)]
-        edits = by_people if by_people or (repeated and not where.get("source")) else edits
-        places = list(dict.fromkeys(edit.slot.label for edit in edits))
-        if len(places) > 1:
-            raise InputError(
-                f'{idiom} has "{old}" in {len(places)} places: {"; ".join(places)}. '
-                "Choose one with --source and --entry, or take them all with --all."
-            )
-    for edit in edits:
-        draft.change(*edit)
+def _edits(draft: Draft, slots: list[Slot], request: Request) -> list[_Edit] | None:
+    """What is left to do by the first reading that fits a text, or did. None if no reading does."""
+    earlier = [each for slot in slots for each in draft.corrections.about(slot.holder)]
+    earlier += naming.headword_decisions(draft, request.idiom, request.where)
+    earlier = [each for each in earlier if request.field in (None, each.field)]
+    present = {text.value for slot in slots for text in slot.of("translation")}
+    candidates = [(slot, *candidate) for slot in slots for candidate in _candidates(slot, request)]
+    for reading in _readings(request.old, request.new):
+        edits = [
+            _Edit(slot, run, new) for slot, run, found in candidates if (new := reading(found)) is not None
+        ]
+        made = [each for each in earlier if _made_it(each, reading, present)]
+        if edits or made:
+            return edits if request.everywhere else _meant(edits, made, request)
+    return None
+
+
+def _meant(edits: list[_Edit], made: list[Correction], request: Request) -> list[_Edit]:
+    """Without --all a request is about one entry, and its repeat about no further text."""
+    done_in = {each.holder for each in made if each.has_ids}
+    changed_back = {id_ for each in made for id_ in each.ids}
+    edits = [edit for edit in edits if edit.slot.holder.id not in done_in or edit.old[0].id in changed_back]
+    # What an engine said is corrected only where it is named, or where no dictionary has the text.
+    by_people = [edit for edit in edits if edit.slot.is_entry]
+    if by_people or (made and not request.where.source):
+        edits = by_people
+    # An entry has one headword, however many targets it has.
+    places = {
+        (edit.slot.holder.id, edit.old[0].field == "headword" or edit.slot.holder.target): edit.slot
+        for edit in edits
+    }
+    if len(places) > 1:
+        choices = naming.listed(list(places.values()))
+        raise InputError(
+            f'{request.idiom} has "{request.old}" in {len(places)} places: {choices}. '
+            "Choose one with --source and --entry, or take them all with --all."
+        )
+    return edits
+
+
+def _typed_lines(edit: _Edit) -> list[str]:
+    field, language = edit.old[0].field, edit.slot.idiom.language
+    if field == "example":  # whose sentences and translations must stay in step
+        return [typed_text(edit.new, field, language)]
+    lines = [edit.new] if field in SINGLE_FIELDS else edit.new.split("\n")
+    return [text for line in lines if (text := typed_text(line, field, language))]
+
+
+def _make(draft: Draft, edits: Iterable[_Edit]) -> None:
+    respelt: dict[str, list[Slot]] = defaultdict(list)  # together, so that an idiom can keep its id
+    for edit, new in [(edit, _typed_lines(edit)) for edit in edits]:
+        slot, field = edit.slot, edit.old[0].field
+        if field == "headword" and new:
+            respelt[new[0]].append(slot)
+            continue
+        if field == "translation" and new != [text.value for text in edit.old]:
+            others = {text.value for text in slot.of(field) if text not in edit.old}
+            new = [text for text in new if text not in others]  # one of each is enough
+        draft.change(slot, field, edit.old, new)
+    for form, slots in respelt.items():
+        draft.respell(slots, form)
+
+
+def _add(draft: Draft, request: Request) -> None:
+    field = request.field or "translation"
+    entries = [slot for slot in naming.slots_named(draft, request.idiom, request.where) if slot.is_entry]
+    if not entries or not request.new:
+        raise InputError(
+            "With an empty OLD, NEW is added to a dictionary's entry. Give a text, and no engine."
+        )
+    if len(entries) > 1 and not request.everywhere:
+        raise InputError(
+            f"{request.idiom} has {len(entries)} entries: {naming.listed(entries)}. "
+            "Choose one with --source and --entry, or take them all with --all."
+        )
+    for slot in entries:
+        new = [typed_text(request.new, field, slot.idiom.language)]
+        if field == "example":
+            example = split_example(new[0])
+            new = [example.text, example.translation]
+        had = [text.value for text in slot.of(field)]
+        if new[0] in had:
+            continue
+        if had and field in SINGLE_FIELDS:
+            raise InputError(f'{slot.label} has a {field} already. Give it as OLD: "{had[-1]}"')
+        draft.change(slot, field, (), new)
+
+
+def correct_one(draft: Draft, request: Request) -> None:
+    """Add one correction to a draft."""
+    request = replace(request, new=request.new.strip())
+    if not request.old.strip():
+        _add(draft, request)
+        return
+    # The text is checked, so a spelling since corrected, or one of several idioms', can do no harm here.
+    idioms = draft.catalogue.named(request.idiom) or naming.once_named(draft.catalogue, request.idiom)
+    slots = [slot for idiom in idioms for slot in draft.slots_of(idiom)]
+    slots = [slot for slot in slots if request.where.has(slot.holder.id, slot.holder.target)]
+    if (edits := _edits(draft, slots, request)) is not None:
+        _make(draft, edits)
+        return
+    texts = [
+        text.value
+        for slot in slots or naming.slots_named(draft, request.idiom, request.where)
+        for text in slot.texts
+    ]
+    nearest = max(
+        texts, key=lambda text: (request.old in text, Levenshtein.ratio(request.old, text)), default=""
+    )
+    advice = f'The nearest is "{nearest}".' if nearest else "`idiomkit lookup` shows what it has."
+    raise InputError(f'{request.idiom} has no text "{request.old}". {advice}')
+
+
+def field_named(name: str | None) -> TextField | None:
+    if name and name not in TEXT_FIELDS:
+        raise UsageError(f'There is no field "{name}". Choose from: {", ".join(TEXT_FIELDS)}.')
+    return next((field for field in TEXT_FIELDS if field == name), None)
 
 
 def correct(
@@ -134,15 +225,19 @@ def correct(
     target: str | None = None,
     everywhere: bool = False,
     dry_run: bool = False,
+    field: str | None = None,
+    reason: str = "",
 ) -> Corrected:
-    """Change one of an idiom's texts: a translation, the headword, or a detail. An empty `new` rejects it.
+    """Change one of an idiom's texts: a translation, the headword, or a detail such as a note or a tag.
 
-    A text that several entries have needs `source` and perhaps `entry`, or `everywhere`.
+    An empty `new` rejects the text, and an empty `old` adds one to `field`. A text that several entries have
+    needs `source` and perhaps `entry`, or `everywhere`.
     """
+    where = Where(source, None if entry is None else str(entry), target)
     with dataset.lock():
         draft = Draft(dataset, language)
-        correct_one(draft, idiom, old, new, everywhere=everywhere, source=source, entry=entry, target=target)
-        return finish(draft, dry_run)
+        correct_one(draft, Request(idiom, old, new, where, field_named(field), everywhere))
+        return draft.finish(reason, dry_run)
 
 
 def replace_everywhere(
@@ -154,19 +249,28 @@ def replace_everywhere(
     language: str | None = None,
     target: str | None = None,
     dry_run: bool = False,
+    field: str | None = None,
+    reason: str = "",
 ) -> Corrected:
     """Replace whole words in every text, so that "end" leaves "friend" alone."""
     if not old.strip():
         raise UsageError(
             "Give the words to replace, as in: idiomkit correct --replace 'at aloss' 'at a loss'"
         )
+    where = Where(source and naming.source_named(dataset, source), target=target)
+    fields = [field_named(field)] if field else [each for each in TEXT_FIELDS if each != "frequency"]
     with dataset.lock():
         draft = Draft(dataset, language)
-        for slot in draft.all_slots(source):
-            for name, text in list(texts_of(slot.holder)) if target in (None, slot.holder.target) else ():
-                if (changed := _replaced(text, old, new)) != text:
-                    draft.change(slot, name, text, changed, unread=True)
-        return finish(draft, dry_run)
+        edits = [
+            _Edit(slot, [text], changed)
+            for slot in draft.all_slots()
+            if where.has(slot.holder.id, slot.holder.target)
+            for text in slot.texts
+            if text.field in fields and (changed := _replaced(text.value, old, new)) != text.value
+        ]
+        _make(draft, edits)
+        draft.made = [(idiom, replace(correction, unread=True)) for idiom, correction in draft.made]
+        return draft.finish(reason, dry_run)
 
 
 def _replaced(text: str, old: str, new: str) -> str:

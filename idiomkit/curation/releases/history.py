@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import load_catalogues
-from idiomkit.dataset.corrections import source_of
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.records import RELEASED, Released
 from idiomkit.dataset.storage.folder import Dataset
@@ -84,7 +83,7 @@ def holdings(dataset: Dataset) -> dict[str, Held]:
             texts = held.setdefault(idiom.id, Held(idiom.form, {})).texts
             for holder in catalogue.holders(idiom):
                 if holder.translations:
-                    source = source_of(holder) + suffix
+                    source = holder.id.source + suffix
                     texts[source] = texts.get(source, ()) + holder.translations
     return held
 

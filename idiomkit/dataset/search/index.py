@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
+from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.identity import linked_ids, with_linked
 from idiomkit.dataset.records import ADDED, CORRECTIONS, SOURCES, Entry, Source
 from idiomkit.dataset.search.cognates import cognate_key
@@ -50,9 +51,9 @@ def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]
                 "snapshot": holder.snapshot,
                 "place": holder.host,
             }
-        corrected = catalogue.corrections.origins(holder.idiom)
+        corrected = catalogue.corrections.origins(holder)
         for text in holder.translations:
-            own = trail | {"evidence": holder.evidence, "corrected_from": corrected.get((name, text))}
+            own = trail | {"evidence": holder.evidence, "corrected_from": corrected.get(text)}
             yield {"text": text, "source": name, "target": holder.target} | {
                 key: value for key, value in own.items() if value
             }
@@ -61,7 +62,7 @@ def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]
 def _details(idiom: Idiom, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
     """What each entry has beside its translations."""
     for entry in idiom.entries:
-        own = {name: getattr(entry, name) for name in ("literal", "note", "citation", "tags")}
+        own = {name: getattr(entry, name) for name in ("literal", "note", "citation", "tags", "see_also")}
         own["examples"] = [asdict(example) for example in entry.examples]
         if entry.target == catalogue.target and any(own.values()):
             yield {"source": entry.source, "target": entry.target} | {
@@ -155,7 +156,7 @@ def update_index(
         )
         ids = {idiom for rows in gone for (idioms,) in rows for idiom in json.loads(idioms)}
         ids |= _note_files(index, dataset, {name: small[name] for name in changed if name in small})
-        ids = with_linked(ids, dataset.read(CORRECTIONS))
+        ids = with_linked(ids, read_corrections(dataset))
         if len(ids) > FEW_IDIOMS:
             index.rollback()
             return False

@@ -1,6 +1,7 @@
 """Raising a dataset to the present format. It happens with the first write, and reading never does it.
 
 Format 1 kept sources, snapshots and corrections in one file each, which two branches could not both add to.
+Format 3 only adds fields and files to format 2, and older corrections stay as they were written.
 The result depends on nothing but the text, so that two branches which both raise it still merge.
 """
 

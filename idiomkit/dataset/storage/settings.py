@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from idiomkit.errors import InputError, SettingsError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SETTINGS_FILE = "idiomkit.toml"
 
 
@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     browser: str = ""  # the path of Chromium or Chrome
     authors: str = ""  # of the dataset, divided by semicolons, for its releases
     licence: str = ""  # of the dataset as a whole
+    description: str = ""  # opens a release's card
 
 
 def read_settings(folder: Path) -> Settings:

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.records import ADDED, SNAPSHOTS, SOURCES, Entry, Snapshot, Source
-from idiomkit.dataset.storage.commit import WORK_FOLDER, commit, content_digest, is_interrupted, write_durably
+from idiomkit.dataset.storage.commit import (
+    WORK_FOLDER,
+    commit,
+    content_digest,
+    ignore_in_git,
+    is_interrupted,
+    write_durably,
+)
 from idiomkit.dataset.storage.table import R, Table
 
 
@@ -107,7 +114,7 @@ def staged(folder: Path) -> Iterator[Transaction]:
     work = folder / WORK_FOLDER
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir()
-    (work / ".gitignore").write_bytes(b"*\n")
+    ignore_in_git(work)
     try:
         yield Transaction(folder)
     finally:

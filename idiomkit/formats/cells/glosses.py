@@ -17,11 +17,17 @@ _FIGURATIVE = re.compile(r"(?:\(fig\.?\)|fig\.|fig:|figuratively[:,]?)\s+", re.I
 _IDIOM_TAG = re.compile(r" ?\(idiom\)")
 _ORIGIN = re.compile(r" ?\(idiom[,;]? ((?:[^()]|\([^()]*\))*)\)")  # "(idiom, from Analects)"
 _EDICT_TAGS = re.compile(r"(?:\((?:[a-zA-Z\d,:-]{1,40}|See [^)]*)\) ?|\{[^}]*\} ?)+")
-_CROSS_REFERENCE = re.compile(
-    r"CL:|EntL\d|(?:also|Taiwan|sometimes|often) (?:written|pr\.)"
-    r"|(?:see|see also|same as|abbr\. (?:for|to|of)|(?:\w+ )?variant of) [^\x00-\x7f]"
+_HANZI = r"[^\x00-\x7f]+"
+_PINYIN = r"\[[\w :,·-]+\]"
+_MARKUP = re.compile(rf"{_HANZI}\|(?={_HANZI})|(?<=[^\x00-\x7f]){_PINYIN}")  # of 劉邦|刘邦[Liu2 Bang1]
+_NO_SENSE = re.compile(r"CL:|EntL\d")
+_REFERS = r"see|see also|same as|abbr\. (?:for|to|of)|(?:\w+ )?variant of|(?:also|sometimes|often) written"
+_REFERENCE = re.compile(rf"(?:^|\s*\()(?:{_REFERS}) ({_HANZI}(?:(?:,| or) {_HANZI})*)(?:\)|, |$)")
+_REMARK = re.compile(  # a sense that translates nothing
+    rf"\(?(?:(?:also|Taiwan|sometimes|often|colloquial) (?:written|pr\.)"
+    rf"|(?:{_REFERS}) {_HANZI}|cf\.? |often precedes)"
 )
-_NAME_IN_HANZI = re.compile(r"(?:[^\x00-\x7f]+\|)?([^\x00-\x7f]+)\[[\w :,·-]+\]")  # 劉邦|刘邦[Liu2 Bang1]
+_PRONUNCIATION = re.compile(r" ?\([^()]*\bpr\. [^()]*\)")
 _NUMBER = re.compile(r"(?:\(?\d{1,2}[.)]\s|[①-⑳•]|[-*]\s)\s*")
 
 
@@ -40,13 +46,23 @@ def _at_semicolons(gloss: str) -> list[str]:
     return [";".join(piece).strip() for piece in pieces]
 
 
+def _without_references(item: Item, sense: str) -> str:
+    """Take "see 杞人忧天" and the like out of a sense, and give the item the idioms that they name."""
+    named = (form for forms in _REFERENCE.findall(sense) for form in re.findall(_HANZI, forms))
+    item.see_also = tuple(dict.fromkeys([*item.see_also, *(form for form in named if form != item.form)]))
+    return _REFERENCE.sub("", sense).strip()
+
+
 def add_senses(item: Item, senses: Iterable[str]) -> None:
     """Add a dictionary's senses. One marked "lit." is the literal gloss, unless there is no other."""
     plain, literal = [], []
     for sense in filter(None, senses):
+        sense = _PRONUNCIATION.sub("", _without_references(item, sense))
         if match := LITERAL.match(sense):
             literal.append(sense[match.end() :])
-        elif not _CROSS_REFERENCE.match(sense):
+        elif _REMARK.match(sense):
+            add_detail(item, "note", sense)
+        elif sense and not _NO_SENSE.match(sense):
             plain.append(sense[match.end() :] if (match := _FIGURATIVE.match(sense)) else sense)
     item.translations += tuple(plain or literal)
     item.literal = item.literal or "; ".join(literal)
@@ -54,7 +70,7 @@ def add_senses(item: Item, senses: Iterable[str]) -> None:
 
 def add_cedict_glosses(item: Item, text: str) -> None:
     """Slashes divide senses, and semicolons glosses. Gold is the first that is marked "fig.", if one is."""
-    text = _NAME_IN_HANZI.sub(r"\1", text)
+    text = _MARKUP.sub("", text)
     for origin in _ORIGIN.findall(text):
         add_detail(item, "citation" if origin.startswith("from") else "note", origin.removeprefix("from "))
     senses = [_at_semicolons(sense) for sense in _ORIGIN.sub("", _IDIOM_TAG.sub("", text)).split("/")]

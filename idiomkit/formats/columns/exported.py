@@ -12,6 +12,7 @@ from idiomkit.errors import InputError
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import whole_number
+from idiomkit.formats.table_rows import Revision
 from idiomkit.languages import language_code
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 
@@ -44,12 +45,20 @@ def _is_machine(line: _Line) -> bool:
     return line["role"].strip().lower() == "machine" or slug(line["source"]) in PETCI_ENGINES
 
 
+def _idiom_id(line: _Line, language: str) -> str:
+    """A row that was typed over may be about another idiom than its id says."""
+    revision = Revision.read(line)
+    is_as_exported = revision is None or revision.rest == Revision.of(line).rest
+    return line["idiom_id"] if is_as_exported and re.fullmatch(rf"{language}:\w+~*", line["idiom_id"]) else ""
+
+
 def _item(place: str, lines: Sequence[_Line], language: str, target: str) -> Item:
     line, entry = lines[0], lines[0]["entry"]
     key = int(entry) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", entry) else entry or None
     item = Item(place, line["idiom"], key=key, language=language, verbatim=True, exported=True, target=target)
     texts = tuple(each["translation"] for each in lines if each["translation"] or each["role"])
     item.date, item.snapshot = _date(line["date"].strip()) or line["date"].strip(), line["snapshot"].strip()
+    item.idiom_id = _idiom_id(line, language)
     if _is_machine(line):
         item.machine = {slug(line["source"]): texts}
         return item
@@ -63,6 +72,7 @@ def _item(place: str, lines: Sequence[_Line], language: str, target: str) -> Ite
     item.reading, item.frequency = detail("reading"), whole_number(detail("frequency"))
     item.literal, item.note, item.citation = detail("literal"), detail("note"), detail("citation")
     item.spellings, item.tags = _list(detail("spellings")), _list(detail("tags"))
+    item.see_also, item.gives_gold = _list(detail("see_also")), any(each["role"] == "gold" for each in lines)
     pairs = zip_longest(_list(detail("examples")), _list(detail("example_translations")), fillvalue="")
     item.examples = tuple(Example(text, translation) for text, translation in pairs if text)
     return item

@@ -55,7 +55,7 @@ def read(file: SourceFile) -> Listing:
     return listing
 
 
-def _numbered(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
+def numbered(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
     """Each row with its source's own id, or a new one where it has none or that id is taken."""
     rows = list(rows)
     fresh = count(max((row.entry.key for row in rows if isinstance(row.entry.key, int)), default=-1) + 1)
@@ -74,7 +74,7 @@ def write_raw(release: Release, path: Path) -> None:
     records: list[dict[str, object]] = [
         {"id": key, "chinese": row.entry.form, "book": row.book}
         | {engine: row.machine.get(engine, ()) for engine in PETCI_ENGINES}
-        for key, row in _numbered(release.rows())
+        for key, row in numbered(release.rows())
     ]
     _write(path, records)
     release.note_other_targets()
@@ -85,7 +85,7 @@ def write_raw(release: Release, path: Path) -> None:
 
 def write_filtered(release: Release, path: Path) -> None:
     records: list[dict[str, object]] = []
-    for key, row in _numbered(release.rows()):
+    for key, row in numbered(release.rows()):
         gold, human, machine, _ = filter_row(row, release.rules, target=release.catalogue.target)
         if gold and not release.keeps("gold", row.entry.source):  # so the first that is left is not gold
             human.insert(0, gold)

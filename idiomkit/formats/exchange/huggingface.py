@@ -13,7 +13,8 @@ from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
-from idiomkit.formats.exporting import Line, Release
+from idiomkit.formats.exporting import Release
+from idiomkit.formats.table_rows import Line
 from idiomkit.formats.tables.jsonl import write_lines
 from idiomkit.languages.targets import target_name
 

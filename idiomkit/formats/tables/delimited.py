@@ -14,10 +14,11 @@ from idiomkit.formats.columns.exported import is_export
 from idiomkit.formats.columns.header import SEARCH_ROWS
 from idiomkit.formats.columns.names import role_of
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, PlacedRow, read_tables
-from idiomkit.formats.exporting import Line, Release
+from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
+from idiomkit.formats.table_rows import Line
 from idiomkit.formats.tables.typed import typed_grid
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk

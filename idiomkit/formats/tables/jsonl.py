@@ -12,9 +12,10 @@ from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.columns.content import looks_like_idiom
 from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
-from idiomkit.formats.exporting import Line, Release
+from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.table_rows import Line
 
 Placed = tuple[str, Any]
 

@@ -16,9 +16,10 @@ from openpyxl.utils.escape import unescape
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.errors import InputError
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
-from idiomkit.formats.exporting import Line, Release
+from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.table_rows import Line
 
 _MAX_ROWS = 1_048_576  # Excel's own limit
 _WIDTHS = {"B": 20, "C": 55, "D": 55, "F": 16}

@@ -11,7 +11,7 @@ from idiomkit.chat.settings import LlmSettings
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.llm_records import MinedList, Verdict
 from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
-from idiomkit.dataset.search.spellings import Spellings
+from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.llm.prompts.fixed import PROMPTS, cjk_filler, filler, numbered, user
@@ -102,7 +102,7 @@ def mine_idioms(
 
 
 def _known(dataset: Dataset) -> Spellings:
-    return Spellings(load_catalogue(dataset, language="zh", machine=False).idioms.values())
+    return load_catalogue(dataset, language="zh", machine=False).spellings
 
 
 def _sample(forms: Iterable[str], size: int | None, seed: int) -> list[str]:

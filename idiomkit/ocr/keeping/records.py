@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import count
 
 from idiomkit.dataset.catalogue import load_catalogue
-from idiomkit.dataset.corrections import entry_key
 from idiomkit.dataset.records import DOUBTS, Doubt, Entry
-from idiomkit.dataset.search.spellings import Spellings
+from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.entries.parsing import Parsed
 from idiomkit.ocr.keeping.evidence import Crop
@@ -54,9 +53,7 @@ class Records:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(
-            load_catalogue(self._dataset, language=self._language, machine=False).idioms.values()
-        )
+        return load_catalogue(self._dataset, language=self._language, machine=False).spellings
 
     def add(self, parsed: Parsed) -> list[Doubt]:
         """Keep an entry or a stray passage, and give its doubts."""
@@ -125,7 +122,7 @@ def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
         None,
         entry.evidence,
         entry.places[0],
-        entry_key(entry),
+        entry.id.key,
     )
     head, warnings = parsed.headword, list(parsed.block.warnings)
     if not parsed.senses:

@@ -44,7 +44,7 @@ function drawButtons() {
   const names = namesFor(current);
   for (const button of buttons) {
     const { action } = button.dataset;
-    const offered = current?.actions?.includes(action) && (action !== "accept" || (current.suggested && current.field !== "other"));
+    const offered = current?.actions?.includes(action) && (action !== "accept" || current.variant || (current.suggested && current.field !== "other"));
     button.disabled = !(action in MOVES) && (Boolean(typingFor()) || !(action === "undo" ? mine.length : offered));
     if (names[action]) button.lastElementChild.textContent = names[action];
   }

@@ -15,6 +15,7 @@ function outcome({ found, text }) {
 function noteOn(item) {
   if (item.decision) return `Decided: ${outcome(item.decision)}.`;
   if (item.state === "gone") return "A decision has changed this text.";
+  if (item.variant) return "Merging keeps the other idiom's spelling and gold, and the translations of both.";
   if (item.field === "other") return "This is no headword or translation, so it can only be dismissed.";
   return item.evidence && !item.has_picture ? "This copy of the dataset has no picture of it." : "";
 }
@@ -24,6 +25,7 @@ export function namesFor(item) {
   const names = { found: item?.id ? "As read" : "Text", suggested: "Suggestion", accept: "Accept suggestion", keep: "Keep as read", reject: `Delete ${deleted}` };
   if (item?.two_readings) Object.assign(names, { found: "Page text", suggested: "Screenshot", accept: "Use screenshot", keep: "Keep page text" });
   if (item?.field === "other") names.keep = "Dismiss";
+  if (item?.variant) Object.assign(names, { found: "Variants", accept: "Merge them", keep: "Keep apart" });
   return names;
 }
 

@@ -131,7 +131,8 @@ def test_an_edited_export_that_was_sorted_and_cut(books, run, rows, tmp_path):
     with path.open("w", encoding="utf-8", newline="") as file:
         (writer := csv.DictWriter(file, table[0])).writeheader()
         writer.writerows(table[::-1])
-    assert "4 corrections, 0 refused" in run(books, "correct", "--from", path).stdout
+    printed = run(books, "correct", "--from", path).stdout
+    assert "4 corrections, 1 refused" in printed and '"give up a castle", has changed since' in printed
     assert rows(books)[0] == ("画蛇添足", ("overdo it", "be at aloss"), {"google": ("needless",)})
     assert [row[1][0] for row in rows(books)[1:4]] == ["give up a castle", "lose a pawn", "at aloss"]
     assert (rows(books)[3][1], rows(books)[4][0]) == (("at aloss",), "对驴弹琴")

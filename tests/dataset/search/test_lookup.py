@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from idiomkit.dataset.corrections import add_correction
 from idiomkit.dataset.records import ENTRIES, Correction, Entry, Example, Source
 from idiomkit.dataset.search.lookup import lookup
+from tests.decisions import add_correction
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_folder_that_is_no_dataset(run, tmp_path, command):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ("format = 3", "Upgrade"),
+        ("format = 4", "Upgrade"),
         ("format = 1\ngild = 'x'", '"gild"'),
         ("format = 1\ngold = 3", "must be"),
         ("[", "TOML"),

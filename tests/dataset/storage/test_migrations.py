@@ -57,7 +57,7 @@ def test_only_a_real_change_raises_the_format(run, tmp_path, text_of):
     assert (text_of(old), Dataset(old.folder).settings.format) == (before, 1)
     listed = run(old, "decisions").stdout
     run(old, "sources", "book", "--title", "A book")
-    assert (Dataset(old.folder).settings.format, list(old.data.glob("*.jsonl"))) == (2, [])
+    assert (Dataset(old.folder).settings.format, list(old.data.glob("*.jsonl"))) == (3, [])
     assert (exported(run, old, "jsonl"), run(old, "decisions").stdout, run(old, "check").stdout) == (
         table,
         listed,

@@ -1,0 +1,222 @@
+"""Applying an edited export that has no ids: PETCI's format, or a table from before them.
+
+A row must name its entry by its exact headword, so that it renames nothing. An edit is made only where it
+leaves no doubt which text it replaces.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import chain
+
+from idiomkit.curation.corrections.drafts import Draft, Slot
+from idiomkit.curation.corrections.edited_exports import (
+    Edit,
+    Edits,
+    cleanings,
+    detail_edits,
+    former_texts,
+    typed_lines,
+)
+from idiomkit.curation.corrections.naming import Where
+from idiomkit.dataset.catalogue import Row
+from idiomkit.dataset.identity import linked_ids
+from idiomkit.dataset.records import ENTRIES, RESULTS, Entry, Holder, Result
+from idiomkit.dataset.texts import Text
+from idiomkit.errors import InputError
+from idiomkit.formats.dictionaries.petci import numbered
+from idiomkit.formats.items import Item
+from idiomkit.formats.reading import read_items
+from idiomkit.formats.table_rows import Cells, cells_of, entry_line
+from idiomkit.languages.script import fold
+from idiomkit.languages.targets import DEFAULT_TARGET
+
+NEVER_RENAMES = "A file without ids renames nothing"
+_UNCLEAR = "Use an export with ids, such as xlsx, or: idiomkit correct IDIOM OLD NEW"
+
+
+def _no_such_entry(form: str, same_id: Sequence[Holder]) -> InputError:
+    if forms := [holder.form for holder in same_id if isinstance(holder, Entry)]:
+        return InputError(f"The entry with that id is {forms[0]}. {NEVER_RENAMES}: use `idiomkit correct`.")
+    return InputError(f"There is no such entry for {form}. `idiomkit add` adds an idiom.")
+
+
+def _slot_of(draft: Draft, cells: Cells) -> Slot:
+    where = Where(cells["source"].strip(), None, cells.get("target") or DEFAULT_TARGET)
+    form, key = cells["idiom"].strip(), cells.get("entry", "").strip()
+    idioms = [
+        idiom for idiom in draft.catalogue.named(form) if cells.get("language", "") in ("", idiom.language)
+    ]
+    slots = [
+        slot
+        for idiom in idioms
+        for slot in draft.slots_of(idiom)
+        if where.has(slot.holder.id, slot.holder.target)
+    ]
+    # An engine's row has the id of the entry that it stands under, which a collected result lacks.
+    named = [slot for slot in slots if not isinstance(slot.holder, Entry) or slot.holder.form.strip() == form]
+    keyed = [slot for slot in named if str(slot.holder.id.key) == key]
+    candidates = keyed or [slot for slot in named if not (slot.is_entry and key)]
+    if len(candidates) > 1:
+        candidates = [
+            slot for slot in candidates if cells["translation"] in slot.holder.translations
+        ] or candidates
+    if len(candidates) > 1:
+        raise InputError(f"It may be any of {len(candidates)} entries. {_UNCLEAR}")
+    if not candidates:
+        same_id = (slot for slot in draft.all_slots() if key and Where(where.source, key).has(slot.holder.id))
+        raise _no_such_entry(form, [slot.holder for slot in same_id])
+    holder, snapshot = candidates[0].holder, cells.get("snapshot", "").rpartition("/")[2]
+    if isinstance(holder, Result) and snapshot not in ("", holder.snapshot):
+        raise InputError(f"{holder.engine} has a newer result than {snapshot}. Export again.")
+    return candidates[0]
+
+
+def _translation_edits(draft: Draft, slot: Slot, cells: Cells, fellows: Sequence[Cells]) -> list[Edit]:
+    """`fellows` are all the file's rows of this entry. A row's cleaned text shows which text it was."""
+    typed, cleaned, former = cells["translation"], cells.get("cleaned", ""), former_texts(draft, slot)
+    texts = slot.of("translation")
+    if same := [text for text in texts if text.value == typed]:
+        known = (
+            cleaning for text in (*slot.holder.translations, *former) for cleaning in cleanings(text, slot)
+        )
+        if not cleaned.strip() or cleaned in known:
+            return []
+        typed, candidates = cleaned, same  # the edit was made in the other column
+    elif typed in former or any(cleaned in cleanings(text, slot) for text in former):
+        if not typed.strip():
+            return []
+        raise InputError(f"Its translation has changed since this export. {_UNCLEAR}")
+    else:
+        missing = [text for text in texts if all(text.value != each["translation"] for each in fellows)]
+        candidates = [text for text in missing if cleaned in cleanings(text.value, slot)]
+        if not (typed.strip() or candidates):
+            return []
+        if not missing and slot.is_entry:
+            return [Edit(slot, "translation", (), typed_lines(typed, "translation", slot))]
+        if not candidates and len(fellows) == len(texts):
+            candidates = missing
+    if len(candidates) != 1:
+        raise InputError(f'Nothing tells which text "{typed}" replaces. {_UNCLEAR}')
+    return [Edit(slot, "translation", tuple(candidates), typed_lines(typed, "translation", slot))]
+
+
+def _detail_edits(draft: Draft, slot: Slot, cells: Cells) -> list[Edit]:
+    """An empty cell may be older than its text, and a frequency another source's, so neither counts."""
+    if not isinstance(slot.holder, Entry):
+        return []
+    now = cells_of(entry_line(slot.holder, slot.idiom))
+    filled = {name: cell for name, cell in cells.items() if cell.strip() and name != "frequency"}
+    former = former_texts(draft, slot)
+    return [edit for edit in detail_edits(slot, now | filled, now) if former.isdisjoint(edit.new)]
+
+
+def apply_older_table(edits: Edits, rows: Sequence[tuple[str, Cells]]) -> None:
+    by_slot: dict[Slot, list[tuple[str, Cells]]] = defaultdict(list)
+    for place, cells in rows:
+        try:
+            by_slot[_slot_of(edits.draft, cells)].append((place, cells))
+        except InputError as error:
+            edits.refused.append((place, f"{cells['idiom']}: {error}"))
+    for slot, own in by_slot.items():
+        for place, cells in own:
+            try:
+                translations = _translation_edits(edits.draft, slot, cells, [each for _, each in own])
+                edits.take(place, [*translations, *_detail_edits(edits.draft, slot, cells)])
+            except InputError as error:
+                edits.refused.append((place, f"{cells['idiom']}: {error}"))
+
+
+class _PetciRecords:
+    """Compares each list of a PETCI file with the one that an export would have now."""
+
+    def __init__(self, draft: Draft, where: Where) -> None:
+        self._draft, self._where = draft, where
+        self._by_number = dict(numbered(draft.catalogue.rows()))
+        self._by_form: dict[str, list[Row]] = defaultdict(list)
+        for row in self._by_number.values():
+            self._by_form[row.entry.form].append(row)
+        decisions = draft.corrections.all
+        self._decided = set().union(*map(linked_ids, decisions))
+        self._lost_a_source = any(each.field == "source" for each in decisions)
+        self._earlier: dict[str, set[str]] = defaultdict(set)  # all that was ever stored under each id
+        for holder in chain[Holder](draft.dataset.read(ENTRIES), draft.dataset.read(RESULTS)):
+            self._earlier[holder.idiom].update(holder.translations)
+        for each in decisions:
+            self._earlier[each.idiom].update(each.found, each.text)
+
+    def edits_of(self, item: Item) -> list[Edit]:
+        row = self._row_of(item)
+        entries = [entry for entry in row.idiom.entries if entry.target == self._draft.catalogue.target]
+        edits = list(self._list_edits(row.book, item.translations, [row.entry, *entries]))
+        for engine, texts in item.machine.items():
+            if engine in row.machine:
+                results = self._draft.catalogue.answers(row.entry, engine)
+                edits += self._list_edits(row.machine[engine], texts, results)
+        return [edit for edit in edits if self._where.has(edit.slot.holder.id, edit.slot.holder.target)]
+
+    def _row_of(self, item: Item) -> Row:
+        same_id = self._by_number.get(item.key) if isinstance(item.key, int) else None
+        rows = self._by_form[item.form]
+        if same_id in rows:
+            return same_id
+        if not rows:
+            raise _no_such_entry(item.form, [same_id.entry] if same_id else [])
+        if len(rows) > 1 or rows[0].entry.key not in (None, item.key):
+            raise InputError(f"No entry for {item.form} has the id {item.key}. {_UNCLEAR}")
+        return rows[0]
+
+    def _list_edits(
+        self, shown: Sequence[str], typed: Sequence[str], holders: Sequence[Holder]
+    ) -> Iterator[Edit]:
+        if tuple(shown) == tuple(typed):
+            return
+        slots = list(
+            dict.fromkeys(self._draft.slot(each) for each in holders if each.target == DEFAULT_TARGET)
+        )
+        left = [(slot, text) for slot in slots for text in slot.of("translation")]
+        owned = [left.pop([text.value for _, text in left].index(value)) for value in shown]
+        ids = {holder.idiom for holder in holders}
+        for kind, start, end, first, last in SequenceMatcher(
+            None, shown, typed, autojunk=False
+        ).get_opcodes():
+            old, new = owned[start:end], typed[first:last]
+            if kind == "equal":
+                continue
+            if any(text in self._earlier[id_] for text in new for id_ in ids):
+                raise InputError(f'It has changed since this export, or "{new[0]}" was moved. {_UNCLEAR}')
+            if (
+                kind == "insert"
+                and slots
+                and slots[0].is_entry
+                and not (self._lost_a_source or ids & self._decided)
+            ):
+                yield Edit(slots[0], "translation", (), typed_lines("\n".join(new), "translation", slots[0]))
+            else:
+                yield from _replacements(old, new)
+
+
+def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Iterator[Edit]:
+    """Texts that are edited one for one, or one that is split, or some of one entry that are joined."""
+    if len(old) == len(new):
+        for (slot, text), typed in zip(old, new, strict=True):
+            yield Edit(slot, "translation", (text,), typed_lines(typed, "translation", slot))
+        return
+    slots, texts = {slot for slot, _ in old}, tuple(text for _, text in old)
+    same_words = fold("".join(text.value for text in texts)) == fold("".join(new))
+    if len(slots) != 1 or not same_words:
+        unclear = new[0] if new else texts[0].value
+        raise InputError(
+            f'Nothing tells whether "{unclear}" was edited here, or in the dataset since. {_UNCLEAR}'
+        )
+    yield Edit(slot := slots.pop(), "translation", texts, typed_lines("\n".join(new), "translation", slot))
+
+
+def apply_petci(edits: Edits, path: str | os.PathLike[str], where: Where) -> None:
+    records = _PetciRecords(edits.draft, where)
+    for item in read_items(path):
+        try:
+            edits.take(item.place, records.edits_of(item))
+        except InputError as error:
+            edits.refused.append((item.place, f"{item.form}: {error}"))

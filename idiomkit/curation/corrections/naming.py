@@ -1,0 +1,109 @@
+"""From what a person types to ids. This is the one place where commands resolve a spelling."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from idiomkit.curation.corrections.drafts import Draft, Slot
+from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names
+from idiomkit.dataset.names import language_of, slug
+from idiomkit.dataset.ranking import source_names
+from idiomkit.dataset.records import Correction, HolderId
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.texts import entry_name
+from idiomkit.errors import InputError
+from idiomkit.languages import source_language
+from idiomkit.languages.script import fold
+
+
+class Where(NamedTuple):
+    """Narrows an idiom to one source, entry or target. `entry` is the source's own id, or `entry_name`."""
+
+    source: str | None = None
+    entry: str | None = None
+    target: str | None = None
+
+    def has(self, holder: HolderId, target: str | None = None) -> bool:
+        in_source = not self.source or holder.source in (self.source, slug(self.source))
+        in_target = None in (self.target, target) or self.target == target
+        return (
+            in_source
+            and in_target
+            and (not self.entry or self.entry in (str(holder.key), entry_name(holder)))
+        )
+
+
+def source_named(dataset: Dataset, name: str) -> str:
+    """A dictionary's or an engine's name as it is stored."""
+    names = [*source_names(dataset), *engine_names(dataset)]
+    if (found := next((each for each in names if each in (name, slug(name))), None)) is None:
+        raise InputError(f'No source is named "{name}". The sources are: {", ".join(names)}.')
+    return found
+
+
+def spells(name: str, form: str, language: str) -> bool:
+    keys = source_language(language).keys
+    return not set(keys(name)).isdisjoint(keys(form))
+
+
+def once_named(catalogue: Catalogue, name: str) -> list[Idiom]:
+    """The idioms that had this spelling until it was corrected."""
+    return [
+        idiom
+        for idiom in catalogue.idioms.values()
+        if any(fold(name) == fold(each) for each in idiom.aliases)
+    ]
+
+
+def idiom_named(catalogue: Catalogue, name: str) -> Idiom:
+    """The one idiom with this id or spelling. If there are several, the person is asked."""
+    found = catalogue.named(name)
+    if len(found) > 1:
+        ids = " or ".join(each.id for each in found)
+        raise InputError(f"{name} may be {ids}. Give one of those ids, or add --language.")
+    if found:
+        return found[0]
+    if respelt := once_named(catalogue, name):
+        raise InputError(f"{name} was corrected to {respelt[0].form}. If you mean that idiom, name it so.")
+    raise InputError(f'"{name}" is not in the dataset. `idiomkit lookup` finds an idiom by a part of it.')
+
+
+def slots_named(draft: Draft, name: str, where: Where) -> list[Slot]:
+    """The one idiom's entries and results that `where` lets through. There is at least one."""
+    slots = draft.slots_of(idiom_named(draft.catalogue, name))
+    if chosen := [slot for slot in slots if where.has(slot.holder.id, slot.holder.target)]:
+        return chosen
+    if where.source:
+        source_named(draft.dataset, where.source)
+    raise InputError(f"{name} has no such entry. It has: {listed(slots)}.")
+
+
+def listed(slots: list[Slot]) -> str:
+    """Entries and results for a person to choose from. Those with one label get a name of their own."""
+    labels = [slot.label for slot in slots]
+    return "; ".join(
+        label if labels.count(label) == 1 else f"{slot.holder.id.source} entry {entry_name(slot.holder.id)}"
+        for slot, label in zip(slots, labels, strict=True)
+    )
+
+
+def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Correction]:
+    """The decisions that took entries so named away from that name, for a repeated command to find."""
+    for each in draft.headword_corrections:
+        if where.has(each.holder) and (
+            name == each.idiom or spells(name, each.found[0], language_of(each.idiom))
+        ):
+            yield each
+
+
+def was_removed(draft: Draft, name: str, where: Where) -> bool:
+    """True if the entries that the name and `where` once meant were removed, and mean nothing else now."""
+    removals = [each for each in headword_decisions(draft, name, where) if not each.text]
+    languages = {language_of(each.idiom) for each in removals}
+    left = (
+        slot
+        for idiom in draft.catalogue.named(name)
+        for slot in draft.slots_of(idiom)
+        # 一石二鳥 must not come to mean the Chinese 一石二鸟 because the Japanese idiom is gone.
+        if idiom.language in languages or fold(idiom.form) == fold(name)
+    )
+    return bool(removals) and not any(slot.is_entry and where.has(slot.holder.id) for slot in left)

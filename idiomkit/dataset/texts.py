@@ -1,0 +1,116 @@
+"""An entry or a result as a list of texts, each with an id that survives correction."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple, get_args
+
+from idiomkit.dataset.names import digest
+from idiomkit.dataset.records import Correction, Detail, Entry, Example, Holder, HolderId, TextField
+
+TEXT_FIELDS: tuple[TextField, ...] = ("translation", "headword", *get_args(Detail))
+SINGLE_FIELDS: tuple[TextField, ...] = ("headword", "reading", "frequency", "literal", "note", "citation")
+_LISTS: dict[TextField, str] = {
+    "translation": "translations",
+    "spelling": "spellings",
+    "tag": "tags",
+    "see_also": "see_also",
+}
+
+
+class Text(NamedTuple):
+    """An example is two texts, its sentence and its translation, of which the second may be empty."""
+
+    id: str
+    field: TextField
+    value: str
+
+
+def values_of(holder: Holder, field: TextField) -> tuple[str, ...]:
+    if not isinstance(holder, Entry):
+        return holder.translations if field == "translation" else ()
+    if field in _LISTS:
+        return tuple(getattr(holder, _LISTS[field]))
+    if field == "example":
+        return tuple(text for each in holder.examples for text in (each.text, each.translation))
+    value = holder.form if field == "headword" else getattr(holder, field)
+    return () if value in ("", None) else (str(value),)
+
+
+def entry_name(entry: HolderId) -> str:
+    """An entry's id in a form that can be typed."""
+    return "e" + digest("\0".join(map(str, entry)), 10)
+
+
+def text_id(holder: Holder, field: str, value: str, repeat: int = 0) -> str:
+    """It follows from the text as first read, so that every copy and branch has the same one."""
+    target = "" if field == "headword" else holder.target  # an entry has one headword in all its targets
+    # The letter keeps a spreadsheet from taking it for a number.
+    return "t" + digest("\0".join(map(str, [*holder.id, target, field, value, repeat])), 14)
+
+
+def new_texts(holder: Holder, field: TextField, values: Iterable[str], beside: Iterable[Text]) -> list[Text]:
+    """Texts with ids that none of `beside` has."""
+    taken = {text.id for text in beside}
+    texts = []
+    for value in values:
+        candidates = (text_id(holder, field, value, repeat) for repeat in count())
+        free = next(each for each in candidates if each not in taken)
+        taken.add(free)
+        texts.append(Text(free, field, value))
+    return texts
+
+
+def texts_as_read(holder: Holder) -> list[Text]:
+    fields = ((field, values_of(holder, field)) for field in TEXT_FIELDS)
+    return [text for field, values in fields if values for text in new_texts(holder, field, values, ())]
+
+
+def with_texts(holder: Holder, texts: Sequence[Text]) -> Holder | None:
+    """The entry or result as it reads with these texts. An entry without a headword is none."""
+    values = {field: tuple(text.value for text in texts if text.field == field) for field in TEXT_FIELDS}
+    if not isinstance(holder, Entry):
+        return replace(holder, translations=values["translation"])
+    if not values["headword"]:
+        return None
+    # Where a later import has filled a gap that a person filled too, the person's text comes last.
+    fields: dict[str, Any] = {field: "".join(values[field][-1:]) for field in SINGLE_FIELDS}
+    fields["form"] = fields.pop("headword")
+    fields["frequency"] = int(fields["frequency"]) if fields["frequency"].isdecimal() else None
+    fields |= {name: values[field] for field, name in _LISTS.items()}
+    examples = map(Example, values["example"][::2], values["example"][1::2])
+    return replace(holder, examples=tuple(each for each in examples if each.text), **fields)
+
+
+def replacement_ids(
+    holder: Holder, texts: Sequence[Text], old: Sequence[Text], new: Sequence[str]
+) -> tuple[str, ...]:
+    """The ids for `new`, which takes the place of `old` among `texts`.
+
+    A text that stays as it is keeps its id, an edited one inherits the next that is left, and more get their
+    own.
+    """
+    left, ids = list(old), {}
+    for place, value in enumerate(new):
+        if same := next((text for text in left if text.value == value), None):
+            ids[place] = same.id
+            left.remove(same)
+    changed = [place for place in range(len(new)) if place not in ids]
+    more = new_texts(holder, old[0].field, (new[place] for place in changed[len(left) :]), texts)
+    ids |= {place: text.id for place, text in zip(changed, [*left, *more], strict=False)}
+    return tuple(ids[place] for place in range(len(new)))
+
+
+def corrected(texts: Sequence[Text], correction: Correction) -> list[Text] | None:
+    """The texts after a correction. None where they lack one that it names, or that one reads otherwise."""
+    field: Any = correction.field
+    new = [Text(id_, field, value) for id_, value in zip(correction.new_ids, correction.text, strict=True)]
+    old = [Text(id_, field, value) for id_, value in zip(correction.ids, correction.found, strict=True)]
+    if not old:
+        is_there = any(text.id == new[0].id for text in texts)
+        return list(texts) if is_there else [*texts, *new]
+    if any(text not in texts for text in old):
+        return None
+    start = texts.index(old[0])
+    before, after = ([text for text in part if text not in old] for part in (texts[:start], texts[start:]))
+    return [*before, *new, *after]
