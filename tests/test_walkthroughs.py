@@ -32,7 +32,12 @@ def follow(run, shared, tmp_path, monkeypatch):
         monkeypatch.chdir(folder)
         printed = {}
         for line in "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL)).splitlines():
-            offline = line.replace("import petci", f"import {part}").replace(
+            offline = (
+                line.replace("release 2.0", "release 2.0 --other-hosts")
+                if line.startswith("idiomkit")
+                else line
+            )
+            offline = offline.replace("import petci", f"import {part}").replace(
                 "--via api", f"--via api --base-url {site.url}"
             )
             program, *arguments = shlex.split(offline)

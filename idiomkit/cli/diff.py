@@ -49,7 +49,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
 
     dataset = open_dataset()
     if since is not None:
-        from idiomkit.curation.releases.history import changes_since
+        from idiomkit.releases.history import changes_since
 
         if output or only_list or any(value for name, value in options.items() if name != "rules"):
             raise click.UsageError("--since compares the whole dataset, and goes only with --json.")

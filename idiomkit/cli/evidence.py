@@ -21,7 +21,7 @@ def _report(done: str, absent: int) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 def pack(file: Path) -> None:
     """Write the evidence to a zip FILE."""
-    from idiomkit.curation.releases import evidence
+    from idiomkit.releases import evidence
 
     files, absent = evidence.pack(open_dataset(), file)
     _report(f"Packed {counted(files, 'file')} into {file}.", absent)
@@ -31,7 +31,7 @@ def pack(file: Path) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 def unpack(file: Path) -> None:
     """Add the evidence in FILE, checking each picture against its hash."""
-    from idiomkit.curation.releases import evidence
+    from idiomkit.releases import evidence
 
     files, absent = evidence.unpack(open_dataset(), file)
     _report(f"Verified and unpacked {counted(files, 'file')}.", absent)

@@ -3,8 +3,9 @@ from typing import Any
 
 import click
 
-from idiomkit.cli._shared import TARGET, language_option, open_dataset, rules_option, say, snapshot_option
-from idiomkit.formats.registry import ALIASES, EXPORTERS, ROLES
+from idiomkit.cli._export_filters import export_filters
+from idiomkit.cli._shared import open_dataset, say
+from idiomkit.formats.registry import ALIASES, EXPORTERS
 
 
 @click.command("export")
@@ -18,22 +19,7 @@ from idiomkit.formats.registry import ALIASES, EXPORTERS, ROLES
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), required=True, help="The file or folder to write."
 )
-@rules_option
-@language_option
-@snapshot_option
-@click.option(
-    "--target", type=TARGET, help="Only translations into this language (default: all that the format holds)."
-)
-@click.option(
-    "--source", "sources", multiple=True, metavar="NAME", help="Only this dictionary or engine; may repeat."
-)
-@click.option(
-    "--role",
-    "roles",
-    multiple=True,
-    type=click.Choice(ROLES, case_sensitive=False),
-    help="Only translations of this role; may repeat.",
-)
+@export_filters
 def command(output: Path, **options: Any) -> None:
     """Write the dataset as a table, a translation memory or a study deck."""
     from idiomkit.formats.exporting import export

@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from idiomkit.cli._shared import open_dataset, rules_option, say, show
+from idiomkit.cli._export_filters import export_filters
+from idiomkit.cli._shared import open_dataset, say, show
 
 
 @click.command("release")
@@ -11,10 +12,20 @@ from idiomkit.cli._shared import open_dataset, rules_option, say, show
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The folder to write.")
 @click.option("--since", metavar="REVISION", help="List the changes since this. Default: the last release.")
 @click.option("--again", is_flag=True, help="Replace an unpublished release of this version.")
-@rules_option
+@click.option("--splits", metavar="80,10,10", help="Divide the idioms into train, dev and test, in percent.")
+@click.option(
+    "--split",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="JSON that fixes the part of some entries or idioms, as `models train` takes it.",
+)
+@click.option(
+    "--other-hosts", is_flag=True, help="Publish results that came from another host than their engine's own."
+)
+@export_filters
 def command(version: str, output: Path, **options: Any) -> None:
     """Write a release: the data, a card, a citation, licences, changes and checksums."""
-    from idiomkit.curation.releases.writing import release
+    from idiomkit.releases.writing import release
 
     done = release(open_dataset(), version, output, **options)
     for note in done.notes:

@@ -7,14 +7,16 @@ from idiomkit.cli._shared import open_dataset, show_table
 @click.argument("name", required=False)
 @click.option("--title", help="Set the source's title, as a release credits it.")
 @click.option("--licence", "--license", help="Set its licence, such as CC-BY-SA-4.0.")
-def command(name: str | None, title: str | None, licence: str | None) -> None:
-    """List the dictionaries in order of rank, or set the title and licence of one."""
-    from idiomkit.curation.releases.writing import credit_source
+@click.option("--citation", help="Set how its makers ask to be cited.")
+@click.option("--before", metavar="OTHER", help="Rank it just above another, so that it gives the gold.")
+def command(name: str | None, **changes: str | None) -> None:
+    """List the dictionaries in order of rank, or set the credit and the rank of one."""
+    from idiomkit.curation.sources import edit_source
     from idiomkit.dataset.records import SOURCES
 
     dataset = open_dataset()
-    if not name and (title, licence) != (None, None):
+    if not name and any(value is not None for value in changes.values()):
         raise click.UsageError("Name the source, as in: idiomkit sources my-book --licence CC0-1.0")
-    sources = [credit_source(dataset, name, title, licence)] if name else dataset.read(SOURCES)
+    sources = [edit_source(dataset, name, **changes)] if name else dataset.read(SOURCES)
     rows = ((each.name, each.date, each.method, each.licence, each.title) for each in sources)
     show_table(("Source", "Date", "Method", "Licence", "Title"), rows, text_columns=5)

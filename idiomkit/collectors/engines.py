@@ -5,6 +5,7 @@ A site is a profile, built in or in the dataset's `profiles/`. An API is a file 
 """
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from idiomkit.collectors.api.base import Api
 from idiomkit.collectors.api.deepl import DeepLApi
@@ -12,7 +13,7 @@ from idiomkit.collectors.api.google import GoogleApi
 from idiomkit.collectors.api.route import ApiRoute
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Route
-from idiomkit.collectors.web.profile import override_path, site_names
+from idiomkit.collectors.web.profile import override_path, own_origin, site_names
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import RESERVED_NAMES, SOURCES
@@ -35,6 +36,14 @@ def stored_name(dataset: Dataset, name: str) -> str:
     if slug(name) in map(slug, taken):
         raise UsageError(f'"{name}" names a dictionary, or is reserved. Give the engine another.')
     return slug(name)
+
+
+def own_hosts(dataset: Dataset, engine: str) -> set[str]:
+    """Where an engine answers. A model has none, as it may be served anywhere."""
+    origins = list(APIS[engine].origins) if engine in APIS else []
+    if slug(engine) in site_names(dataset.folder):
+        origins.append(own_origin(engine, dataset.folder))
+    return {urlsplit(origin).netloc for origin in origins}
 
 
 def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]) -> Route:

@@ -27,14 +27,15 @@ class Api(ABC):
     max_texts: int
     max_bytes = 100_000  # of JSON in one request; DeepL's limit is 128 KiB, and Google's is higher
     path: str
+    origins: tuple[str, ...]  # the service's own
 
     def __init__(self, origin: str | None, target: str, notify: Callable[[str], None]) -> None:
         self._variable = next(filter(api_key, self.key_variables), self.key_variables[0])
         self.key, self.target, self._notify = api_key(self._variable), target, notify
         self.origin = origin or self.usual_origin()
 
-    @abstractmethod
-    def usual_origin(self) -> str: ...
+    def usual_origin(self) -> str:
+        return self.origins[0]
 
     @abstractmethod
     def headers(self) -> Mapping[str, str]: ...

@@ -25,9 +25,11 @@ class DeepLApi(Api):
     key_variables = ("DEEPL_AUTH_KEY", "DEEPL_API_KEY")
     max_texts = 50
     path = "/v2/translate"
+    origins = ("https://api.deepl.com", "https://api-free.deepl.com")
 
     def usual_origin(self) -> str:
-        return "https://api-free.deepl.com" if self.key.endswith(":fx") else "https://api.deepl.com"
+        paid, free = self.origins
+        return free if self.key.endswith(":fx") else paid
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"DeepL-Auth-Key {self.key}"}

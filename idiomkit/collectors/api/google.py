@@ -12,9 +12,7 @@ class GoogleApi(Api):
     key_variables = ("GOOGLE_TRANSLATE_API_KEY", "GOOGLE_API_KEY")
     max_texts = 128
     path = "/language/translate/v2"
-
-    def usual_origin(self) -> str:
-        return "https://translation.googleapis.com"
+    origins = ("https://translation.googleapis.com",)
 
     def headers(self) -> dict[str, str]:
         return {"X-Goog-Api-Key": self.key}

@@ -95,11 +95,19 @@ def site_names(folder: Path) -> list[str]:
     return sorted({slug(path.stem) for path in paths})
 
 
+def _built_in(engine: str) -> dict[str, Any]:
+    path = _BUILT_IN / f"{slug(engine)}.toml"
+    return tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+
+
+def own_origin(engine: str, folder: Path) -> str:
+    """Where a site is. A dataset's profile cannot move one that is built in."""
+    return str(_built_in(engine).get("origin") or load_profile(engine, folder).origin)
+
+
 def load_profile(engine: str, folder: Path) -> Profile:
     """The dataset's `profiles/ENGINE.toml`, and for the keys that it lacks any built-in profile."""
-    built_in = _BUILT_IN / f"{slug(engine)}.toml"
-    values = tomllib.loads(built_in.read_text("utf-8")) if built_in.exists() else {}
-    path = override_path(folder, engine)
+    values, path = _built_in(engine), override_path(folder, engine)
     try:
         own: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
         for key, value in own.items():

@@ -20,12 +20,17 @@ _EDICT_TAGS = re.compile(r"(?:\((?:[a-zA-Z\d,:-]{1,40}|See [^)]*)\) ?|\{[^}]*\} 
 _HANZI = r"[^\x00-\x7f]+"
 _PINYIN = r"\[[\w :,·-]+\]"
 _MARKUP = re.compile(rf"{_HANZI}\|(?={_HANZI})|(?<=[^\x00-\x7f]){_PINYIN}")  # of 劉邦|刘邦[Liu2 Bang1]
+# The characters of a name that has just been given in letters, as in "Lü Meng 呂蒙|吕蒙[Lu:3 Meng2]"
+_NAME_AGAIN = re.compile(rf"(\b[A-Z]\w+[”)]?) {_HANZI}(?:\|{_HANZI})?\[[A-Z][\w :,·-]*\]")
 _NO_SENSE = re.compile(r"CL:|EntL\d")
-_REFERS = r"see|see also|same as|abbr\. (?:for|to|of)|(?:\w+ )?variant of|(?:also|sometimes|often) written"
+_REFERS = (
+    r"see|see also|also|same as|abbr\. (?:for|to|of)|(?:\w+ )?variant of|(?:also|sometimes|often) written"
+    r"|wrongly used for"
+)
 _REFERENCE = re.compile(rf"(?:^|\s*\()(?:{_REFERS}) ({_HANZI}(?:(?:,| or) {_HANZI})*)(?:\)|, |$)")
 _REMARK = re.compile(  # a sense that translates nothing
     rf"\(?(?:(?:also|Taiwan|sometimes|often|colloquial) (?:written|pr\.)"
-    rf"|(?:{_REFERS}) {_HANZI}|cf\.? |often precedes)"
+    rf"|(?:{_REFERS}) {_HANZI}|cf\.? |often (?:precedes|in combination))|\([^()]*\)$"
 )
 _PRONUNCIATION = re.compile(r" ?\([^()]*\bpr\. [^()]*\)")
 _NUMBER = re.compile(r"(?:\(?\d{1,2}[.)]\s|[①-⑳•]|[-*]\s)\s*")
@@ -70,7 +75,7 @@ def add_senses(item: Item, senses: Iterable[str]) -> None:
 
 def add_cedict_glosses(item: Item, text: str) -> None:
     """Slashes divide senses, and semicolons glosses. Gold is the first that is marked "fig.", if one is."""
-    text = _MARKUP.sub("", text)
+    text = _MARKUP.sub("", _NAME_AGAIN.sub(r"\1", text))
     for origin in _ORIGIN.findall(text):
         add_detail(item, "citation" if origin.startswith("from") else "note", origin.removeprefix("from "))
     senses = [_at_semicolons(sense) for sense in _ORIGIN.sub("", _IDIOM_TAG.sub("", text)).split("/")]

@@ -16,7 +16,14 @@ _ENTRY = re.compile(
 )
 # Also "(idiom, from ...)", but not "(idiomatic usage)". The others are HanDeDict's and CFDICT's.
 _TAG = re.compile(r"\((?:idiom\b|(?:\w+, )?Sprichw|expr\. idiom|proverbe)")
-_CC_CEDICT = Source("cc-cedict", "", "import", "CC-CEDICT, published by MDBG", "CC BY-SA 4.0")
+_CC_CEDICT = Source(
+    "cc-cedict",
+    "",
+    "import",
+    "CC-CEDICT, published by MDBG",
+    "CC BY-SA 4.0",
+    citation="CC-CEDICT, a community-maintained Chinese-English dictionary. MDBG.",
+)
 _CC_CANTO = Source("cc-canto", "", "import", "CC-Canto, published by Pleco Software", "CC BY-SA 3.0")
 
 

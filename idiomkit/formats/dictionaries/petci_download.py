@@ -8,7 +8,14 @@ from idiomkit.errors import InputError
 
 URL = "https://raw.githubusercontent.com/kenantang/petci/937f3941a171a8b5537a67bcdfe0286b667ab765/data/json/raw.json"
 SHA256 = "3e6968b0dcfc425fcb27ad8a6a1166492120361b51faa00e1cadcbb88e5f2ae4"
-SOURCE = Source("petci", "2022-02", "import", "PETCI by Kenan Tang, github.com/kenantang/petci", "Apache-2.0")
+SOURCE = Source(
+    "petci",
+    "2022-02",
+    "import",
+    "PETCI by Kenan Tang, github.com/kenantang/petci",
+    "Apache-2.0",
+    citation="Kenan Tang (2022). PETCI: A Parallel English Translation Dataset of Chinese Idioms.",
+)
 _MAX_BYTES = 16 * 2**20
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -104,18 +104,18 @@ def read(file: SourceFile) -> Listing:
     return read_tables(grids(file), file)
 
 
-def _write(release: Release, path: Path, separator: str) -> None:
+def write_rows(columns: Iterable[str], rows: Iterable[Iterable[object]], path: Path, separator: str) -> None:
     # The byte order mark is how Excel knows UTF-8.
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
-        writer.writerow(Line._fields)
-        for line in release.lines():
-            writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in line)
+        writer.writerow(columns)
+        for row in rows:
+            writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row)
 
 
 def write_csv(release: Release, path: Path) -> None:
-    _write(release, path, ",")
+    write_rows(Line._fields, release.lines(), path, ",")
 
 
 def write_tsv(release: Release, path: Path) -> None:
-    _write(release, path, "\t")
+    write_rows(Line._fields, release.lines(), path, "\t")

@@ -1,7 +1,7 @@
 """JSON Lines and plain JSON: records with any of the column names that tables may have."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import Line
 
 Placed = tuple[str, Any]
 
@@ -170,10 +169,10 @@ def read(file: SourceFile) -> Listing:
     return read_tables(grids(file), file)
 
 
-def write_lines(lines: Iterable[Line], path: Path) -> None:
+def write_records(records: Iterable[Mapping[str, object]], path: Path) -> None:
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(line._asdict(), ensure_ascii=False) + "\n" for line in lines)
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def write(release: Release, path: Path) -> None:
-    write_lines(release.lines(), path)
+    write_records((line._asdict() for line in release.lines()), path)

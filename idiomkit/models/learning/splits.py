@@ -4,14 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
-
-from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError
+from idiomkit.formats.split_file import PARTS, SHAPE, read_split_file
 from idiomkit.models.candidates import Candidates, draw
-
-PARTS = ("train", "dev", "test")
-MAX_SPLIT_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -27,12 +22,6 @@ class Split:
     def idioms(self) -> dict[str, list[str]]:
         """The idiom ids of each part."""
         return {part: sorted({entry.idiom_id for entry in getattr(self, part)}) for part in PARTS}
-
-
-class _SplitFile(BaseModel):
-    train: list[int | str]
-    dev: list[int | str]
-    test: list[int | str]
 
 
 def split_by_idiom(entries: Sequence[Candidates], idioms: Mapping[str, Sequence[str]]) -> Split:
@@ -52,20 +41,14 @@ def stable_split(entries: Sequence[Candidates]) -> Split:
 
 def read_split(path: Path, entries: Sequence[Candidates]) -> Split:
     """Split as a JSON file says. It lists entries by their source's own id, or idioms by their form."""
-    shape = 'A split is JSON such as {"train": [0, 1], "dev": [2], "test": ["画蛇添足"]}.'
-    if path.stat().st_size > MAX_SPLIT_BYTES:
-        raise InputError(f"{path} is larger than {MAX_SPLIT_BYTES // 10**6} MB. {shape}")
-    try:
-        listed = _SplitFile.model_validate_json(path.read_bytes().decode("utf-8-sig", "replace"))
-    except ValidationError as error:
-        raise InputError(f"{path}: {describe_invalid(error)}. {shape}") from error
+    listed = read_split_file(path)
     idiom_of: dict[str, str] = {}
     for entry in entries:  # where two sources use one id, the first source's entry is meant
         for name in filter(None, (entry.entry_id, entry.idiom_id, entry.form)):
             idiom_of.setdefault(name, entry.idiom_id)
     idioms = {}
     for part in PARTS:
-        idioms[part] = [idiom_of[name] for name in map(str, getattr(listed, part)) if name in idiom_of]
+        idioms[part] = [idiom_of[name] for name in listed[part] if name in idiom_of]
         if not idioms[part]:
-            raise InputError(f'{path}: "{part}" names no translated entry of this dataset. {shape}')
+            raise InputError(f'{path}: "{part}" names no translated entry of this dataset. {SHAPE}')
     return split_by_idiom(entries, idioms)

@@ -1,0 +1,39 @@
+"""The options by which `export` and `release` choose what to write."""
+
+from collections.abc import Callable
+
+import click
+
+from idiomkit.cli._shared import TARGET, language_option, rules_option, snapshot_option
+from idiomkit.formats.registry import ROLES
+
+_OPTIONS = [
+    rules_option,
+    language_option,
+    snapshot_option,
+    click.option(
+        "--target",
+        type=TARGET,
+        help="Only translations into this language (default: all that the format holds).",
+    ),
+    click.option(
+        "--source",
+        "sources",
+        multiple=True,
+        metavar="NAME",
+        help="Only this dictionary or engine; may repeat.",
+    ),
+    click.option(
+        "--role",
+        "roles",
+        multiple=True,
+        type=click.Choice(ROLES, case_sensitive=False),
+        help="Only translations of this role; may repeat.",
+    ),
+]
+
+
+def export_filters(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

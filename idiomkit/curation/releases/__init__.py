@@ -1,1 +1,0 @@
-"""Publishing: releases, what changed between them, and the evidence."""

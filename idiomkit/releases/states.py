@@ -1,0 +1,116 @@
+"""What a dataset holds, now or at a git revision or a release."""
+
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.names import digest, slug
+from idiomkit.dataset.records import EDITIONS, RELEASED, Edition, Released
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.settings import SETTINGS_FILE
+from idiomkit.errors import InputError, MissingError
+from idiomkit.formats.exporting import open_release
+from idiomkit.languages.targets import DEFAULT_TARGET
+
+Texts = dict[str, tuple[str, ...]]  # an idiom's translations, by `source_label`
+
+
+@dataclass
+class State:
+    fingerprints: list[Released]
+    decisions: Sequence[str]
+    texts: dict[str, Texts]  # by idiom id. A release has only those that git can give.
+    catalogues: list[Catalogue] = field(default_factory=list)
+
+
+def source_label(source: str, target: str) -> str:
+    return source if target == DEFAULT_TARGET else f"{source}, {target}"
+
+
+def digests(texts: Texts) -> dict[str, str]:
+    return {source: digest(repr(own), 8) for source, own in texts.items()}
+
+
+def state_of(dataset: Dataset, snapshots: Sequence[str] = ()) -> State:
+    """The whole dataset, with each engine's newest results unless `snapshots` names others."""
+    catalogues = open_release(dataset, snapshots=snapshots).catalogues
+    idioms = catalogues[0].idioms
+    texts: dict[str, Texts] = {key: {} for key in idioms}
+    for catalogue in catalogues:
+        for key, idiom in catalogue.idioms.items():
+            for holder in catalogue.holders(idiom):
+                if holder.translations:
+                    label = source_label(holder.id.source, catalogue.target)
+                    texts[key][label] = texts[key].get(label, ()) + holder.translations
+    fingerprints = [Released(key, idiom.form, digests(texts[key])) for key, idiom in idioms.items()]
+    decisions = dict.fromkeys(each.decision for each in catalogues[0].corrections.all)
+    return State(fingerprints, list(decisions), texts, catalogues)
+
+
+def _git(dataset: Dataset, *arguments: str) -> str | None:
+    """What git prints in the dataset's folder, or None if it fails."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=dataset.folder, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise MissingError("git is not installed. Install it, for example with `apt install git`.") from None
+    return None if done.returncode else done.stdout.decode(errors="replace").strip()
+
+
+def _committed(dataset: Dataset, revision: str) -> State | None:
+    """The dataset as a commit has it, or None if git knows no such commit of a dataset."""
+    if not (commit := _git(dataset, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")):
+        return None
+    with tempfile.TemporaryDirectory() as name:
+        packed, folder = Path(name) / "text.zip", Path(name) / "dataset"
+        paths = (_git(dataset, "ls-tree", "--name-only", commit, SETTINGS_FILE, "data") or "").split()
+        if SETTINGS_FILE not in paths:
+            return None
+        if _git(dataset, "archive", "--format=zip", "-0", f"--output={packed}", commit, *paths) is None:
+            return None
+        with zipfile.ZipFile(packed) as archive:
+            archive.extractall(folder)
+        return state_of(Dataset(folder))
+
+
+def _when_recorded(dataset: Dataset, edition: Edition) -> State | None:
+    folder = dataset.folder.resolve()
+    if not any((each / ".git").exists() for each in (folder, *folder.parents)):
+        return None
+    path = RELEASED.path(Path("data"), version=edition.version).as_posix()
+    commit = _git(dataset, "log", "-1", "--format=%H", "--", path)
+    return _committed(dataset, commit) if commit else None
+
+
+def state_released(dataset: Dataset, edition: Edition) -> State:
+    """The old texts come from the commit that recorded the release, where git has it."""
+    fingerprints = list(dataset.read(RELEASED, version=edition.version))
+    committed = _when_recorded(dataset, edition)
+    texts = committed.texts if committed else {}
+    known = {
+        each.idiom: texts[each.idiom]
+        for each in fingerprints
+        if each.idiom in texts and digests(texts[each.idiom]) == each.digests
+    }
+    if edition.checksums:
+        return State(fingerprints, edition.decisions, known)
+    # A release of formats 1 and 2 does not list its decisions.
+    older = [each for each in read_corrections(dataset) if not each.has_ids and each.date <= edition.date]
+    return State(fingerprints, committed.decisions if committed else [each.decision for each in older], known)
+
+
+def state_at(dataset: Dataset, revision: str) -> State:
+    """`revision` is a git tag or commit, or else the version of a release."""
+    if committed := _committed(dataset, revision):
+        return committed
+    for edition in dataset.read(EDITIONS):
+        if slug(edition.version) == slug(revision):
+            return state_released(dataset, edition)
+    raise InputError(
+        f'"{revision}" is neither a release nor a git tag or commit that has this dataset. '
+        "See `git tag` and `git log`; a shallow clone needs `git fetch --unshallow --tags` first."
+    )
