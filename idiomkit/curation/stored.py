@@ -67,9 +67,11 @@ class Stored:
         if (name := (item.language, item.form)) not in self._ids:
             former = self._former.matches(*name) if self._corrections.all else []
             current = self.spellings.matches(*name) if self.entries else []
-            idioms = filter(None, map(self.catalogue.get, current or former))
-            entries = (entry.idiom for idiom in idioms for entry in idiom.entries)
-            self._ids[name] = list(dict.fromkeys([*former, *entries, *current]))
+            entries = [
+                entry for idiom in filter(None, map(self.catalogue.get, current)) for entry in idiom.entries
+            ]
+            stored, homes = (entry.idiom for entry in entries), map(self.catalogue.identities.home, entries)
+            self._ids[name] = list(dict.fromkeys([*former, *stored, *homes, *current]))
         return self._ids[name]
 
     def corrected(self, idiom: Idiom) -> list[Entry]:

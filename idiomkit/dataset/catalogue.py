@@ -55,6 +55,10 @@ class Idiom:
         """The entry that gives gold."""
         return next((entry for entry in self.entries if entry.translations), self.entries[0])
 
+    def is_spelt(self, name: str) -> bool:
+        """True if some entry has this headword, in this script."""
+        return any(fold(form) == fold(name) for form in (self.form, *(entry.form for entry in self.entries)))
+
     @property
     def reading(self) -> str:
         return next((entry.reading for entry in self.entries if entry.reading), "")
@@ -109,7 +113,7 @@ class Catalogue:
         if name in self.idioms:
             return [self.idioms[name]]
         found = [self.idioms[key] for code in LANGUAGES for key in self.spellings.matches(code, name)]
-        return [idiom for idiom in found if fold(idiom.form) == fold(name)] or found
+        return [idiom for idiom in found if idiom.is_spelt(name)] or found
 
     def _is_guest(self, holder: Holder) -> bool:
         """True for what came with an idiom that was merged into this one."""

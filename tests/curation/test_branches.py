@@ -74,3 +74,22 @@ def test_two_branches_may_both_raise_the_format(dataset, merged, run):
     )
     merged([["correct", "画蛇添足", "overdo it", "overdo things"]], [["add", "守株待兔"]])
     assert run(dataset, "check").stdout == ""
+
+
+def test_an_old_correction_that_one_branch_took_back_stays_so(dataset, merged, run):
+    shutil.copytree(
+        Path(__file__).parents[1] / "dataset/storage/format-1", dataset.folder, dirs_exist_ok=True
+    )
+    decision = run(dataset, "decisions").stdout.split()[0]
+    merged([["undo", decision]], [["add", "守株待兔"]])
+    assert decision not in run(dataset, "decisions").stdout
+    assert run(dataset, "check").stdout == ""
+
+
+def test_a_tie_for_the_lead_is_named_until_it_is_settled(dataset, merged, run, rows, tmp_path):
+    for name in ("alpha", "beta"):
+        (tmp_path / f"{name}.csv").write_text(f"画蛇添足,as {name} has it\n")
+    merged([["import", tmp_path / "alpha.csv"]], [["import", tmp_path / "beta.csv"]])
+    assert "alpha and beta tie for the lead" in run(dataset, "check").stdout
+    run(dataset, "sources", "beta", "--before", "alpha")
+    assert (run(dataset, "check").stdout, rows(dataset)[0][1][0]) == ("", "as beta has it")

@@ -8,6 +8,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, StoppedError
 from idiomkit.review.choices import Spot
 from idiomkit.review.sitting import Choice, Sitting
+from idiomkit.review.views import idiom_page
 
 WHOLE = "ruin it by adding too much"
 
@@ -118,3 +119,12 @@ def test_an_approved_text_stays_settled(dataset, sitting):
     spot = Spot("zh:守珠待兔", "book", "", "en", "translation", "trust to luck")
     sitting.decide(Choice(spot, "edit", ["trust to good fortvne"]))
     assert "trust to good fortvne" not in [doubt.text for doubt in audit(dataset)]
+
+
+def test_the_first_of_two_equal_translations_is_the_one_edited(dataset, bring, book):
+    bring(
+        json.dumps([{"id": 1, "chinese": "不知所云", "book": ["unclear", "vague", "unclear"]}]), "book.json"
+    )
+    spots = idiom_page(dataset, "zh:不知所云")["holders"][0]["spots"]
+    Sitting(dataset).decide(Choice(spots[0], "edit", ["obscure"]))
+    assert book()["不知所云"] == ("obscure", "vague", "unclear")

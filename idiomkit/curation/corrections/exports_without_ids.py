@@ -58,10 +58,10 @@ def _slot_of(draft: Draft, cells: Cells) -> Slot:
     named = [slot for slot in slots if not isinstance(slot.holder, Entry) or slot.holder.form.strip() == form]
     keyed = [slot for slot in named if str(slot.holder.id.key) == key]
     candidates = keyed or [slot for slot in named if not (slot.is_entry and key)]
-    if len(candidates) > 1:
-        candidates = [
-            slot for slot in candidates if cells["translation"] in slot.holder.translations
-        ] or candidates
+    results = [slot for slot in named if not slot.is_entry]  # a merged idiom's stand under its host's entry
+    having = [slot for slot in candidates if cells["translation"] in slot.holder.translations]
+    having = having or [slot for slot in results if cells["translation"] in slot.holder.translations][:1]
+    candidates = having or candidates
     if len(candidates) > 1:
         raise InputError(f"It may be any of {len(candidates)} entries. {_UNCLEAR}")
     if not candidates:

@@ -98,12 +98,15 @@ def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Correc
 def was_removed(draft: Draft, name: str, where: Where) -> bool:
     """True if the entries that the name and `where` once meant were removed, and mean nothing else now."""
     removals = [each for each in headword_decisions(draft, name, where) if not each.text]
+    if not removals:
+        return False
     languages = {language_of(each.idiom) for each in removals}
-    left = (
-        slot
-        for idiom in draft.catalogue.named(name)
-        for slot in draft.slots_of(idiom)
+    for idiom in draft.catalogue.named(name):
+        if not any(where.has(entry.id) for entry in idiom.entries):
+            continue
+        if name == idiom.id or idiom.is_spelt(name):
+            return False
         # 一石二鳥 must not come to mean the Chinese 一石二鸟 because the Japanese idiom is gone.
-        if idiom.language in languages or fold(idiom.form) == fold(name)
-    )
-    return bool(removals) and not any(slot.is_entry and where.has(slot.holder.id) for slot in left)
+        if idiom.language in languages:
+            raise InputError(f"{name} was removed. If you mean {idiom.form}, name it so.")
+    return True

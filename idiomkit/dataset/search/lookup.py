@@ -35,36 +35,40 @@ def _is_current(index: sqlite3.Connection, dataset: Dataset, state: str, small: 
     return update_index(index, dataset, small, changed)
 
 
+# Equal matches go by their idioms' ids, since the numbers depend on when the index was built.
+_WHOLE_KEY = "SELECT number FROM keys JOIN idioms ON idiom = number WHERE key = ? ORDER BY converted, id"
+_PART_OF_KEY = """
+    SELECT number FROM keys JOIN idioms ON idiom = number WHERE instr(key, ?1) GROUP BY number
+    ORDER BY min(instr(key, ?1) > 1), min(length(key)), id LIMIT ?2
+"""
+_COGNATES = """
+    SELECT number FROM idioms WHERE cognate = (SELECT cognate FROM idioms WHERE number = ?) ORDER BY id
+"""
+_TRANSLATED = """
+    SELECT number FROM idioms JOIN (
+        SELECT idiom, rowid >> 40 AS brevity FROM texts
+        WHERE texts MATCH ? AND target = coalesce(?, target) ORDER BY rowid LIMIT ?
+    ) ON idiom = number ORDER BY brevity, id
+"""
+
+
 def _by_key(index: sqlite3.Connection, keys: list[str], limit: int, *, whole: bool) -> Iterator[int]:
     for key in filter(None, dict.fromkeys(keys)):
-        if whole:
-            rows = index.execute("SELECT idiom FROM keys WHERE key = ? ORDER BY converted, idiom", (key,))
-        else:
-            rows = index.execute(
-                "SELECT idiom FROM keys WHERE instr(key, ?1) GROUP BY idiom "
-                "ORDER BY min(instr(key, ?1) > 1), min(length(key)), idiom LIMIT ?2",
-                (key, limit),
-            )
+        rows = index.execute(_WHOLE_KEY, (key,)) if whole else index.execute(_PART_OF_KEY, (key, limit))
         yield from (idiom for (idiom,) in rows)
 
 
 def _cognates(index: sqlite3.Connection, idioms: list[int]) -> Iterator[int]:
-    alike = "SELECT number FROM idioms WHERE cognate = (SELECT cognate FROM idioms WHERE number = ?)"
-    return (number for idiom in idioms for (number,) in index.execute(alike, (idiom,)))
+    return (number for idiom in idioms for (number,) in index.execute(_COGNATES, (idiom,)))
 
 
 def _by_translation(index: sqlite3.Connection, query: str, target: str | None, limit: int) -> Iterator[int]:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", query))
-    # The phrase first, then its words in any order. Shorter translations have lower row ids.
-    for match in dict.fromkeys(
-        ['"' + " ".join(words) + '"', " ".join(f'"{word}"' for word in words)] if words else []
-    ):
-        rows = index.execute(
-            "SELECT idiom FROM texts WHERE texts MATCH ? AND target = coalesce(?, "
-            "target) ORDER BY rowid LIMIT ?",
-            (match, target, 50 * limit),
-        )
-        yield from (idiom for (idiom,) in rows)
+    """The phrase first, then its words in any order. Shorter translations have lower row ids."""
+    if not (words := re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", query))):
+        return
+    phrase, any_order = f'"{" ".join(words)}"', " ".join(f'"{word}"' for word in words)
+    for match in dict.fromkeys([phrase, any_order]):
+        yield from (idiom for (idiom,) in index.execute(_TRANSLATED, (match, target, 50 * limit)))
 
 
 def _written_keys(index: sqlite3.Connection, query: str) -> list[str]:

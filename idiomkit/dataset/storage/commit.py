@@ -5,7 +5,7 @@ change count. Whoever finds a plan left behind, by an error or a kill, puts the 
 
 Git may carry a killed commit away before that, in a stash or a commit of its own. So the work folder is not
 ignored while it has a plan, and travels along. Where git takes only tracked files, a mark in one of them
-tells `check` that the text is half written.
+tells `check` that the text is half written. Where there is a mark, removing it makes the change count.
 """
 
 import hashlib
@@ -59,9 +59,14 @@ def commit(folder: Path, staged: Mapping[Path, Path]) -> None:
 def recover(folder: Path) -> None:
     """Undo a commit that was killed, if there is one. The caller holds the dataset's lock."""
     with _busy:
-        if is_interrupted(folder):
+        if not is_interrupted(folder):
+            return
+        work = folder / WORK_FOLDER
+        if (work / "has-mark").exists() and not (work / "unmarked").exists():
+            _drop_plan(work)
+        else:
             _roll_back(folder)
-            shutil.rmtree(folder / WORK_FOLDER, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)
 
 
 def _replace_all(folder: Path, staged: Mapping[Path, Path]) -> None:
@@ -69,6 +74,7 @@ def _replace_all(folder: Path, staged: Mapping[Path, Path]) -> None:
     needs_mark = len(staged) > 1 and marked.is_file() and any(path.exists() for path in staged)
     if needs_mark:
         write_durably(work / "unmarked", [marked.read_bytes()])
+        write_durably(work / "has-mark", [])
         write_durably(work / "marked", [marked.read_bytes(), _MARK])
         staged = {marked: work / "marked", **staged}
     plan = [(path.relative_to(folder).as_posix(), content_digest(new)) for path, new in staged.items()]

@@ -8,7 +8,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from idiomkit.cli import main
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.demo.practice import practice_site
 from tests.chat.server import serving
@@ -127,3 +129,17 @@ def test_a_folder_that_cannot_be_written_to_leaves_nothing_changed(start, run):
     before = text(start)
     assert "deepl" in run(start, "import", "raw.json", code=3).stderr
     assert text(start) == before
+
+
+@pytest.mark.parametrize("options", [["-u"], []])
+def test_a_killed_write_that_git_stashed_is_never_taken_for_whole(books, git, run, tmp_path, options):
+    git.commit()
+    (tmp_path / "more.json").write_text(json.dumps(PETCI))
+    arguments = ["import", tmp_path / "more.json", "--source", "list"]
+    for folder, quiet in kills(books.folder, run, arguments):
+        git("-C", folder, "stash", *options)
+        CliRunner().invoke(main, ["-C", str(folder), "check"])
+        if git("-C", folder, "stash", "list"):
+            git("-C", folder, "stash", "pop")
+        checked = CliRunner().invoke(main, ["-C", str(folder), "check"])
+        assert text(folder) in (quiet, text(books.folder)) or "a command was killed" in checked.stdout

@@ -26,9 +26,9 @@ def exported(run, dataset, format):
     return path.read_bytes()
 
 
-@pytest.fixture
-def released(shared, tmp_path):
-    with tarfile.open(shared / "data/released/58680a3.tar.gz") as archive:
+@pytest.fixture(params=["58680a3", "aeabbbd"])
+def released(shared, tmp_path, request):
+    with tarfile.open(shared / f"data/released/{request.param}.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
     return Dataset(tmp_path / "dataset")
 
@@ -119,11 +119,24 @@ def test_the_released_dataset_opens_whole_and_unchanged(released, run, text_of, 
 
 def test_the_released_dataset_resumes_its_snapshot(released, run, monkeypatch):
     monkeypatch.setenv("DEEPL_AUTH_KEY", "practice")
+    monkeypatch.setenv("GOOGLE_TRANSLATE_API_KEY", "practice")
     forms = [row["chinese"] for row in json.loads(exported(run, released, "petci-raw"))]
     snapshots = [snapshot.id for snapshot in released.read(SNAPSHOTS)]
     with practice_site({form: [f"answer {number}"] for number, form in enumerate(forms)}) as site:
-        run(released, "collect", "deepl", "--via", "api", "--base-url", site.url)
+        [engine] = [snapshot.engine for snapshot in released.read(SNAPSHOTS) if not snapshot.finished]
+        run(released, "collect", engine, "--via", "api", "--base-url", site.url)
     assert {snapshot.id: snapshot.finished for snapshot in released.read(SNAPSHOTS)} == dict.fromkeys(
         snapshots, True
     )
     assert run(released, "check").stdout == ""
+
+
+def test_the_released_dataset_keeps_its_decisions_when_it_is_upgraded(released, run, tmp_path):
+    table, listed = exported(run, released, "jsonl"), run(released, "decisions").stdout
+    run(released, "release", "9.0", "-o", tmp_path / "out", "--other-hosts", "--splits", "80,10,10")
+    assert Dataset(released.folder).settings.format == 3
+    assert (exported(run, released, "jsonl"), run(released, "decisions").stdout) == (table, listed)
+    assert (
+        "0 corrections, 0 refused"
+        in run(released, "correct", "--from", tmp_path / "expected/table.jsonl").stdout
+    )
