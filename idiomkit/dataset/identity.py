@@ -60,8 +60,10 @@ class Identities:
 
         self.merged: dict[str, str] = {}  # a home, and the id of the idiom that it is part of
         for merge in (each for each in corrections.all if each.field == "idiom" and each.text):
-            host = merge.text[0] if merge.into else older_homes.get(merge.text[0], merge.text[0])
-            self._merge(self.current(merge.idiom), self.current(host))
+            guest, host = merge.idiom, merge.text[0]
+            if not merge.into:  # an older merge followed its idioms wherever they were respelt to
+                guest, host = older_homes.get(guest, guest), older_homes.get(host, host)
+            self._merge(self.current(guest), self.current(host))
 
         self._homes = {self.home(entry) for entry in standing}
         self._moved: dict[str, list[Entry]] = defaultdict(list)  # by the id that they were stored under
