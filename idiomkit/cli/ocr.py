@@ -26,15 +26,20 @@ _ARGUMENTS = (
     "jobs",
     "timeout",
 )
+_PARSERS = {
+    "rules": "by the rules for running entries and word lists",
+    "records": "as records with fields",
+    "labeller": "by a labeller trained for this book",
+}
+_NAMED_FILES = 5
 _DIVIDERS = ("semicolons", "numbers", "lines", "none")
 
 
 def _senses(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[str, ...] | None:
     if value is None:
         return None
-    dividers = tuple(
-        "semicolons" if part == ";" else part for part in [value] * (value == ",") or value.split(",")
-    )
+    parts = [value] if value == "," else value.split(",")
+    dividers = tuple("semicolons" if part == ";" else part for part in parts)
     if not all(part in _DIVIDERS or (len(part) == 1 and not part.isalnum()) for part in dividers):
         raise click.BadParameter(
             f'use {", ".join(_DIVIDERS)} or one sign such as "/"; join several with commas.'
@@ -155,31 +160,57 @@ def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> 
 
 
 def _report(summary: "ScanSummary", *, previewed: bool) -> None:
-    for place in summary.blank:
-        say(f"{place}: the page is blank.")
-    for failure in summary.failures if summary.pages > 1 else ():
-        say(str(failure))
-    if summary.held:
-        say(f"{counted(summary.held, 'page')} already in the dataset; --again reads them anew.")
-    if missed := [form for form, as_typed in summary.taught.items() if not as_typed]:
-        say(f"These entries do not come out as taught: {', '.join(missed)}. Compare them with --preview.")
+    _report_pages(summary)
     if summary.entries:
-        if found := ", ".join(f"{name}: {value}" for name, value in summary.conventions.items()):
-            show(f"Conventions ({found}). The options of these names override them.")
-        if summary.overrides:
-            say(
-                f"Set for this source: {', '.join(summary.overrides).replace('_', ' ')}. --forget drops them."
-            )
+        _report_reading(summary)
         entries = counted(summary.entries, "entry", "entries")
         where = "found; nothing was added" if previewed else f'in the source "{summary.source}"'
         show(f"{entries} with {counted(summary.translations, 'translation')} {where}.")
-        doubts = [counted(summary.flagged, "entry", "entries")] * bool(summary.flagged)
-        doubts += [counted(summary.strays, "stray passage")] * bool(summary.strays)
-        doubts += [f"{counted(len(summary.failures), 'page')} left out"] * bool(summary.failures)
-        if doubts and not previewed:
-            show(f"To check: {' and '.join(doubts)}. See `idiomkit audit` or `idiomkit review`.")
+        if not previewed:
+            _report_doubts(summary)
     for path in summary.previews:
         show(str(path))
+
+
+def _report_pages(summary: "ScanSummary") -> None:
+    if others := summary.passed_over:
+        names = ", ".join(others[:_NAMED_FILES]) + (", ..." if others[_NAMED_FILES:] else "")
+        say(f"Left aside {counted(len(others), 'file')} of a kind that is not read: {names}")
+    for place in summary.blank:
+        say(f"{place}: the page is blank.")
+    if summary.pages > 1:
+        for failure in summary.failures:
+            say(str(failure))
+    if summary.held:
+        say(f"{counted(summary.held, 'page')} already in the dataset; --again reads them anew.")
+
+
+def _report_reading(summary: "ScanSummary") -> None:
+    """Say how the book was read, and what the user can change of that."""
+    if summary.parser:
+        how = _PARSERS[summary.parser]
+        if summary.examples:
+            how += f", as that comes nearest to {counted(summary.examples, 'typed entry', 'typed entries')}"
+        fields = summary.conventions.get("fields")
+        show(f"Read {how}." + (f" Its fields: {fields.replace(',', ', ')}." if fields else ""))
+        options = (f"{name}: {value}" for name, value in summary.conventions.items() if name in _OVERRIDES)
+        show(f"Conventions ({', '.join(options)}). The options of these names override them.")
+    if summary.overrides:
+        say(f"Set for this source: {', '.join(summary.overrides).replace('_', ' ')}. --forget drops them.")
+    if missed := [form for form, as_typed in summary.taught.items() if not as_typed]:
+        say(f"These entries do not come out as taught: {', '.join(missed)}. Compare them with --preview.")
+
+
+def _report_doubts(summary: "ScanSummary") -> None:
+    doubts = []
+    if summary.flagged:
+        doubts.append(counted(summary.flagged, "entry", "entries"))
+    if summary.strays:
+        doubts.append(counted(summary.strays, "stray passage"))
+    if summary.failures:
+        doubts.append(f"{counted(len(summary.failures), 'page')} left out")
+    if doubts:
+        show(f"To check: {' and '.join(doubts)}. See `idiomkit audit` or `idiomkit review`.")
 
 
 def _end(summary: "ScanSummary") -> None:

@@ -18,6 +18,7 @@ from idiomkit.dataset.records import (
     CONTRIBUTED,
     DOUBTS,
     ENTRIES,
+    LESSONS,
     RESULTS,
     SENTENCE_RESULTS,
     SNAPSHOTS,
@@ -93,7 +94,7 @@ def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     """The files that hold a source's or an engine's text, and a phrase that counts it."""
     table, parts = (ADDED, {}) if name == CONTRIBUTED else (ENTRIES, {"source": name})
     paths = [*transaction.files(table, **parts), *transaction.files(DOUBTS, source=name)]
-    paths += transaction.files(SOURCES, name=name)
+    paths += [*transaction.files(SOURCES, name=name), *transaction.files(LESSONS, source=name)]
     snapshots = [each for each in transaction.read(SNAPSHOTS) if _came_with(each, name)]
     for snapshot in snapshots:
         paths += transaction.files(SNAPSHOTS, engine=snapshot.engine, name=snapshot.name)

@@ -111,6 +111,26 @@ class Entry(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class TypedEntry(Record):
+    """An entry as a person says that it should be read."""
+
+    form: str
+    translations: tuple[str, ...]
+    reading: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson(Record):
+    """A page of a scanned source with entries that a person typed for it, from which the rest is read."""
+
+    source: str
+    page: str  # its key
+    place: str
+    entries: tuple[TypedEntry, ...]
+    boxes: dict[str, JsonValue]  # the text that was recognised on it
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot(Record):
     """One pass of one engine over the dataset. Newer means a later date, then a higher `order`."""
 
@@ -306,6 +326,7 @@ SNAPSHOTS = Table(
 )
 RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl")
 SENTENCE_RESULTS = Table(Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl")
+LESSONS = Table(Lesson, "{language}/lessons/{source}.jsonl")
 DOUBTS = Table(Doubt, "{language}/doubts/{source}+{part}.jsonl")
 CORRECTIONS: Table[Correction] = Table(
     Correction,
@@ -329,6 +350,7 @@ CORE_TABLES: tuple[Table, ...] = (
     SNAPSHOTS,
     RESULTS,
     SENTENCE_RESULTS,
+    LESSONS,
     DOUBTS,
     CORRECTIONS,
     UNDONE,

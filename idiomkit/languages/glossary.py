@@ -9,11 +9,17 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from idiomkit.languages.english import word_set
+
 _FILE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"
 _LINE = re.compile(r"^\S+ (\S+) \[[^A-Z\n]*?\] /(.*)/", re.MULTILINE)  # a capital in the reading marks a name
 _ASIDE = re.compile(r"\([^()]*\)|\bfig\. ")
 _NO_GLOSS = re.compile(r"lit\.|Kangxi|(?:also|Taiwan|colloquial) pr\.")
 _LONGEST_WORD = 6
+_STEM = 4  # letters
+_FUNCTION_WORDS = word_set(
+    "to of the an in on at by be is it or and for with as sb sth etc one's used from that"
+)
 
 
 @cache
@@ -40,3 +46,20 @@ def listed_words(text: str) -> Iterator[str]:
         pieces = (text[start : start + size] for size in range(_LONGEST_WORD, 1, -1))
         yield (word := next((piece for piece in pieces if piece in entries), text[start]))
         start += len(word)
+
+
+def _stems(text: str) -> set[str]:
+    """The start of each word that carries meaning, which its inflected forms share."""
+    return {word[:_STEM] for word in re.findall("[a-z]{2,}", text.lower()) if word not in _FUNCTION_WORDS}
+
+
+@lru_cache(maxsize=10_000)
+def _character_stems(character: str) -> frozenset[str]:
+    return frozenset(_stems(" ".join(glosses(character))))
+
+
+def literalness(characters: str, translation: str) -> float:
+    """The share of an idiom's simplified characters that have one of their glosses in a translation."""
+    words = _stems(translation)
+    glossed = [stems for character in characters if (stems := _character_stems(character))]
+    return sum(not words.isdisjoint(stems) for stems in glossed) / len(glossed) if glossed else 0.0

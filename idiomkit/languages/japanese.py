@@ -2,12 +2,17 @@
 
 import re
 
+import Levenshtein
+
 from idiomkit.languages import han
 from idiomkit.languages.inflecting.japanese import conjugation_classes as conjugation_classes
 from idiomkit.languages.inflecting.japanese import inflection as inflection
+from idiomkit.languages.inflecting.japanese import likely_reading
 from idiomkit.languages.script import fold, is_han, script_language, unaccented
 
 ENCODINGS = ("cp932", "euc_jp")
+_READS_IT = 0.4  # the likeness to the likely reading, which few endings and phrases reach by chance
+_LONGEST_ENDING = 3  # kana that may be like the reading and still be part of the word, as in 疑わしい
 _ROMAJI = re.compile(r"(?:(?:([kstpgdbz])\1?|ss?h|[tc]?ch|t?ts|[nhfmrwjv])?y?[aeiou]|n|m(?=[bpm]))++")
 
 
@@ -30,6 +35,17 @@ def cognate_key(form: str, reading: str = "") -> str:
 def is_kana(text: str) -> bool:
     letters = fold(text)
     return script_language(letters) == "ja" and not any(is_han(char) or char.isascii() for char in letters)
+
+
+def reading_start(text: str) -> int | None:
+    """Where a reading starts that follows its word with no space, as in 驚天動地きょうてんどうち."""
+    tail = re.search("[ぁ-ゖー]+$", text)
+    if not tail or not any(map(is_han, text)):
+        return None
+    starts = range(tail.start(), len(text) // 2 + 1)  # no reading is shorter than its word
+    fits = {start: Levenshtein.ratio(likely_reading(text[:start]), text[start:]) for start in starts}
+    best = max(fits, key=lambda start: fits[start], default=None)
+    return best if best and fits[best] >= _READS_IT and len(text) - best > _LONGEST_ENDING else None
 
 
 def is_romaji(text: str) -> bool:

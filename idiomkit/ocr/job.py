@@ -13,11 +13,11 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
-from idiomkit.formats.items import Item
+from idiomkit.errors import UsageError
 from idiomkit.ocr.overrides import Layout, Overrides
-from idiomkit.ocr.pages.scans import list_pages, page_numbers
+from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
 from idiomkit.ocr.run import Engine, Run, ScanSummary
+from idiomkit.ocr.teaching.lessons import typed_entries
 from idiomkit.ocr.workers import Failure, default_jobs
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 __all__ = ["Overrides", "ScanSummary", "read_scans"]
 
 PAGE_SECONDS = 300.0
-MAX_TAUGHT = 20
 
 
 def read_scans(
@@ -55,7 +54,8 @@ def read_scans(
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
     `pages` is a range such as "3,7-12". The language, the engine and the overrides are those of the source's
-    earlier runs unless given; `forget` drops the overrides. With `preview`, the pages are drawn into that
+    earlier runs unless given. `teach` is a list of a few entries, typed as they should come out; it is kept
+    with the source, and `forget` drops it and the overrides. With `preview`, the pages are drawn into that
     folder and the dataset text stays as it is. A page that fails or is refused is listed in the summary, and
     the others are kept. The engine "llm" asks `model`, and with `dry_run` only estimates that.
     """
@@ -66,6 +66,7 @@ def read_scans(
     chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
     summary = ScanSummary(_source_name(dataset, source, files), len(chosen))
     summary.failures = [Failure(page.place, page.fault) for page in chosen if page.fault]
+    summary.passed_over = passed_over(files)
     if len(summary.failures) == len(chosen):
         return summary
     if preview:
@@ -75,35 +76,30 @@ def read_scans(
 
     with dataset.lock(), ExitStack() as stack:
         run = Run(dataset, book, summary, language, engine, stack)
-        remembered = Overrides().over(run.earlier.get("overrides"))
-        run.overrides = given if forget or teach else given.over(remembered.given())
-        run.taught = _taught(teach, run.language) if teach else []
-        anew = (
-            again
-            or bool(preview or teach)
-            or run.overrides != remembered
-            or run.engine != run.earlier.get("engine", run.engine)
-        )
-        skip = set() if anew else run.settled_pages(by_model=run.engine == "llm" and not model)
-        summary.held = sum(page.key in skip for page in chosen)
-        wanted = [page for page in chosen if page.key not in skip and not page.fault]
+        typed = typed_entries(teach, run.language) if teach else []
+        rules_changed = run.set_overrides(given, forget=forget, afresh=bool(teach))
+        settled: set[str] = set()
+        if not (again or preview or teach or rules_changed):
+            settled = run.settled_pages(by_model=run.engine == "llm" and not model)
+        summary.held = sum(page.key in settled for page in chosen)
+        wanted = [page for page in chosen if page.key not in settled and not page.fault]
         if model and dry_run:
-            run.ask(wanted, model, dry_run=True, watcher=None)
+            run.ask(wanted, model, typed, dry_run=True, watcher=None)
             return summary
-        run.read(
-            [page for page in wanted if again or not run.shelf.has(page)],
-            jobs or default_jobs(),
-            timeout,
-            progress,
-        )
+        unread = [page for page in wanted if again or not run.cache.has(page)]
+        run.read(unread, jobs or default_jobs(), timeout, progress)
 
-        # Pages of earlier runs are parsed too, so that an entry cut off by a page range is completed.
-        relevant = {page.key for page in wanted} | (
-            set() if preview or run.engine == "llm" else run.held - skip
-        )
-        ready = [number for number, page in enumerate(book) if page.key in relevant and run.shelf.has(page)]
-        found = run.by_model(ready, model, watcher) if model else run.parse(ready)
-        run.keep(found, ready, preview)
+        relevant = {page.key for page in wanted}
+        if not preview and run.engine != "llm":
+            relevant |= run.held - settled  # so that an entry cut off by a page range is completed
+        ready = [number for number, page in enumerate(book) if page.key in relevant and run.cache.has(page)]
+        if typed and ready and not model:
+            run.teach(typed, ready)
+        found = run.by_model(ready, model, typed, watcher) if model else run.parse(ready)
+        if preview:
+            run.preview(found, ready, preview)
+        else:
+            run.keep(found, ready)
     return summary
 
 
@@ -115,18 +111,3 @@ def _source_name(dataset: Dataset, given: str | None, paths: Sequence[Path]) -> 
     if (name := slug(given or name)) in map(slug, (*engine_names(dataset), CONTRIBUTED)):
         raise UsageError(f'"{name}" cannot name a dictionary. Choose another name with --source.')
     return name
-
-
-def _taught(path: str | os.PathLike[str], language: str) -> list[Item]:
-    from idiomkit.formats.reading import read_items
-
-    by_form: dict[str, Item] = {}
-    for item in read_items(path, language=language):  # a list may give each translation a row
-        if (first := by_form.setdefault(item.form, item)) is not item:
-            first.translations += item.translations
-    items = list(by_form.values())
-    if len(items) > MAX_TAUGHT or not all(item.translations for item in items):
-        raise InputError(
-            f"{path} must hold up to {MAX_TAUGHT} entries, each with its translations. Type three to five."
-        )
-    return items

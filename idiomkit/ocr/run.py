@@ -1,7 +1,7 @@
 """The steps of one run over a book: reading its pages, making entries of them, and keeping those."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,23 +10,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from idiomkit._progress import Progress
-from idiomkit.dataset.records import ENTRIES, SOURCES
+from idiomkit.dataset.records import ENTRIES, LESSONS, SOURCES, Lesson, TypedEntry
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
-from idiomkit.formats.items import Item
 from idiomkit.languages import language_code
-from idiomkit.ocr import teaching
-from idiomkit.ocr.entries.parsing import Parsed, infer_conventions, parse_entries
+from idiomkit.ocr.choosing import choose_parser, spread_over
+from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
+from idiomkit.ocr.keeping.cache import PageCache
 from idiomkit.ocr.keeping.records import Records
-from idiomkit.ocr.keeping.shelf import Shelf
 from idiomkit.ocr.layout.rows import arrange
 from idiomkit.ocr.overrides import Overrides
+from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.refusals import refusal
 from idiomkit.ocr.readers.lines import Box, Page
-from idiomkit.ocr.readers.registry import LocalEngine, readers_for
+from idiomkit.ocr.readers.reader import LocalEngine
+from idiomkit.ocr.readers.registry import readers_for
+from idiomkit.ocr.teaching.lessons import AS_TYPED, likenesses, numbered, pages_showing
 from idiomkit.ocr.workers import Failure, read_pages
 
 if TYPE_CHECKING:
@@ -49,10 +51,13 @@ class ScanSummary:
     translations: int = 0
     flagged: int = 0  # entries with a doubt
     strays: int = 0  # groups of lines that belong to no entry
+    parser: str = ""  # "rules", "records" or "labeller"
     conventions: dict[str, str] = field(default_factory=dict)
-    overrides: dict[str, Any] = field(default_factory=dict)  # given now, taught or remembered
-    taught: dict[str, bool] = field(default_factory=dict)  # whether each typed entry came out so
+    overrides: dict[str, Any] = field(default_factory=dict)  # given now or remembered
+    examples: int = 0  # typed entries that the book was learnt from, now or earlier
+    taught: dict[str, bool] = field(default_factory=dict)  # whether each of those on these pages came out so
     blank: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # files in the folders that are no scans
     failures: list[Failure] = field(default_factory=list)
     previews: list[Path] = field(default_factory=list)
     outcome: "Outcome | None" = None  # of asking a model
@@ -77,75 +82,106 @@ class Run:
         if not self.language:
             raise UsageError(f'"{language}" is not a language that can be read. Give zh, ja or ko.')
         self.engine: Engine = engine or cast(Engine, self.earlier.get("engine", "both"))
-        self.overrides, self.taught = Overrides(), list[Item]()
+        self.overrides = Overrides()
+        self.lessons = list(dataset.read(LESSONS, language=self.language, source=summary.source))
         self._readers = readers_for("both" if self.engine == "llm" else self.engine, self.language)
-        self.shelf = Shelf(dataset, summary.source, self._readers, stack)
+        self.cache = PageCache(dataset, summary.source, self._readers, stack)
         self._stored = list(dataset.read(ENTRIES, language=self.language, source=summary.source))
         self.held = merging.pages_held(self._stored, book)
-        self._vouched: set[int] = set()  # the pages that show a taught entry
+
+    def set_overrides(self, given: Overrides, *, forget: bool, afresh: bool) -> bool:
+        """Lay `given` over the source's own, unless `afresh`. True if pages may now be read otherwise."""
+        remembered = Overrides().over(self.earlier.get("overrides"))
+        self.overrides = given if forget or afresh else given.over(remembered.given())
+        drops_lessons = forget and bool(self.lessons)
+        if forget:
+            self.lessons = []
+        engine_changed = self.engine != self.earlier.get("engine", self.engine)
+        return self.overrides != remembered or drops_lessons or engine_changed
 
     def settled_pages(self, *, by_model: bool) -> set[str]:
         """The pages whose entries stay as they are, since these readers' boxes did not make them."""
         return {
             page.key
             for page in self.book
-            if page.key in self.held and (by_model or not self.shelf.has(page, unstamped=False))
+            if page.key in self.held and (by_model or not self.cache.has(page, unstamped=False))
         }
 
     def read(self, unread: Sequence[ScanPage], jobs: int, timeout: float, progress: Progress) -> None:
-        for reader in self._readers if unread else ():
-            reader.prepare()
-        total = self.summary.pages
-        progress(total - len(unread), total)
-        for done, (page, outcome) in enumerate(
-            read_pages(unread, self._readers, jobs, timeout), total - len(unread) + 1
-        ):
+        if unread:
+            for reader in self._readers:
+                reader.prepare()
+        done = self.summary.pages - len(unread)
+        progress(done, self.summary.pages)
+        for page, outcome in read_pages(unread, self._readers, jobs, timeout):
             if isinstance(outcome, Failure):
                 self.summary.failures.append(outcome)
             else:
-                self.shelf.put(page, *outcome)
+                self.cache.put(page, *outcome)
                 self.summary.read_now += 1
-            progress(done, total)
+            done += 1
+            progress(done, self.summary.pages)
 
     def _pages(self, numbers: Iterable[int]) -> Iterator[tuple[int, Page]]:
-        return ((number, self.shelf.get(self.book[number])) for number in numbers)
+        return ((number, self.cache.get(self.book[number])) for number in numbers)
+
+    def teach(self, typed: Sequence[TypedEntry], numbers: Sequence[int]) -> None:
+        """Make a lesson of each page that shows a typed entry. The lessons of other volumes stay."""
+        showing = pages_showing(typed, self._pages(numbers))
+        if not showing:
+            raise InputError(
+                "None of the taught entries is on these pages. Type entries that they show, as printed."
+            )
+        own_pages = {page.key for page in self.book}
+        self.lessons = [lesson for lesson in self.lessons if lesson.page not in own_pages]
+        for number, page in self._pages(showing):
+            scan, boxes = self.book[number], page.model_dump(mode="json", exclude_defaults=True)
+            self.lessons.append(
+                Lesson(self.summary.source, scan.key, scan.place, tuple(showing[number]), boxes)
+            )
+        self.summary.taught = dict.fromkeys((entry.form for entry in typed), False)
 
     def parse(self, numbers: Sequence[int]) -> Iterator[Parsed]:
         if not numbers:
             return iter(())
-        if self.taught:
-            if not (showing := teaching.pages_showing(self.taught, self._pages(numbers))):
-                raise InputError(
-                    "None of the taught entries is on these pages. Type entries that they show, as printed."
-                )
-            self.overrides, self._vouched = (
-                teaching.learn(self.taught, showing, self.language, self.overrides),
-                set(showing),
-            )
-        step = -(-len(numbers) // SAMPLE_PAGES)
-        conventions = infer_conventions(
-            self._pages(numbers[step // 2 :: step]), self.language, self.overrides
-        )
-        self.summary.conventions = conventions.describe()
-        return parse_entries(self._pages(numbers), conventions)
+        lessons = numbered(self.lessons, self.book)
+        sample = dict(self._pages(spread_over(numbers, SAMPLE_PAGES)))
+        sample |= {number: Page.model_validate(lesson.boxes) for number, lesson in lessons.items()}
+        typed = {number: lesson.entries for number, lesson in lessons.items()}
+        parser = choose_parser(sorted(sample.items()), self.language, self.overrides, typed)
+        self.summary.parser, self.summary.conventions = parser.name, parser.conventions
+        self.summary.examples = sum(map(len, typed.values()))
+        return parser.parse(self._pages(numbers))
 
     def ask(
-        self, pages: Sequence[ScanPage], model: "LlmSettings", *, dry_run: bool, watcher: "Watcher | None"
+        self,
+        pages: Sequence[ScanPage],
+        model: "LlmSettings",
+        typed: Sequence[TypedEntry] = (),
+        *,
+        dry_run: bool,
+        watcher: "Watcher | None",
     ) -> "dict[str, list[ModelEntry] | Failure]":
         from idiomkit.ocr.vision.asking import ask_pages
 
         replies, self.summary.outcome = ask_pages(
-            self.dataset, pages, self.language, self.taught, model, dry_run=dry_run, watcher=watcher
+            self.dataset, pages, self.language, typed, model, dry_run=dry_run, watcher=watcher
         )
         return replies
 
     def by_model(
-        self, numbers: Sequence[int], model: "LlmSettings", watcher: "Watcher | None"
+        self,
+        numbers: Sequence[int],
+        model: "LlmSettings",
+        typed: Sequence[TypedEntry],
+        watcher: "Watcher | None",
     ) -> Iterator[Parsed]:
         from idiomkit.ocr.vision.checking import checked
 
         printed = [number for number, page in self._pages(numbers) if page.lines]
-        replies = self.ask([self.book[number] for number in printed], model, dry_run=False, watcher=watcher)
+        replies = self.ask(
+            [self.book[number] for number in printed], model, typed, dry_run=False, watcher=watcher
+        )
         for number, page in self._pages(printed):
             if isinstance(reply := replies[self.book[number].key], Failure):
                 self.summary.failures.append(reply)
@@ -153,50 +189,58 @@ class Run:
                 yield from checked(reply, arrange(page, number, self.language, self.overrides), self.language)
 
     def _accepted(self, found: Iterable[Parsed]) -> Iterator[Parsed]:
-        """What starts on the pages that are not refused."""
-        likeness = [0.0] * len(self.taught)
-        for number, group in groupby(found, lambda parsed: parsed.block.rows[0].cells[0].page):
-            page = list(group)
-            # What is taught is remembered, and so is a page that it once made acceptable.
-            vouched = number in self._vouched or self.book[number].key in self.held
-            if reason := refusal(page, self.language, vouched=vouched):
-                self.summary.failures.append(Failure(self.book[number].place, reason, refused=True))
+        """What starts on the pages that are not refused. A taught book's never are."""
+        lessons = numbered(self.lessons, self.book)
+        for number, group in groupby(found, lambda parsed: parsed.page):
+            page, scan = list(group), self.book[number]
+            is_taught = bool(lessons) and self.engine != "llm"
+            if not is_taught and (reason := refusal(page, self.language, vouched=scan.key in self.held)):
+                self.summary.failures.append(Failure(scan.place, reason, refused=True))
                 continue
-            likeness = [*map(max, likeness, teaching.likenesses(self.taught, page, self.language))]
+            if lesson := lessons.get(number):
+                for entry, likeness in zip(lesson.entries, likenesses(lesson.entries, page), strict=True):
+                    self.summary.taught[entry.form] = likeness >= AS_TYPED
             yield from page
-        self.summary.taught = {
-            item.form: like >= teaching.AS_TYPED for item, like in zip(self.taught, likeness, strict=True)
-        }
 
-    def keep(self, found: Iterable[Parsed], numbers: Sequence[int], preview: Path | None) -> None:
-        """Store what was found on these pages, or draw it."""
-        summary, picture = self.summary, lru_cache(2)(lambda number: self.shelf.picture(self.book[number]))
-        records = Records(
-            self.dataset,
-            summary.source,
-            self.language,
-            self.book,
-            self._stored,
-            (lambda _: None) if preview else picture,
-        )
-        boxes: dict[int, list[tuple[str, Box]]] = defaultdict(list)
-        for parsed in self._accepted(_noting(found, boxes) if preview else found):
+    def keep(self, found: Iterable[Parsed], numbers: Sequence[int]) -> None:
+        """Store what was found on these pages."""
+        picture = lru_cache(2)(lambda number: self.cache.picture(self.book[number]))
+        records = self._records(found, numbers, picture)
+        changes_stored = self._stored and (self.summary.failures or numbers)
+        if records.entries or changes_stored:
+            self._store(records, [self.book[number] for number in numbers])
+
+    def preview(self, found: Iterable[Parsed], numbers: Sequence[int], folder: Path) -> None:
+        """Draw what was found on these pages."""
+        outlines: dict[int, list[tuple[str, Box]]] = defaultdict(list)
+        self._records(_outlined(found, outlines), numbers, lambda _: None)
+        for number, page in self._pages(numbers):
+            if (grey := self.cache.picture(self.book[number])) is not None:
+                spread = arrange(page, number, self.language, self.overrides)
+                path = folder / f"{self.summary.source}-{number + 1:04}.png"
+                write_file(path, evidence.preview(grey, spread, page.size, outlines[number]))
+                self.summary.previews.append(path)
+
+    def _records(
+        self, found: Iterable[Parsed], numbers: Sequence[int], picture: Callable[[int], Grey | None]
+    ) -> Records:
+        """The entries and doubts to keep, which are counted in the summary."""
+        summary = self.summary
+        records = Records(self.dataset, summary.source, self.language, self.book, self._stored, picture)
+        for parsed in self._accepted(found):
             doubts = records.add(parsed)
-            summary.entries += bool(parsed.headword)
+            if not parsed.headword:
+                summary.strays += 1
+                continue
+            summary.entries += 1
             summary.translations += len(parsed.senses)
-            summary.flagged += bool(parsed.headword and doubts)
-            summary.strays += not parsed.headword
+            if doubts:
+                summary.flagged += 1
         order = {page.place: index for index, page in enumerate(self.book)}
         summary.failures.sort(key=lambda failure: order[failure.place])
         summary.overrides = self.overrides.given()
-        for number, page in self._pages(numbers):
-            summary.blank += [self.book[number].place] * page.blank
-            if preview and (grey := picture(number)) is not None:
-                spread = arrange(page, number, self.language, self.overrides)
-                summary.previews.append(preview / f"{summary.source}-{number + 1:04}.png")
-                write_file(summary.previews[-1], evidence.preview(grey, spread, page.size, boxes[number]))
-        if not preview and (records.entries or (self._stored and (summary.failures or numbers))):
-            self._store(records, [self.book[number] for number in numbers])
+        summary.blank = [self.book[number].place for number, page in self._pages(numbers) if page.blank]
+        return records
 
     def _store(self, records: Records, parsed: Sequence[ScanPage]) -> None:
         """A page that failed keeps the entries that it had."""
@@ -212,22 +256,19 @@ class Run:
         }
         if self.summary.conventions and self.held <= {page.key for page in parsed}:
             settings["conventions"] = self.summary.conventions
-        merging.merge(
-            self.dataset,
-            self.summary.source,
-            self.language,
-            settings,
-            self.book,
-            replaced,
-            records.entries,
-            records.doubts,
-        )
+        source = self.summary.source
+        with self.dataset.transaction() as transaction:
+            merging.save_settings(transaction, source, settings)
+            merging.merge(
+                transaction, source, self.language, self.book, replaced, records.entries, records.doubts
+            )
+            transaction.write(LESSONS, self.lessons, language=self.language, source=source)
 
 
-def _noting(found: Iterable[Parsed], boxes: dict[int, list[tuple[str, Box]]]) -> Iterator[Parsed]:
+def _outlined(found: Iterable[Parsed], outlines: dict[int, list[tuple[str, Box]]]) -> Iterator[Parsed]:
     """Pass everything on, and note its outline by page."""
     for parsed in found:
         kind = "stray" if not parsed.headword else "doubt" if parsed.is_doubtful else "entry"
         for (number, _), box in evidence.Crop(parsed.block.cells).parts.items():
-            boxes[number].append((kind, box))
+            outlines[number].append((kind, box))
         yield parsed

@@ -14,7 +14,7 @@ from idiomkit.ocr.keeping.evidence import encode
 from idiomkit.ocr.pages.preparing import is_blank
 from idiomkit.ocr.pages.scans import ScanPage, Unreadable, load_page
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.readers.registry import Deadline, Reader
+from idiomkit.ocr.readers.reader import Deadline, Reader
 from idiomkit.ocr.readers.tesseract import TesseractError, one_thread
 
 MAX_JOBS = 8  # by default; each holds a page in memory

@@ -2,7 +2,7 @@
 
 import re
 
-from idiomkit.ocr.entries.parsing import infer_conventions, parse_entries
+from idiomkit.ocr.choosing import choose_parser
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Line, Page
 
@@ -34,7 +34,7 @@ def parse(*pages, language="zh", **overrides):
         for number, page in enumerate(pages)
         if page
     ]
-    return list(parse_entries(numbered, infer_conventions(numbered, language, Overrides(**overrides))))
+    return list(choose_parser(numbered, language, Overrides(**overrides), {}).parse(numbered))
 
 
 def entries(*pages, **options):

@@ -58,6 +58,11 @@ def _is_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text)) and not text[0].islower() and not text.startswith("To ")
 
 
+def tells_event(text: str) -> bool:
+    """True for a sentence about particular people and things."""
+    return _is_sentence(text) and bool(_PARTICULAR.search(text)) and not _GENERAL.search(text)
+
+
 def uses_idiom(text: str, form: str) -> bool:
     """True if a sentence has the idiom, or a dictionary's tilde for it. Its end may be inflected."""
     text, stem = fold(text.replace("～", form).replace("~", form)), fold(form)
@@ -141,11 +146,7 @@ class Column:
     @cached_property
     def tell_events(self) -> bool:
         """True for English sentences about particular people and things, unlike definitions and proverbs."""
-
-        def tells(text: str) -> bool:
-            return _is_sentence(text) and bool(_PARTICULAR.search(text)) and not _GENERAL.search(text)
-
-        return self.mean_words > _SHORTEST_EVENT_WORDS and self.share(tells) > 0.5
+        return self.mean_words > _SHORTEST_EVENT_WORDS and self.share(tells_event) > 0.5
 
     @cached_property
     def mean_words(self) -> float:

@@ -67,6 +67,11 @@ def _words(form: str) -> list[_Word]:
     return [_word(token) for token in _analyser().tokenize(form) if token.surface.strip()]
 
 
+def likely_reading(form: str) -> str:
+    """In hiragana. That of a rare compound is pieced together from its characters', and may be far off."""
+    return "".join(word.kana for word in _words(form))
+
+
 def conjugation_classes(form: str) -> tuple[str, ...]:
     """How the idiom's last word conjugates, if it does and stands in its dictionary form."""
     if all(map(is_han, form)):

@@ -19,7 +19,7 @@ def read_examples(stretches: Iterable[list[Glyph]], language: str) -> list[Examp
     """Each sentence with the English after it. One in English alone is an example's text."""
     examples = []
     for glyphs in stretches:
-        lines = re.sub(r"([\w'-]+)-\n([\w'-]+)", _undivided, text_of(glyphs)).split("\n")
+        lines = joined_text(glyphs).split("\n")
         # A line of romanisation repeats the sentence.
         text = _MARKER.sub("", " ".join(line for line in lines if CJK in shape(line) or is_english(line)))
         sentences = list(_SENTENCE.finditer(shape(text)))
@@ -35,5 +35,11 @@ def read_examples(stretches: Iterable[list[Glyph]], language: str) -> list[Examp
     return examples
 
 
+def joined_text(glyphs: list[Glyph]) -> str:
+    """The text, with each word that a line's end divides made whole."""
+    return re.sub(r"([\w'-]+)-\n([\w'-]+)", _undivided, text_of(glyphs))
+
+
 def _undivided(word: re.Match[str]) -> str:
-    return word[1] + "-" * (hyphen_is_real(word[1], word[2]) > 0.5) + word[2]
+    hyphen = "-" if hyphen_is_real(word[1], word[2]) > 0.5 else ""
+    return word[1] + hyphen + word[2]

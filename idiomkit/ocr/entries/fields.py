@@ -41,6 +41,7 @@ class Fields:
     romanised: str = ""
     examples: list[Glyph] = field(default_factory=list)  # those that stand apart from the gloss
     warning: str = ""
+    further_glosses: list[list[Glyph]] = field(default_factory=list)  # other fields or lines of senses
 
     @property
     def syllables(self) -> int:

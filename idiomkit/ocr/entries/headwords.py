@@ -7,7 +7,7 @@ from typing import Literal
 
 from idiomkit.languages import han, source_language
 from idiomkit.languages.english import word_count
-from idiomkit.languages.japanese import is_kana
+from idiomkit.languages.japanese import is_kana, reading_start
 from idiomkit.languages.korean import is_hanja
 from idiomkit.languages.script import fold, is_cjk, script_language, tidy
 from idiomkit.ocr.proofing import pinyin
@@ -142,6 +142,8 @@ def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> 
             )
         if parted:
             return start, start + space.start()
+    if language == "ja" and (reading := reading_start(text[start:end])):  # OCR drops a narrow space
+        return start, start + reading
     return start, end
 
 
@@ -200,17 +202,21 @@ class Names:
         elif _same(self.form, other, self.language) or (
             len(other) == len(self.form) > 1 and 2 * len(set(other) & set(self.form)) >= len(other)
         ):
-            self.spellings += [other] * (other != self.form)
+            if other != self.form:
+                self.spellings.append(other)
         else:
             return False
         return True
 
-    def take_following(self, text: str) -> int:
-        """Keep what belongs to the headword from the start of `text`, and say where that ends."""
+    def take_following(self, text: str, *, remarks: bool = True) -> int:
+        """Keep what belongs to the headword from the start of `text`, and say where that ends.
+
+        With `remarks`, a short one in brackets is passed over.
+        """
         shaped, done = shape(text), 0
         while found := _BESIDE.match(shaped, done):
             inner = text[slice(*found.span("enclosed" if found["enclosed"] else "bare"))]
-            remark = found["enclosed"] and CJK in found["enclosed"] and len(inner) < 9
+            remark = remarks and found["enclosed"] and CJK in found["enclosed"] and len(inner) < 9
             if found["enclosed"] and is_word_class(inner, marked=True):
                 self.tags.append(inner.strip())
             elif found[0].lstrip().startswith("or"):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from idiomkit.formats.columns.content import tells_event
 from idiomkit.ocr.entries import senses
 from idiomkit.ocr.entries.labels import label_style
 from idiomkit.ocr.entries.senses import SenseStyle
@@ -14,11 +15,15 @@ from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.scripts import shape
 
+MANY = 0.3  # of the entries
+_ONLY_DIVIDERS = ("/", "//", "‖", "∥", "|")  # signs that mean nothing else between spaces
 
-def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseStyle:
-    """How senses and examples are set, from the text of some entries' glosses."""
+
+def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line: bool = True) -> SenseStyle:
+    """How senses and examples are set, from some entries' glosses. Without `by_line`, lines only wrap."""
     bodies = [senses.without_definition(body) for body in bodies if body]
-    style = SenseStyle(examples=overrides.examples or _examples(bodies))
+    stops_divide = _are_divided_by_stops(bodies) or "." in (overrides.senses or ())
+    style = SenseStyle(examples=overrides.examples or ("chinese" if stops_divide else _examples(bodies)))
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
     label = label_style(texts)
@@ -30,13 +35,13 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
     dividers = []
     if label:
         dividers.append("numbers")
-    spaced = rf"({senses.SIGN}|/|(?<=\s)·)\s+[a-z(]"
-    signs = Counter(sign for text in texts for sign in set(re.findall(spaced, text.replace("•", "·"))))
-    if signs and signs.most_common(1)[0][1] > max(2, 0.3 * len(texts)):
-        dividers.append(signs.most_common(1)[0][0].replace("·", "•"))
+    if stops_divide and not label:
+        dividers.append(".")
+    elif sign := _dividing_sign(texts):
+        dividers.append(sign)
     wrapped = sum("\n" in text.strip() for text in texts) > 0.4 * len(texts)
     tabled = any(body[0].cell.role == "gloss" for body in bodies if body)  # a cell's lines break anywhere
-    if not dividers and set_in_lines and not tabled and wrapped and share(r";\s+[a-z(]") < 0.6:
+    if by_line and not dividers and set_in_lines and not tabled and wrapped and share(r";\s+[a-z(]") < 0.6:
         dividers.append("lines")
     if not dividers or share(r";\s+[a-z(]") > 0.2:
         dividers.append("semicolons")
@@ -49,6 +54,35 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides) -> SenseSt
         remarks=overrides.remarks is not False,
         print=_print(english),
     )
+
+
+def _dividing_sign(texts: Sequence[str]) -> str:
+    """One that stands between phrases in many entries, or in a few where the book has no semicolons."""
+    texts = [re.sub(r"\([^()]*\)", "", text).replace("•", "·") for text in texts]
+    between = rf"(?<=\S)\s+({senses.SIGN}|//?|·)\s+[A-Za-z(']|({senses.SIGN})\s+[a-z(]"
+    signs = Counter(
+        sign for text in texts for sign in {"".join(found) for found in re.findall(between, text)}
+    )
+    semicolons = sum(";" in text for text in texts)
+    for sign, count in signs.most_common(1):
+        if count > max(2, MANY * len(texts)) or (count > max(1, semicolons) and sign in _ONLY_DIVIDERS):
+            return "•" if sign == "·" else sign[0]
+    glued = sum(bool(re.search(r"[a-z]{2}//?[a-z]{2}", text)) for text in texts)
+    return "/" if glued > max(2, MANY * len(texts), semicolons) else ""
+
+
+def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
+    """True where stops stand between phrases that start alike, unlike a phrase and the sentence after it."""
+    texts = [text_of(body[: senses.example_start(body, SenseStyle())]) for body in bodies]
+    divided = [parts for text in texts if len(parts := re.split(senses.STOP, text.strip().rstrip("."))) > 1]
+    alike = [
+        parts
+        for parts in divided
+        if len({part.strip()[:1].isupper() for part in parts}) == 1
+        and not tells_event(" ".join(parts[1:]) + ".")
+    ]
+    semicolons = sum(";" in text for text in texts)
+    return len(alike) > max(1, semicolons, len(divided) / 2, MANY / 3 * len(texts))
 
 
 def _print(bodies: Sequence[list[Glyph]]) -> Print:
@@ -87,7 +121,8 @@ def _examples(bodies: Sequence[list[Glyph]]) -> str:
             found.update(re.findall(r"^例[句如]?", text[start:]))
         markers.update(found)
         italic += 0 < senses.italic_tail(body[:start]) < start
-        sentences += senses.sentence_tail(shape(english)) < start
+        tail = senses.sentence_tail(shape(english))
+        sentences += tail < start and not re.fullmatch(r"\W*[A-Z][^.]*;\s*", english[:tail])  # the next sense
         stops += bool(re.fullmatch(r"[^A-Z]*[a-z)]{4}\.\s*", english))
     enough = max(2, 0.06 * len(bodies))
     marker, count = markers.most_common(1)[0] if markers else ("", 0)

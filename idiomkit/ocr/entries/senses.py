@@ -16,7 +16,9 @@ from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, shape
 
 SIGN = rf"[^\w\s{CJK}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
 EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|(?-i:E)xample|usage(?=:))[:,]?"
-BULLETS = "•·●∙▪"  # the readers take one for another
+_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)})" for word in sorted(ABBREVIATIONS))
+STOP = rf"(?<=[a-z)]{{2}}){_NO_ABBREVIATION}\.\s+(?=[A-Za-z(])"
+_ALIKE = ("•·●∙▪", "‖∥|")  # signs that the readers take one for another
 _BEFORE_NAME = r"\b(an?|the|in|of|to|with|as|by|for|at|on|from|and|or|like|[A-Z]\w+)\s$"
 _EXAMPLE_TEXT = re.compile(rf"{CJK}(?:[^a-z{CJK}]{{0,6}}{CJK}){{2}}|{CJK}[^a-z]{{0,4}}[。~～]|例")
 
@@ -91,15 +93,18 @@ def _stretches(part: list[Glyph], style: SenseStyle, examples: list[list[Glyph]]
     examples.append(part[end:])
     stretches = [part[start:stop] for start, stop in pairwise(sorted(cuts))]
     for sign in set(style.dividers) - {"semicolons", "numbers", "lines", "none"}:
-        signs = re.escape(BULLETS if sign in BULLETS else sign)
-        stretches = [
-            stretch[piece.start(1) : piece.end(1)]
-            for stretch in stretches
-            for piece in re.finditer(
-                rf"((?:\([^()]*\)|.)*?)(?:[{signs}]|$(?!\n))", text_of(stretch), re.DOTALL
-            )
-        ]
+        stretches = [piece for stretch in stretches for piece in _divided(stretch, sign)]
     return [stretch for stretch in stretches if stretch]
+
+
+def _divided(stretch: list[Glyph], sign: str) -> list[list[Glyph]]:
+    """The pieces between a sign's places outside brackets."""
+    pattern = (
+        STOP if sign == "." else f"[{re.escape(next((each for each in _ALIKE if sign in each), sign))}]+"
+    )
+    text = re.sub(r"\([^()]*\)", lambda remark: "x" * len(remark[0]), text_of(stretch))
+    cuts = [0, *(place for match in re.finditer(pattern, text) for place in match.span()), len(text)]
+    return [stretch[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def is_forced_break(glyphs: list[Glyph], at: int) -> bool:

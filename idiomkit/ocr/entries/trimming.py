@@ -11,6 +11,11 @@ _WORD_CLASS = re.compile(
     r"[\s,:–—-]*(?:[(\[<〈〔【]([^()\[\]]{1,30}?)[)\]>〉〕】]"  # in brackets
     rf"|((?:[^\W\d]+\.?[/&,]?){{1,3}}|{CJK}{{1,3}})(?=\s|(?<=\.)))"
 )
+# "(see p. 12)", "→ 12", or the dots that lead to a number
+_PAGE_REFERENCE = re.compile(
+    r"(?:\s*[(\[]?(?:(?:[Ss]ee\s)?(?<![A-Za-z])(?:[Pp]p?\.|[Pp]age)|→)\s?\d[\d–-]*[)\]]?\.?"
+    r"|(?: ?[.·…]){5,}\s*\d*)\s*$"
+)
 _DIVIDER = re.compile(r"(?:[\s,:;=|/→–—]|[.·…]{2,}|[-.·…](?!\w))*")
 
 
@@ -44,7 +49,7 @@ def trimmed_gloss(glyphs: list[Glyph]) -> list[Glyph]:
     divider = _DIVIDER.match(text)
     assert divider
     kept = (divider[0] == "\n" and glyphs[0].cell.role == "text") or re.match(r"\s*(\.\.\.|…) ?\w", text)
-    end = len(re.sub(r"(?: ?[.·…]){5,}\s*$", "", text).rstrip(" \n:=|/–—"))
+    end = len(_PAGE_REFERENCE.sub("", text).rstrip(" \n:=|/–—"))
     # A number that stands apart at the end refers to a page or a lesson.
     if (number := re.search(r"(?<=\S) \d{1,4}$", text[:end])) and _gap_at(glyphs, number.start()) > WIDE:
         end = number.start()

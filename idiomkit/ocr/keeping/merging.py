@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import JsonValue
 
 from idiomkit.dataset.records import DOUBTS, ENTRIES, SOURCES, Doubt, Entry, Source, today
-from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.ocr.pages.scans import ScanPage
 
 
@@ -31,11 +31,16 @@ def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
     return held
 
 
+def save_settings(transaction: Transaction, source: str, settings: dict[str, JsonValue]) -> None:
+    transaction.add_source(Source(source, today(), "ocr"))
+    (listed,) = transaction.read(SOURCES, name=source)
+    transaction.save_source(replace(listed, settings=listed.settings | settings))
+
+
 def merge(
-    dataset: Dataset,
+    transaction: Transaction,
     source: str,
     language: str,
-    settings: dict[str, JsonValue],
     book: Sequence[ScanPage],
     read: Sequence[ScanPage],
     entries: Sequence[Entry],
@@ -44,59 +49,54 @@ def merge(
     """Replace the entries and doubts of the pages `read`, keeping the order of `book`."""
     parts = {"language": language, "source": source}
     position = {page.key: index for index, page in enumerate(book)}
-    with dataset.transaction() as transaction:
-        transaction.add_source(Source(source, today(), "ocr"))
-        listed = next(known for known in transaction.read(SOURCES) if known.name == source)
-        transaction.save_source(replace(listed, settings=listed.settings | settings))
-        old = transaction.read(ENTRIES, **parts)
-        stale = {page.key for page in read} | _rescanned(old, entries)
-        # An entry that runs on to a page not read this time is more complete as it is.
-        places = {page.place for page in read}
-        kept = [
-            entry
-            for entry in old
-            if page_key(entry) not in stale
-            or (page_key(entry) in position and not places.issuperset(entry.places))
-        ]
-        dates = {entry.key: entry.date for entry in old}
-        complete = {entry.key for entry in kept}
-        new = [
-            replace(entry, date=dates.get(entry.key, "" if listed.date == today() else today()))
-            for entry in entries
-            if entry.key not in complete
-        ]
+    places = {page.place for page in read}
+    old = transaction.read(ENTRIES, **parts)
+    stale = {page.key for page in read} | _rescanned(old, entries)
 
-        ours = [entry for entry in kept + new if page_key(entry) in position]
-        rank = {entry.key: index for index, entry in enumerate(entries)}
-        ours.sort(key=lambda entry: (position[page_key(entry)], rank.get(entry.key, len(rank))))
-        others = [entry for entry in kept if page_key(entry) not in position]
-        first = next(
-            (at for at, entry in enumerate(old) if page_key(entry) in stale or page_key(entry) in position),
-            len(old),
-        )
-        transaction.write(ENTRIES, [*others[:first], *ours, *others[first:]], **parts)
+    def stays(entry: Entry) -> bool:
+        """An entry that runs on to a page not read this time is more complete as it is."""
+        runs_on = page_key(entry) in position and not places.issuperset(entry.places)
+        return page_key(entry) not in stale or runs_on
 
-        holders = {(entry.idiom, entry.places[0]) for entry in kept if entry.places}
-        staying = [
-            doubt
-            for doubt in transaction.read(DOUBTS, **parts)
-            if (doubt.idiom, doubt.place) in holders or doubt.place not in places
-        ]
-        # Lines that look stray at the top of a page may be the end of an entry that is kept.
-        fresh = [
-            doubt
-            for doubt in doubts
-            if (doubt.idiom, doubt.place) not in holders
-            and (
-                doubt.idiom
-                or not any(
-                    doubt.place in entry.places[1:] and " ".join(entry.raw.split()).endswith(doubt.text)
-                    for entry in kept
-                )
-            )
-        ]
-        unique = {doubt.id: doubt for doubt in [*staying, *fresh]}
-        transaction.write(DOUBTS, sorted(unique.values(), key=lambda doubt: (doubt.place, doubt.id)), **parts)
+    kept = [entry for entry in old if stays(entry)]
+    complete = {entry.key for entry in kept}
+    dates = {entry.key: entry.date for entry in old}
+    (listed,) = transaction.read(SOURCES, name=source)
+    new_date = "" if listed.date == today() else today()
+    new = [
+        replace(entry, date=dates.get(entry.key, new_date)) for entry in entries if entry.key not in complete
+    ]
+
+    of_this_book = [entry for entry in kept + new if page_key(entry) in position]
+    rank = {entry.key: index for index, entry in enumerate(entries)}
+    of_this_book.sort(key=lambda entry: (position[page_key(entry)], rank.get(entry.key, len(rank))))
+    others = [entry for entry in kept if page_key(entry) not in position]
+    own_pages = stale | position.keys()
+    first = next((at for at, entry in enumerate(old) if page_key(entry) in own_pages), len(old))
+    transaction.write(ENTRIES, [*others[:first], *of_this_book, *others[first:]], **parts)
+    transaction.write(
+        DOUBTS, _merged_doubts(transaction.read(DOUBTS, **parts), doubts, kept, places), **parts
+    )
+
+
+def _merged_doubts(
+    old: Sequence[Doubt], new: Sequence[Doubt], kept: Sequence[Entry], places_read: set[str]
+) -> list[Doubt]:
+    """The old doubts of the entries kept and of the pages not read, and the new ones of the rest."""
+    kept_at = {(entry.idiom, entry.places[0]) for entry in kept if entry.places}
+    running_on = [entry for entry in kept if len(entry.places) > 1]
+
+    def ends_a_kept_entry(stray: Doubt) -> bool:
+        reaching = (entry for entry in running_on if stray.place in entry.places[1:])
+        return any(" ".join(entry.raw.split()).endswith(stray.text) for entry in reaching)
+
+    staying = [
+        doubt for doubt in old if (doubt.idiom, doubt.place) in kept_at or doubt.place not in places_read
+    ]
+    fresh = [doubt for doubt in new if (doubt.idiom, doubt.place) not in kept_at]
+    fresh = [doubt for doubt in fresh if doubt.idiom or not ends_a_kept_entry(doubt)]
+    unique = {doubt.id: doubt for doubt in [*staying, *fresh]}
+    return sorted(unique.values(), key=lambda doubt: (doubt.place, doubt.id))
 
 
 def _rescanned(old: Sequence[Entry], new: Sequence[Entry]) -> set[str]:

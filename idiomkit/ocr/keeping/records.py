@@ -10,7 +10,7 @@ from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.records import DOUBTS, Doubt, Entry
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.ocr.entries.parsing import Parsed
+from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping.evidence import Crop
 from idiomkit.ocr.keeping.merging import page_key
 from idiomkit.ocr.pages.preparing import Grey
@@ -106,6 +106,9 @@ class Records:
             spellings=tuple(parsed.spellings),
             examples=tuple(parsed.examples),
             tags=tuple(parsed.tags),
+            literal=parsed.literal,
+            note=parsed.note,
+            citation=parsed.citation,
         )
 
 

@@ -77,19 +77,24 @@ def without_ruby(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def _pitch(piece: Piece) -> float:
-    steps = [after.right - before.right for before, after in pairwise(piece.glyphs)]
-    return min(median(steps or [9]), (piece.right - piece.left) / len(piece.text))
+    """The width that one of its CJK characters takes."""
+    own = [glyph for glyph in piece.glyphs if shape(glyph.char) == CJK] or piece.glyphs
+    steps = [after.right - before.right for before, after in pairwise(own)]
+    return median(steps) if steps else own[0].right - own[0].left
 
 
-def find_columns(pieces: Sequence[Piece], count: int | None = None) -> list[list[Piece]]:
-    """The pieces of each column. Unlike a table's, columns are equally wide and alike in content."""
+def find_columns(pieces: Sequence[Piece], count: int | None = None, usual: int = 1) -> list[list[Piece]]:
+    """The pieces of each column. Unlike a table's, columns are equally wide and alike in content.
+
+    The book's `usual` number needs only its gutters, and a given `count` not even those.
+    """
     if not pieces or count == 1:
         return [list(pieces)]
     found = gutters(pieces, CROSSING)
     for tried in [count] if count else range(MAX_COLUMNS, 1, -1):
         cuts = _even_cuts(pieces, found, tried, force=bool(count))
         parts = divided(pieces, cuts) if cuts else []
-        if count or (parts and are_columns(parts)):
+        if count or (parts and (tried == usual or are_columns(parts))):
             return [part for part in parts if part]
     return [list(pieces)]
 

@@ -16,6 +16,7 @@ from idiomkit.languages.script import is_cjk
 from idiomkit.ocr.readers.lines import WORD, Line, Odds
 from idiomkit.ocr.scripts import plain, shape
 
+LARGE = 2.8  # letter heights; a taller box is in larger type than its row
 # What a column of a table holds. "text" has headword and gloss together, as in running entries.
 Role = Literal["text", "headword", "reading", "gloss", "other"]
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
@@ -110,10 +111,11 @@ _NOWHERE: Cell = Cell([])
 
 def glyphs_of(line: Line, size: float) -> list[Glyph]:
     """The characters of a box, on a page whose letters are `size` pixels tall."""
-    halves = np.array([0.9 if is_cjk(char) else 0.4 if char.isalnum() else 0.25 for char in line.text])
+    top, bottom = line.box[1] / size, line.box[3] / size
+    half = 0.4 * (bottom - top) if bottom - top > LARGE else 0.9
+    halves = np.array([half if is_cjk(char) else 0.4 if char.isalnum() else 0.25 for char in line.text])
     spread = line.left + (np.cumsum(halves) - halves / 2) / halves.sum() * (line.right - line.left)
     xs = np.divide(line.xs, size) if line.xs else spread
-    top, bottom = line.box[1] / size, line.box[3] / size
     glyphs = [
         Glyph(plain(char), left, top, right, bottom)
         for char, left, right in zip(line.text, (xs - halves).tolist(), (xs + halves).tolist(), strict=True)

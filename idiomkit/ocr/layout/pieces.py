@@ -10,18 +10,18 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from idiomkit.ocr.layout.glyphs import Glyph, bounds_of, glyphs_of, text_of
+from idiomkit.ocr.layout.glyphs import LARGE, Glyph, bounds_of, glyphs_of, text_of
 from idiomkit.ocr.pages.cutting import runs
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_english, is_word_class, shape
 
 WIDE = 1.4  # letter heights; a wider space may divide the cells of a table
 SAME_ROW = 0.9  # letter heights between the middles of two pieces
-LARGE = 2.8  # letter heights; a taller box is in larger type than its row
 SAME_INDENT = 0.55  # letter heights
 _STEPS = 4  # to the letter height, in which gutters are measured
 _SCRIPT_CHANGE = re.compile(
-    rf"(?<={CJK})[ )\]。]*(?=\(?[A-Za-z])|(?<=[^\d\s{CJK}(\[【〔]) (?=[(\[【〔]?{CJK})|(?<=[a-z])(?={CJK})"
+    rf"(?<={CJK})[ )\]】〕〗。]*(?=\(?[A-Za-z])"
+    rf"|(?<=[^\d\s{CJK}(\[【〔]) (?=[(\[【〔]?{CJK})|(?<=[a-z])(?={CJK})"
 )
 
 Kind = Literal["cjk", "sentence", "english", "foreign", "label"]

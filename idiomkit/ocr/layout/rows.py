@@ -1,6 +1,6 @@
 """Arrange a page as columns of rows. Where a column is a table, each of its bands gets a role."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -11,11 +11,10 @@ from idiomkit.ocr.layout.columns import (
     are_columns,
     divided,
     find_columns,
-    without_margins,
-    without_ruby,
 )
+from idiomkit.ocr.layout.furniture import body_and_margins
 from idiomkit.ocr.layout.glyphs import Cell, Glyph, Role
-from idiomkit.ocr.layout.pieces import Piece, commonest, gutters, in_rows, pieces_of, upright
+from idiomkit.ocr.layout.pieces import SAME_INDENT, Piece, commonest, gutters, in_rows, upright
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.scripts import CJK, shape
@@ -58,31 +57,35 @@ class Spread:
     margins: list[Cell]
 
 
-def arrange(page: Page, number: int, language: str, how: Overrides) -> Spread:
-    body, margins = without_margins(pieces_of(page))
-    body = without_ruby(body) if language == "ja" else body
+def columns_of(body: list[Piece], how: Overrides, usual: int = 1) -> list[list[Piece]]:
     upright(body)
-    parts = find_columns(body, how.columns)
+    parts = find_columns(body, how.columns, usual)
     if how.layout == "table" and len(parts) > 1 and not are_columns(parts):
         parts = [body]  # the user counted the columns of the table
-    spread = Spread(
-        [_rows(part, language, how) for part in parts if part], [Cell(piece.glyphs) for piece in margins]
-    )
-    spread.columns = [column for column in spread.columns if column]
-    cells = [(0, cell) for cell in spread.margins]
-    cells += [
-        (at, cell)
-        for at, rows in enumerate(spread.columns)
-        for row in rows
-        for cell in row.cells + row.beside
-    ]
-    for column, cell in cells:
+    parts = [part for part in parts if part]
+    for part in parts:
+        upright(part)
+    return parts
+
+
+def place_cells(cells: Iterable[Cell], page: Page, number: int, column: int) -> None:
+    for cell in cells:
         cell.page, cell.column, cell.size, cell.exact = number, column, page.size, page.exact
+
+
+def arrange(
+    page: Page, number: int, language: str, how: Overrides, furniture: Collection[str] = ()
+) -> Spread:
+    body, margins = body_and_margins(page, language, furniture)
+    parts = columns_of(body, how)
+    spread = Spread([_rows(part, language, how) for part in parts], [Cell(piece.glyphs) for piece in margins])
+    place_cells(spread.margins, page, number, 0)
+    for column, rows in enumerate(spread.columns):
+        place_cells((cell for row in rows for cell in row.cells + row.beside), page, number, column)
     return spread
 
 
 def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
-    upright(pieces)
     cuts = [gutter.cut for gutter in gutters(pieces, 2 * CROSSING if how.layout == "table" else CROSSING)]
     bands = [band for band in divided(pieces, cuts) if band]
     roles = _roles(bands, language, how)
@@ -90,7 +93,8 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
     # Beside a few lines of running text, spaces line up by chance.
     after = bands[main[-1] + 1 :][:1]
     chance = roles[main[-1]] == "text" and after and len(in_rows(after[0])) < 3 and _purity(after[0]) > 0.5
-    main += [main[-1] + 1] * bool(chance)
+    if chance:
+        main.append(main[-1] + 1)
     if how.layout == "entries" or chance:
         span = slice(main[0], main[-1] + 1)
         bands[span], roles[span] = [[piece for band in bands[span] for piece in band]], ["text"]
@@ -99,7 +103,7 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
     order: list[Role] = ["text", "gloss", "headword", "reading", "other"]
     for at in sorted(range(len(bands)), key=lambda at: order.index(roles[at])):
         others, sentence = list(rows), None
-        for cell in _cells(bands[at], roles[at], at):
+        for cell in cells_of(bands[at], roles[at], at):
             row = min(others, key=lambda row: abs(row.middle - cell.middle), default=None)
             if row and cell.role == "other":
                 row = sentence if sentence and cell.text[0].islower() else row  # a sentence stays together
@@ -111,6 +115,12 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
             else:
                 rows.append(Row([cell]))
     rows.sort(key=lambda row: row.middle)
+    link_rows(rows)
+    return rows
+
+
+def link_rows(rows: Sequence[Row]) -> None:
+    """Give each row of a column its neighbours, and the extra space above it."""
     # By their feet too, since a row of large type has its middle higher.
     steps = [
         min(below.middle - above.middle, max(2.0, below.cells[0].bottom - above.cells[0].bottom))
@@ -119,15 +129,26 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
     spacing = max(2.0, sorted(steps)[len(steps) // 3]) if steps else 2.0
     for (above, row), step in zip(pairwise(rows), steps, strict=True):
         above.below, row.above, row.drop = row, above, step / spacing - 1
-    return rows
 
 
-def _cells(band: Sequence[Piece], role: Role, index: int) -> list[Cell]:
+def _follows_closely(last: Glyph, piece: Piece) -> bool:
+    """True within a word that furigana have broken into pieces."""
+    return shape(last.char + piece.text[0]) == 2 * CJK and piece.left - last.right < SAME_INDENT
+
+
+def cells_of(band: Sequence[Piece], role: Role, index: int) -> list[Cell]:
+    """A band's lines from the top."""
+    if not band:
+        return []
     cells = []
     for row in in_rows(band):
         glyphs: list[Glyph] = []
         for piece in row:
-            if glyphs and glyphs[-1].char != " " and not piece.joined:
+            if (
+                glyphs
+                and glyphs[-1].char != " "
+                and not (piece.joined or _follows_closely(glyphs[-1], piece))
+            ):
                 last = glyphs[-1]
                 glyphs.append(
                     Glyph(" ", last.right, last.top, piece.left, last.bottom, missed=last.missed_after)

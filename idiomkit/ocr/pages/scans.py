@@ -1,5 +1,6 @@
 """The pages of image files, PDFs and folders, in reading order."""
 
+import ctypes
 import hashlib
 import re
 import sys
@@ -12,18 +13,26 @@ from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from idiomkit.errors import InputError, UsageError
+from idiomkit.languages.script import is_cjk
 from idiomkit.ocr.pages.preparing import WORKING_SIDE, Grey, resize
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pdf", ".bmp", ".webp", ".jp2")
-FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000")
+SUFFIXES: tuple[str, ...] = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pdf", ".bmp", ".webp", ".jp2")
+SUFFIXES += (".heic", ".heif", ".avif", ".djvu", ".djv")  # DjVu only to say how it is converted
+FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000", "AVIF", "HEIF")
 MAX_PIXELS = 150_000_000  # A3 at 600 dpi has 70 million
 MAX_PAGES = 20_000  # in one file
 MAX_CHARACTERS = 50_000  # in the text layer of a page
 MAX_STRETCH = 4  # a file whose two resolutions differ more states them wrongly
 PDF_SIDE = 2800  # pixels, for a PDF page that is not one scanned picture
+_DJVU_START = b"AT&TFORM"
+_ITALIC_FLAG = 0x40  # of a PDF's font descriptor
+_LEAST_SLANT = 0.1  # of upright type that a PDF shears to make it italic
+
+register_heif_opener()
 
 
 class Unreadable(Exception):
@@ -48,6 +57,7 @@ class Character(NamedTuple):
 
     char: str
     box: tuple[int, int, int, int]
+    italic: bool = False
 
 
 class Scan(NamedTuple):
@@ -118,32 +128,45 @@ def load_page(page: ScanPage) -> Scan:
         return Scan(resize(grey, scale, scale * stretch))
 
 
+def _visible_files(folder: Path) -> list[str]:
+    names = (found.relative_to(folder).as_posix() for found in folder.rglob("*") if found.is_file())
+    visible = (name for name in names if not any(part.startswith(".") for part in name.split("/")))
+    return sorted(visible, key=natural_order)
+
+
+def passed_over(paths: Iterable[Path]) -> list[str]:
+    """The files in these folders whose names are not those of scans."""
+    names = (name for path in paths if path.is_dir() for name in _visible_files(path))
+    return [name for name in names if not name.lower().endswith(SUFFIXES)]
+
+
 def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, str]]:
     for path in paths:
         if path.is_file():
             yield path, path.name
         elif path.is_dir():
-            names = [
-                found.relative_to(path).as_posix()
-                for found in path.rglob("*")
-                if found.suffix.lower() in SUFFIXES and found.is_file()
-            ]
-            names = [name for name in names if not any(part.startswith(".") for part in name.split("/"))]
+            names = [name for name in _visible_files(path) if name.lower().endswith(SUFFIXES)]
             if not names:
-                raise InputError(f"{path} holds no scans. Give PNG, JPEG, TIFF or PDF files.")
-            yield from ((path / name, name) for name in sorted(names, key=natural_order))
+                raise InputError(f"{path} holds no scans. Give PNG, JPEG, TIFF, HEIC or PDF files.")
+            yield from ((path / name, name) for name in names)
         else:
             raise InputError(f"{path} is not a file or a folder. Check the path.")
 
 
-def _is_pdf(path: Path) -> bool:
+def _starts_with(path: Path, start: bytes) -> bool:
     with path.open("rb") as file:
-        return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
+        return file.read(len(start)) == start
+
+
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf" or _starts_with(path, b"%PDF-")
 
 
 def _count_pages(path: Path) -> int:
     if not path.stat().st_size:
         raise Unreadable("the file is empty. Copy or scan it again.")
+    if _starts_with(path, _DJVU_START) or path.suffix.lower() in (".djvu", ".djv"):
+        raise Unreadable("DjVu is not read. Convert it with: ddjvu -format=pdf BOOK.djvu BOOK.pdf")
     if _is_pdf(path):
         with _open_pdf(path) as document:
             count = len(document)
@@ -215,14 +238,27 @@ def _has_hidden_text(page: pdfium.PdfPage) -> bool:
     )
 
 
+def _is_italic(text: pdfium.PdfTextPage, index: int) -> bool:
+    name, flags, matrix = ctypes.create_string_buffer(128), ctypes.c_int(), pdfium.raw.FS_MATRIX()
+    pdfium.raw.FPDFText_GetFontInfo(text, index, name, len(name), flags)
+    pdfium.raw.FPDFText_GetMatrix(text, index, matrix)
+    sheared = not matrix.b and abs(matrix.c) > _LEAST_SLANT * abs(matrix.d)
+    return bool(flags.value & _ITALIC_FLAG or re.search(rb"Ital|Obli", name.value) or sheared)
+
+
 def _characters(page: pdfium.PdfPage, pixels: pdfium.PdfPosConv) -> Iterator[Character]:
     with closing(page.get_textpage()) as text:
+        in_word = italic = False
         for index in range(min(text.count_chars(), MAX_CHARACTERS)):
             left, bottom, right, top = text.get_charbox(index)
             xs, ys = zip(pixels.to_bitmap(left, top), pixels.to_bitmap(right, bottom), strict=True)
             code = pdfium.raw.FPDFText_GetUnicode(text, index)
             char = "-" if pdfium.raw.FPDFText_IsHyphen(text, index) else chr(min(code, sys.maxunicode))
-            yield Character(char, (min(xs), min(ys), max(xs), max(ys)))
+            is_latin = char.isalpha() and not is_cjk(char)
+            if is_latin and not in_word:  # asking once a word saves time
+                italic = _is_italic(text, index)
+            in_word = is_latin
+            yield Character(char, (min(xs), min(ys), max(xs), max(ys)), italic and is_latin)
 
 
 def _grey(image: Image.Image) -> Grey:

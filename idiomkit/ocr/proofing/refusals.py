@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.script import is_cjk, script_language
-from idiomkit.ocr.entries.parsing import Parsed
+from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.scripts import english_letters
 
 MIN_IN_ENTRIES = 0.5  # of the letters of a page

@@ -8,7 +8,7 @@ from idiomkit.languages.script import is_cjk
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.readers import tesseract_lines
 from idiomkit.ocr.readers.lines import Line, Recognised
-from idiomkit.ocr.readers.registry import Deadline
+from idiomkit.ocr.readers.reader import Deadline
 
 RARE = 200_000  # uses of a word in the counts
 

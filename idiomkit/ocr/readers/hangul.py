@@ -19,7 +19,7 @@ from idiomkit.ocr.pages.cutting import runs
 from idiomkit.ocr.pages.preparing import Grey, Marks, ink_of
 from idiomkit.ocr.readers import tesseract, tesseract_lines
 from idiomkit.ocr.readers.lines import Line, Recognised
-from idiomkit.ocr.readers.registry import Deadline
+from idiomkit.ocr.readers.reader import Deadline
 from idiomkit.ocr.readers.tesseract import Word
 from idiomkit.ocr.scripts import CJK, shape
 

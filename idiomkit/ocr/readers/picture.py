@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from idiomkit.errors import UsageError
@@ -15,13 +16,17 @@ from idiomkit.ocr.readers import rapid, tesseract, tesseract_lines, typeface
 from idiomkit.ocr.readers.english_check import check_english
 from idiomkit.ocr.readers.hangul import with_hangul
 from idiomkit.ocr.readers.lines import Line, Page, Recognised
-from idiomkit.ocr.readers.registry import Deadline, LocalEngine
+from idiomkit.ocr.readers.reader import Deadline, LocalEngine
 from idiomkit.ocr.readers.second_look import second_look
-from idiomkit.ocr.readers.strokes import restore_ones, with_discs
+from idiomkit.ocr.readers.strokes import with_discs
 
 UNREAD = "\ufffd"  # stands for a word that is printed but illegible, so that its row is not lost
 MAX_LINES = 3000
 LEGIBLE = 0.9  # the confidence in a few lines from which a page is surely the right way up
+FEW_LINES, MORE_LINES = 4, 12  # that are read to tell the right way up: at first, and in doubt
+CLEARLY_MORE = 1.2  # times as many sure letters, for which a page is turned over
+SURE = 0.95  # a letter's probability
+DARK = 100  # the grey below which a picture's background is no paper
 LETTER_STEP = 0.87  # letter heights from one letter to the next, in type of ordinary width
 LINE_HEIGHT = 3.2  # letter heights; a taller line is in larger type
 
@@ -30,7 +35,7 @@ LINE_HEIGHT = 3.2  # letter heights; a taller line is in larger type
 class PictureReader:
     engine: LocalEngine
     language: str
-    version: int = 1
+    version: int = 2
 
     @property
     def name(self) -> str:
@@ -46,13 +51,7 @@ class PictureReader:
         rapid.load_models(recogniser=self.engine != "tesseract")
 
     def read(self, scan: Scan, deadline: Deadline) -> tuple[Page, Grey] | None:
-        dark = np.median(scan.grey[::8, ::8]) < 100  # white on black, or a small page on a dark desk
-        views: list[_View] = []
-        for sheet in filter(None, map(prepare, [scan.grey, 255 - scan.grey] if dark else [scan.grey])):
-            for grey in (sheet.grey, sheet.grey[::-1, ::-1]):
-                if not any(view.legibility > LEGIBLE for view in views):
-                    views.append(_View(Sheet(np.ascontiguousarray(grey), sheet.size), self, deadline))
-        view = max(views, key=lambda view: view.legibility, default=None)
+        view = self._most_legible(scan.grey, deadline)
         if view is None:
             return None
         lines = []
@@ -67,6 +66,17 @@ class PictureReader:
             if any(line.text != UNREAD for line in lines)
             else None
         )
+
+    def _most_legible(self, grey: Grey, deadline: Deadline) -> "_View | None":
+        """The page as it came, unless it is hard to read so and far easier turned over."""
+        if (sheet := prepare(255 - grey if _is_white_on_black(grey) else grey)) is None:
+            return None
+        upright = _View(sheet, self, deadline)
+        if upright.legibility > LEGIBLE:
+            return upright
+        turned = _View(Sheet(np.ascontiguousarray(sheet.grey[::-1, ::-1]), sheet.size), self, deadline)
+        sure = [_sure_letters(view.read_some(MORE_LINES)) for view in (upright, turned)]
+        return turned if sure[1] > CLEARLY_MORE * sure[0] else upright
 
     def recognise(self, images: Sequence[Grey], size: float, deadline: Deadline) -> list[Recognised]:
         """The leading reader's text for each image of a line."""
@@ -84,8 +94,6 @@ class PictureReader:
             (read,) = self.recognise([image], scale * narrowed, deadline)
             read = with_discs(read, image, size)
             found.append(read if self.language == "ko" else second_look(read, image, scale * size))
-            if self.language == "zh":
-                restore_ones(*found[-1], image, scale * size)
         if self.language == "ko":
             found = with_hangul(found, images, size, deadline)
         if self.engine == "both":
@@ -102,13 +110,34 @@ class _View:
         self.strips = cut_lines(self.grey, middles, size)
         if len(self.strips) > MAX_LINES:
             raise Unreadable(f"the page has more than {MAX_LINES:,} lines. Cut the picture into its pages.")
-        images = sorted((strip.grey for strip in self.strips), key=lambda image: -image.shape[1])
-        longer = images[: (len(images) + 1) // 2]
-        starts = [image[:, : round(16 * size)] for image in longer[:: max(1, len(longer) // 4)][:4]]
-        self.sample = reader.recognise(starts, size, deadline)
+        self._reader, self._deadline = reader, deadline
+        self.sample = self.read_some(FEW_LINES)
         # The better half, since RapidOCR can make nothing of a Korean book's other lines.
         sure = sorted(line.confidence * min(1, len(line.text) / 4) for line, _ in self.sample)
         self.legibility = float(np.mean(sure[len(sure) // 2 :] or [0]))
+
+    def read_some(self, count: int) -> list[Recognised]:
+        """The starts of some of the longer lines."""
+        images = sorted((strip.grey for strip in self.strips), key=lambda image: -image.shape[1])
+        longer = images[: (len(images) + 1) // 2]
+        starts = [
+            image[:, : round(16 * self.size)] for image in longer[:: max(1, len(longer) // count)][:count]
+        ]
+        return self._reader.recognise(starts, self.size, self._deadline)
+
+
+def _sure_letters(lines: Sequence[Recognised]) -> int:
+    return sum(
+        char.isalpha() and line.certainty(at) > SURE for line, _ in lines for at, char in enumerate(line.text)
+    )
+
+
+def _is_white_on_black(grey: Grey) -> bool:
+    """True for a dark picture whose light parts are thin strokes, unlike a page on a dark desk."""
+    sample = grey[::4, ::4]
+    light = (sample > (int(sample.min()) + int(sample.max())) // 2).view(np.uint8)
+    wider_than_strokes = cv2.erode(light, np.ones((5, 5), np.uint8))
+    return bool(np.median(sample) < DARK and 2 * wider_than_strokes.sum() < light.sum())
 
 
 def _narrowed(sample: Sequence[Recognised], size: float) -> float:

@@ -13,13 +13,14 @@ from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import Character, Scan
 from idiomkit.ocr.readers import rapid
 from idiomkit.ocr.readers.lines import WORD, Box, Line, Page, bounds
-from idiomkit.ocr.readers.registry import Deadline
+from idiomkit.ocr.readers.reader import Deadline
 
 MAX_UNMAPPED = 0.005  # the share of characters that may have no Unicode value
 MAX_UNCOVERED = 0.1  # the share of the print that may lie outside every box, as pictures of words do
 MIN_AGREEMENT = 0.6  # between a few runs of the text and RapidOCR's reading of their picture
 WORD_SPACE = 1.3  # letter heights; CJK characters further apart have a space between them
 CELL_SPACE = 2.5  # letter heights; characters further apart are in different boxes
+CHARACTER = 1.7  # letter heights; the height of a CJK character in the page's usual type
 _UNMAPPED = ("Co", "Cc", "Cs", "Cn")
 
 
@@ -27,19 +28,19 @@ _UNMAPPED = ("Co", "Cc", "Cs", "Cn")
 class TextLayerReader:
     language: str
     name: str = "text-layer"
-    version: int = 1
+    version: int = 2
 
     def prepare(self) -> None:
         """It needs only what the reader of pictures does."""
 
     def read(self, scan: Scan, deadline: Deadline) -> tuple[Page, Grey] | None:
         visible = [each for each in scan.characters if not each.char.isspace()]
-        heights = [box[3] - box[1] for char, box in visible if char in "bdhkl"]
-        unmapped = sum(char == "\ufffd" or unicodedata.category(char) in _UNMAPPED for char, _ in visible)
+        heights = [box[3] - box[1] for char, box, _ in visible if char in "bdhkl"]
+        unmapped = sum(char == "\ufffd" or unicodedata.category(char) in _UNMAPPED for char, *_ in visible)
         if (
             not heights
             or unmapped > MAX_UNMAPPED * len(visible)
-            or not any(is_cjk(char) for char, _ in visible)
+            or not any(is_cjk(char) for char, *_ in visible)
         ):
             return None
         size = max(1.0, 0.75 * median(heights))
@@ -49,20 +50,30 @@ class TextLayerReader:
         return None
 
 
+def _are_level(box: Box, top: int, bottom: int, size: float) -> bool:
+    """False for furigana, which touch their kanji and stand more than half a character above them."""
+    tallest = max(box[3] - box[1], bottom - top, CHARACTER * size)
+    return abs(box[1] + box[3] - top - bottom) < 1.2 * tallest
+
+
 def _runs(characters: Sequence[Character], size: float) -> Iterator[list[Character]]:
     """Characters that follow each other along a line, with the spaces between them."""
     run: list[Character] = []
     left = top = right = bottom = 0
     for each in characters:
         if each.char.isspace():  # PDFium breaks a line where a ligature stands, so only places tell of lines
-            run += [each._replace(char=" ")] * bool(run and run[-1].char != " " and each.char not in "\r\n")
+            if run and run[-1].char != " " and each.char not in "\r\n":
+                run.append(each._replace(char=" "))
             continue
         box, pair = each.box, run[-1].char + each.char if run else ""
         beside = box[1] < bottom + size / 2 and box[3] > top - size / 2
-        if run and not (beside and left - size < box[0] < right + CELL_SPACE * size):
+        unit = max(size, (box[3] - box[1]) / CHARACTER) if is_cjk(each.char) else size
+        if run and is_cjk(each.char):
+            beside = _are_level(box, top, bottom, size)
+        if run and not (beside and left - size < box[0] < right + CELL_SPACE * unit):
             yield run
             run = []
-        elif pair.isalnum() and box[0] > right + WORD_SPACE * size / (2 if pair.isascii() else 1):
+        elif pair.isalnum() and box[0] > right + WORD_SPACE * unit / (2 if pair.isascii() else 1):
             run.append(Character(" ", box))
         if not run or is_cjk(each.char) or each.char.isalnum():
             top, bottom = box[1], box[3]
@@ -73,8 +84,8 @@ def _runs(characters: Sequence[Character], size: float) -> Iterator[list[Charact
 
 
 def _line(run: list[Character], size: float) -> Line:
-    text, boxes = "", list[Box]()
-    for char, box in run[: len(run) - (run[-1].char == " ")]:
+    text, boxes, italic = "", list[Box](), list[int]()
+    for char, box, is_italic in run[: len(run) - (run[-1].char == " ")]:
         if unicodedata.combining(char) and text:
             text, char = text[:-1], unicodedata.normalize("NFC", text[-1] + char)
             boxes.pop()
@@ -88,6 +99,8 @@ def _line(run: list[Character], size: float) -> Line:
                 if unicodedata.category(char) in _UNMAPPED
                 else tidy(char).replace("ɡ", "g").replace("ɑ", "a")
             )
+        if is_italic:
+            italic += range(len(text), len(text) + len(char))
         text += char
         boxes += [box] * len(char)
     if not text.strip():
@@ -101,6 +114,7 @@ def _line(run: list[Character], size: float) -> Line:
         text=text,
         box=(max(0, left - margin), max(0, top - margin), right + margin, bottom + margin),
         xs=[(box[0] + box[2]) // 2 for box in boxes],
+        italic=italic,
         words={
             word.start(): (round(boxes[word.start()][0] / size, 2), round(boxes[word.end() - 1][2] / size, 2))
             for word in WORD.finditer(text)

@@ -15,8 +15,8 @@ from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import said
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import BadReply, advice, check_refusal
+from idiomkit.dataset.records import TypedEntry
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.formats.items import Item
 from idiomkit.languages import LANGUAGES
 from idiomkit.ocr.pages.preparing import resize
 from idiomkit.ocr.pages.scans import ScanPage, Unreadable, load_page
@@ -77,7 +77,7 @@ def ask_pages(
     dataset: Dataset,
     pages: Sequence[ScanPage],
     language: str,
-    taught: Sequence[Item],
+    taught: Sequence[TypedEntry],
     settings: LlmSettings,
     *,
     dry_run: bool,

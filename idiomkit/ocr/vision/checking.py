@@ -12,7 +12,7 @@ from idiomkit.dataset.records import Example
 from idiomkit.languages.headwords import headword_fault, split_headword
 from idiomkit.languages.script import tidy
 from idiomkit.ocr.entries.blocks import Block
-from idiomkit.ocr.entries.parsing import Parsed
+from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.layout.rows import Row, Spread
 from idiomkit.ocr.proofing.verdicts import Verdict

@@ -4,7 +4,7 @@ import pytest
 from benchmarks.ocr_layouts import scanned
 from idiomkit.languages.script import is_han
 from idiomkit.ocr.pages.scans import list_pages, load_page
-from idiomkit.ocr.readers.registry import Deadline
+from idiomkit.ocr.readers.reader import Deadline
 from idiomkit.ocr.readers.text_layer import TextLayerReader
 
 

@@ -13,10 +13,10 @@ from idiomkit.dataset.storage.journal import Journal
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.readers.registry import Reader
+from idiomkit.ocr.readers.reader import Reader
 
 
-class Shelf:
+class PageCache:
     """The journal is opened only when needed, so that bad input leaves no file behind."""
 
     def __init__(self, dataset: Dataset, source: str, readers: Sequence[Reader], stack: ExitStack) -> None:

@@ -1,0 +1,225 @@
+"""Letting readings of a book compete: the rules for running entries, records with fields, and a labeller.
+
+Untaught, the reading that explains the text best wins. Taught, it is the likeliest of those that come
+nearest to what was typed, and the next raises a doubt wherever it disagrees.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, tee
+from statistics import fmean
+from typing import NamedTuple, Protocol, TypeVar
+
+from idiomkit.ocr.entries.parsing import RuleParser
+from idiomkit.ocr.entries.proofed import Pages, Parsed
+from idiomkit.ocr.overrides import Overrides
+from idiomkit.ocr.readers.lines import Page
+from idiomkit.ocr.records.ordering import View
+from idiomkit.ocr.records.parsing import RecordParser
+from idiomkit.ocr.scripts import letters
+from idiomkit.ocr.teaching.labeller import Labeller
+from idiomkit.ocr.teaching.lessons import AS_TYPED, likenesses, shown_conventions
+from idiomkit.ocr.teaching.locating import Typed
+
+_Page = TypeVar("_Page")
+Sample = Sequence[tuple[int, Page]]
+
+TRIAL_PAGES = 4  # on which the readings are compared; the winner then learns from the whole sample
+MOST = 0.5  # of the entries
+NEARLY_ALL = 0.8  # of the text, or of the entries
+BY_CHANCE = 1  # typed entry; a reading that gets only so many fewer right may be as good
+CLEARLY_MORE = 1.3  # times as many entries
+FEWER_LABELS = 0.1  # the share of records that may lose theirs by chance
+MORE_TEXT = 0.03  # the share of the text that records must explain beyond the rules, if no field is named
+
+
+class Parser(Protocol):
+    name: str
+    conventions: dict[str, str]  # by the name of the option that overrides each
+
+    def parse(self, pages: Pages) -> Iterator[Parsed]:
+        """The entries and stray lines of pages, in order."""
+
+
+class _Result(NamedTuple):
+    """How well a reading explains some pages."""
+
+    entries: int  # that have translations
+    in_entries: float  # the share of the text
+    in_fields: float  # the share that is in their headwords, readings, translations and examples
+
+
+def _result(parser: Parser, pages: Sample) -> _Result:
+    found = list(parser.parse(pages))
+    entries = [each for each in found if each.headword and each.senses]
+    printed = max(1, sum(len(letters(each.block.raw)) for each in found))
+    in_entries = sum(len(letters(each.block.raw)) for each in entries)
+    fragments = (example.text for each in entries for example in each.examples if not example.translation)
+    in_fields = sum(len(letters(each.text)) for each in entries) - len(letters("".join(fragments)))
+    return _Result(len(entries), in_entries / printed, in_fields / printed)
+
+
+def _views(overrides: Overrides) -> Iterator[list[View]]:
+    """Tables and running text, each as it seems and then in more columns of print."""
+    if overrides.layout != "entries":
+        yield [View(True)] if overrides.columns else [View(True, 1), View(True)]
+    if overrides.layout != "table":
+        yield [View(False)] if overrides.columns else [View(False), View(False, 2)]
+
+
+def _record_parsers(
+    pages: Sample, language: str, overrides: Overrides, typed: Typed
+) -> Iterator[tuple[RecordParser, _Result]]:
+    """The best of each kind. More columns are taken only where they give clearly more entries."""
+    for views in _views(overrides):
+        parsers = [RecordParser(pages, language, overrides, view, typed) for view in views]
+        best, result = parsers[0], _result(parsers[0], pages)
+        for other in parsers[1:]:
+            own = _result(other, pages)
+            loses_text = own.in_entries < result.in_entries - MORE_TEXT
+            loses_labels = other.named_share < best.named_share - FEWER_LABELS
+            if own.entries > CLEARLY_MORE * result.entries and not (loses_text or loses_labels):
+                best, result = other, own
+        yield best, result
+
+
+def _beats_rules(records: RecordParser, own: _Result, rules: RuleParser, theirs: _Result) -> bool:
+    """The rules are better at dense and worn print, but know neither labels nor a second English field."""
+    if own.in_entries < NEARLY_ALL * theirs.in_entries or own.entries < min(2, theirs.entries + 1):
+        return False
+    is_table = rules.conventions["layout"] == "table"
+    has_literals = records.shares.get("literal", 0) > MOST
+    if records.view.is_table:
+        is_complete = own.entries >= NEARLY_ALL * theirs.entries
+        return records.has_header or (is_table and has_literals and is_complete)
+    if records.named_share > MOST or theirs.in_entries < MOST:
+        return True
+    if is_table:
+        return False
+    has_details = records.heads_open_lines and records.set_apart_share > MOST / 2
+    explains_more = own.in_fields > theirs.in_fields + MORE_TEXT and own.entries >= theirs.entries
+    return has_literals or has_details or explains_more
+
+
+def _is_for_rules(overrides: Overrides) -> bool:
+    """True if the user has said something that only the rules can obey."""
+    said = (
+        overrides.order,
+        overrides.brackets,
+        overrides.pinyin,
+        overrides.headword_band,
+        overrides.gloss_band,
+    )
+    return any(each is not None for each in said)
+
+
+def _by_merit(
+    pages: Sample, language: str, overrides: Overrides, typed: Typed
+) -> list[RuleParser | RecordParser]:
+    """The parsers, the one first that explains these pages best."""
+    rules = RuleParser(pages, language, overrides)
+    if _is_for_rules(overrides) and not typed:
+        return [rules]
+    theirs, records = _result(rules, pages), list(_record_parsers(pages, language, overrides, typed))
+    winners = [parser for parser, own in records if _beats_rules(parser, own, rules, theirs)]
+    return [*winners, rules, *(parser for parser, _ in records if parser not in winners)]
+
+
+def _learnt_again(
+    parser: RuleParser | RecordParser, sample: Sample, overrides: Overrides, typed: Typed
+) -> RuleParser | RecordParser:
+    if isinstance(parser, RuleParser):
+        return RuleParser(sample, parser.language, overrides)
+    return RecordParser(sample, parser.language, overrides, parser.view, typed)
+
+
+def spread_over(pages: Sequence[_Page], count: int) -> Sequence[_Page]:
+    """At most `count` of them, at even steps from the first, which alone may have a table's header."""
+    step = max(1, math.ceil(len(pages) / count))
+    return pages[::step]
+
+
+class _Merit(NamedTuple):
+    """How near a reading comes to a person's entries."""
+
+    as_typed: int
+    likeness: float  # the mean, to tell apart readings that get as many wholly right
+
+
+def _merit(typed: Typed, found: Iterable[Parsed]) -> _Merit:
+    alike = likenesses([entry for entries in typed.values() for entry in entries], found)
+    return _Merit(sum(each >= AS_TYPED for each in alike), round(fmean(alike), 1))
+
+
+def taught_parsers(
+    sample: Sample, language: str, overrides: Overrides, typed: Typed, checked: Collection[int] = ()
+) -> dict[Parser, _Merit]:
+    """Each parser at its best, with its merit. The likeliest by the pages alone is first."""
+    lessons = [(number, page) for number, page in sample if number in typed or number - 1 in typed]
+    parsers = _by_merit(sample, language, overrides, typed)
+    located = max((each.located for each in parsers if isinstance(each, RecordParser)), key=len)
+    merits: dict[Parser, _Merit] = {}
+    for parser in parsers:
+        best, merit = parser, _merit(typed, parser.parse(lessons))
+        for shown in shown_conventions(located, overrides):
+            if merit.as_typed == sum(map(len, typed.values())) or not merit.likeness:
+                break
+            other = _learnt_again(parser, sample, shown, typed)
+            if (own := _merit(typed, other.parse(lessons))).as_typed > merit.as_typed:
+                best, merit = other, own
+        merits[best] = merit
+    teachable = [each for each in merits if isinstance(each, RecordParser) and each.located]
+    if teachable:
+        labeller = Labeller(max(teachable, key=lambda each: (len(each.located), merits[each])), checked)
+        merits[labeller] = _merit(typed, labeller.held_out())
+    return merits
+
+
+def choose_parser(
+    sample: Sample, language: str, overrides: Overrides, typed: Typed, checked: Collection[int] = ()
+) -> Parser:
+    """`typed` has a person's entries by the number of their page. `checked` pages have all of theirs."""
+    if not any(typed.values()):
+        trial = spread_over(sample, TRIAL_PAGES)
+        best = _by_merit(trial, language, overrides, {})[0]
+        return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides, {})
+    merits = taught_parsers(sample, language, overrides, typed, checked)
+    most = max(merit.as_typed for merit in merits.values())
+    slack = BY_CHANCE if most > 2 * BY_CHANCE else 0
+    chosen, *others = (parser for parser, merit in merits.items() if merit.as_typed >= most - slack)
+    if not most:
+        return max(merits, key=lambda parser: merits[parser])
+    if others:
+        return _Compared(chosen, max(others, key=lambda parser: merits[parser]))
+    return chosen
+
+
+def _gist(entry: Parsed) -> tuple[tuple[int, str], tuple[str, ...]]:
+    assert entry.headword
+    return (entry.page, letters(entry.headword.form)), tuple(letters(sense.text) for sense in entry.senses)
+
+
+@dataclass
+class _Compared:
+    """One parser's entries, with a doubt wherever the other reads otherwise."""
+
+    chosen: Parser
+    other: Parser
+
+    def __post_init__(self) -> None:
+        self.name, self.conventions = self.chosen.name, self.chosen.conventions
+
+    def parse(self, pages: Pages) -> Iterator[Parsed]:
+        ours, theirs = tee(pages)
+        others = (entry for entry in self.other.parse(theirs) if entry.headword)
+        ahead = next(others, None)
+        for page, entries in groupby(self.chosen.parse(ours), lambda entry: entry.page):
+            second_opinions = []
+            while ahead and ahead.page <= page:
+                second_opinions.append(_gist(ahead))
+                ahead = next(others, None)
+            for entry in entries:
+                if entry.headword and _gist(entry) not in second_opinions:
+                    entry.block.warnings.append(f"the {self.other.name} read this entry otherwise")
+                yield entry

@@ -1,0 +1,113 @@
+"""Making an entry of a record whose fields have their roles."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from idiomkit.formats.columns.names import read_name
+from idiomkit.languages.script import fold, tidy
+from idiomkit.ocr.entries.blocks import Block
+from idiomkit.ocr.entries.examples import joined_text
+from idiomkit.ocr.entries.fields import Fields
+from idiomkit.ocr.entries.headwords import Names, find_lead
+from idiomkit.ocr.entries.proofed import Parsed
+from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
+from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.layout.rows import Row
+from idiomkit.ocr.records.fields import Field, Paragraph
+from idiomkit.ocr.records.headings import NUMBERED
+from idiomkit.ocr.records.labels import leading_sign
+from idiomkit.ocr.records.roles import Role
+
+Assigned = Sequence[tuple[Role | None, Field]]  # a record's fields; one of no known kind has no role
+
+_FULL_WIDTH = str.maketrans(",;()!?", "，；（）！？")
+
+
+def block_of(paragraphs: Sequence[Paragraph], *, starts: bool) -> Block:
+    return Block([Row([line.cell]) for paragraph in paragraphs for line in paragraph.lines], starts)
+
+
+def _names(head: Field, language: str) -> tuple[Names, list[Glyph]]:
+    """The headword is all of its field, but for a number, and for a reading or a spelling at its end."""
+    text = text_of(head.glyphs)
+    if lead := find_lead(text, language):
+        names = Names(lead.form, language)
+        taken = lead.rest + names.take_following(text[lead.rest :], remarks=False)
+        if (
+            not re.search(r"[^\W\d]", text[: lead.start] + text[taken:])
+            and "(" not in text[lead.start : lead.end]
+        ):
+            return names, head.glyphs[lead.start : lead.end]
+    number = NUMBERED.match(text)
+    text = text[number.end() :] if number else text
+    text = re.sub(r"^\W*?[【〖〔](.*)[】〗〕]$", r"\1", " ".join(text.split())).strip(" .。:-–—•")
+    text = text.removeprefix(leading_sign(text))
+    return Names(tidy(text if language == "ko" else text.translate(_FULL_WIDTH)), language), head.glyphs
+
+
+def _gloss(field: Field, tags: list[str]) -> list[Glyph]:
+    own = field.part(1) if leading_sign(field.text) and not field.text[0].isnumeric() else field
+    return trimmed_gloss(before_class(after_class(own.glyphs, tags), tags))
+
+
+def rejoined(assigned: Assigned) -> Assigned:
+    """In a book that gives no sense a line of its own, a line after the translation is its end."""
+    joined: list[tuple[Role | None, Field]] = []
+    for role, each in assigned:
+        goes_on = (
+            each.script == "latin" and each.text[0].islower() and not each.label and each.opens_paragraph
+        )
+        if (
+            role == "gloss"
+            and goes_on
+            and joined
+            and joined[-1][0] == "gloss"
+            and joined[-1][1].under == each.under
+        ):
+            start = joined[-1][1]
+            joined[-1] = role, replace(start, glyphs=[*start.glyphs, Glyph("\n"), *each.glyphs])
+        else:
+            joined.append((role, each))
+    return joined
+
+
+def main_fields(assigned: Assigned, language: str) -> Fields:
+    """The headword with its readings, the glosses and the examples."""
+    found = Fields(*_names(next(each for role, each in assigned if role == "headword"), language))
+    glosses = [_gloss(each, found.names.tags) for role, each in assigned if role == "gloss"]
+    distinct = {
+        fold(text_of(gloss)): gloss for gloss in glosses
+    }  # a card may have its English as a title too
+    if distinct:
+        found.gloss, *found.further_glosses = distinct.values()
+    for role, each in assigned:
+        if role == "reading" and each.script == "cjk":
+            found.names.take(each.text)
+        elif role == "reading":
+            found.romanised = found.romanised or tidied_reading(each.glyphs)
+        elif role in ("example", "example translation"):
+            found.examples += [Glyph("\n"), *each.glyphs] if found.examples else each.glyphs
+    return found
+
+
+def _detail(field: Field, language: str) -> str:
+    text = tidy(joined_text(field.glyphs))
+    if field.script == "cjk" and language != "ko":
+        return tidy(text.translate(_FULL_WIDTH))
+    return re.sub(r'^["(]([^"()]*)[")]$', r"\1", text.strip(" ,;:—–-").removesuffix("."))
+
+
+def add_details(entry: Parsed, assigned: Assigned, language: str) -> None:
+    """Give an entry its literal gloss, citation and note. The note takes what is left, with its label."""
+    texts: dict[Role, list[str]] = {"literal": [], "citation": [], "note": []}
+    for role, each in assigned:
+        if (role or "note") not in texts:
+            continue
+        name = each.label or each.under
+        is_other = role in (None, "note") and read_name(name).role != "note" and not name.isdigit()
+        text = _detail(each, language)
+        texts[role or "note"].append(f"{name}: {text}" if name and is_other else text)
+        if role is None and each.script == "latin":
+            entry.block.warnings.append(f'"{each.text[:40]}" is unlike every field of the other entries')
+    entry.literal, entry.citation, entry.note = ("; ".join(own) for own in texts.values())

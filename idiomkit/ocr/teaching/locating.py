@@ -1,0 +1,131 @@
+"""Finding the entries that a person has typed among the characters of their pages."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from idiomkit.dataset.records import TypedEntry
+from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.records.fields import Field
+from idiomkit.ocr.scripts import letters
+
+Typed = Mapping[int, Sequence[TypedEntry]]  # by the number of the page that they start on
+
+ALIKE = 70  # percent; a text less like the typed one is another text
+REACH = 700  # letters between a headword and its translations, at most
+_NEARNESS = 10  # percent of likeness that a translation loses at that distance, or within a sentence
+_WHOLE_FIELD = 30  # percent that a headword gains by filling its field, as one in an example does not
+_REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
+
+
+@dataclass
+class Located:
+    typed: TypedEntry
+    head: list[Glyph]
+    head_field: Field
+    senses: list[list[Glyph]]  # those that were found
+    between: list[str]  # what is printed between each two of them
+    gloss: set[Glyph]  # the senses, with any marks and remarks between them
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    likeness: float
+
+
+class _Text:
+    """The letters of some fields, each with its place among their characters."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.glyphs = [glyph for each in fields for glyph in (*each.glyphs, Glyph("\n"))]
+        self.fields = [each for each in fields for _ in range(len(each.glyphs) + 1)]
+        own = [letters(glyph.char) for glyph in self.glyphs]
+        self.places = [place for place, folded in enumerate(own) for _ in folded]
+        self.letters = "".join(own)
+
+    def glyphs_of(self, span: _Span) -> list[Glyph]:
+        return self.glyphs[self.places[span.start] : self.places[span.end - 1] + 1]
+
+    def headwords(self, form: str) -> Iterator[_Span]:
+        """Wherever the form stands, or one that differs from it in few characters."""
+        wanted = letters(form)
+        for start in {
+            match.start() - place
+            for place, char in enumerate(wanted)
+            for match in re.finditer(re.escape(char), self.letters)
+        }:
+            printed = self.letters[max(0, start) : start + len(wanted)]
+            if (likeness := fuzz.ratio(wanted, printed)) >= 50:
+                yield _Span(max(0, start), max(0, start) + len(printed), likeness)
+
+    def places_of(self, text: str, start: int, end: int) -> list[_Span]:
+        """Wherever a text stands between two places, or else where something like it does."""
+        wanted, start = letters(text), max(0, start)
+        window = self.letters[start:end]
+        if not wanted or not window:
+            return []
+        if exact := list(re.finditer(re.escape(wanted), window)):
+            return [_Span(start + match.start(), start + match.end(), 100) for match in exact]
+        match = fuzz.partial_ratio_alignment(wanted, window.ljust(len(wanted)), score_cutoff=ALIKE)
+        if match is None or match.dest_start >= len(window):
+            return []
+        return [_Span(start + match.dest_start, start + min(match.dest_end, len(window)), match.score)]
+
+    def share_of_field(self, span: _Span) -> float:
+        whole = letters(self.fields[self.places[span.start]].text)
+        return min(1.0, (span.end - span.start) / len(whole))
+
+    def stands_alone(self, span: _Span) -> bool:
+        """True unless a word runs up to it on its own line, as in a sentence that happens to hold it."""
+        place = self.places[span.start]
+        return not re.search(r"[a-z]{2} ?$|\bI $", text_of(self.glyphs[max(0, place - 3) : place]))
+
+
+def _first_sense(text: _Text, head: _Span, sense: str) -> tuple[float, _Span | None]:
+    """Its place after or before a headword, and its fit: alike, near, and both apart from other text."""
+
+    def fit(span: _Span) -> float:
+        distance = min(abs(span.start - head.end), abs(head.start - span.end) + 1) / REACH
+        return span.likeness + _NEARNESS * (text.stands_alone(span) - distance)
+
+    after = text.places_of(sense, head.end, head.end + REACH)
+    before = text.places_of(sense, head.start - REACH, head.start)
+    best = max([*after, *before], key=fit, default=None)
+    if best is None:
+        return 0.0, None
+    return fit(best) + head.likeness + _WHOLE_FIELD * text.share_of_field(head), best
+
+
+def _located(text: _Text, typed: TypedEntry, page: int) -> Located | None:
+    heads = [span for span in text.headwords(typed.form) if abs(text.glyphs_of(span)[0].cell.page - page) < 2]
+    fits = {head: _first_sense(text, head, typed.translations[0]) for head in sorted(heads)}
+    if not fits:
+        return None
+    head = max(fits, key=lambda head: fits[head][0])
+    if (first := fits[head][1]) is None:
+        return None
+    spans = [first]
+    for sense in typed.translations[1:]:
+        spans += text.places_of(sense, spans[-1].end, spans[-1].end + REACH // 2)[:1]
+    senses = [text.glyphs_of(span) for span in spans]
+    gaps = [
+        text.glyphs[text.places[one.end - 1] + 1 : text.places[other.start]] for one, other in pairwise(spans)
+    ]
+    wordless = [gap for gap in gaps if not re.search(r"[^\W\d①-⓿❶-➓]{2}", _REMARK.sub("", text_of(gap)))]
+    gloss = {glyph for part in (*senses, *wordless) for glyph in part}
+    head_field = text.fields[text.places[head.start]]
+    return Located(typed, text.glyphs_of(head), head_field, senses, [*map(text_of, wordless)], gloss)
+
+
+def locate(typed: Typed, fields: Sequence[Field]) -> list[Located]:
+    """The typed entries that these fields show, in the order given."""
+    located: list[Located] = []
+    for page, entries in typed.items():
+        text = _Text([each for each in fields if abs(each.glyphs[0].cell.page - page) < 2])
+        located += filter(None, (_located(text, entry, page) for entry in entries if entry.translations))
+    return located
