@@ -1,6 +1,7 @@
 """Measure `idiomkit ocr`. Needs ../shared, and Debian's fonts-arphic-ukai and fonts-arphic-uming.
 
-python -m benchmarks.ocr books [BOOK...]      # real pages; --teach shows it three entries of each
+python -m benchmarks.ocr books [BOOK...]      # real pages; --teach types five entries, and scores the rest
+python -m benchmarks.ocr records [SEED...]     # made-up idiom dictionaries; also --scans and --teach
 python -m benchmarks.ocr layouts [LAYOUT...]
 python -m benchmarks.ocr accuracy [STYLE...]   # --reader also runs one engine, or a plain tool
 python -m benchmarks.ocr speed [STYLE...]
@@ -20,11 +21,13 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 from unittest.mock import patch
 
 import pypdfium2
 
-from benchmarks import ocr_books, ocr_layouts, ocr_plain
+from benchmarks import ocr_books, ocr_layouts, ocr_plain, ocr_records
 from benchmarks._measure import IDIOMKIT, SHARED, measure
 from benchmarks.ocr_pages import draw_book
 from idiomkit.dataset.create import create_dataset
@@ -56,6 +59,8 @@ LANGUAGES = {
     "korean6000": "ko",
     "korean-patterns": "ko",
 }
+TAUGHT = 5  # entries
+UNSEEN_BOOKS = range(ocr_records.UNSEEN, ocr_records.UNSEEN + 36)
 READERS = ("both", "rapidocr", "tesseract", "plain-tesseract", "plain-rapidocr")
 
 
@@ -83,17 +88,15 @@ def make_book(style, seed, pages, work):
 
 
 def read_book(folder, *options, language="zh"):
-    """The petci-raw export of a fresh dataset that read a book, and for each entry whether it is flagged."""
+    """The entries of a fresh dataset that read a book (none if it is refused), and which are flagged."""
     with tempfile.TemporaryDirectory() as temporary:
-        dataset, export = create_dataset(temporary), Path(temporary) / "raw.json"
-        language = ["--language", language]
-        for command in (
-            ["ocr", folder, *options, *language],
-            ["export", "--format", "petci-raw", "-o", export, *language],
-        ):
-            subprocess.run([*IDIOMKIT, "-C", temporary, *command], check=True, stdout=subprocess.DEVNULL)
+        dataset = create_dataset(temporary)
+        command = [*IDIOMKIT, "-C", temporary, "ocr", folder, *options, "--language", language]
+        subprocess.run(command, check=False, stdout=subprocess.DEVNULL)
+        entries = list(dataset.read(ENTRIES))
         doubted = {doubt.entry for doubt in dataset.read(DOUBTS)}
-        return json.loads(export.read_bytes()), [entry.key in doubted for entry in dataset.read(ENTRIES)]
+        result = [{"chinese": entry.form, "book": list(entry.translations)} for entry in entries]
+        return result, [entry.key in doubted for entry in entries]
 
 
 def accuracy(options, work):
@@ -135,8 +138,20 @@ def accuracy(options, work):
     report("all", list(books.values()))
 
 
-def score_book(name, truth, result, flagged):
-    """Print a row of scores. A true entry whose headword was misread is paired by its English."""
+class BookScore(NamedTuple):
+    entries: int
+    shares: list[float]  # of headwords, translations and whole entries
+    wrong: list[bool]  # whether each such entry is flagged
+    right: list[bool]
+
+    def print(self, name):
+        shares = " | ".join(f"{share:.0%}" for share in self.shares)
+        flagged = " | ".join(f"{sum(flags)} of {len(flags)}" for flags in (self.wrong, self.right))
+        print(f"| {name} | {self.entries} | {shares} | {flagged} |", flush=True)
+
+
+def score_book(truth, result, flagged):
+    """A true entry whose headword was misread is paired by its English."""
     scorer = runpy.run_path(str(SHARED / "tools/score_books.py"))
     pairs, flags = list(scorer["pair"](truth, result)), {True: [], False: []}
     spare = [found for found in result if all(found is not other for _, other in pairs)]
@@ -149,11 +164,29 @@ def score_book(name, truth, result, flagged):
         if paired := found or next(alike, None):
             flags[scorer["is_right"](entry, found)].append(flagged[result.index(paired)])
     score = scorer["score"](truth, result)
-    shares = " | ".join(f"{sum(flags[right])} of {len(flags[right])}" for right in (False, True))
-    print(
-        f"| {name} | {len(truth)} | {score['headwords']:.0%} | {score['translations']:.0%} | {shares} |",
-        flush=True,
-    )
+    shares = [score[key] for key in ("headwords", "translations", "whole_entries")]
+    return BookScore(len(truth), shares, flags[False], flags[True])
+
+
+def score_books(books, options, work):
+    """Print a row for each name, path, language and truth, and then the mean."""
+    print("| Book | Entries | Headwords | Translations | Whole entries | Wrong flagged | Right flagged |")
+    scores = []
+    for name, path, language, truth in books:
+        teaching, scored = [], truth
+        if options.teach:
+            with (work / "taught.csv").open("w", encoding="utf-8", newline="") as file:
+                rows = [(entry["headword"], gloss) for entry in truth[:TAUGHT] for gloss in entry["glosses"]]
+                csv.writer(file).writerows([("idiom", "translation"), *rows])
+            teaching, scored = ["--teach", work / "taught.csv"], truth[TAUGHT:]
+        scores.append(score_book(scored, *read_book(path, *teaching, language=language)))
+        scores[-1].print(name)
+    BookScore(
+        sum(score.entries for score in scores),
+        [fmean(shares) for shares in zip(*(score.shares for score in scores), strict=True)],
+        [flag for score in scores for flag in score.wrong],
+        [flag for score in scores for flag in score.right],
+    ).print("Mean")
 
 
 def real_books(options):
@@ -161,22 +194,35 @@ def real_books(options):
 
 
 def books(options, work):
-    print("| Book | Entries | Headwords | Translations | Wrong entries flagged | Right entries flagged |")
-    for name in real_books(options):
-        truth = json.loads((BOOKS / name / "truth.json").read_bytes())
-        with (work / "taught.csv").open("w", encoding="utf-8", newline="") as file:
-            rows = [(entry["headword"], gloss) for entry in truth[:3] for gloss in entry["glosses"]]
-            csv.writer(file).writerows([("idiom", "translation"), *rows])
-        teach = ["--teach", work / "taught.csv"] * options.teach
-        score_book(name, truth, *read_book(BOOKS / name, *teach, language=LANGUAGES.get(name, "zh")))
+    truths = {name: json.loads((BOOKS / name / "truth.json").read_bytes()) for name in real_books(options)}
+    real = [(name, BOOKS / name, LANGUAGES.get(name, "zh"), truth) for name, truth in truths.items()]
+    score_books(real, options, work)
+
+
+def scan_of(pdf, seed):
+    """A folder of the PDF's pages as worn pictures."""
+    (folder := pdf.with_suffix("")).mkdir(exist_ok=True)
+    for number, image in enumerate(ocr_layouts.scanned(pdf, seed), 1):
+        image.save(folder / f"{number}.png", compress_level=1)
+    return folder
+
+
+def records(options, work):
+    made = []
+    for seed, book in ocr_records.print_books(map(int, options.styles or UNSEEN_BOOKS), work).items():
+        path = scan_of(work / f"{seed}.pdf", seed) if options.scans else work / f"{seed}.pdf"
+        made.append((f"{seed} {book.kind}", path, book.language, book.truth))
+    score_books(made, options, work)
 
 
 def layouts(options, work):
     chosen = {name: ocr_layouts.LAYOUTS[name] for name in options.styles or ocr_layouts.LAYOUTS}
     ocr_layouts.print_books(chosen.items(), work)
-    for name, layout in chosen.items():
-        ocr_layouts.scanned(work / f"{name}.pdf", options.seed)[0].save(work / "scan.png")
-        score_book(name, ocr_layouts.truth(layout), *read_book(work / "scan.png", language=layout.language))
+    scans = (
+        (name, scan_of(work / f"{name}.pdf", options.seed), layout.language, ocr_layouts.truth(layout))
+        for name, layout in chosen.items()
+    )
+    score_books(scans, options, work)
 
 
 def real_speed(options, work):
@@ -238,13 +284,15 @@ def memory(options, work):
 
 if __name__ == "__main__":
     benchmarks = {
-        function.__name__: function for function in (books, layouts, accuracy, speed, real_speed, memory)
+        function.__name__: function
+        for function in (books, records, layouts, accuracy, speed, real_speed, memory)
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("styles", nargs="*", metavar="STYLE", help=", ".join(ALL_STYLES))
     parser.add_argument("--reader", choices=READERS, default="both")
     parser.add_argument("--teach", action="store_true")
+    parser.add_argument("--scans", action="store_true")
     parser.add_argument("--seed", type=int, default=12)
     parser.add_argument("--pages", type=int, default=10)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the drawn books between runs")

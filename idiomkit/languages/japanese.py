@@ -11,7 +11,7 @@ from idiomkit.languages.inflecting.japanese import likely_reading
 from idiomkit.languages.script import fold, is_han, script_language, unaccented
 
 ENCODINGS = ("cp932", "euc_jp")
-_READS_IT = 0.4  # the likeness to the likely reading, which few endings and phrases reach by chance
+_READS_IT = 0.5  # the likeness to the likely reading, which few endings and phrases reach by chance
 _LONGEST_ENDING = 3  # kana that may be like the reading and still be part of the word, as in 疑わしい
 _ROMAJI = re.compile(r"(?:(?:([kstpgdbz])\1?|ss?h|[tc]?ch|t?ts|[nhfmrwjv])?y?[aeiou]|n|m(?=[bpm]))++")
 

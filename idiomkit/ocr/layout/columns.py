@@ -69,11 +69,16 @@ def without_ruby(pieces: Sequence[Piece]) -> list[Piece]:
         return is_kana(piece.text) and any(
             base.left - 1 < piece.left < base.right
             and 0.5 < base.middle - piece.middle < base.bottom - base.top
-            and _pitch(piece) < 0.7 * _pitch(base)
+            and (_pitch(piece) < 0.7 * _pitch(base) or _is_spread(piece))
             for base in large
         )
 
     return [piece for piece in pieces if not is_ruby(piece)]
+
+
+def _is_spread(piece: Piece) -> bool:
+    """True for characters with a space after each, as ruby has where its base is wider."""
+    return re.fullmatch(r"\S(?: \S)+", piece.text) is not None
 
 
 def _pitch(piece: Piece) -> float:

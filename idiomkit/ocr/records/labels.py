@@ -15,7 +15,7 @@ RECURRING = 3  # times that a word must be printed as a label, unless it is know
 OFTEN = 0.03  # the share of lines that must start with it, if no mark sets it off
 _OPENER, _CLOSER = "[【\\[〔〖<〈]", "[】\\]〕〗>〉]"
 _WORDS = rf"(?:[A-Za-z][A-Za-z'-]+(?: [A-Za-z/]+){{0,2}}|{CJK}{{1,6}}(?: ?/? ?[A-Z][a-z]+)?)"
-_BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS})\.? ?{_CLOSER}")
+_BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS}|[A-Z])\.? ?{_CLOSER}")
 _BEFORE_COLON = re.compile(rf"^[^\w{CJK}]{{0,3}}({_WORDS}) ?:")
 _WITHIN_LINE = re.compile(r"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+) ?:")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(lit|fig|e\. ?g|ex|syn|ant|cf|def|trans|orig)\.")

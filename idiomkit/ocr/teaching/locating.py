@@ -86,32 +86,40 @@ class _Text:
         return not re.search(r"[a-z]{2} ?$|\bI $", text_of(self.glyphs[max(0, place - 3) : place]))
 
 
-def _first_sense(text: _Text, head: _Span, sense: str) -> tuple[float, _Span | None]:
-    """Its place after or before a headword, and its fit: alike, near, and both apart from other text."""
+def _senses_from(text: _Text, first: _Span, later: Sequence[str]) -> list[_Span]:
+    """The first sense, and those of the later ones that follow it."""
+    spans = [first]
+    for sense in later:
+        spans += text.places_of(sense, spans[-1].end, spans[-1].end + REACH // 2)[:1]
+    return spans
 
-    def fit(span: _Span) -> float:
-        distance = min(abs(span.start - head.end), abs(head.start - span.end) + 1) / REACH
-        return span.likeness + _NEARNESS * (text.stands_alone(span) - distance)
 
-    after = text.places_of(sense, head.end, head.end + REACH)
-    before = text.places_of(sense, head.start - REACH, head.start)
-    best = max([*after, *before], key=fit, default=None)
+def _senses_beside(text: _Text, head: _Span, senses: Sequence[str]) -> tuple[float, list[_Span]]:
+    """How well they fit a headword, and their places. They should be alike, near, and apart from prose."""
+
+    def fit(spans: Sequence[_Span]) -> float:
+        first = spans[0]
+        distance = min(abs(first.start - head.end), abs(head.start - first.end) + 1)
+        between = sum(other.start - one.end for one, other in pairwise(spans))
+        adjoining = (len(spans) - 1) / (1 + between)  # the senses of one gloss have no letters between them
+        return first.likeness + _NEARNESS * (adjoining + text.stands_alone(first) - distance / REACH)
+
+    after = text.places_of(senses[0], head.end, head.end + REACH)
+    before = text.places_of(senses[0], head.start - REACH, head.start)
+    best = max((_senses_from(text, first, senses[1:]) for first in (*after, *before)), key=fit, default=None)
     if best is None:
-        return 0.0, None
+        return 0.0, []
     return fit(best) + head.likeness + _WHOLE_FIELD * text.share_of_field(head), best
 
 
 def _located(text: _Text, typed: TypedEntry, page: int) -> Located | None:
     heads = [span for span in text.headwords(typed.form) if abs(text.glyphs_of(span)[0].cell.page - page) < 2]
-    fits = {head: _first_sense(text, head, typed.translations[0]) for head in sorted(heads)}
+    fits = {head: _senses_beside(text, head, typed.translations) for head in sorted(heads)}
     if not fits:
         return None
     head = max(fits, key=lambda head: fits[head][0])
-    if (first := fits[head][1]) is None:
+    if not (spans := fits[head][1]):
         return None
-    spans = [first]
-    for sense in typed.translations[1:]:
-        spans += text.places_of(sense, spans[-1].end, spans[-1].end + REACH // 2)[:1]
     senses = [text.glyphs_of(span) for span in spans]
     gaps = [
         text.glyphs[text.places[one.end - 1] + 1 : text.places[other.start]] for one, other in pairwise(spans)

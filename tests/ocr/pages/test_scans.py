@@ -64,3 +64,9 @@ def test_page_ranges():
 def test_pixels_are_made_square(tmp_path, dpi, shape):
     Image.new("L", (200, 100)).save(tmp_path / "fax.tif", dpi=dpi)
     assert load_page(*list_pages([tmp_path])).grey.shape == shape
+
+
+def test_avif_is_read(tmp_path):
+    marked().save(tmp_path / "photo.AVIF")
+    grey = load_page(*list_pages([tmp_path])).grey
+    assert grey[5, 5] < 50 and grey[30, 50] > 200

@@ -1,0 +1,127 @@
+"""Dictionaries whose entries are records with several fields, and pages that could be read in two ways."""
+
+import pytest
+from PIL import Image, ImageOps
+
+from benchmarks.ocr_records import print_books
+from idiomkit.dataset.records import ENTRIES
+from idiomkit.ocr.job import read_scans
+from tests.ocr.conftest import pairs, stored
+from tests.ocr.typed import entries, parse
+
+LABELLED = """
+画蛇添足 huà shé tiān zú
+Literal: draw a snake and add feet
+Meaning: gild the lily; overdo a thing
+Example: 最后一段是画蛇添足。 The last paragraph only weakens the essay.
+Source: Strategies of the Warring States
+
+守株待兔 shǒu zhū dài tù
+Literal: guard a stump and wait for a hare
+Meaning: trust to luck
+Example: 找工作不能守株待兔。 A job will not come to those who wait.
+Source: Han Feizi
+
+井底之蛙 jǐng dǐ zhī wā
+Literal: a frog at the bottom of a well
+Meaning: a person of narrow views
+Example: 他真是井底之蛙。 He has seen nothing of the world.
+Source: Zhuangzi
+"""
+GLOSSES = {
+    "画蛇添足": ["gild the lily", "overdo a thing"],
+    "守株待兔": ["trust to luck"],
+    "井底之蛙": ["a person of narrow views"],
+}
+CHINESE_LABELS = {
+    "Literal: ": "【直译】",
+    "Meaning: ": "【翻译】",
+    "Example: ": "【例句】",
+    "Source: ": "【出处】",
+}
+
+
+def test_labelled_fields_go_to_their_own_places():
+    assert entries(LABELLED) == GLOSSES
+    first = parse(LABELLED)[0]
+    assert first.literal == "draw a snake and add feet"
+    assert [(each.text, each.translation) for each in first.examples] == [
+        ("最后一段是画蛇添足。", "The last paragraph only weakens the essay.")
+    ]
+
+
+def test_labels_may_be_chinese():
+    text = LABELLED
+    for english, chinese in CHINESE_LABELS.items():
+        text = text.replace(english, chinese)
+    assert entries(text) == GLOSSES
+
+
+def test_a_record_goes_on_over_the_page():
+    first, second = LABELLED.split("Meaning: trust")
+    assert entries(first, "Meaning: trust" + second) == GLOSSES
+
+
+def test_a_header_tells_the_literal_column_from_the_meaning():
+    table = """
+Idiom         Literal                       Meaning
+画蛇添足      draw a snake and add feet     gild the lily; overdo a thing
+守株待兔      wait by a stump for a hare    trust to luck
+井底之蛙      a frog in a well              a person of narrow views
+"""
+    assert entries(table) == GLOSSES
+
+
+@pytest.mark.parametrize("divider", [" / ", " // ", " ‖ "])
+def test_senses_divided_by_another_sign(divider):
+    senses = {form: [*own, "and so it goes"] for form, own in GLOSSES.items()}
+    assert entries("\n".join(f"{form} {divider.join(own)}" for form, own in senses.items())) == senses
+
+
+def test_a_headword_is_kept_whole():
+    page = "（情绪）写在脸上 wear one's heart on one's sleeve\n"
+    page += "不入虎穴，焉得虎子 nothing ventured, nothing gained\n"
+    found = entries(page + "守株待兔 trust to luck")
+    assert "写在脸上" in next(iter(found)) and "不入虎穴,焉得虎子" in (
+        form.replace("，", ",") for form in found
+    )
+
+
+def test_made_up_dictionaries_of_every_kind(dataset, shared, tmp_path):
+    for seed, book in print_books(range(12), tmp_path).items():
+        read_scans(dataset, [tmp_path / f"{seed}.pdf"], language=book.language, source=f"book-{seed}")
+        found = [(each.form, len(each.translations)) for each in dataset.read(ENTRIES, source=f"book-{seed}")]
+        right = sum((entry["headword"], len(entry["glosses"])) in found for entry in book.truth)
+        assert right >= 0.7 * len(book.truth), (seed, book.kind)
+
+
+@pytest.mark.parametrize(("name", "count"), [("spread-swapped.png", 40), ("spread-dropped.png", 16)])
+def test_facing_pages_keep_their_own_glosses(dataset, shared, tmp_path, name, count):
+    with Image.open(shared / "data/inputs/aeabbbd" / name) as spread:
+        spread.crop((0, 0, spread.width // 2, spread.height)).save(tmp_path / "left.png")
+    read_scans(dataset, [tmp_path / "left.png"])
+    left = stored(dataset)
+    read_scans(dataset, [shared / "data/inputs/aeabbbd" / name], source="spread")
+    both = [(each.form, list(each.translations)) for each in dataset.read(ENTRIES, source="spread")]
+    assert len(both) == count and sum(entry not in both for entry in left) <= 1
+
+
+def test_white_on_black(dataset, drawn, book):
+    for number, image in enumerate(drawn[0], 1):
+        ImageOps.invert(image.convert("L")).save(book / f"{number}.png")
+    read_scans(dataset, [book])
+    assert stored(dataset) == pairs(drawn[1])
+
+
+def test_a_phone_s_photos_are_read_and_other_files_named(dataset, shared, run, tmp_path):
+    (folder := tmp_path / "photos").mkdir()
+    for photo in (shared / "data/inputs/aeabbbd/photos").iterdir():
+        (folder / photo.name).write_bytes(photo.read_bytes())
+    (folder / "notes.docx").write_text("no scan")
+    assert "notes.docx" in run(dataset, "ocr", folder).stderr
+    assert len(stored(dataset)) == 16
+
+
+def test_djvu_is_named_with_the_command_that_converts_it(dataset, run, tmp_path):
+    (tmp_path / "book.djvu").write_bytes(b"AT&TFORM")
+    assert "ddjvu -format=pdf" in run(dataset, "ocr", tmp_path / "book.djvu", code=3).stderr

@@ -1,0 +1,95 @@
+"""What a person has typed of a book decides how it is read, now and later."""
+
+import shutil
+
+import pytest
+
+from idiomkit.collectors.web.browser import chromium
+from idiomkit.dataset.records import ENTRIES, LESSONS, TypedEntry
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.ocr.choosing import taught_parsers
+from idiomkit.ocr.job import read_scans
+from idiomkit.ocr.overrides import Overrides
+from tests.ocr.typed import page_of
+
+# Nothing on the page says which of the two English lines is wanted
+RECORDS = [
+    ("画蛇添足", "gild the lily", "spoil a thing by adding to it"),
+    ("守株待兔", "trust to luck", "wait for gains without working"),
+    ("井底之蛙", "a big fish in a small pond", "someone who has seen little"),
+    ("对牛弹琴", "cast pearls before swine", "talk to the wrong audience"),
+    ("亡羊补牢", "better late than never", "act to prevent a further loss"),
+    ("一石二鸟", "two birds with one stone", "gain two ends by a single act"),
+    ("入乡随俗", "when in Rome", "follow the customs of a place"),
+    ("半途而废", "throw in the towel", "leave a task unfinished"),
+    ("雪中送炭", "a friend in need", "give help when it is needed"),
+    ("熟能生巧", "practice makes perfect", "grow skilled by repetition"),
+]
+FIRST, SECOND = RECORDS[:6], RECORDS[6:]
+
+
+@pytest.fixture(scope="module")
+def volumes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("volumes")
+    with chromium() as browser:
+        page = browser.new_page()
+        for name, records in {"1.pdf": FIRST, "2.pdf": SECOND}.items():
+            entries = (f"<p><b>{form}</b><br>[P] {first}<br>[Q] {second}" for form, first, second in records)
+            page.set_content('<html lang="zh"><meta charset="utf-8">' + "".join(entries))
+            page.pdf(path=folder / name)
+    for column in (1, 2):
+        rows = "".join(f"{record[0]},{record[column]}\n" for record in FIRST[:3])
+        (folder / f"{column}.csv").write_text("idiom,translation\n" + rows, "utf-8")
+    return folder
+
+
+def read(dataset):
+    return [(entry.form, *entry.translations) for entry in dataset.read(ENTRIES, source="book")]
+
+
+def column_of(records, column):
+    return [(record[0], record[column]) for record in records]
+
+
+@pytest.mark.parametrize("column", [1, 2])
+def test_the_typed_field_becomes_the_translation(dataset, volumes, run, column):
+    said = run(dataset, "ocr", volumes / "1.pdf", "--source", "book", "--teach", volumes / f"{column}.csv")
+    assert read(dataset) == column_of(FIRST, column)
+    assert "nearest to 3 typed entries" in said.stdout
+    run(dataset, "check")
+
+
+@pytest.mark.parametrize("column", [1, 2])
+def test_a_fresh_clone_reads_a_later_volume_as_taught(dataset, volumes, tmp_path_factory, column):
+    read_scans(dataset, [volumes / "1.pdf"], source="book", teach=volumes / f"{column}.csv")
+    folder = tmp_path_factory.mktemp("clone") / "dataset"
+    shutil.copytree(dataset.folder, folder, ignore=shutil.ignore_patterns("journal.*", "evidence", "derived"))
+    read_scans(clone := Dataset(folder), [volumes / "2.pdf"], source="book")
+    assert read(clone) == column_of(RECORDS, column)
+
+
+def test_forgetting_reads_the_book_as_if_untaught(dataset, volumes):
+    read_scans(dataset, [volumes / "1.pdf"], source="book")
+    untaught = read(dataset)
+    for column in (1, 2):
+        read_scans(dataset, [volumes / "1.pdf"], source="book", teach=volumes / f"{column}.csv")
+        read_scans(dataset, [volumes / "1.pdf"], source="book", forget=True)
+        assert read(dataset) == untaught and not list(dataset.read(LESSONS))
+
+
+def test_lessons_go_with_their_source(dataset, volumes, run):
+    read_scans(dataset, [volumes / "1.pdf"], source="book", teach=volumes / "2.csv")
+    assert list(dataset.read(LESSONS))
+    run(dataset, "remove", "--source", "book", "--yes")
+    assert not list(dataset.read(LESSONS))
+
+
+def test_the_labeller_learns_a_part_of_a_line():
+    text = "\n".join(f"{form} {first} = {second}" for form, first, second in RECORDS)
+    pages = [(0, page_of(text))]
+    typed = {0: [TypedEntry(form, (second,)) for form, _, second in RECORDS[:4]]}
+    (labeller,) = (
+        each for each in taught_parsers(pages, "zh", Overrides(), typed) if each.name == "labeller"
+    )
+    found = [(each.headword.form, *(sense.text for sense in each.senses)) for each in labeller.parse(pages)]
+    assert found == column_of(RECORDS, 2)
