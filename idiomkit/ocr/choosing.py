@@ -4,7 +4,6 @@ Untaught, the reading that explains the text best wins. Taught, it is the likeli
 nearest to what was typed, and the next raises a doubt wherever it disagrees.
 """
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, tee
@@ -25,6 +24,8 @@ from idiomkit.ocr.teaching.locating import Typed
 _Page = TypeVar("_Page")
 Sample = Sequence[tuple[int, Page]]
 
+SAMPLE_RUNS = 4  # of pages, from which a book's conventions are inferred
+RUN_PAGES = 4
 TRIAL_PAGES = 4  # on which the readings are compared; the winner then learns from the whole sample
 MOST = 0.5  # of the entries
 NEARLY_ALL = 0.8  # of the text, or of the entries
@@ -134,10 +135,19 @@ def _learnt_again(
     return RecordParser(sample, parser.language, overrides, parser.view, typed)
 
 
-def spread_over(pages: Sequence[_Page], count: int) -> Sequence[_Page]:
-    """At most `count` of them, at even steps from the first, which alone may have a table's header."""
-    step = max(1, math.ceil(len(pages) / count))
-    return pages[::step]
+def sample_of(pages: Sequence[_Page]) -> Sequence[_Page]:
+    """Runs of pages at even steps. A record may take several, and the first alone may have a header."""
+    if len(pages) <= SAMPLE_RUNS * RUN_PAGES:
+        return pages
+    starts = (run * len(pages) // SAMPLE_RUNS for run in range(SAMPLE_RUNS))
+    return [page for start in starts for page in pages[start : start + RUN_PAGES]]
+
+
+def _trial_of(sample: Sample) -> Sample:
+    """A few pages at even steps from the first to the last, so each from another place in its run."""
+    if len(sample) <= TRIAL_PAGES:
+        return sample
+    return [sample[step * (len(sample) - 1) // (TRIAL_PAGES - 1)] for step in range(TRIAL_PAGES)]
 
 
 class _Merit(NamedTuple):
@@ -181,7 +191,7 @@ def choose_parser(
 ) -> Parser:
     """`typed` has a person's entries by the number of their page. `checked` pages have all of theirs."""
     if not any(typed.values()):
-        trial = spread_over(sample, TRIAL_PAGES)
+        trial = _trial_of(sample)
         best = _by_merit(trial, language, overrides, {})[0]
         return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides, {})
     merits = taught_parsers(sample, language, overrides, typed, checked)

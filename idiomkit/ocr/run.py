@@ -15,7 +15,7 @@ from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages import language_code
-from idiomkit.ocr.choosing import choose_parser, spread_over
+from idiomkit.ocr.choosing import choose_parser, sample_of
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
 from idiomkit.ocr.keeping.cache import PageCache
@@ -37,8 +37,6 @@ if TYPE_CHECKING:
     from idiomkit.ocr.vision.asking import ModelEntry
 
 Engine = LocalEngine | Literal["llm"]
-
-SAMPLE_PAGES = 16  # the conventions are inferred from this many, spread over the book
 
 
 @dataclass
@@ -145,7 +143,7 @@ class Run:
         if not numbers:
             return iter(())
         lessons = numbered(self.lessons, self.book)
-        sample = dict(self._pages(spread_over(numbers, SAMPLE_PAGES)))
+        sample = dict(self._pages(sample_of(numbers)))
         sample |= {number: Page.model_validate(lesson.boxes) for number, lesson in lessons.items()}
         typed = {number: lesson.entries for number, lesson in lessons.items()}
         parser = choose_parser(sorted(sample.items()), self.language, self.overrides, typed)

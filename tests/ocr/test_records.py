@@ -5,7 +5,9 @@ from PIL import Image, ImageOps
 
 from benchmarks.ocr_records import print_books
 from idiomkit.dataset.records import ENTRIES
+from idiomkit.ocr.choosing import sample_of
 from idiomkit.ocr.job import read_scans
+from idiomkit.ocr.proofing.refusals import refusal
 from tests.ocr.conftest import pairs, stored
 from tests.ocr.typed import entries, parse
 
@@ -70,6 +72,26 @@ Idiom         Literal                       Meaning
 井底之蛙      a frog in a well              a person of narrow views
 """
     assert entries(table) == GLOSSES
+
+
+def test_long_romanisations_beside_short_glosses_do_not_refuse_a_page():
+    table = """
+Pattern   Romanization                            Meaning
+그런데    gago sipeoyo geureonde bappayo          but
+그러면    baegopayo geureomyeon meogeoyo          then
+한테      chingu-hante jeonhwahaeyo               to
+보다      i chaegeun jeo chaekboda deo bissayo    than
+"""
+    assert entries(table, language="ko")["그러면"] == ["then"]
+    assert refusal(parse(table, language="ko"), "ko", vouched=False) == ""
+
+
+@pytest.mark.parametrize("pages_a_record", [2, 3, 4])
+def test_the_sample_has_every_page_of_a_long_record(pages_a_record):
+    for length in range(pages_a_record, 300):
+        sample = sample_of(range(length))
+        assert len(set(sample)) == len(sample) == min(16, length)
+        assert {page % pages_a_record for page in sample} == set(range(pages_a_record))
 
 
 @pytest.mark.parametrize("divider", [" / ", " // ", " ‖ "])

@@ -21,6 +21,12 @@ class Block:
     rows: list[Row]
     starts: bool  # as an entry does; its headword may yet be illegible
     warnings: list[str] = field(default_factory=list)
+    other_fields: set[Cell] = field(default_factory=set)  # lines that are known to hold no translation
+
+    @property
+    def gloss_lines(self) -> list[Cell]:
+        """Those from which the translations were picked."""
+        return [row.gloss for row in self.rows if row.gloss and row.gloss not in self.other_fields]
 
     @property
     def cells(self) -> list[Cell]:

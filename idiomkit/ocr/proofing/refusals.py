@@ -25,7 +25,7 @@ def refusal(page: Sequence[Parsed], language: str, *, vouched: bool) -> str:
         return "most of the model's entries are not on the page. Choose another --model or --engine."
     entries = [parsed for parsed in page if parsed.headword and parsed.senses]
     glosses = " ".join(re.sub(r"\(.*?\)", "", sense.text) for parsed in entries for sense in parsed.senses)
-    running = " ".join(cell.text for parsed in page for row in parsed.block.rows if (cell := row.gloss))
+    running = " ".join(cell.text for parsed in page for cell in parsed.block.gloss_lines)
     if own and (_english_share(glosses) < MIN_ENGLISH or _english_share(running) < MIN_ENGLISH / 2):
         return (
             "the glosses are not English, and no others are read. If some are, show them with --teach FILE."

@@ -148,7 +148,10 @@ class RecordParser:
 
     def entry(self, own: Sequence[Paragraph], assigned: Assigned) -> Parsed:
         found = main_fields(assigned if self._has_a_sense_a_line else rejoined(assigned), self.language)
-        entry = proofed(block_of(own, starts=True), found, self._headwords, self._senses)
+        block = block_of(own, starts=True)
+        glosses = (each for role, each in assigned if role == "gloss")
+        block.other_fields = set(block.cells) - {glyph.cell for each in glosses for glyph in each.glyphs}
+        entry = proofed(block, found, self._headwords, self._senses)
         if entry.headword:
             add_details(entry, assigned, self.language)
         return entry

@@ -63,7 +63,7 @@ class Roles:
         for place in range(key.place, 0, -1):
             if role := self.by_key.get(key._replace(place=place)):
                 return role
-        if read_name(key.label).role == "translation" and key.script == "latin" and not key.kind:
+        if role_of(key.label) == "translation" and key.script == "latin" and not key.kind:
             return "gloss"
         return plain_role(key)
 
