@@ -30,7 +30,7 @@ COMMANDS = {
     "sources": ["sources", "book", "--licence", "CC0-1.0"],
     "poi": ["poi", "corpus.txt", "--test-set", "news"],
     "ocr": ["ocr", str(files("idiomkit.demo") / "sample-scan.png")],
-    "release": ["release", "1.0", "-o", "release"],
+    "release": ["release", "1.0", "-o", "release", "--other-hosts"],
 }
 
 

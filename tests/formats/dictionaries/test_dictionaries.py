@@ -16,7 +16,7 @@ from idiomkit.formats.reading import read_items
         ("(lit.) add feet (idiom)", ("add feet",), {"literal": "add feet"}),
         ("(idiom) overdo (a job; a joke); gild it", ("overdo (a job; a joke)", "gild it"), {}),
         ("overdo it (idiom, from Zhanguo Ce)/also written 蛇足", ("overdo it",), {"citation": "Zhanguo Ce"}),
-        ("act like Liu Bang 劉邦|刘邦[Liu2 Bang1] (idiom)", ("act like Liu Bang 刘邦",), {}),
+        ("act like Liu Bang 劉邦|刘邦[Liu2 Bang1] (idiom)", ("act like Liu Bang",), {}),
     ],
 )
 def test_cedicts_gold_is_the_figurative_sense(listing_of, glosses, translations, details):
