@@ -106,8 +106,9 @@ def test_a_killed_command_has_changed_everything_or_nothing(start, run, name):
         if (found := text(folder)) != quiet:
             assert found == text(start)
             last = shutil.copytree(folder, folder.with_name("last"), dirs_exist_ok=True)
-    run(last, *arguments)
-    assert text(last) == quiet
+    resumed = fresh(last)  # where the quiet run was, since a release is named after its folder
+    run(resumed, *arguments)
+    assert text(resumed) == quiet
 
 
 @pytest.mark.parametrize("job", ["collect", "llm"])
