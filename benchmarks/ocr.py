@@ -233,14 +233,12 @@ def real_speed(options, work):
         (folder := work / name).mkdir(exist_ok=True)
         images = ocr_plain.image_files(BOOKS / name, folder)
         if pdf := next((BOOKS / name).glob("*.pdf"), None):
-            book = pypdfium2.PdfDocument.new()
-            book.import_pages(pypdfium2.PdfDocument(pdf), [0] * 50)
+            book, printed = pypdfium2.PdfDocument.new(), pypdfium2.PdfDocument(pdf)
+            book.import_pages(printed, [number % len(printed) for number in range(50)])
             book.save(work / "50.pdf")
             models = "eng+jpn" if "ja" in language else "eng+chi_sim"
-            ours, plain = (
-                timed(work / "50.pdf", 1, *language),
-                50 * measure("tesseract", images[0], "-", "-l", models).cpu,
-            )
+            ours = timed(work / "50.pdf", 1, *language)
+            plain = 50 * fmean(measure("tesseract", image, "-", "-l", models).cpu for image in images[:5])
             print(f"{name}: {ours.cpu / plain:.2f} times plain Tesseract (target: at most 0.2)", flush=True)
             continue
         script = "import sys, benchmarks.ocr_plain as plain; [*map(plain.rapidocr_lines, sys.argv[1:])]"
