@@ -31,8 +31,12 @@ def with_ids(correction: Correction, holder: Holder, texts: Sequence[Text]) -> I
         return
     runs = (own[start : start + len(correction.found)] for start in range(len(own)))
     matches = [run for run in runs if run and tuple(text.value for text in run) == correction.found]
-    new = correction.text or ("",) if field == "example" else correction.text
-    for old in matches if field == "example" else matches[-1:]:
+    new = correction.text
+    if field == "example":
+        new = new or ("",)
+    else:
+        matches = matches[-1:]
+    for old in matches:
         new_ids = replacement_ids(holder, texts, old, new)
         yield replace(correction, text=new, ids=tuple(text.id for text in old), new_ids=new_ids)
 

@@ -263,10 +263,16 @@ class Run:
             transaction.write(LESSONS, self.lessons, language=self.language, source=source)
 
 
+def _outline_kind(parsed: Parsed) -> str:
+    if not parsed.headword:
+        return "stray"
+    return "doubt" if parsed.is_doubtful else "entry"
+
+
 def _outlined(found: Iterable[Parsed], outlines: dict[int, list[tuple[str, Box]]]) -> Iterator[Parsed]:
     """Pass everything on, and note its outline by page."""
     for parsed in found:
-        kind = "stray" if not parsed.headword else "doubt" if parsed.is_doubtful else "entry"
+        kind = _outline_kind(parsed)
         for (number, _), box in evidence.Crop(parsed.block.cells).parts.items():
             outlines[number].append((kind, box))
         yield parsed

@@ -239,8 +239,13 @@ def _opening_evidence(paragraphs: Sequence[Paragraph], number: int) -> float:
     line = paragraphs[number].first
     if line.at_top:
         return 1.0
-    outdented = line.cell.indent < paragraphs[number - 1].first.cell.indent - SAME_INDENT
-    return min(max(line.drop, 0.0), 1.0) + 0.5 * outdented + 0.5 * bool(NUMBERED.match(line.cell.text))
+    evidence = min(max(line.drop, 0.0), 1.0)
+    is_outdented = line.cell.indent < paragraphs[number - 1].first.cell.indent - SAME_INDENT
+    if is_outdented:
+        evidence += 0.5
+    if NUMBERED.match(line.cell.text):
+        evidence += 0.5
+    return evidence
 
 
 def _leading(paragraphs: Sequence[Paragraph], heads: Sequence[int]) -> int:

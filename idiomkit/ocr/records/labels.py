@@ -91,7 +91,9 @@ class Labels:
         if text.rstrip(":") in self.headings:
             yield Label(0, len(text), text.rstrip(":"))
             return
-        for match in self._pattern.finditer(text) if self.names else ():
+        if not self.names:
+            return
+        for match in self._pattern.finditer(text):
             name = tidy(match[match.lastindex or 0])
             before = text[: match.start()]
             in_remark = before.count("(") > before.count(")") or match[0].startswith("(")

@@ -60,12 +60,21 @@ def _tokens(record: Record, parser: RecordParser) -> list[_Token]:
     ]
 
 
+def _latin_class(word: str) -> str:
+    score = englishness(word)
+    if score > 0.3:
+        return "english"
+    return "short" if score > 0 else "foreign"
+
+
 def _word_class(text: str) -> str:
     if CJK in shape(text):
-        return "idiom" if is_idiom(text) else "long cjk" if len(text) > 4 else "cjk"
+        if is_idiom(text):
+            return "idiom"
+        return "long cjk" if len(text) > 4 else "cjk"
     if not text[0].isalpha():
         return "number" if text[0].isnumeric() else text
-    kind = "english" if englishness(text) > 0.3 else "short" if englishness(text) > 0 else "foreign"
+    kind = _latin_class(text)
     return kind.capitalize() if text[0].isupper() else kind
 
 
@@ -105,14 +114,15 @@ def _features(tokens: Sequence[_Token]) -> list[dict[str, float]]:
 def _typed_labels(tokens: Sequence[_Token], examples: Sequence[Located]) -> list[str]:
     heads = {glyph for each in examples for glyph in each.head}
     glosses = {glyph for each in examples for glyph in each.gloss}
-    return [
-        HEADWORD
-        if heads.intersection(token.glyphs)
-        else GLOSS
-        if glosses.intersection(token.glyphs)
-        else OTHER
-        for token in tokens
-    ]
+    labels = []
+    for token in tokens:
+        if heads.intersection(token.glyphs):
+            labels.append(HEADWORD)
+        elif glosses.intersection(token.glyphs):
+            labels.append(GLOSS)
+        else:
+            labels.append(OTHER)
+    return labels
 
 
 def _train(records: Iterable[Labelled]) -> bytes:
