@@ -23,6 +23,7 @@ _ARGUMENTS = (
     "forget",
     "preview",
     "again",
+    "pictures",
     "jobs",
     "timeout",
 )
@@ -31,6 +32,7 @@ _PARSERS = {
     "records": "as records with fields",
     "labeller": "by a labeller trained for this book",
 }
+_TYPING_IN = "Or type a page in, under Pages in `idiomkit review`."
 _NAMED_FILES = 5
 _DIVIDERS = ("semicolons", "numbers", "lines", "none")
 
@@ -108,6 +110,7 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 )
 @click.option("--forget", is_flag=True, help="Drop what earlier runs were told or taught of the book.")
 @click.option("--again", is_flag=True, help="Read pages anew that were read before.")
+@click.option("--pictures", is_flag=True, help="Only make missing page pictures again; no text changes.")
 @click.option(
     "--jobs", type=click.IntRange(1, 64), metavar="N", help="Pages at a time (default: one a core)."
 )
@@ -161,6 +164,8 @@ def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> 
 
 def _report(summary: "ScanSummary", *, previewed: bool) -> None:
     _report_pages(summary)
+    if summary.restored:
+        show(f"Made the pictures of {counted(summary.restored, 'page')} again.")
     if summary.entries:
         _report_reading(summary)
         entries = counted(summary.entries, "entry", "entries")
@@ -189,8 +194,13 @@ def _report_reading(summary: "ScanSummary") -> None:
     """Say how the book was read, and what the user can change of that."""
     if summary.parser:
         how = _PARSERS[summary.parser]
+        lessons = []
         if summary.examples:
-            how += f", as that comes nearest to {counted(summary.examples, 'typed entry', 'typed entries')}"
+            lessons.append(counted(summary.examples, "typed entry", "typed entries"))
+        if summary.checked:
+            lessons.append(counted(summary.checked, "checked page"))
+        if lessons:
+            how += f", as that comes nearest to {' and '.join(lessons)}"
         fields = summary.conventions.get("fields")
         show(f"Read {how}." + (f" Its fields: {fields.replace(',', ', ')}." if fields else ""))
         options = (f"{name}: {value}" for name, value in summary.conventions.items() if name in _OVERRIDES)
@@ -215,14 +225,14 @@ def _report_doubts(summary: "ScanSummary") -> None:
 
 def _end(summary: "ScanSummary") -> None:
     """End with an error if a page could not be read, or no page gave entries."""
-    some = summary.entries or summary.held
+    some = summary.entries or summary.held or summary.restored
     failures = [failure for failure in summary.failures if not (some and failure.refused)]
     if failures:
         error = StoppedError if all(failure.passing for failure in failures) else InputError
         if summary.pages == 1:
-            raise error(str(failures[0]))
+            raise error(f"{failures[0]} {_TYPING_IN}" if failures[0].refused else str(failures[0]))
         if all(failure.refused for failure in failures):
-            raise error(f"No page was stored. On the first, {failures[0].reason}")
+            raise error(f"No page was stored. On the first, {failures[0].reason} {_TYPING_IN}")
         kept = "The other pages were kept." if some else "Nothing was added."
         raise error(f"{counted(len(failures), 'page or file', 'pages or files')} could not be read. {kept}")
     if not some:

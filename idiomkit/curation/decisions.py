@@ -8,7 +8,7 @@ from idiomkit.curation.removing import restore_source
 from idiomkit.dataset.corrections import overlap
 from idiomkit.dataset.decisions import read_corrections, take_back
 from idiomkit.dataset.identity import linked_ids
-from idiomkit.dataset.records import Correction
+from idiomkit.dataset.records import CHECKED, Correction
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.languages.script import fold
@@ -42,6 +42,8 @@ def describe(correction: Correction) -> str:
     match correction:
         case Correction(field="source"):
             return f"removed the source {correction.source}"
+        case Correction(field="page"):
+            return f"checked {correction.found[0]} of {correction.source}"
         case Correction(field="idiom"):
             return f"merged {correction.found[0]} into {correction.text[0].partition(':')[2]}"
         case Correction(field="entry"):
@@ -98,5 +100,7 @@ def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
         _refuse_if_needed(taken, everything)
         for removal in (each for each in taken if each.field == "source"):
             restore_source(dataset, transaction, removal)
+        if any(each.field == "page" for each in taken):
+            transaction.delete(CHECKED, decision=taken[0].decision)
         take_back(transaction, taken)
     return taken

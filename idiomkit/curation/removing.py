@@ -15,10 +15,12 @@ from idiomkit.dataset.decisions import read_corrections, record_decision
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import (
     ADDED,
+    CHECKED,
     CONTRIBUTED,
     DOUBTS,
     ENTRIES,
     LESSONS,
+    PAGES,
     RESULTS,
     SENTENCE_RESULTS,
     SNAPSHOTS,
@@ -94,7 +96,9 @@ def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     """The files that hold a source's or an engine's text, and a phrase that counts it."""
     table, parts = (ADDED, {}) if name == CONTRIBUTED else (ENTRIES, {"source": name})
     paths = [*transaction.files(table, **parts), *transaction.files(DOUBTS, source=name)]
-    paths += [*transaction.files(SOURCES, name=name), *transaction.files(LESSONS, source=name)]
+    paths += transaction.files(SOURCES, name=name)
+    for of_pages in (LESSONS, PAGES, CHECKED):
+        paths += transaction.files(of_pages, source=name)
     snapshots = [each for each in transaction.read(SNAPSHOTS) if _came_with(each, name)]
     for snapshot in snapshots:
         paths += transaction.files(SNAPSHOTS, engine=snapshot.engine, name=snapshot.name)

@@ -38,6 +38,13 @@ def _approves(correction: Correction, doubt: Doubt) -> bool:
     return same_list and same_entry and doubt.text in correction.text and not correction.unread
 
 
+def _covers(check: Correction, doubt: Doubt) -> bool:
+    """True if the doubt is about the page that was checked. Two volumes may each have a page of one name."""
+    if doubt.regions:
+        return doubt.regions[0].page == check.entry
+    return not doubt.idiom or doubt.idiom in check.covers
+
+
 def _is_about(correction: Correction, holder: Holder) -> bool:
     same_entry = correction.source == holder.id.source and correction.entry in (None, holder.id.key)
     same_target = correction.field == "headword" or correction.target == holder.target
@@ -54,7 +61,10 @@ class Corrections:
         self._texts: dict[Holder, list[Text]] = {}  # by the entry or result as corrected
         self._by_idiom: dict[str, list[Correction]] = defaultdict(list)
         self._by_doubt = {each.doubt: each for each in self.all if each.doubt}
-        for correction in (each for each in self.all if each.field != "other"):
+        self._checks: dict[tuple[str, str], list[Correction]] = defaultdict(list)  # by source and place
+        for check in self.page_checks():
+            self._checks[check.source, "".join(check.found)].append(check)
+        for correction in (each for each in self.all if each.field not in ("other", "page")):
             earlier = self._by_idiom[correction.idiom]
             if any(_agree(other, correction) and _are_rivals(other, correction) for other in earlier):
                 self._used.add(correction)  # two branches made the same change, which applies once
@@ -94,6 +104,9 @@ class Corrections:
     def added_entries(self) -> Iterator[Correction]:
         return (each for own in self._by_idiom.values() for each in own if each.added)
 
+    def page_checks(self) -> Iterator[Correction]:
+        return (each for each in self.all if each.field == "page")
+
     def as_read(self, holder: Holder) -> set[str]:
         """The translations that a corrected entry or result had before."""
         texts = set(holder.translations)
@@ -108,9 +121,10 @@ class Corrections:
         return {text: " / ".join(each.found) for each in own for text in each.text if text not in each.found}
 
     def settling(self, doubt: Doubt) -> Correction | None:
-        """The correction that decided the doubt, or by which a person approved its text."""
+        """The correction that decided the doubt, or by which a person approved its text or its page."""
         approving = (each for each in self.of(doubt.idiom) if _approves(each, doubt))
-        return self._by_doubt.get(doubt.id) or next(approving, None)
+        checks = (each for each in self._checks.get((doubt.source, doubt.place), ()) if _covers(each, doubt))
+        return self._by_doubt.get(doubt.id) or next(approving, None) or next(checks, None)
 
     def is_stale(self, correction: Correction) -> bool:
         """True for a change whose text was in none of the entries and results seen so far."""

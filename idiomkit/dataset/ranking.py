@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, SOURCES, Correction, Entry, HolderId
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Correction, Entry, HolderId
 from idiomkit.dataset.storage.folder import Dataset
 
 
@@ -47,6 +47,18 @@ def with_added(read: Sequence[Entry], additions: Iterable[Correction]) -> list[E
     return placed
 
 
+def _in_page_order(dataset: Dataset, entries: list[Entry], source: str) -> list[Entry]:
+    """An entry that was added on a page stands there, whatever has become of those before it."""
+    numbers = {page.key: number for number, page in enumerate(dataset.read(PAGES, source=source))}
+    numbered, number = [], 0
+    for entry in entries:
+        if entry.source == source:
+            number = numbers.get(entry.page, number)
+            numbered.append((number, entry))
+    numbered.sort(key=lambda pair: pair[0])
+    return [*(entry for entry in entries if entry.source != source), *(entry for _, entry in numbered)]
+
+
 def ranked_entries(
     dataset: Dataset,
     corrections: Corrections,
@@ -60,11 +72,14 @@ def ranked_entries(
         dataset.read(ADDED, only, language=language), key=lambda entry: (entry.date, entry.idiom)
     )
     read = list(chain(dataset.read(ENTRIES, only, language=language), contributed))
-    additions = (
+    additions = [
         each
         for each in corrections.added_entries()
         if each.source in names
         and each.idiom.startswith(language or "")
         and (only is None or each.idiom in only)
-    )
-    return sorted(with_added(read, additions), key=lambda entry: rank.get(entry.source, len(names)))
+    ]
+    entries = with_added(read, additions)
+    for source in {each.source for each in additions if each.added and each.added.page}:
+        entries = _in_page_order(dataset, entries, source)
+    return sorted(entries, key=lambda entry: rank.get(entry.source, len(names)))

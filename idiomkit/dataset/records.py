@@ -42,6 +42,16 @@ class HolderId(NamedTuple):
     key: int | str  # the source's own id, or "" where it has none
 
 
+class Region(NamedTuple):
+    """A box on a scanned page, in the pixels of its `width` and `height`."""
+
+    page: str  # its key
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
 @dataclass(frozen=True, slots=True)
 class Source(Record):
     """A dictionary or a list. Sources rank by `order`, then by date and name."""
@@ -92,6 +102,12 @@ class Entry(Record):
     citation: str = ""  # where the idiom comes from
     tags: tuple[str, ...] = ()
     see_also: tuple[str, ...] = ()  # the idioms that the source refers to
+    regions: tuple[Region, ...] = ()  # where it is printed
+
+    @property
+    def page(self) -> str:
+        """The key of the scanned page that it starts on, if any."""
+        return str(self.key).rpartition("/")[0]
 
     @property
     def id(self) -> HolderId:
@@ -108,6 +124,21 @@ class Entry(Record):
             elif other is not None and (own in ("", None) or name == "frequency"):
                 added[name] = other
         return replace(self, **added)
+
+
+@dataclass(frozen=True, slots=True)
+class SourcePage(Record):
+    """A page of a scanned source. The order of the lines is the book's."""
+
+    source: str
+    key: str
+    place: str
+    state: Literal["unread", "refused", "read"] = "unread"
+    reason: str = ""  # why it failed or was refused
+    picture: str = ""  # evidence, which may be smaller than `width` by `height`
+    text: str = ""  # evidence: the boxes of text that were recognised
+    width: int = 0
+    height: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,6 +231,7 @@ class Doubt(Record):
     # Where the doubtful words are in the evidence: left, top, right and bottom, as shares of its size
     boxes: tuple[tuple[float, float, float, float], ...] = ()
     variant: str = ""  # the id of an idiom that this one may be merged into
+    regions: tuple[Region, ...] = ()  # where stray lines are printed
 
     @property
     def id(self) -> str:
@@ -217,13 +249,14 @@ class Correction(Record):
     One for one is an edit, one for two a split, two for one a join, none for one an addition, and one for
     none a rejection (of the whole entry, for a headword). Equal sides dismiss a doubt and change nothing.
 
-    Four fields are about no text. "entry" adds the entry `added`. "idiom" merges the idiom into the one whose
-    id is `text`. "source" notes a source's removal, and "other" dismisses a doubt.
+    Five fields are about no text. "entry" adds the entry `added`. "idiom" merges the idiom into the one whose
+    id is `text`. "source" notes a source's removal, and "other" dismisses a doubt. "page" says that the page
+    whose key is `entry` was checked.
     """
 
     idiom: str
     source: str
-    field: TextField | Literal["entry", "idiom", "source", "other"]
+    field: TextField | Literal["entry", "idiom", "source", "other", "page"]
     found: tuple[str, ...]  # what the texts read, which is checked
     text: tuple[str, ...]
     date: str = ""
@@ -240,6 +273,8 @@ class Correction(Record):
     whole: bool = False  # and whether all entries of its idiom were respelt together
     added: Entry | None = None
     after: HolderId | None = None  # the entry that `added` follows; None for the start of the source
+    regions: tuple[Region, ...] = ()  # more print that the entry takes in
+    covers: tuple[str, ...] = ()  # the idioms of a checked page, whose doubts there it settles
     author: str = ""
     reason: str = ""
     part: int = 0  # its place in the decision, from 1. It is counted on reading, and never stored.
@@ -327,6 +362,8 @@ SNAPSHOTS = Table(
 RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl")
 SENTENCE_RESULTS = Table(Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl")
 LESSONS = Table(Lesson, "{language}/lessons/{source}.jsonl")
+PAGES = Table(SourcePage, "{language}/pages/{source}.jsonl")
+CHECKED = Table(Lesson, "{language}/checked/{source}/{decision}.jsonl")  # their entries are the dataset's
 DOUBTS = Table(Doubt, "{language}/doubts/{source}+{part}.jsonl")
 CORRECTIONS: Table[Correction] = Table(
     Correction,
@@ -351,6 +388,8 @@ CORE_TABLES: tuple[Table, ...] = (
     RESULTS,
     SENTENCE_RESULTS,
     LESSONS,
+    PAGES,
+    CHECKED,
     DOUBTS,
     CORRECTIONS,
     UNDONE,

@@ -13,7 +13,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError
+from idiomkit.errors import InputError, UsageError
 from idiomkit.ocr.overrides import Layout, Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
 from idiomkit.ocr.run import Engine, Run, ScanSummary
@@ -44,6 +44,7 @@ def read_scans(
     forget: bool = False,
     preview: Path | None = None,
     again: bool = False,
+    pictures: bool = False,
     jobs: int | None = None,
     timeout: float = PAGE_SECONDS,
     progress: Progress = no_progress,
@@ -57,10 +58,13 @@ def read_scans(
     earlier runs unless given. `teach` is a list of a few entries, typed as they should come out; it is kept
     with the source, and `forget` drops it and the overrides. With `preview`, the pages are drawn into that
     folder and the dataset text stays as it is. A page that fails or is refused is listed in the summary, and
-    the others are kept. The engine "llm" asks `model`, and with `dry_run` only estimates that.
+    the others are kept. The engine "llm" asks `model`, and with `dry_run` only estimates that. With
+    `pictures`, the missing pictures of pages that were read before are made again, and no text changes.
     """
     if (engine == "llm") != bool(model) or (dry_run and not model):
         raise UsageError("--engine llm and --model go together, and --dry-run estimates only their cost.")
+    if pictures and (model or teach or forget or preview or again):
+        raise UsageError("--pictures changes no text. Leave out the options that read the pages anew.")
     files = [Path(path) for path in paths]
     book = list_pages(files)
     chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
@@ -76,6 +80,12 @@ def read_scans(
 
     with dataset.lock(), ExitStack() as stack:
         run = Run(dataset, book, summary, language, engine, stack)
+        if pictures:
+            if not any(page.key in run.stored.pages for page in book):
+                raise InputError(f'"{summary.source}" has none of these pages. Name theirs with --source.')
+            run.set_overrides(Overrides(), forget=False, afresh=False)
+            run.restore_pictures(chosen, jobs or default_jobs(), timeout, progress)
+            return summary
         typed = typed_entries(teach, run.language) if teach else []
         rules_changed = run.set_overrides(given, forget=forget, afresh=bool(teach))
         settled: set[str] = set()

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from idiomkit._progress import Progress
-from idiomkit.dataset.records import ENTRIES, LESSONS, SOURCES, Lesson, TypedEntry
+from idiomkit.dataset.pages import Book
+from idiomkit.dataset.records import DOUBTS, LESSONS, SOURCES, Lesson, SourcePage, TypedEntry
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
@@ -18,8 +19,10 @@ from idiomkit.languages import language_code
 from idiomkit.ocr.choosing import choose_parser, sample_of
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
-from idiomkit.ocr.keeping.cache import PageCache
+from idiomkit.ocr.keeping.cache import PageCache, ReadPages
 from idiomkit.ocr.keeping.records import Records
+from idiomkit.ocr.keeping.refused import set_aside
+from idiomkit.ocr.keeping.sparing import spared
 from idiomkit.ocr.layout.rows import arrange
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.pages.preparing import Grey
@@ -53,6 +56,8 @@ class ScanSummary:
     conventions: dict[str, str] = field(default_factory=dict)
     overrides: dict[str, Any] = field(default_factory=dict)  # given now or remembered
     examples: int = 0  # typed entries that the book was learnt from, now or earlier
+    checked: int = 0  # pages that it was learnt from
+    restored: int = 0  # pages whose pictures were made again
     taught: dict[str, bool] = field(default_factory=dict)  # whether each of those on these pages came out so
     blank: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)  # files in the folders that are no scans
@@ -84,8 +89,11 @@ class Run:
         self.lessons = list(dataset.read(LESSONS, language=self.language, source=summary.source))
         self._readers = readers_for("both" if self.engine == "llm" else self.engine, self.language)
         self.cache = PageCache(dataset, summary.source, self._readers, stack)
-        self._stored = list(dataset.read(ENTRIES, language=self.language, source=summary.source))
-        self.held = merging.pages_held(self._stored, book)
+        self.read_pages: ReadPages = self.cache  # or the source's evidence, where no page is read anew
+        self.stored = Book.load(dataset, summary.source, self.language)
+        self._checked = self.stored.lessons(dataset)
+        self.frozen = set(self.stored.checks)  # the pages whose entries stay, however they are read now
+        self.held = merging.pages_held(self.stored.as_read.entries, book) | self.frozen
 
     def set_overrides(self, given: Overrides, *, forget: bool, afresh: bool) -> bool:
         """Lay `given` over the source's own, unless `afresh`. True if pages may now be read otherwise."""
@@ -121,7 +129,7 @@ class Run:
             progress(done, self.summary.pages)
 
     def _pages(self, numbers: Iterable[int]) -> Iterator[tuple[int, Page]]:
-        return ((number, self.cache.get(self.book[number])) for number in numbers)
+        return ((number, self.read_pages.get(self.book[number])) for number in numbers)
 
     def teach(self, typed: Sequence[TypedEntry], numbers: Sequence[int]) -> None:
         """Make a lesson of each page that shows a typed entry. The lessons of other volumes stay."""
@@ -139,16 +147,23 @@ class Run:
             )
         self.summary.taught = dict.fromkeys((entry.form for entry in typed), False)
 
+    def _all_lessons(self) -> dict[int, Lesson]:
+        """A checked page outranks what was typed for it."""
+        by_page = {lesson.page: lesson for lesson in [*self.lessons, *self._checked]}
+        return numbered(by_page.values(), self.book)
+
     def parse(self, numbers: Sequence[int]) -> Iterator[Parsed]:
         if not numbers:
             return iter(())
-        lessons = numbered(self.lessons, self.book)
+        lessons = self._all_lessons()
+        checked = {number for number, lesson in lessons.items() if lesson.page in self.stored.checks}
         sample = dict(self._pages(sample_of(numbers)))
         sample |= {number: Page.model_validate(lesson.boxes) for number, lesson in lessons.items()}
         typed = {number: lesson.entries for number, lesson in lessons.items()}
-        parser = choose_parser(sorted(sample.items()), self.language, self.overrides, typed)
+        parser = choose_parser(sorted(sample.items()), self.language, self.overrides, typed, checked)
         self.summary.parser, self.summary.conventions = parser.name, parser.conventions
-        self.summary.examples = sum(map(len, typed.values()))
+        self.summary.examples = sum(len(typed[number]) for number in typed.keys() - checked)
+        self.summary.checked = len(checked)
         return parser.parse(self._pages(numbers))
 
     def ask(
@@ -189,10 +204,12 @@ class Run:
     def _accepted(self, found: Iterable[Parsed]) -> Iterator[Parsed]:
         """What starts on the pages that are not refused. A taught book's never are."""
         lessons = numbered(self.lessons, self.book)
+        has_examples = any(lesson.entries for lesson in self._all_lessons().values())
+        is_taught = has_examples and self.engine != "llm"
         for number, group in groupby(found, lambda parsed: parsed.page):
             page, scan = list(group), self.book[number]
-            is_taught = bool(lessons) and self.engine != "llm"
-            if not is_taught and (reason := refusal(page, self.language, vouched=scan.key in self.held)):
+            may_refuse = not is_taught and scan.key not in self.frozen
+            if may_refuse and (reason := refusal(page, self.language, vouched=scan.key in self.held)):
                 self.summary.failures.append(Failure(scan.place, reason, refused=True))
                 continue
             if lesson := lessons.get(number):
@@ -200,13 +217,65 @@ class Run:
                     self.summary.taught[entry.form] = likeness >= AS_TYPED
             yield from page
 
+    def reading(self, found: Iterable[Parsed], numbers: Sequence[int]) -> merging.Reading:
+        """What would be stored of these pages. One that failed keeps the entries that it had."""
+        picture = lru_cache(2)(lambda number: self.read_pages.picture(self.book[number]))
+        records = self._records(found, numbers, picture)
+        parsed = [self.book[number] for number in numbers]
+        failed = {failure.place for failure in self.summary.failures}
+        for failure in self.summary.failures:
+            records.add_failure(failure)
+        replaced = [page for page in parsed if page.place not in failed]
+        replaced += [page for page in self.book if page.place in failed and page.key not in self.held]
+        settings: dict[str, Any] = {
+            "language": self.language,
+            "engine": self.engine,
+            "overrides": self.overrides.given(),
+        }
+        if self.summary.conventions and self.held <= {page.key for page in parsed}:
+            settings["conventions"] = self.summary.conventions
+        source, keys = self.summary.source, [page.key for page in self.book]
+        pages = self._listed(parsed)
+        reading = merging.Reading(
+            source, self.language, settings, pages, keys, replaced, records.entries, records.doubts
+        )
+        old_doubts = list(self.dataset.read(DOUBTS, language=self.language, source=source))
+        return spared(reading, self.stored, old_doubts, self.frozen)
+
     def keep(self, found: Iterable[Parsed], numbers: Sequence[int]) -> None:
         """Store what was found on these pages."""
-        picture = lru_cache(2)(lambda number: self.cache.picture(self.book[number]))
-        records = self._records(found, numbers, picture)
-        changes_stored = self._stored and (self.summary.failures or numbers)
-        if records.entries or changes_stored:
-            self._store(records, [self.book[number] for number in numbers])
+        reading = self.reading(found, numbers)
+        changes_stored = self.stored.pages and (self.summary.failures or numbers)
+        if reading.entries or changes_stored:
+            with self.dataset.transaction() as transaction:
+                merging.merge(transaction, reading)
+                transaction.write(LESSONS, self.lessons, language=self.language, source=reading.source)
+        elif any(failure.refused for failure in self.summary.failures):
+            set_aside(self.dataset, reading)
+
+    def restore_pictures(
+        self, pages: Sequence[ScanPage], jobs: int, timeout: float, progress: Progress
+    ) -> None:
+        """Make again the pictures that these pages lack, and find their entries on them. No text changes."""
+        lacking = [page for page in pages if self._lacks_evidence(page)]
+        self.read([page for page in lacking if not self.cache.has_picture(page)], jobs, timeout, progress)
+        restored = {page.key for page in lacking if self.cache.has_picture(page)}
+        self.summary.restored, self.summary.held = len(restored), len(pages) - len(lacking)
+        if not restored:
+            return
+        self.frozen |= {page.key for page in self.book}
+        numbers = [number for number, page in enumerate(self.book) if self.cache.has(page)]
+        reading = self.reading(self.parse(numbers), numbers)
+        pages_as_before = [_in_state_of(self.stored.pages.get(page.key), page) for page in reading.pages]
+        with self.dataset.transaction() as transaction:
+            merging.merge(transaction, reading._replace(pages=pages_as_before, settings={}))
+        self.summary.entries = 0
+
+    def _lacks_evidence(self, scan: ScanPage) -> bool:
+        page = self.stored.pages.get(scan.key)
+        if page is None or page.state == "unread":
+            return scan.key in self.held
+        return not (self.dataset.evidence(page.picture) and self.dataset.evidence(page.text))
 
     def preview(self, found: Iterable[Parsed], numbers: Sequence[int], folder: Path) -> None:
         """Draw what was found on these pages."""
@@ -224,7 +293,8 @@ class Run:
     ) -> Records:
         """The entries and doubts to keep, which are counted in the summary."""
         summary = self.summary
-        records = Records(self.dataset, summary.source, self.language, self.book, self._stored, picture)
+        stored = self.stored.as_read.entries
+        records = Records(self.dataset, summary.source, self.language, self.book, stored, picture)
         for parsed in self._accepted(found):
             doubts = records.add(parsed)
             if not parsed.headword:
@@ -240,27 +310,29 @@ class Run:
         summary.blank = [self.book[number].place for number, page in self._pages(numbers) if page.blank]
         return records
 
-    def _store(self, records: Records, parsed: Sequence[ScanPage]) -> None:
-        """A page that failed keeps the entries that it had."""
-        failed = {failure.place for failure in self.summary.failures}
-        for failure in self.summary.failures:
-            records.add_failure(failure)
-        replaced = [page for page in parsed if page.place not in failed]
-        replaced += [page for page in self.book if page.place in failed and page.key not in self.held]
-        settings: dict[str, Any] = {
-            "language": self.language,
-            "engine": self.engine,
-            "overrides": self.overrides.given(),
-        }
-        if self.summary.conventions and self.held <= {page.key for page in parsed}:
-            settings["conventions"] = self.summary.conventions
-        source = self.summary.source
-        with self.dataset.transaction() as transaction:
-            merging.save_settings(transaction, source, settings)
-            merging.merge(
-                transaction, source, self.language, self.book, replaced, records.entries, records.doubts
+    def _listed(self, parsed: Sequence[ScanPage]) -> list[SourcePage]:
+        """The source's pages, with what this run has found of those of its book."""
+        failures = {failure.place: failure for failure in self.summary.failures}
+        read_now = {page.key for page in parsed}
+        listed = []
+        for scan in self.book:
+            state: Literal["read", "unread"] = "read" if scan.key in self.held else "unread"
+            page = self.stored.pages.get(
+                scan.key, SourcePage(self.summary.source, scan.key, scan.place, state)
             )
-            transaction.write(LESSONS, self.lessons, language=self.language, source=source)
+            if scan.key in read_now:
+                page = self.read_pages.listed(scan)
+            failure = failures.get(scan.place)
+            if failure and scan.key not in self.held:
+                page = replace(page, state="refused" if failure.refused else "unread", reason=failure.reason)
+            listed.append(page)
+        return merging.merged_pages(list(self.stored.pages.values()), listed)
+
+
+def _in_state_of(earlier: SourcePage | None, page: SourcePage) -> SourcePage:
+    if earlier is None:
+        return page
+    return replace(page, state=earlier.state, reason=earlier.reason)
 
 
 def _outline_kind(parsed: Parsed) -> str:

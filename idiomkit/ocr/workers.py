@@ -10,7 +10,7 @@ import cv2
 
 from idiomkit._cores import usable_cores
 from idiomkit.languages.lexicon import chinese_words, english_bigrams, english_words
-from idiomkit.ocr.keeping.evidence import encode
+from idiomkit.ocr.keeping.evidence import page_picture
 from idiomkit.ocr.pages.preparing import is_blank
 from idiomkit.ocr.pages.scans import ScanPage, Unreadable, load_page
 from idiomkit.ocr.readers.lines import Page
@@ -76,7 +76,9 @@ def _read(scan: ScanPage, readers: Sequence[Reader], timeout: float, stop: threa
         deadline = Deadline(timeout, stop)
         for reader in readers:
             if found := reader.read(loaded, deadline):
-                return found[0], encode(found[1])
+                page, grey = found
+                page.height, page.width = grey.shape
+                return page, page_picture(grey)
         return (Page(blank=True), None) if is_blank(loaded.grey) else Failure(scan.place, NO_TEXT)
     except Unreadable as error:
         return Failure(scan.place, str(error))

@@ -9,7 +9,8 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from idiomkit.dataset.records import DOUBTS, ENTRIES, RESULTS, SENTENCE_RESULTS
+from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, RESULTS, SENTENCE_RESULTS
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
@@ -25,7 +26,10 @@ class Moved(NamedTuple):
 
 def _referred(dataset: Dataset) -> set[str]:
     records = chain(*(dataset.read(table) for table in (ENTRIES, RESULTS, SENTENCE_RESULTS, DOUBTS)))
-    return {getattr(record, "evidence") for record in records} - {""}  # noqa: B009
+    digests = {getattr(record, "evidence") for record in records}  # noqa: B009
+    digests.update(each.added.evidence for each in read_corrections(dataset) if each.added)
+    digests.update(digest for page in dataset.read(PAGES) for digest in (page.picture, page.text))
+    return digests - {""}
 
 
 def _absent(dataset: Dataset) -> int:

@@ -13,6 +13,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import load_catalogues
 from idiomkit.dataset.llm_records import TRANSLATIONS
 from idiomkit.dataset.names import slug
+from idiomkit.dataset.pages import Book
 from idiomkit.dataset.records import EDITIONS, RELEASED, Edition, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
@@ -23,6 +24,7 @@ from idiomkit.formats.exporting import open_release, refuse_unknown
 from idiomkit.formats.registry import EXPORTERS, load
 from idiomkit.formats.split_file import PARTS
 from idiomkit.formats.tables.delimited import write_rows
+from idiomkit.proofreading.error_rate import progress_of
 from idiomkit.releases.folder import checksums, earlier_files, publish
 from idiomkit.releases.history import Changes, compare
 from idiomkit.releases.hosts import foreign_results
@@ -52,6 +54,14 @@ def _settle_hosts(hub: HubFolder, allowed: bool) -> None:
             "--role; or add --other-hosts, and the card will say where they came from."
         )
     hub.limits += [f"{phrase}, and not from that engine's own host." for phrase in foreign]
+
+
+def _state_proofreading(hub: HubFolder) -> None:
+    for source in hub.sources:
+        if source.method != "ocr":
+            continue
+        book = Book.load(hub.release.dataset, source.name, str(source.settings.get("language", "zh")))
+        hub.limits.append(f"{source.name} was read from scans. {progress_of(book)}")
 
 
 def _split(hub: HubFolder, shares: tuple[int, ...], file: Path | None, before: Sequence[Edition]) -> None:
@@ -167,6 +177,7 @@ def release(
         )
         refuse_unknown(chosen)
         _settle_hosts(hub := HubFolder(chosen), other_hosts)
+        _state_proofreading(hub)
 
         editions = list(dataset.read(EDITIONS))
         known = next((each for each in editions if slug(each.version) == slug(version)), None)

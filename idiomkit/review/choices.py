@@ -68,6 +68,13 @@ class Item:
         return self.holder.translations if self.holder else ()
 
     @property
+    def spelling(self) -> str:
+        """The idiom's as it is now, also where a decision has replaced this very headword."""
+        if self.decision and self.decision.field == "headword" and self.decision.text:
+            return self.decision.text[0]
+        return self.idiom.form if self.idiom else self.spot.idiom.partition(":")[2]
+
+    @property
     def place(self) -> int | None:
         """Where the translation stands."""
         return self.translations.index(self.text) if self.text in self.translations else None
@@ -123,9 +130,8 @@ def add_to_draft(draft: Draft, item: Item, action: Action, typed: Sequence[str])
         _change_text(draft, item, item.holder, item.text, action, typed)
     elif action == "accept" and item.idiom and item.doubt and item.doubt.variant:
         draft.made.append((item.idiom, merging(item.idiom, item.doubt.variant)))
-    else:
-        dismissal = Correction(spot.idiom, spot.source, "other", (spot.text,), (spot.text,), entry="")
-        draft.made.append((item.idiom or Idiom(spot.idiom, ""), dismissal))
+    elif item.doubt:
+        draft.dismiss(item.doubt)
     # Adding to an entry settles a doubt about its headword, and none about another translation.
     if item.doubt and (action != "add" or spot.field == "headword"):
         draft.made[start:] = [

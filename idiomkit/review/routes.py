@@ -1,32 +1,23 @@
 """What the review page can ask and do."""
 
-import threading
-from collections.abc import Callable
-from typing import Any
-
 from flask import Blueprint, Response, abort, request, send_file
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.records import Correction
 from idiomkit.dataset.search.lookup import lookup
 from idiomkit.errors import InputError
 from idiomkit.review import views
 from idiomkit.review.choices import Action, Spot
 from idiomkit.review.sitting import Choice, Sitting
+from idiomkit.review.writes import Answer, Write, Writes
 
 MOST_AT_ONCE = 500  # doubts in one decision, and decisions in one list
-Answer = dict[str, Any]
 _SPOT = TypeAdapter(Spot)
 
 
-class _Write(BaseModel):
-    request: str = ""  # the page's name for this request, under which a repeat gets the first answer
-
-
-class _Decision(_Write):
+class _Decision(Write):
     action: Action
-    texts: list[str] = []
+    texts: tuple[str, ...] = ()
     shown: list[str | None] | None = None
     insist: bool = False
 
@@ -35,39 +26,19 @@ class _TextDecision(_Decision):
     spot: Spot
 
 
-class _PatternDecision(_Write):
+class _PatternDecision(Write):
     action: Action
     shown: dict[str, list[str | None]] = Field(min_length=1, max_length=MOST_AT_ONCE)  # by doubt
 
 
-class _Undo(_Write):
+class _Undo(Write):
     decision: str | None = None
     id: str | None = None  # a doubt's. With neither, it is this sitting's latest decision.
 
 
-def routes(sitting: Sitting) -> Blueprint:
+def routes(sitting: Sitting, writes: Writes) -> Blueprint:
     api, dataset = Blueprint("api", __name__), sitting.dataset
-    writing, answered = threading.Lock(), dict[str, Answer]()
-
-    def write(body: _Write, change: Callable[[], list[Correction]]) -> Answer:
-        """Make a change once, however often a page that lost its connection asks for it."""
-        with writing:
-            if body.request and body.request in answered:
-                return answered[body.request]
-            made = change()
-            idioms = {each.idiom for each in made}
-            # A decision can settle or bring back the other doubts of its idiom.
-            related = [key for key, doubt in sitting.doubts.items() if doubt.idiom in idioms]
-            answer = answered[body.request] = {
-                "id": made[0].doubt,
-                "idiom": made[0].idiom,
-                "decision": made[0].decision,
-                "said": views.headline(made),
-                "states": {
-                    key: item.state for key, item in zip(related, sitting.items(related), strict=True)
-                },
-            }
-            return answer
+    write = writes.decision
 
     def decide(subject: str | Spot, body: _Decision) -> Answer:
         return write(
@@ -110,11 +81,8 @@ def routes(sitting: Sitting) -> Blueprint:
             for item in sitting.queue()
             if item.state == "open" and source in ("", None, item.spot.source)
         )
-        return {
-            "doubts": [views.comparison(item) for item in items if views.pattern(item) == wanted][
-                :MOST_AT_ONCE
-            ]
-        }
+        same_pattern = [item for item in items if views.pattern(item) == wanted]
+        return {"doubts": [views.comparison(dataset, item) for item in same_pattern[:MOST_AT_ONCE]]}
 
     @api.post("/api/pattern")
     def decide_alike() -> Answer:
@@ -133,6 +101,10 @@ def routes(sitting: Sitting) -> Blueprint:
         if not (decision := body.decision or next(own, None)):
             raise InputError("Nothing to undo in this sitting. `idiomkit decisions` lists the earlier ones.")
         return write(body, lambda: sitting.undo(decision))
+
+    @api.get("/api/answer")
+    def answer() -> Answer:
+        return {"answer": writes.answer_to(request.args.get("request", ""))}
 
     @api.get("/api/search")
     def search() -> Answer:

@@ -12,8 +12,10 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import IdiomkitError, InputError
+from idiomkit.review.page_routes import page_routes
 from idiomkit.review.routes import routes
 from idiomkit.review.sitting import QuestionableError, Sitting
+from idiomkit.review.writes import Writes
 
 HOST = "127.0.0.1"
 LARGEST_REQUEST = 2_000_000
@@ -59,7 +61,9 @@ def create_app(sitting: Sitting) -> Flask:
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    app.register_blueprint(routes(sitting))
+    writes = Writes(sitting)
+    app.register_blueprint(routes(sitting, writes))
+    app.register_blueprint(page_routes(sitting, writes))
     return app
 
 

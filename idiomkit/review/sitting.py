@@ -1,6 +1,7 @@
 """One sitting of review: its queue of doubts, and the decisions on them and on any other text."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -44,10 +45,23 @@ class Sitting:
         self._last_items: dict[str, Item] = {}
         self._last_corrections: set[Correction] = set()
         self._listing = threading.Lock()
-        stored = list(dataset.read(DOUBTS))
+        self._by_place: dict[tuple[str, str], list[Doubt]] = {}  # with the source
+        self._audit_is_due = False
+        self._load(list(dataset.read(DOUBTS)))
+
+    def _load(self, stored: Sequence[Doubt]) -> None:
         catalogues = self._catalogues(doubt.idiom for doubt in stored)
         self._enqueue(queue(list(catalogues.values()), stored), catalogues)
         self._start_audit()
+
+    def reload_doubts(self, source: str) -> None:
+        """Take the doubts of a source that was read again in place of those it had."""
+        with self._listing:
+            self.doubts = {key: doubt for key, doubt in self.doubts.items() if doubt.source != source}
+        self._load(list(self.dataset.read(DOUBTS, source=source)))
+
+    def doubts_at(self, source: str, place: str) -> Sequence[Doubt]:
+        return self._by_place.get((source, place), ())
 
     def _catalogues(self, ids: Iterable[str]) -> dict[str, Catalogue]:
         return {each.target: each for each in load_catalogues(self.dataset, only=set(ids))}
@@ -60,15 +74,25 @@ class Sitting:
                     self._first_following[key] = self._item(Spot.of(doubt), None, catalogues).neighbour(1)
                 self._last_items[key] = self._item(Spot.of(doubt), doubt, catalogues)
             self.doubts = dict(sorted((self.doubts | new).items(), key=lambda pair: -pair[1].score))
+            by_place = defaultdict(list)
+            for doubt in self.doubts.values():
+                by_place[doubt.source, doubt.place].append(doubt)
+            self._by_place = by_place
 
     def _start_audit(self) -> None:
+        """One that is under way starts over, since it has read the text as it was."""
+
         def audit(find: Callable[[], Iterable[Doubt]]) -> None:
             try:
-                doubts = list(find())
-                self._enqueue(doubts, self._catalogues(doubt.idiom for doubt in doubts))
+                while self._audit_is_due:
+                    self._audit_is_due = False
+                    doubts = list(find())
+                    if not self._audit_is_due:
+                        self._enqueue(doubts, self._catalogues(doubt.idiom for doubt in doubts))
             except (IdiomkitError, OSError) as error:
                 self.audit_error = str(error)
 
+        self._audit_is_due = True
         if self._find_more and not self.is_auditing:
             self._auditor = threading.Thread(target=audit, args=[self._find_more], daemon=True)
             self._auditor.start()
@@ -104,7 +128,8 @@ class Sitting:
         """Every doubt of the sitting. Only those of idioms with a new decision are looked at again."""
         with self._listing:
             corrections = set(read_corrections(self.dataset))
-            touched = {each.idiom for each in corrections ^ self._last_corrections}
+            changed = corrections ^ self._last_corrections
+            touched = {idiom for each in changed for idiom in (each.idiom, *each.covers)}
             if stale := [key for key, doubt in self.doubts.items() if doubt.idiom in touched]:
                 self._last_items.update(zip(stale, self.items(stale), strict=True))
             self._last_corrections = corrections

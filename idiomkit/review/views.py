@@ -11,8 +11,9 @@ from idiomkit.curation.corrections.drafts import LONGEST_TEXT, Slot
 from idiomkit.curation.decisions import Decision, describe
 from idiomkit.dataset.catalogue import load_catalogues
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Result
+from idiomkit.dataset.records import PAGES, Correction, Entry, Result
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
 from idiomkit.review.choices import Item, Spot
 
@@ -52,7 +53,7 @@ def summary(item: Item) -> dict[str, Any]:
     doubt, spot = item.doubt, item.spot
     return {
         "id": doubt.id if doubt else "",
-        "idiom": item.idiom.form if item.idiom else spot.idiom.partition(":")[2],
+        "idiom": item.spelling,
         "language": language_of(spot.idiom),
         "text": spot.text[:120],
         "state": item.state,
@@ -62,32 +63,52 @@ def summary(item: Item) -> dict[str, Any]:
     }
 
 
-def comparison(item: Item) -> dict[str, Any]:
-    """Enough to decide by: the text beside its suggestion, with the differences marked."""
-    text, suggestion = item.spot.text, item.suggestion
-    found, suggested = ([(text, False)], None) if suggestion is None else differences(text, suggestion)
+def _with_doubted_words(text: str, reason: str) -> Stretches:
+    """The words that a reason quotes are marked. Of two round an unclear mark, so is what stands between."""
+    patterns = []
+    for before, after, quoted in re.findall(r'between "([^"]+)" and "([^"]+)"|"([^"]+)"', reason):
+        wanted = re.escape(quoted) if quoted else rf"{re.escape(before)}(?:\W*{re.escape(after)})?"
+        patterns.append(rf"(?<![A-Za-z]){wanted}(?![A-Za-z])")
+    if not patterns:
+        return [(text, False)]
+    parts = re.split(f"({'|'.join(patterns)})", text)
+    return [(part, place % 2 == 1) for place, part in enumerate(parts) if part]
+
+
+def comparison(dataset: Dataset, item: Item) -> dict[str, Any]:
+    """Enough to decide by: the crop, and the text beside its suggestion with the differences marked."""
+    text, suggestion, doubt = item.spot.text, item.suggestion, item.doubt
+    suggested = None
+    if suggestion is None:
+        found = _with_doubted_words(text, doubt.reason if doubt and doubt.field != "other" else "")
+    else:
+        found, suggested = differences(text, suggestion)
+    evidence = doubt.evidence if doubt else ""
+    if item.holder and not evidence:
+        evidence = item.holder.evidence
     return summary(item) | {
         "text": text,
         "found": found,
         "suggestion": suggestion,
         "suggested": suggested,
         "shown": item.shown,
+        "evidence": evidence,
+        "has_picture": picture(dataset, evidence) is not None,
+        "boxes": doubt.boxes if doubt else (),
     }
 
 
 def details(dataset: Dataset, item: Item) -> dict[str, Any]:
     holder, own = item.holder, asdict(item.doubt) if item.doubt else {}
-    evidence = own.get("evidence") or (holder.evidence if holder else "")
     holders = list(_holders(dataset, item.idiom.id)) if item.idiom else []
     # A collector's own doubt, unlike the audit's, is a disagreement between its two readings.
     two_readings = isinstance(holder, Result) and "page and" in holder.method and bool(own.get("place"))
     return {
         **own,
-        **comparison(item),
+        **comparison(dataset, item),
         "spot": item.spot._replace(id=item.text.id) if item.text else item.spot,
         "field": item.spot.field,
-        "evidence": evidence,
-        "has_picture": picture(dataset, evidence) is not None,
+        "page": _page_of(dataset, item),
         "two_readings": two_readings,
         "entries": [item.texts] if holder else [],
         "position": item.place,
@@ -103,6 +124,35 @@ def details(dataset: Dataset, item: Item) -> dict[str, Any]:
     }
 
 
+def _page_of(dataset: Dataset, item: Item) -> dict[str, str] | None:
+    """Where the Pages view shows the text, if it does."""
+    holder, doubt = item.holder, item.doubt
+    if isinstance(holder, Entry) and _is_scanned(holder):
+        return {"book": holder.source, "page": holder.page, "entry": entry_name(holder.id)}
+    if doubt is None or doubt.idiom:
+        return None
+    if doubt.regions:
+        return {"book": doubt.source, "page": doubt.regions[0].page}
+    for page in dataset.read(PAGES, source=doubt.source):
+        if page.place == doubt.place:
+            return {"book": doubt.source, "page": page.key}
+    return None
+
+
+def _is_scanned(entry: Entry) -> bool:
+    return bool(entry.places) and re.fullmatch(r"[0-9a-f]{16}/\d+", entry.page) is not None
+
+
+def _label(slot: Slot) -> str:
+    """An entry that has no number of its source's own goes by its place."""
+    holder = slot.holder
+    if not isinstance(holder, Entry) or not holder.places:
+        return slot.label
+    if _is_scanned(holder) or str(holder.key).startswith("added-"):
+        return f"{holder.source}, {holder.places[0]}"
+    return slot.label
+
+
 def _holders(dataset: Dataset, idiom_id: str) -> Iterator[dict[str, Any]]:
     for catalogue in load_catalogues(dataset, only={idiom_id}):
         if (idiom := catalogue.get(idiom_id)) is None:
@@ -111,7 +161,7 @@ def _holders(dataset: Dataset, idiom_id: str) -> Iterator[dict[str, Any]]:
             texts = [text for text in catalogue.corrections.texts(holder) if text.value]
             yield {
                 "source": holder.id.source,
-                "label": Slot(idiom, holder, catalogue.corrections).label,
+                "label": _label(Slot(idiom, holder, catalogue.corrections)),
                 "translations": holder.translations,
                 "spots": [Spot(*holder.id, holder.target, text.field, text.value, text.id) for text in texts],
             }

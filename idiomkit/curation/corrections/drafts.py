@@ -9,7 +9,7 @@ from idiomkit.dataset.catalogue import Idiom, load_catalogues
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Entry, Holder, HolderId, TextField
+from idiomkit.dataset.records import Correction, Doubt, Entry, Holder, HolderId, TextField
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import Text, corrected, new_texts, replacement_ids
@@ -146,6 +146,12 @@ class Draft:
     def approve(self, slot: Slot, text: Text) -> None:
         """Say that a text is right as it reads."""
         self._apply([slot], self._correction(slot, text.field, [text], [text.value]))
+
+    def dismiss(self, doubt: Doubt) -> None:
+        """Settle a doubt that is about no text."""
+        texts = (doubt.text,)
+        dismissal = Correction(doubt.idiom, doubt.source, "other", texts, texts, doubt=doubt.id, entry="")
+        self.made.append((self.catalogue.get(doubt.idiom) or Idiom(doubt.idiom, ""), dismissal))
 
     def respell(self, slots: Sequence[Slot], form: str) -> None:
         """Give entries a new headword, and with it the idiom that they belong to from now on.

@@ -10,7 +10,7 @@ from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, HolderId, TextField
+from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, HolderId, Region, TextField
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.languages.script import script_language
@@ -31,9 +31,10 @@ def _one_entry(draft: Draft, name: str, where: Where) -> list[Slot]:
     return slots
 
 
-def _key(form: str, after: HolderId | None, repeat: int = 0) -> str:
+def _key(form: str, after: HolderId | None, page: str, repeat: int) -> str:
     """The same on every branch, so that two people who add one entry add it once."""
-    return f"added-{digest(repr((form, after and tuple(after), repeat)), 8)}"
+    key = f"added-{digest(repr((form, after and tuple(after), repeat)), 8)}"
+    return f"{page}/{key}" if page else key
 
 
 def _is_added(draft: Draft, source: str, form: str, after: HolderId | None) -> bool:
@@ -43,12 +44,15 @@ def _is_added(draft: Draft, source: str, form: str, after: HolderId | None) -> b
     )
 
 
-def insert(draft: Draft, entry: Entry, language: str, after: HolderId | None) -> None:
-    """Add an entry to a draft, after another or first in its source. It gets its idiom and key here."""
+def insert(draft: Draft, entry: Entry, language: str, after: HolderId | None, page: str = "") -> None:
+    """Add an entry to a draft, after another or first on its page or in its source.
+
+    It gets its idiom and key here.
+    """
     if entry.source == CONTRIBUTED:
         raise InputError("Contributions are in no order. Add one with `idiomkit add`.")
     used = {each.entry for each in draft.corrections.added_entries()}
-    key = next(key for repeat in count() if (key := _key(entry.form, after, repeat)) not in used)
+    key = next(key for repeat in count() if (key := _key(entry.form, after, page, repeat)) not in used)
     idiom = draft.catalogue.spellings.id_for(language, entry.form)
     added = replace(entry, idiom=idiom, key=key)
     correction = Correction(
@@ -77,12 +81,27 @@ def join(draft: Draft, entry: HolderId) -> None:
     for slot in draft.in_each_target(entry):
         if (host := before.get(slot.holder.target)) is None:
             raise InputError(f"The entry before it has no translations into {slot.holder.target} to join.")
+        start = len(draft.made)
         for field in _JOINED_LISTS:
             draft.change(host, field, (), [text.value for text in slot.of(field)])
         for field in filter(slot.of, _JOINED_TEXTS):
             both = "; ".join(text.value for text in [*host.of(field), *slot.of(field)])
             draft.change(host, field, host.of(field), [both])
+        take_in(draft, start, _regions_of(draft, slot))
     draft.change(slot, "headword", slot.of("headword"), ())
+
+
+def _regions_of(draft: Draft, slot: Slot) -> list[Region]:
+    assert isinstance(slot.holder, Entry)
+    taken_in = (region for each in draft.corrections.about(slot.holder) for region in each.regions)
+    return [*slot.holder.regions, *taken_in]
+
+
+def take_in(draft: Draft, start: int, regions: Sequence[Region]) -> None:
+    """Let the entry that the draft has changed from its correction `start` on cover more of the print."""
+    if start < len(draft.made):
+        idiom, correction = draft.made[start]
+        draft.made[start] = idiom, replace(correction, regions=tuple(regions))
 
 
 def _is_beside(one: HolderId, other: HolderId) -> bool:

@@ -1,19 +1,28 @@
 """The pages that were read, in the journal, and their pictures, in the evidence."""
 
+import gzip
+import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
-import numpy as np
-from PIL import Image
-
+from idiomkit.dataset.records import SourcePage
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal
+from idiomkit.ocr.keeping.evidence import PAGE_BYTES, load_picture, page_picture
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.readers.reader import Reader
+
+
+class ReadPages(Protocol):
+    def get(self, scan: ScanPage, /) -> Page: ...
+
+    def picture(self, scan: ScanPage, /) -> Grey | None: ...
+
+    def listed(self, scan: ScanPage, /) -> SourcePage: ...
 
 
 class PageCache:
@@ -21,7 +30,7 @@ class PageCache:
 
     def __init__(self, dataset: Dataset, source: str, readers: Sequence[Reader], stack: ExitStack) -> None:
         self.dataset, self._readers, self._stack = dataset, readers, stack
-        self._job = f"ocr/{source}"
+        self._source, self._job = source, f"ocr/{source}"
         self._stamp = "+".join(f"{reader.name}.{reader.version}" for reader in readers)
         self._exists = (dataset.folder / "journal.sqlite").exists()
 
@@ -52,8 +61,36 @@ class PageCache:
             self._job, f"{scan.key} {self._stamp}", {"page": page.model_dump(exclude_defaults=True)}
         )
 
-    def picture(self, page: ScanPage) -> Grey | None:
-        if path := self.dataset.evidence(self.get(page).picture):
-            with Image.open(path) as image:
-                return np.array(image.convert("L"))
+    def picture(self, scan: ScanPage) -> Grey | None:
+        page = self.get(scan)
+        if path := self.dataset.evidence(page.picture):
+            return load_picture(path, page.width, page.height)
+        return None
+
+    def has_picture(self, scan: ScanPage) -> bool:
+        return self.has(scan) and self.dataset.evidence(self.get(scan).picture) is not None
+
+    def listed(self, scan: ScanPage) -> SourcePage:
+        """The page as its source lists it, with its picture and its text as evidence."""
+        page = self.get(scan)
+        if not page.width and (path := self.dataset.evidence(page.picture)):
+            grey = load_picture(path, 0, 0)
+            page.height, page.width = grey.shape
+            if path.stat().st_size > PAGE_BYTES:
+                page.picture = self.dataset.keep_evidence(page_picture(grey))
+        packed = gzip.compress(page.model_dump_json(exclude_defaults=True).encode(), compresslevel=6, mtime=0)
+        text = self.dataset.keep_evidence(packed, ".gz")
+        return SourcePage(
+            self._source, scan.key, scan.place, "read", "", page.picture, text, page.width, page.height
+        )
+
+
+def recognised_text(dataset: Dataset, page: SourcePage) -> Page | None:
+    """The boxes of a listed page. None where this copy of the dataset lacks them, or they are damaged."""
+    path = dataset.evidence(page.text)
+    if path is None:
+        return None
+    try:
+        return Page.model_validate_json(gzip.decompress(path.read_bytes()))
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
         return None

@@ -1,15 +1,17 @@
 """Evidence and previews: the cleaned page, the crop of an entry, and the page with its parts drawn in."""
 
 import io
+import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, groupby
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from idiomkit.ocr.layout.glyphs import Bounds, Cell, Glyph, bounds_of
 from idiomkit.ocr.layout.rows import Spread
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.preparing import Grey, resize
 from idiomkit.ocr.readers.lines import Box
 
 COLOURS = {
@@ -22,6 +24,8 @@ COLOURS = {
 _MARGIN = 0.6  # letter heights beside the ink
 _BORDER = 6  # pixels round each part of a crop
 _GREYS = 4  # enough for smooth type, at a sixth of the bytes
+PAGE_BYTES = 300_000  # of a page's picture, at most
+_SHRINKING = 0.9  # of its sides at least, for each try at fitting into those
 
 
 def encode(grey: Grey) -> bytes:
@@ -29,6 +33,36 @@ def encode(grey: Grey) -> bytes:
     image = Image.fromarray(grey // (256 // _GREYS))
     image.putpalette([level * 255 // (_GREYS - 1) for level in range(_GREYS) for _ in "rgb"])
     return _png(image, bits=2, compress_level=1)
+
+
+def page_picture(grey: Grey) -> bytes:
+    """A whole page, reduced as far as it must be."""
+    scale, png = 1.0, encode(grey)
+    while len(png) > PAGE_BYTES:
+        scale *= min(_SHRINKING, math.sqrt(PAGE_BYTES / len(png)))
+        png = encode(resize(grey, scale))
+    return png
+
+
+def load_picture(path: Path, width: int, height: int) -> Grey:
+    """A page's picture at the size that its boxes refer to. One from before sizes were kept has that size."""
+    with Image.open(path) as image:
+        grey = image.convert("L")
+    if width and grey.size != (width, height):
+        grey = grey.resize((width, height), Image.Resampling.BICUBIC)
+    return np.array(grey)
+
+
+def stacked(parts: Sequence[tuple[Grey, Box]]) -> bytes:
+    """A crop: a box of each picture, one below the other."""
+    width = max(right - left for _, (left, _, right, _) in parts) + 2 * _BORDER
+    rows = []
+    for picture, (left, top, right, bottom) in parts:
+        row = np.full((bottom - top + 2 * _BORDER, width), 255, np.uint8)
+        part = picture[top:bottom, left:right]
+        row[_BORDER:, _BORDER:][: len(part), : part.shape[1]] = part
+        rows.append(row)
+    return encode(np.vstack(rows))
 
 
 def _in_pixels(bounds: Bounds, size: float, margin: float = 0) -> Box:
@@ -58,13 +92,12 @@ class Crop:
 
     def png(self, picture: Callable[[int], Grey | None]) -> bytes | None:
         """`picture` gives a page by its number. None if one is missing."""
-        canvas = np.full((self._height, self._width), 255, np.uint8)
-        for place, (left, top, right, bottom) in self.parts.items():
-            if (page := picture(place[0])) is None:
+        parts = []
+        for (number, _), box in self.parts.items():
+            if (page := picture(number)) is None:
                 return None
-            part = page[top:bottom, left:right]
-            canvas[self._tops[place] + _BORDER :, _BORDER:][: len(part), : part.shape[1]] = part
-        return encode(canvas)
+            parts.append((page, box))
+        return stacked(parts)
 
     def boxes(self, glyphs: Iterable[Glyph]) -> tuple[tuple[float, float, float, float], ...]:
         """Where each run of these characters is, as shares of the crop's size."""

@@ -7,12 +7,11 @@ from functools import cached_property
 from itertools import count
 
 from idiomkit.dataset.catalogue import load_catalogue
-from idiomkit.dataset.records import DOUBTS, Doubt, Entry
+from idiomkit.dataset.records import DOUBTS, Doubt, Entry, Region
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping.evidence import Crop
-from idiomkit.ocr.keeping.merging import page_key
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.vote import DOUBTFUL
@@ -44,9 +43,11 @@ class Records:
         self.doubts: list[Doubt] = []
         self._unclaimed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in stored:
-            self._unclaimed[page_key(entry), entry.form].append(entry)
+            self._unclaimed[entry.page, entry.form].append(entry)
         self._keys = {entry.key for entry in stored}
-        earlier = dataset.read(DOUBTS, language=language, source=source)
+        earlier = list(dataset.read(DOUBTS, language=language, source=source))
+        self._crops = {each.regions: each.evidence for each in stored if each.regions}
+        self._crops |= {each.regions: each.evidence for each in earlier if each.regions}
         self._stray_evidence = {
             (doubt.place, doubt.text): doubt.evidence for doubt in earlier if not doubt.idiom
         }
@@ -60,19 +61,28 @@ class Records:
         cells = parsed.block.cells
         pages = [self._book[number] for number in dict.fromkeys(cell.page for cell in cells)]
         crop = Crop(cells)
-        evidence = self._dataset.keep_evidence(png) if (png := crop.png(self._picture)) else ""
+        regions = tuple(Region(self._book[number].key, *box) for (number, _), box in crop.parts.items())
+        evidence = self._evidence(crop, regions)
         if parsed.headword:
-            self.entries.append(entry := self._entry(parsed, parsed.headword.form, pages, evidence))
+            entry = replace(self._entry(parsed, parsed.headword.form, pages, evidence), regions=regions)
+            self.entries.append(entry)
             doubts = list(_doubts_of(parsed, entry, crop))
         else:
             text, place = " ".join(parsed.block.raw.split())[:MAX_STRAY_TEXT], pages[0].place
             reason = "these lines belong to no entry" + f": {parsed.fault}" * bool(parsed.fault)
             evidence = evidence or self._stray_evidence.get((place, text), "")
-            doubts = [
-                Doubt("", self._source, "other", text, reason, 0.5, None, evidence, place, kind="stray lines")
-            ]
+            stray = Doubt("", self._source, "other", text, reason, 0.5, None, evidence, place)
+            doubts = [replace(stray, kind="stray lines", regions=regions)]
         self.doubts += doubts
         return doubts
+
+    def _evidence(self, crop: Crop, regions: tuple[Region, ...]) -> str:
+        """A crop that an earlier run cut from the same place serves again."""
+        earlier = self._crops.get(regions, "")
+        if self._dataset.evidence(earlier):
+            return earlier
+        png = crop.png(self._picture)
+        return self._dataset.keep_evidence(png) if png else ""
 
     def add_failure(self, failure: Failure) -> None:
         reason = f"the page was not {'stored' if failure.refused else 'read'}: {failure.reason}"

@@ -78,6 +78,8 @@ class Page(BaseModel):
     size: float = 0.0  # the height of a letter in pixels, which is about half the type size
     exact: bool = False  # the text is the file's own, so there is no misreading to repair
     picture: str = ""  # the evidence that boxes refer to: the page, cleaned and straightened
+    width: int = 0  # of the picture, which may have been reduced since
+    height: int = 0
     blank: bool = False
 
 

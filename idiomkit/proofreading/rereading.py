@@ -1,0 +1,126 @@
+"""Reading a source's unchecked pages again with its lessons, from the text that was recognised before."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from idiomkit._progress import Progress, no_progress
+from idiomkit.dataset.pages import Book
+from idiomkit.dataset.records import CORRECTIONS, DOUBTS, ENTRIES, LESSONS, PAGES, UNDONE, Entry, SourcePage
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import InputError
+from idiomkit.ocr.entries.proofed import Parsed
+from idiomkit.ocr.keeping.cache import recognised_text
+from idiomkit.ocr.keeping.evidence import load_picture
+from idiomkit.ocr.keeping.merging import Reading, merge
+from idiomkit.ocr.overrides import Overrides
+from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.scans import ScanPage
+from idiomkit.ocr.readers.lines import Page
+from idiomkit.ocr.run import Run, ScanSummary
+from idiomkit.proofreading.forms import form_of
+
+
+class EntryChange(NamedTuple):
+    page: SourcePage
+    before: Entry | None
+    after: Entry | None
+
+
+@dataclass(frozen=True)
+class Rereading:
+    """What reading again would store. It holds only while the source and all decisions stay as they were."""
+
+    reading: Reading
+    state: object
+    summary: ScanSummary
+    changes: list[EntryChange]
+    pages: int  # the unchecked ones that were read again
+    lacking: int  # those whose recognised text this copy lacks
+
+
+class _ListedPages:
+    """The pages of a source from its evidence, in place of the journal's."""
+
+    def __init__(self, dataset: Dataset, book: Book) -> None:
+        self._dataset, self._book = dataset, book
+
+    def listed(self, scan: ScanPage) -> SourcePage:
+        return replace(self._book.pages[scan.key], state="read", reason="")
+
+    def get(self, scan: ScanPage) -> Page:
+        text = recognised_text(self._dataset, self._book.pages[scan.key])
+        if text is None:
+            raise InputError(f"The evidence of {scan.place} is damaged. Unpack it again, or delete it.")
+        return text
+
+    def picture(self, scan: ScanPage) -> Grey | None:
+        page = self._book.pages[scan.key]
+        path = self._dataset.evidence(page.picture)
+        return load_picture(path, page.width, page.height) if path else None
+
+
+def _scan_of(page: SourcePage) -> ScanPage:
+    digest, _, number = page.key.partition("/")
+    return ScanPage(Path(), int(number) - 1, digest, page.place)
+
+
+def _state(dataset: Dataset, source: str) -> object:
+    own = (
+        path for table in (ENTRIES, PAGES, DOUBTS, LESSONS) for path in dataset.files(table, source=source)
+    )
+    decisions = [*dataset.files(CORRECTIONS), *dataset.files(UNDONE)]
+    return [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in own], decisions
+
+
+def _changes(book: Book, reading: Reading) -> Iterator[EntryChange]:
+    starting: dict[str, dict[int | str | None, Entry]] = defaultdict(dict)
+    for entry in reading.entries:
+        starting[entry.page][entry.key] = entry
+    for scan in reading.replaced:
+        old = {entry.key: entry for entry in book.as_read.starting.get(scan.key, [])}
+        new = starting[scan.key]
+        for key in dict.fromkeys([*new, *old]):
+            before, after = old.get(key), new.get(key)
+            if before is None or after is None or form_of(before) != form_of(after):
+                yield EntryChange(book.pages[scan.key], before, after)
+
+
+def _counted(found: Iterable[Parsed], pages: int, progress: Progress) -> Iterator[Parsed]:
+    for parsed in found:
+        progress(parsed.page, pages)
+        yield parsed
+
+
+def reread(dataset: Dataset, source: str, language: str, progress: Progress = no_progress) -> Rereading:
+    """Work out what would change. The dataset text stays as it is until `store`."""
+    state, book = _state(dataset, source), Book.load(dataset, source, language)
+    pages = list(book.pages.values())
+    read = [number for number, page in enumerate(pages) if page.state != "unread"]
+    numbers = [number for number in read if dataset.evidence(pages[number].text)]
+    if not numbers:
+        raise InputError(
+            f"This copy lacks the text of the pages. Run: idiomkit ocr SCAN --source {source} --pictures"
+        )
+    summary = ScanSummary(source, len(numbers))
+    with ExitStack() as stack:
+        run = Run(dataset, [*map(_scan_of, pages)], summary, language, None, stack)
+        if run.engine == "llm":
+            raise InputError(f"A model read {source}, and checked pages do not teach it. Correct each page.")
+        run.set_overrides(Overrides(), forget=False, afresh=False)
+        run.read_pages = _ListedPages(dataset, book)
+        reading = run.reading(_counted(run.parse(numbers), len(pages), progress), numbers)
+    unchecked = sum(pages[number].key not in book.checks for number in numbers)
+    return Rereading(
+        reading, state, summary, list(_changes(book, reading)), unchecked, len(read) - len(numbers)
+    )
+
+
+def store(dataset: Dataset, rereading: Rereading) -> None:
+    with dataset.transaction() as transaction:
+        if _state(dataset, rereading.reading.source) != rereading.state:
+            raise InputError("Nothing was stored: the dataset has changed since this was shown. Read again.")
+        merge(transaction, rereading.reading)

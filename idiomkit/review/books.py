@@ -1,0 +1,81 @@
+"""The scanned sources that a sitting has open. Each is read once, and again only when its files change."""
+
+import os
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from idiomkit.dataset.corrections import Corrections
+from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.pages import Book
+from idiomkit.dataset.records import ENTRIES, PAGES, SOURCES
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import IdiomkitError, InputError
+from idiomkit.proofreading.rereading import Rereading, reread
+
+
+def _file_state(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _names_in(folder: Path) -> frozenset[str]:
+    return frozenset(os.listdir(folder) if folder.is_dir() else ())  # noqa: PTH208
+
+
+@dataclass
+class RereadingJob:
+    """Works out a rereading while the page asks how far it is."""
+
+    done: int = 0
+    total: int = 0
+    result: Rereading | None = None
+    error: str = ""
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    def run(self, dataset: Dataset, book: Book) -> None:
+        try:
+            self.result = reread(dataset, book.source, book.language, self._advance)
+        except (IdiomkitError, OSError) as error:
+            self.error = str(error)
+        finally:
+            self.finished.set()
+
+    def _advance(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
+
+class Books:
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset, self._loading = dataset, threading.Lock()
+        self._open: dict[str, tuple[object, object, Book]] = {}  # with the states of its files and decisions
+        self.rereadings: dict[str, RereadingJob] = {}
+
+    def languages(self) -> dict[str, str]:
+        """By the name of each scanned source."""
+        scanned = (source for source in self._dataset.read(SOURCES) if source.method == "ocr")
+        return {source.name: str(source.settings.get("language", "zh")) for source in scanned}
+
+    def get(self, source: str) -> Book:
+        language, dataset = self.languages().get(source), self._dataset
+        if language is None:
+            raise InputError(f'No scanned source is named "{source}". Choose one under Pages.')
+        paths = (path for table in (ENTRIES, PAGES) for path in dataset.files(table, source=source))
+        files = [_file_state(path) for path in paths]
+        # A decision's files are named after their content.
+        decisions = [_names_in(dataset.data / folder) for folder in ("corrections", "undone")]
+        with self._loading:
+            earlier_files, earlier_decisions, book = self._open.get(source, (None, None, None))
+            if book is None or earlier_files != files:
+                book = Book.load(dataset, source, language)
+            elif earlier_decisions != decisions:
+                book = Book(book.as_read, Corrections(read_corrections(dataset)))
+            self._open[source] = files, decisions, book
+        return book
+
+    def start_rereading(self, source: str) -> RereadingJob:
+        book, job = self.get(source), self.rereadings.get(source)
+        if job is None or job.finished.is_set():
+            job = self.rereadings[source] = RereadingJob()
+            threading.Thread(target=job.run, args=(self._dataset, book), daemon=True).start()
+        return job

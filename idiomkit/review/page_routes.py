@@ -1,0 +1,221 @@
+"""What the Pages view can ask and do."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from flask import Blueprint, request
+from pydantic import Field
+
+from idiomkit.dataset.records import Correction, Doubt, Region, TextField
+from idiomkit.errors import InputError
+from idiomkit.languages.targets import DEFAULT_TARGET
+from idiomkit.ocr.keeping.refused import refused_books, take_up
+from idiomkit.proofreading import decisions, forms, rereading
+from idiomkit.proofreading.marking import Role, marked
+from idiomkit.proofreading.pages import OpenPage, PrintedEntry
+from idiomkit.proofreading.prefilling import prefilled
+from idiomkit.proofreading.words import Word
+from idiomkit.review import page_views
+from idiomkit.review.books import Books
+from idiomkit.review.sitting import QuestionableError, Sitting
+from idiomkit.review.writes import Answer, Write, Writes
+
+MOST_TEXTS = 200  # in one field of an entry
+MOST_WORDS = 5000  # in one entry
+_Texts = Annotated[list[Annotated[str, Field(max_length=10_000)]], Field(max_length=MOST_TEXTS)]
+_Words = Annotated[tuple[int, ...], Field(max_length=MOST_WORDS)]
+
+
+class _OfSource(Write):
+    source: str
+
+
+class _OfPage(_OfSource):
+    page: str
+
+
+class _Selection(_OfPage):
+    words: _Words = ()
+    box: tuple[int, int, int, int] | None = None  # drawn on the page; it stands for the words in it
+
+
+class _NewEntry(_Selection):
+    form: dict[TextField, _Texts]
+    insist: bool = False
+
+
+class _Marking(_OfPage):
+    form: dict[TextField, _Texts]
+    words: _Words  # the entry's
+    run: Annotated[_Words, Field(min_length=1)]
+    role: Role
+
+
+class _EntryDecision(_OfPage):
+    entry: str
+    action: Literal["edit", "join", "delete"]
+    shown: dict[TextField, list[str]]  # the entry's form, as the person saw it
+    form: dict[TextField, _Texts] = Field(default_factory=dict)
+    words: _Words = ()  # those that it takes in
+    insist: bool = False
+
+
+class _Check(_OfPage):
+    revision: str
+
+
+def _box_on(page: OpenPage, selection: _Selection) -> Region | None:
+    if selection.box is None:
+        return None
+    left, top, right, bottom = selection.box
+    box = Region(
+        page.key, max(left, 0), max(top, 0), min(right, page.listed.width), min(bottom, page.listed.height)
+    )
+    if box.right <= box.left or box.bottom <= box.top:
+        raise InputError("That box is not on the page. Draw it again.")
+    return box
+
+
+def _words_of(page: OpenPage, selection: _Selection) -> list[Word]:
+    box = _box_on(page, selection)
+    if box and not selection.words:
+        return page.words_in(box)
+    return page.numbered(selection.words)
+
+
+def _accepted(typed: forms.Form, old: forms.Form, language: str, *, insist: bool) -> forms.Form:
+    form = forms.cleaned(forms.completed(typed), old, language)
+    if not insist and (warning := forms.warning_on(form, old, language, DEFAULT_TARGET)):
+        raise QuestionableError(f"Not saved yet: {warning}.")
+    return form
+
+
+def _as_shown(page: OpenPage, body: _EntryDecision) -> PrintedEntry:
+    printed = page.named(body.entry)
+    if forms.completed(body.shown) != forms.form_of(printed.entry):
+        raise InputError("Nothing was saved: this entry has changed since it was shown. Look at it again.")
+    return printed
+
+
+def _add(body: _NewEntry, page: OpenPage, doubts: list[Doubt]) -> list[Correction]:
+    form = _accepted(body.form, forms.completed({}), page.book.language, insist=body.insist)
+    return decisions.add(page, form, _words_of(page, body), _box_on(page, body), doubts)
+
+
+def _change(body: _EntryDecision, page: OpenPage, doubts: list[Doubt]) -> list[Correction]:
+    printed = _as_shown(page, body)
+    if body.action == "join":
+        return decisions.join(page, printed)
+    if body.action == "delete":
+        return decisions.delete(page, printed)
+    form = _accepted(body.form, forms.form_of(printed.entry), page.book.language, insist=body.insist)
+    return decisions.edit(page, printed, form, page.numbered(body.words), doubts)
+
+
+def _check(body: _Check, page: OpenPage) -> list[Correction]:
+    if body.revision != page.revision:
+        raise InputError("Nothing was saved: this page has changed since it was shown. Look at it again.")
+    return decisions.check(page)
+
+
+def page_routes(sitting: Sitting, writes: Writes) -> Blueprint:
+    api, dataset = Blueprint("pages", __name__), sitting.dataset
+    books = Books(dataset)
+
+    def opened(source: str, key: str) -> OpenPage:
+        return OpenPage(dataset, books.get(source), key)
+
+    def doubts_on(page: OpenPage) -> list[Doubt]:
+        return page_views.open_doubts(sitting, page.book, page.key)
+
+    def decide(body: _OfPage, change: Callable[[OpenPage], list[Correction]]) -> Answer:
+        def decided() -> list[Correction]:
+            with dataset.lock():
+                made = change(opened(body.source, body.page))
+            sitting.decided += made
+            return made
+
+        return writes.decision(body, decided)
+
+    @api.get("/api/books")
+    def scanned_sources() -> Answer:
+        return {"books": list(books.languages()), "refused": refused_books(dataset)}
+
+    @api.post("/api/books")
+    def take_up_refused() -> Answer:
+        body = _OfSource.model_validate_json(request.get_data())
+
+        def taken_up() -> Answer:
+            take_up(dataset, body.source)
+            sitting.reload_doubts(body.source)
+            return {"said": f"{body.source} is now a source."}
+
+        return writes.once(body, taken_up)
+
+    @api.get("/api/pages")
+    def pages() -> Answer:
+        return page_views.page_list(sitting, books.get(request.args.get("source", "")))
+
+    @api.get("/api/page")
+    def page() -> Answer:
+        shown = opened(request.args.get("source", ""), request.args.get("page", ""))
+        return page_views.page_details(shown, doubts_on(shown))
+
+    @api.post("/api/page/prefill")
+    def prefill() -> Answer:
+        body = _Selection.model_validate_json(request.get_data())
+        shown = opened(body.source, body.page)
+        words = _words_of(shown, body)
+        return {"form": prefilled(words, shown.book.language), "words": [word.number for word in words]}
+
+    @api.post("/api/page/mark")
+    def mark() -> Answer:
+        body = _Marking.model_validate_json(request.get_data())
+        shown = opened(body.source, body.page)
+        form, words, run = forms.completed(body.form), shown.numbered(body.words), shown.numbered(body.run)
+        form["example"] = forms.paired_examples(form["example"])
+        return {"form": marked(form, words, run, body.role, shown.book.language)}
+
+    @api.post("/api/page/entries")
+    def add_entry() -> Answer:
+        body = _NewEntry.model_validate_json(request.get_data())
+        return decide(body, lambda shown: _add(body, shown, doubts_on(shown)))
+
+    @api.post("/api/page/entry")
+    def change_entry() -> Answer:
+        body = _EntryDecision.model_validate_json(request.get_data())
+        return decide(body, lambda shown: _change(body, shown, doubts_on(shown)))
+
+    @api.post("/api/page/check")
+    def check_page() -> Answer:
+        body = _Check.model_validate_json(request.get_data())
+        return decide(body, lambda shown: _check(body, shown))
+
+    @api.post("/api/rereading")
+    def start_rereading() -> Answer:
+        body = _OfSource.model_validate_json(request.get_data())
+        return page_views.rereading_state(books.start_rereading(body.source))
+
+    @api.get("/api/rereading")
+    def rereading_so_far() -> Answer:
+        if (job := books.rereadings.get(request.args.get("source", ""))) is None:
+            raise InputError("The pages are not being read again. Start that anew.")
+        if request.args.get("wait") != "no":
+            job.finished.wait()
+        return page_views.rereading_state(job)
+
+    @api.post("/api/rereading/store")
+    def store_rereading() -> Answer:
+        body = _OfSource.model_validate_json(request.get_data())
+
+        def stored() -> Answer:
+            job = books.rereadings.get(body.source)
+            if job is None or job.result is None:
+                raise InputError("Nothing was stored: there is no new reading. Read the pages again.")
+            rereading.store(dataset, job.result)
+            sitting.reload_doubts(body.source)
+            return {"said": "The unchecked pages have their new reading."}
+
+        return writes.once(body, stored)
+
+    return api

@@ -1,0 +1,51 @@
+"""Making each change once, however often a page that lost its connection asks for it."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel
+
+from idiomkit.dataset.records import Correction
+from idiomkit.review import views
+from idiomkit.review.sitting import Sitting
+
+Answer = dict[str, Any]
+
+
+class Write(BaseModel):
+    request: str = ""  # the page's name for this request, under which a repeat gets the first answer
+
+
+class Writes:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._writing = sitting, threading.Lock()
+        self._answered: dict[str, Answer] = {}
+
+    def once(self, body: Write, change: Callable[[], Answer]) -> Answer:
+        with self._writing:
+            if not body.request or body.request not in self._answered:
+                self._answered[body.request] = change()
+            return self._answered[body.request]
+
+    def decision(self, body: Write, decide: Callable[[], list[Correction]]) -> Answer:
+        return self.once(body, lambda: self._answer(decide()))
+
+    def answer_to(self, request: str) -> Answer | None:
+        """What this server answered to a request that it carried out. It waits for one that is under way."""
+        with self._writing:
+            return self._answered.get(request) if request else None
+
+    def _answer(self, made: list[Correction]) -> Answer:
+        sitting, idioms = self._sitting, {each.idiom for each in made}
+        # A decision can settle or bring back the other doubts of its idiom, and correct their spelling.
+        related = [key for key, doubt in sitting.doubts.items() if doubt.idiom in idioms]
+        items = sitting.items(related)
+        return {
+            "id": made[0].doubt,
+            "idiom": made[0].idiom,
+            "decision": made[0].decision,
+            "said": views.headline(made),
+            "states": {key: item.state for key, item in zip(related, items, strict=True)},
+            "doubts": [views.summary(item) for item in items],
+        }
