@@ -61,6 +61,10 @@ def create_app(sitting: Sitting) -> Flask:
     def page() -> Response:
         return app.send_static_file("index.html")
 
+    @app.get("/pages")
+    def pages_view() -> Response:
+        return app.send_static_file("pages/index.html")
+
     writes = Writes(sitting)
     app.register_blueprint(routes(sitting, writes))
     app.register_blueprint(page_routes(sitting, writes))

@@ -137,6 +137,8 @@ class Sitting:
 
     def decide(self, *choices: Choice) -> list[Correction]:
         """Save choices at once, as one decision."""
+        if any(isinstance(each.subject, str) and each.subject not in self.doubts for each in choices):
+            self.wait_for_audit()  # a page that was open before a restart may name one of its doubts
         with self.dataset.lock():
             items = self.items([choice.subject for choice in choices])
             # A new headword may be that of any idiom.

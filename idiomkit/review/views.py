@@ -49,13 +49,19 @@ def pattern(item: Item) -> str:
     )
 
 
+def _as_decided(item: Item) -> str:
+    if item.decision and item.spot.text in item.decision.found and item.decision.text:
+        return " / ".join(item.decision.text)
+    return item.spot.text
+
+
 def summary(item: Item) -> dict[str, Any]:
     doubt, spot = item.doubt, item.spot
     return {
         "id": doubt.id if doubt else "",
         "idiom": item.spelling,
         "language": language_of(spot.idiom),
-        "text": spot.text[:120],
+        "text": _as_decided(item)[:120],
         "state": item.state,
         "source": spot.source,
         "kind": (doubt and doubt.kind) or spot.field,
@@ -132,7 +138,8 @@ def _page_of(dataset: Dataset, item: Item) -> dict[str, str] | None:
     if doubt is None or doubt.idiom:
         return None
     if doubt.regions:
-        return {"book": doubt.source, "page": doubt.regions[0].page}
+        first = doubt.regions[0]
+        return {"book": doubt.source, "page": first.page, "at": ",".join(map(str, first[1:]))}
     for page in dataset.read(PAGES, source=doubt.source):
         if page.place == doubt.place:
             return {"book": doubt.source, "page": page.key}

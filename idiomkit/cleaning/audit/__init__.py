@@ -68,12 +68,14 @@ def queue(catalogues: Sequence[Catalogue], doubts: Sequence[Doubt]) -> list[Doub
     by_id: dict[str, Doubt] = {}
     for doubt in sorted(still_open, key=lambda doubt: -doubt.score):
         first = by_id.setdefault(doubt.id, doubt)
-        if doubt.reason not in first.reason:
-            by_id[doubt.id] = replace(
-                first,
-                reason=f"{first.reason}; {doubt.reason}",
-                suggestion=doubt.suggestion if first.suggestion is None else first.suggestion,
-                evidence=first.evidence or doubt.evidence,
-                boxes=first.boxes or doubt.boxes,
-            )
+        if doubt is first:
+            continue
+        reasons = [*first.reason.split("; "), *doubt.reason.split("; ")]
+        by_id[doubt.id] = replace(
+            first,
+            reason="; ".join(dict.fromkeys(reasons)),
+            suggestion=doubt.suggestion if first.suggestion is None else first.suggestion,
+            evidence=first.evidence or doubt.evidence,
+            boxes=first.boxes or doubt.boxes,
+        )
     return list(by_id.values())

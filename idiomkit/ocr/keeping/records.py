@@ -6,18 +6,21 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
+from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.records import DOUBTS, Doubt, Entry, Region
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping.evidence import Crop
+from idiomkit.ocr.layout.glyphs import Glyph
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
-from idiomkit.ocr.proofing.vote import DOUBTFUL
+from idiomkit.ocr.proofing.vote import DOUBTFUL, Sense
 from idiomkit.ocr.workers import Failure
 
 MAX_STRAY_TEXT = 600  # characters; the crop shows the rest
+MOST_NAMED = 3  # places in one translation that a doubt names and boxes
 
 
 class Records:
@@ -122,6 +125,18 @@ class Records:
         )
 
 
+def _misreadings(sense: Sense) -> tuple[list[str], list[Glyph]]:
+    """The reasons to doubt a sense, the riskiest first, and the characters that they are about."""
+    places: dict[str, Sequence[Glyph]] = {}
+    for _, reason, glyphs in sorted(sense.doubted, key=lambda each: -each.risk):
+        places.setdefault(reason, glyphs)
+    reasons = list(places)[:MOST_NAMED]
+    named = [glyph for reason in reasons for glyph in places[reason]]
+    if more := len(places) - len(reasons):
+        reasons.append(f"{counted(more, 'more place')} in doubt")
+    return reasons, named
+
+
 def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
     """At most one doubt for the headword and one for each translation."""
     assert parsed.headword
@@ -151,7 +166,10 @@ def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
         )
     for sense in parsed.senses:
         last, misread = sense is parsed.senses[-1], sense.risk >= DOUBTFUL
-        if reasons := [sense.reason] * misread + warnings * last:
+        reasons, doubted = _misreadings(sense)
+        if last:
+            reasons += warnings
+        if reasons:
             yield replace(
                 base,
                 field="translation",
@@ -160,5 +178,5 @@ def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
                 score=round(max(sense.risk, 0.3 * bool(last and warnings)), 2),
                 suggestion=sense.suggestion if misread else None,
                 kind="misreading" if misread else "layout",
-                boxes=crop.boxes(sense.doubted),
+                boxes=crop.boxes(doubted),
             )

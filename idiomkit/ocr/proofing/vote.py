@@ -6,6 +6,7 @@ Every change is logged as "rule: before -> after", and every close call leaves a
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
+from typing import NamedTuple
 
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.languages.script import unaccented
@@ -20,13 +21,19 @@ _WORD = re.compile(
 )
 
 
+class Doubted(NamedTuple):
+    risk: float
+    reason: str
+    glyphs: Sequence[Glyph]
+
+
 @dataclass
 class Sense:
     text: str = ""
     risk: float = 0.0
     reason: str = ""
     suggestion: str | None = None
-    doubted: list[Glyph] = field(default_factory=list, repr=False)  # the words and marks that are at risk
+    doubted: list[Doubted] = field(default_factory=list, repr=False)  # the words and marks that are at risk
     _swap: tuple[int, str, str] | None = field(default=None, repr=False)
 
     def add(
@@ -39,7 +46,7 @@ class Sense:
     ) -> None:
         """Append text. The riskiest part so far gives the reason, and `instead` is its other reading."""
         if risk >= DOUBTFUL:
-            self.doubted += at
+            self.doubted.append(Doubted(risk, reason, at))
         if risk > self.risk:
             self.risk, self.reason = risk, reason
             self._swap = None if instead is None else (len(self.text), text, instead)

@@ -14,3 +14,9 @@ export function tell(text, isError = false) {
   $("message").textContent = $("message").title = text;
   $("message").classList.toggle("error", isError);
 }
+
+// Make a text area as tall as its text.
+export function fitHeight(area) {
+  area.style.height = "auto";
+  area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;
+}

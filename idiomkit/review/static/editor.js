@@ -1,6 +1,6 @@
 // Typing. What is typed is kept for its text until it is saved or discarded, across rows and reloads.
 
-import { $, element } from "./dom.js";
+import { $, element, fitHeight } from "./dom.js";
 
 const PROMPTS = {
   edit: "Correct the text",
@@ -8,12 +8,30 @@ const PROMPTS = {
   add: "Translations to add, with semicolons between them",
 };
 
-let session = null; // the action, the text's key in storage, and what the box started with
+const CHANGED_ELSEWHERE = "This text was changed elsewhere. What you typed is kept: choose the text below to go on with it";
+const TEXT_ID = 6; // its place in a spot
+
+let session = null; // the action, the text's keys in storage, and what the box started with
 
 export const isTypingAction = (action) => action in PROMPTS;
 export const typingFor = () => session?.action;
 export const hasTyped = () => Boolean(session) && $("typed").value !== session.start;
-const keyOf = (item) => `draft ${JSON.stringify(item.spot)}`;
+
+// Typing is kept under the ids of its doubt and of its text, which both outlast a change made elsewhere.
+function keysOf(item) {
+  const ids = [item.id, item.spot[TEXT_ID]].filter(Boolean);
+  return ids.map((id) => `draft ${id}`);
+}
+
+function dropDraft() {
+  for (const key of session.keys) sessionStorage.removeItem(key);
+}
+
+function keepDraft() {
+  const { value: typed, selectionStart: cursor } = $("typed");
+  const draft = JSON.stringify({ action: session.action, keys: session.keys, typed, cursor });
+  for (const key of session.keys) sessionStorage.setItem(key, draft);
+}
 
 // The two sides of the word boundary that is nearest to the cursor.
 function halves(text, cursor) {
@@ -40,35 +58,46 @@ function changed() {
   if (!session) return;
   const parts = session.action === "split" ? typedTexts() : [];
   $("preview").replaceChildren(...parts.map((text) => element("li", {}, text)));
-  if (hasTyped()) sessionStorage.setItem(session.key, JSON.stringify([session.action, $("typed").value]));
-  else sessionStorage.removeItem(session.key);
+  if (hasTyped() || session.action === "split") keepDraft();
+  else dropDraft();
 }
 
-export function openEditor(action, item, typed) {
-  session = { action, key: keyOf(item), start: action === "add" ? "" : item.text };
+function makeRoom() {
+  fitHeight($("typed"));
+  $("editor").scrollIntoView({ block: "nearest" });
+}
+
+export function openEditor(action, item, draft = {}) {
+  const keys = [...new Set([...keysOf(item), ...(draft.keys ?? [])])];
+  session = { action, keys, start: action === "add" ? "" : item.text };
   $("editor").hidden = false;
   $("insist").hidden = true;
-  $("prompt").textContent = PROMPTS[action];
+  $("prompt").textContent = item.actions.includes(action) ? PROMPTS[action] : CHANGED_ELSEWHERE;
   $("typed").lang = item.field === "headword" && action === "edit" ? item.language : "";
-  $("typed").value = typed ?? session.start;
+  $("typed").value = draft.typed ?? session.start;
   $("typed").focus();
-  const cursor = typed?.length ?? firstCursor(action, item);
+  const cursor = draft.cursor ?? firstCursor(action, item);
   $("typed").setSelectionRange(cursor, cursor);
   changed();
+  makeRoom();
 }
 
 // Open the editor again if this text has typing that was neither saved nor discarded.
 export function resumeEditor(item) {
-  const [action, typed] = JSON.parse(sessionStorage.getItem(keyOf(item))) ?? [];
-  if (action) openEditor(action, item, typed);
+  const drafts = keysOf(item).map((key) => JSON.parse(sessionStorage.getItem(key)));
+  const draft = drafts.find(Boolean);
+  if (draft) openEditor(draft.action, item, draft);
 }
 
 export function closeEditor({ keep }) {
-  if (session && !keep) sessionStorage.removeItem(session.key);
+  if (session && !keep) dropDraft();
   if (session) $("typed").blur();
   session = null;
   $("editor").hidden = true;
 }
 
 for (const name of ["input", "keyup", "click", "select"]) $("typed").addEventListener(name, changed);
-$("typed").addEventListener("input", () => ($("insist").hidden = true));
+$("typed").addEventListener("input", () => {
+  $("insist").hidden = true;
+  makeRoom();
+});

@@ -27,6 +27,11 @@ export async function loadQueue() {
   $("auditing").hidden = !auditing && !error;
 }
 
+export function updateRows(changed) {
+  const byId = new Map(changed.map((doubt) => [doubt.id, doubt]));
+  queue.all = queue.all.map((doubt) => byId.get(doubt.id) ?? doubt);
+}
+
 function drawFilter(name, everything) {
   const chosen = place()[name] ?? "";
   const open = new Map(chosen ? [[chosen, 0]] : []);
@@ -43,7 +48,7 @@ function row(look, idiom, language, side, text) {
 
 export function drawQueue() {
   const { doubt: current, list = "queue" } = place();
-  for (const tab of $("tabs").children) tab.ariaPressed = String(tab.dataset.list === list);
+  for (const tab of $("tabs").querySelectorAll("button")) tab.ariaPressed = String(tab.dataset.list === list);
   $("filters").hidden = $("queue").hidden = list !== "queue";
   $("query").hidden = $("results").hidden = list === "queue";
   const doubts = filtered();

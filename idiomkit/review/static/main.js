@@ -1,51 +1,28 @@
-// What keys and clicks do. Everything that talks to the server happens one thing at a time.
+// What keys and clicks do in the queue.
 
 import { goTo, place, stayAt } from "./address.js";
 import { $, tell } from "./dom.js";
 import { closeEditor, hasTyped, isTypingAction, openEditor, resumeEditor, typedTexts, typingFor } from "./editor.js";
 import { isListening, isMeant, justShown, typedText } from "./intent.js";
-import { drawQueue, drawResults, filtered, loadQueue, nextOpen, queue } from "./lists.js";
+import { drawQueue, drawResults, filtered, loadQueue, nextOpen, queue, updateRows } from "./lists.js";
 import { toggleZoom } from "./picture.js";
-import { ask, pause, send } from "./server.js";
+import { ask, send, untilAudited } from "./server.js";
 import { drawPattern, drawSubject, namesFor } from "./subject.js";
+import { myLast, remember, takeBack } from "./undoing.js";
+import { isBusy, later, recoverBy } from "./work.js";
 
 const MOVES = { previous: -1, next: 1 };
 const buttons = [...document.querySelectorAll("[data-action]")];
-// This tab's own decisions, which are all that U takes back. A copy of the tab starts with none.
-const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-const mine = (reloaded && JSON.parse(sessionStorage.getItem("mine"))) || [];
 
 let current = null; // what is on show
 let alike = []; // the doubts in the open dialog
-let work = Promise.resolve();
-let waiting = 0;
-
-function later(task) {
-  const count = (step) => (document.body.ariaBusy = String((waiting += step) > 0));
-  count(1);
-  work = work.then(task).catch(recover).finally(() => count(-1));
-}
-
-async function recover(error) {
-  tell(error.message, true);
-  $("insist").hidden = !error.questionable;
-  if (error.questionable) return;
-  const before = current;
-  while (!(await refresh().then(() => true, (again) => !again.unreachable))) await pause(1000);
-  if (!error.unreachable) return;
-  const saved = before?.state === "open" && current?.state !== "open";
-  if (saved) closeEditor({ keep: false });
-  if (saved && current?.decision) remember(current.decision.id);
-  tell(`Connected again. ${saved ? "Your decision was saved." : "This is what is stored."}`);
-  drawButtons();
-}
 
 function drawButtons() {
   const names = namesFor(current);
   for (const button of buttons) {
     const { action } = button.dataset;
     const offered = current?.actions?.includes(action) && (action !== "accept" || current.variant || (current.suggested && current.field !== "other"));
-    button.disabled = !(action in MOVES) && (Boolean(typingFor()) || !(action === "undo" ? mine.length : offered));
+    button.disabled = !(action in MOVES) && (Boolean(typingFor()) || !(action === "undo" ? myLast() : offered));
     if (names[action]) button.lastElementChild.textContent = names[action];
   }
   const count = filtered().filter((doubt) => doubt.state === "open" && doubt.pattern === current?.pattern).length;
@@ -71,14 +48,16 @@ async function show() {
     return fetchSubject();
   });
   if (JSON.stringify(subject) !== JSON.stringify(current)) {
-    const left = hasTyped() && JSON.stringify(subject?.spot) !== JSON.stringify(current.spot);
-    if (left) tell(`What you typed for ${current.idiom} is not saved. It is kept until you come back.`);
+    const typedFor = hasTyped() ? current.idiom : "";
     closeEditor({ keep: true });
     current = subject;
     justShown();
     $("doubt").hidden = !current;
+    $("doubt").scrollTop = 0;
     if (current) drawSubject(current);
     if (current?.spot) resumeEditor(current);
+    const showsError = $("message").classList.contains("error");
+    if (typedFor && !typingFor() && !showsError) tell(`What you typed for ${typedFor} is not saved. It is kept until you come back.`);
   }
   $("done").hidden = Boolean(current);
   $("done").firstElementChild.textContent = queue.auditing ? "Waiting for the audit" : "No open doubts";
@@ -93,43 +72,39 @@ const listResults = () => drawResults((click, id) => isMeant(click) && later(() 
 async function refresh() {
   const wasAuditing = queue.auditing;
   await loadQueue();
-  if (queue.auditing && !wasAuditing) awaitAudit();
+  if (queue.auditing && !wasAuditing) untilAudited().then(() => later(refresh));
   await show();
 }
 
-async function awaitAudit() {
-  while ((await ask("/api/auditing").catch(() => ({ auditing: true }))).auditing) await pause(500);
-  later(refresh);
-}
-
-function remember(decision, kept = true) {
-  mine.splice(0, mine.length, ...mine.filter((id) => id !== decision), ...(kept ? [decision] : []));
-  sessionStorage.setItem("mine", JSON.stringify(mine));
+// After a decision: the same doubt while it is open, or the one from which this text was reached, or the next.
+function placeAfter(answer) {
+  const doubt = current.id || place().from;
+  if (answer.states[doubt] === "open") return { doubt };
+  if (current.id) return { doubt: nextOpen(current.id) };
+  return { idiom: answer.idiom };
 }
 
 async function save(path, body) {
   const answer = await send(path, body);
   remember(answer.decision);
   closeEditor({ keep: false });
-  for (const doubt of queue.all) doubt.state = answer.states[doubt.id] ?? doubt.state;
-  goTo(current.id ? { doubt: nextOpen(current.id) } : { idiom: answer.idiom });
-  tell(`Saved. ${answer.said}`);
+  updateRows(answer.doubts);
+  const next = placeAfter(answer);
+  const isStillOpen = next.doubt === (current.id || place().from) && Boolean(next.doubt);
+  goTo(next);
+  tell(isStillOpen ? `Saved. This doubt is still open. ${answer.said}` : `Saved. ${answer.said}`);
   await show();
 }
 
 // A decision is for the text that was on show when the key went down, and for no other.
 function decide(action, more = {}) {
-  if (waiting) return;
+  if (isBusy()) return;
   const { id, spot, shown } = current;
   later(() => save(id ? `/api/doubts/${id}` : "/api/text", { action, spot, shown, ...more }));
 }
 
 async function undo(decision) {
-  const answer = await send("/api/undo", { decision }).catch((error) => {
-    if (/does not name/.test(error.message)) remember(decision, false); // someone else took it back
-    throw error;
-  });
-  remember(decision, false);
+  const answer = await takeBack(decision);
   goTo(answer.id in answer.states || !answer.idiom ? { doubt: answer.id } : { idiom: answer.idiom });
   tell(`Undone. ${answer.said}`);
   await refresh();
@@ -147,13 +122,15 @@ function navigate(changes) {
 
 function neighbour(step) {
   const doubts = filtered();
-  const at = doubts.findIndex((doubt) => doubt.id === current?.id);
-  const target = at < 0 ? doubts.at(step < 0 ? -1 : 0) : doubts[at + step];
+  const at = doubts.findIndex((doubt) => doubt.id === (current?.id || place().from));
+  let target = doubts[at + step];
+  if (at < 0) target = doubts.at(step < 0 ? -1 : 0);
+  else if (!current?.id && (step < 0 || doubts[at].state === "open")) target = doubts[at];
   return target && { doubt: target.id };
 }
 
 function edit(action) {
-  if (waiting || typingFor() || !current?.actions?.includes(action)) return;
+  if (isBusy() || typingFor() || !current?.actions?.includes(action)) return;
   openEditor(action, current);
   drawButtons();
 }
@@ -165,10 +142,11 @@ function discard() {
 }
 
 function act(action) {
+  $("more").ariaExpanded = "false";
   if (action in MOVES) navigate(() => neighbour(MOVES[action]));
   else if (isTypingAction(action)) edit(action);
   else if (action !== "undo") decide(action);
-  else if (!waiting) later(() => undo(mine.at(-1)));
+  else if (!isBusy()) later(() => undo(myLast().id));
 }
 
 const saveTyped = (insist = false) => typingFor() && decide(typingFor(), { texts: typedTexts(), insist });
@@ -179,10 +157,10 @@ function onKey(event) {
   const button = buttons.find((each) => each.dataset.key === key);
   if (typingFor() && key === "escape") discard();
   else if (event.target === $("typed") && key === "enter") saveTyped();
-  else if (event.target.matches("input, textarea, select")) return waiting && typedText();
+  else if (event.target.matches("input, textarea, select")) return isBusy() && typedText();
   else if (button && button.dataset.action in MOVES) act(button.dataset.action);
   else if (key === "z" && isListening()) toggleZoom();
-  else if (button && !button.disabled && !event.repeat && !waiting && isListening()) act(button.dataset.action);
+  else if (button && !button.disabled && !event.repeat && !isBusy() && isListening()) act(button.dataset.action);
   else return key.length === 1 && typedText();
   event.preventDefault();
 }
@@ -195,13 +173,12 @@ function decideAlike(action) {
 }
 
 document.addEventListener("keydown", onKey);
-// A clicked button gives up the focus, or Space would press it again on the next text.
-document.addEventListener("click", (click) => click.detail && click.target.closest("button")?.blur());
 for (const button of buttons) {
   const { action } = button.dataset;
   button.onclick = (click) => (action in MOVES || isTypingAction(action) || isMeant(click)) && act(action);
 }
 $("found").onclick = () => edit("edit");
+$("more").onclick = () => ($("more").ariaExpanded = String($("more").ariaExpanded !== "true"));
 $("cancel").onclick = discard;
 $("insist").onclick = () => saveTyped(true);
 $("editor").onsubmit = (event) => {
@@ -223,7 +200,7 @@ for (const name of ["source", "kind"]) {
     navigate(() => changes);
   };
 }
-for (const tab of $("tabs").children) {
+for (const tab of $("tabs").querySelectorAll("button")) {
   tab.onclick = () => {
     const { list } = tab.dataset;
     document.body.classList.toggle("drawer", tab.ariaPressed !== "true" || !document.body.classList.contains("drawer"));
@@ -242,7 +219,7 @@ window.addEventListener("hashchange", () => {
   tell("");
   later(show);
 });
-document.addEventListener("visibilitychange", () => !document.hidden && !waiting && later(refresh));
+document.addEventListener("visibilitychange", () => !document.hidden && !isBusy() && later(refresh));
 
-remember(null, false);
+recoverBy(refresh);
 later(refresh);

@@ -12,17 +12,24 @@ function zoomTo(on, [x, y]) {
 let focus = [0, 0];
 export const toggleZoom = (at = focus) => zoomTo($("zoom").ariaPressed !== "true", at);
 
+function boxMark([left, top, right, bottom]) {
+  const mark = element("span", { className: "box" });
+  mark.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
+  return mark;
+}
+
+// The crop of a doubt in a list.
+export function smallPicture(item) {
+  const image = element("img", { src: `/evidence/${item.evidence}`, alt: "Where the text was read", loading: "lazy" });
+  return element("div", { className: "crop" }, image, ...item.boxes.map(boxMark));
+}
+
 export function drawPicture(item) {
   $("evidence").hidden = !item.has_picture;
   $("picture").removeAttribute("src"); // or the last picture stays until this one loads
   if (item.has_picture) $("picture").src = $("full-size").href = `/evidence/${item.evidence}`;
   const boxes = item.boxes ?? [];
-  const marks = boxes.map(([left, top, right, bottom]) => {
-    const mark = element("span", { className: "box" });
-    mark.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
-    return mark;
-  });
-  $("canvas").replaceChildren($("picture"), ...marks);
+  $("canvas").replaceChildren($("picture"), ...boxes.map(boxMark));
   focus = boxes.length ? [(boxes[0][0] + boxes[0][2]) / 2, (boxes[0][1] + boxes[0][3]) / 2] : [0, 0];
   zoomTo(false, focus);
 }

@@ -2,7 +2,7 @@
 
 import { addressWith } from "./address.js";
 import { $, element, marked } from "./dom.js";
-import { drawPicture } from "./picture.js";
+import { drawPicture, smallPicture } from "./picture.js";
 
 const FIELD = 4; // places in a spot
 const TEXT = 5;
@@ -16,6 +16,7 @@ function noteOn(item) {
   if (item.decision) return `Decided: ${outcome(item.decision)}.`;
   if (item.state === "gone") return "A decision has changed this text.";
   if (item.variant) return "Merging keeps the other idiom's spelling and gold, and the translations of both.";
+  if (item.field === "other" && item.page) return "If this holds an entry, make one on its page.";
   if (item.field === "other") return "This is no headword or translation, so it can only be dismissed.";
   return item.evidence && !item.has_picture ? "This copy of the dataset has no picture of it." : "";
 }
@@ -54,6 +55,8 @@ export function drawSubject(item) {
   $("reason").textContent = item.spot ? (item.reason ?? "") : "Choose a text to edit it.";
   const score = item.id && `score ${item.score.toFixed(2)}`;
   $("where").textContent = [item.field !== "other" && item.field, item.source, item.place, score].filter(Boolean).join(" · ");
+  $("on-page").hidden = !item.page;
+  if (item.page) $("on-page").href = `/pages#${new URLSearchParams(item.page)}`;
   if (!item.spot) return;
   const names = namesFor(item);
   $("found-name").textContent = names.found;
@@ -70,9 +73,12 @@ export function drawPattern(pattern, doubts) {
   $("pattern-name").textContent = pattern;
   $("pattern-accept").disabled = !doubts.every((doubt) => doubt.suggested);
   const rows = doubts.map((doubt) => {
-    const box = element("input", { type: "checkbox", checked: true, value: doubt.id });
+    const canBeJudged = doubt.has_picture || !doubt.evidence || Boolean(doubt.suggested);
+    const box = element("input", { type: "checkbox", checked: canBeJudged, value: doubt.id });
     const about = element("span", { className: "hint" }, element("span", { lang: doubt.language }, doubt.idiom), ` · ${doubt.source}`);
     const texts = [element("p", { className: "old" }, ...marked(doubt.found)), element("p", {}, ...marked(doubt.suggested ?? []))];
+    if (doubt.has_picture) texts.unshift(smallPicture(doubt));
+    else if (doubt.evidence) texts.push(element("p", { className: "hint" }, "This copy has no picture of it."));
     return element("li", {}, element("label", {}, box, element("div", {}, about, ...texts)));
   });
   $("pattern-rows").replaceChildren(...rows);
