@@ -1,6 +1,6 @@
 """How many of PETCI's known errors the audit puts first, and how many of its suggestions are right.
 
-    python benchmarks/audit.py [--rescore]
+    python benchmarks/audit.py [--rescore] [--beside LIST]
 
 The errata are model-labelled and cover about half of the known errors. Unexpanded abbreviations and
 the published cleaning's bug are left out, since the cleaning rules deal with those.
@@ -10,7 +10,7 @@ import argparse
 import json
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -25,14 +25,15 @@ PETCI = Path(__file__).resolve().parents[2] / "shared/data/petci"
 FIRST = 450
 
 
-def imported(folder, path):
+def imported(folder, *paths):
     dataset = create_dataset(folder)
-    CliRunner().invoke(command_line, ["-C", str(folder), "import", str(path)], catch_exceptions=False)
+    for path in paths:
+        CliRunner().invoke(command_line, ["-C", str(folder), "import", str(path)], catch_exceptions=False)
     return dataset
 
 
 def print_recall(dataset, doubts):
-    idiom_of = {entry.key: entry.idiom for entry in load_catalogue(dataset).entries}
+    idiom_of = {entry.key: entry.idiom for entry in load_catalogue(dataset, source="petci").entries}
     named = list(dict.fromkeys(doubt.idiom for doubt in doubts))
     first = set(named[:FIRST])
     kinds = defaultdict(set)
@@ -40,6 +41,7 @@ def print_recall(dataset, doubts):
         if error["certain"] and error["kind"] not in ("unexpanded-abbreviation", "cleaning-bug"):
             kinds[error["kind"]].add(error["id"])
             kinds["all"].add(error["id"])
+    print("Doubts by source:", dict(Counter(doubt.source for doubt in doubts if doubt.kind != "variant")))
     print(f"{len(doubts)} doubts in {len(named)} idioms. Entries with an error among the first {FIRST}:")
     for kind, entries in sorted(kinds.items(), key=lambda pair: -len(pair[1])):
         found = sum(idiom_of[entry] in first for entry in entries)
@@ -49,7 +51,7 @@ def print_recall(dataset, doubts):
 def print_precision(doubts):
     labels = json.loads(Path(__file__).with_name("audit_labels.json").read_bytes())
     keys = [digest(f"{doubt.text}\t{doubt.suggestion}") for doubt in doubts if doubt.suggestion is not None][
-        :200
+        :100
     ]
     right, wrong = (sum(key in labels[name] for key in keys) for name in ("right", "wrong"))
     print(
@@ -66,10 +68,11 @@ def timed(dataset, **options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rescore", action="store_true", help="also with distilgpt2 (the models extra)")
+    parser.add_argument("--beside", type=Path, nargs="*", default=[], metavar="LIST", help="import these too")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        dataset = imported(work / "whole", PETCI / "raw.json")
+        dataset = imported(work / "whole", PETCI / "raw.json", *options.beside)
         doubts, seconds = timed(dataset)
         print(f"Without extras: {seconds:.1f} CPU s")
         print_recall(dataset, doubts)

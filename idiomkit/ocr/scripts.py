@@ -46,6 +46,7 @@ def shape(text: str) -> str:
     return text if text.isascii() else "".join(map(_shape, text))
 
 
+@lru_cache(maxsize=20_000)
 def letters(text: str) -> str:
     """What two readings of a text are compared by: no spaces, marks, accents or case."""
     return fold("".join(char if is_cjk(char) else unaccented(char) for char in text))

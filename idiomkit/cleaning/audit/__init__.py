@@ -5,13 +5,15 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from idiomkit._progress import Progress, no_progress
+from idiomkit.cleaning.audit.findings import LEAST_SCORE
 from idiomkit.cleaning.audit.headwords import headword_doubts
 from idiomkit.cleaning.audit.memory import Memory
+from idiomkit.cleaning.audit.proneness import weighed
 from idiomkit.cleaning.audit.rescoring import Rescorer
-from idiomkit.cleaning.audit.translations import LEAST_SCORE, translation_doubts
+from idiomkit.cleaning.audit.translations import TranslationAudit
 from idiomkit.cleaning.variants import Variants, find_variants
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
-from idiomkit.dataset.records import DOUBTS, Doubt
+from idiomkit.dataset.records import DOUBTS, SOURCES, Doubt
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.languages.targets import is_english
 
@@ -30,9 +32,14 @@ def audit_catalogues(
 ) -> list[Doubt]:
     memory = Memory(dataset)
     own = [doubt for doubt in headword_doubts(catalogues[0], memory) if doubt.score >= LEAST_SCORE]
+    imported = {source.name for source in dataset.read(SOURCES) if source.method != "ocr"}
+    proneness: dict[str, float] = {}
     for catalogue in catalogues:
         if is_english(catalogue.target):
-            own += translation_doubts(catalogue, memory, rescorer, progress)
+            translations = TranslationAudit(catalogue, memory, rescorer)
+            own += translations.doubts(progress)
+            proneness = translations.proneness_of(imported) | proneness
+    own = list(weighed(own, proneness))
     own += map(_merge_offer, find_variants(catalogues))
     if not rescorer:
         memory.save()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from idiomkit.dataset.records import Doubt, Entry, Field, Holder
 
+LEAST_SCORE = 0.1
 SURE = 0.7
 """Below this score a finding is a doubt without a suggestion, since accepting one would often do harm."""
 

@@ -109,6 +109,8 @@ def brackets(text: str, before: str = "") -> Iterator[Finding]:
             yield Finding(0.85, f'"{mark}" closes nothing', place, place + 1, None if goes_on else "")
     if opened:
         closer = next(close for close, start in BRACKETS.items() if start == text[opened[-1]])
-        yield Finding(0.85, f'"{text[opened[-1]]}" is never closed', len(text), len(text), closer)
+        is_in_a_word = text[: opened[-1]][-1:].isalpha()  # then it may be a misread letter
+        reason = f'"{text[opened[-1]]}" is never closed'
+        yield Finding(0.85, reason, len(text), len(text), None if is_in_a_word else closer)
     if text.count('"') % 2:
         yield Finding(0.6, "a quotation mark has no partner")

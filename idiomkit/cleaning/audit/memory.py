@@ -11,7 +11,7 @@ from idiomkit.dataset.storage.freshness import file_states, sources_state
 
 A = TypeVar("A")
 T = TypeVar("T")
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 class Memory:

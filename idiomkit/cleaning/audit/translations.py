@@ -1,22 +1,23 @@
 """Auditing the English translations, an entry or a result at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cache, cached_property
 
 from idiomkit._progress import Progress
 from idiomkit.cleaning.audit.boundaries import merged, split_or_cut
-from idiomkit.cleaning.audit.findings import Finding, Passage, Verdict, as_doubt, verdict_on
+from idiomkit.cleaning.audit.findings import LEAST_SCORE, Finding, Passage, Verdict, as_doubt, verdict_on
 from idiomkit.cleaning.audit.marks import Style
 from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.ngrams import English, tokens
+from idiomkit.cleaning.audit.proneness import proneness
 from idiomkit.cleaning.audit.rescoring import Rescorer, rescore
 from idiomkit.cleaning.audit.words import Rereading, rereadings, unlisted_words
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.records import CONTRIBUTED, Doubt, Holder
 
-LEAST_SCORE = 0.1
 LONGEST_TEXT = 1000
 
 Found = list[tuple[str, list[Finding], list[Rereading]]]  # for each text of a passage
@@ -88,25 +89,60 @@ def _passages(catalogue: Catalogue) -> Iterator[tuple[Holder, Passage]]:
         yield from ((holder, Passage.of(idiom.form, holder, others)) for holder in holders)
 
 
-def translation_doubts(
-    catalogue: Catalogue, memory: Memory, rescorer: Rescorer | None, progress: Progress
-) -> Iterator[Doubt]:
-    auditor, passages = _Auditor(catalogue), list(_passages(catalogue))
-    for_rescoring: list[Found] = []
-    for number, (holder, passage) in enumerate(passages, 1):
-        if rescorer:
-            for_rescoring.append(auditor.examine(passage))
-        else:
-            verdicts = memory.recall(
-                digest(repr(passage), 16), lambda one: _verdicts(auditor.examine(one)), passage
-            )
-            yield from (as_doubt(holder, "translation", Verdict(*verdict)) for verdict in verdicts)
-        progress(number, len(passages))
-    if rescorer:
-        asked = {
-            (number, text): others for number, found in enumerate(for_rescoring) for text, _, others in found
-        }
-        revised = rescore(asked, rescorer)
-        for number, ((holder, _), found) in enumerate(zip(passages, for_rescoring, strict=True)):
-            verdicts = _verdicts([(text, findings, revised[number, text]) for text, findings, _ in found])
-            yield from (as_doubt(holder, "translation", verdict) for verdict in verdicts)
+def _passages_as_read(catalogue: Catalogue, sources: Collection[str]) -> Iterator[Passage]:
+    """Those of some sources before any `add` or decision. Most are passages that the audit has seen."""
+
+    def as_read(holder: Holder) -> tuple[str, ...]:
+        texts = catalogue.corrections.as_read(holder)
+        return holder.translations if texts == set(holder.translations) else tuple(sorted(texts))
+
+    for idiom in catalogue.idioms.values():
+        holders = [holder for holder in catalogue.holders(idiom) if holder.id.source != CONTRIBUTED]
+        others = tuple(text for holder in holders for text in as_read(holder))
+        for holder in holders:
+            if holder.id.source in sources and as_read(holder):
+                yield replace(Passage.of(idiom.form, holder, others), texts=as_read(holder))
+
+
+class TranslationAudit:
+    def __init__(self, catalogue: Catalogue, memory: Memory, rescorer: Rescorer | None) -> None:
+        self._catalogue, self._memory, self._rescorer = catalogue, memory, rescorer
+        auditor = _Auditor(catalogue)
+        self._examine = cache(auditor.examine) if rescorer else auditor.examine
+
+    def _recalled(self, passage: Passage) -> list[Verdict]:
+        key = digest(repr(passage), 16)
+        verdicts = self._memory.recall(key, lambda one: _verdicts(self._examine(one)), passage)
+        return [Verdict(*verdict) for verdict in verdicts]
+
+    def doubts(self, progress: Progress) -> Iterator[Doubt]:
+        passages = list(_passages(self._catalogue))
+        for_rescoring: list[Found] = []
+        for number, (holder, passage) in enumerate(passages, 1):
+            if self._rescorer:
+                for_rescoring.append(self._examine(passage))
+            else:
+                yield from (as_doubt(holder, "translation", verdict) for verdict in self._recalled(passage))
+            progress(number, len(passages))
+        if self._rescorer:
+            asked = {
+                (number, text): others
+                for number, found in enumerate(for_rescoring)
+                for text, _, others in found
+            }
+            revised = rescore(asked, self._rescorer)
+            for number, ((holder, _), found) in enumerate(zip(passages, for_rescoring, strict=True)):
+                verdicts = _verdicts([(text, findings, revised[number, text]) for text, findings, _ in found])
+                yield from (as_doubt(holder, "translation", verdict) for verdict in verdicts)
+
+    def proneness_of(self, sources: Collection[str]) -> dict[str, float]:
+        """By their texts as read, so that mending the plainest slips does not hide the others."""
+        texts: dict[str, set[str]] = defaultdict(set)
+        slips: dict[str, set[str]] = defaultdict(set)
+        for passage in _passages_as_read(self._catalogue, sources):
+            texts[passage.source].update(passage.texts)
+            for verdict in self._recalled(passage):
+                if verdict.kind == "spelling" and verdict.suggestion is not None:
+                    slips[passage.source].add(verdict.text)
+        words = {source: sum(len(text.split()) for text in own) for source, own in texts.items()}
+        return {source: proneness(len(slips[source]), count) for source, count in words.items()}

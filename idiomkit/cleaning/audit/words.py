@@ -100,6 +100,8 @@ def rereadings(
                 continue
             if one_for_one and (_seems_meant(row[at]) or "-" in (row[at - 1], row[at + 1])):
                 witnesses = _witnesses(english, row[at - 1 : at + 2], words[0], slip, idiom_words)
+            elif width == 2 and is_word(row[at]) and is_word(row[at + 1]):
+                witnesses = WITNESSES  # two real words may be meant, so only a clear case joins them
             start, end = span.start(), places[number + width - 1].end()
             read, meant = text[start:end], _in_case_of(span[0], " ".join(words))
             yield Rereading(start, end, read, meant, reason.format(read, meant), prior, gain, witnesses)
