@@ -1,7 +1,7 @@
 """Letting readings of a book compete: the rules for running entries, records with fields, and a labeller.
 
 Untaught, the reading that explains the text best wins. Taught, it is the likeliest of those that come
-nearest to what was typed, and the next raises a doubt wherever it disagrees.
+nearest to what was typed, and the next, if it mostly agrees, raises a doubt wherever it does not.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,8 +10,10 @@ from itertools import groupby, tee
 from statistics import fmean
 from typing import NamedTuple, Protocol, TypeVar
 
+from idiomkit.dataset.records import TypedEntry
 from idiomkit.ocr.entries.parsing import RuleParser
 from idiomkit.ocr.entries.proofed import Pages, Parsed
+from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.records.ordering import View
@@ -23,6 +25,7 @@ from idiomkit.ocr.teaching.locating import Typed
 
 _Page = TypeVar("_Page")
 Sample = Sequence[tuple[int, Page]]
+_Taught = RuleParser | RecordParser | Labeller
 
 SAMPLE_RUNS = 4  # of pages, from which a book's conventions are inferred
 RUN_PAGES = 4
@@ -72,17 +75,24 @@ def _views(overrides: Overrides) -> Iterator[list[View]]:
 def _record_parsers(
     pages: Sample, language: str, overrides: Overrides, typed: Typed
 ) -> Iterator[tuple[RecordParser, _Result]]:
-    """The best of each kind. More columns are taken only where they give clearly more entries."""
+    """The best of each kind. More columns are taken only where they give clearly more entries.
+
+    Typed entries can tell better, so then the others follow.
+    """
+    trial = _trial_of(pages)
     for views in _views(overrides):
         parsers = [RecordParser(pages, language, overrides, view, typed) for view in views]
-        best, result = parsers[0], _result(parsers[0], pages)
+        best, result = parsers[0], _result(parsers[0], trial)
         for other in parsers[1:]:
-            own = _result(other, pages)
+            own = _result(other, trial)
             loses_text = own.in_entries < result.in_entries - MORE_TEXT
             loses_labels = other.named_share < best.named_share - FEWER_LABELS
             if own.entries > CLEARLY_MORE * result.entries and not (loses_text or loses_labels):
                 best, result = other, own
         yield best, result
+        for other in parsers:
+            if typed and other.conventions["columns"] != best.conventions["columns"]:
+                yield other, _Result(0, 0.0, 0.0)
 
 
 def _beats_rules(records: RecordParser, own: _Result, rules: RuleParser, theirs: _Result) -> bool:
@@ -122,17 +132,20 @@ def _by_merit(
     rules = RuleParser(pages, language, overrides)
     if _is_for_rules(overrides) and not typed:
         return [rules]
-    theirs, records = _result(rules, pages), list(_record_parsers(pages, language, overrides, typed))
+    theirs, records = (
+        _result(rules, _trial_of(pages)),
+        list(_record_parsers(pages, language, overrides, typed)),
+    )
     winners = [parser for parser, own in records if _beats_rules(parser, own, rules, theirs)]
     return [*winners, rules, *(parser for parser, _ in records if parser not in winners)]
 
 
 def _learnt_again(
-    parser: RuleParser | RecordParser, sample: Sample, overrides: Overrides, typed: Typed
+    parser: RuleParser | RecordParser, sample: Sample, overrides: Overrides
 ) -> RuleParser | RecordParser:
     if isinstance(parser, RuleParser):
         return RuleParser(sample, parser.language, overrides)
-    return RecordParser(sample, parser.language, overrides, parser.view, typed)
+    return RecordParser(sample, parser.language, overrides, parser.view, {})
 
 
 def sample_of(pages: Sequence[_Page]) -> Sequence[_Page]:
@@ -153,37 +166,87 @@ def _trial_of(sample: Sample) -> Sample:
 class _Merit(NamedTuple):
     """How near a reading comes to a person's entries."""
 
-    as_typed: int
+    as_typed: int  # less the false ones on checked pages
     likeness: float  # the mean, to tell apart readings that get as many wholly right
 
 
-def _merit(typed: Typed, found: Iterable[Parsed]) -> _Merit:
-    alike = likenesses([entry for entries in typed.values() for entry in entries], found)
-    return _Merit(sum(each >= AS_TYPED for each in alike), round(fmean(alike), 1))
+class _Lessons(NamedTuple):
+    pages: Sample  # with their neighbours, from and to which entries run
+    typed: Typed
+    checked: Collection[int]
+
+    @classmethod
+    def of(cls, sample: Sample, typed: Typed, checked: Collection[int]) -> "_Lessons":
+        near = [(number, page) for number, page in sample if typed.keys() & {number - 1, number, number + 1}]
+        return cls(near, typed, checked)
+
+    @property
+    def entries(self) -> list[TypedEntry]:
+        return [entry for entries in self.typed.values() for entry in entries]
+
+    def merit(self, parser: Parser) -> _Merit:
+        """A labeller is judged on entries that it was not trained on."""
+        return self.merit_of(
+            parser.held_out() if isinstance(parser, Labeller) else [*parser.parse(self.pages)]
+        )
+
+    def merit_of(self, found: Sequence[Parsed]) -> _Merit:
+        alike = likenesses(self.entries, found)
+        surplus = 0
+        for number in self.checked:
+            read = sum(each.page == number for each in found if each.headword)
+            surplus += max(0, read - len(self.typed[number]))
+        return _Merit(sum(each >= AS_TYPED for each in alike) - surplus, round(fmean(alike), 1))
+
+
+def _at_its_best(
+    parser: _Taught, sample: Sample, lessons: _Lessons, conventions: Iterable[Overrides]
+) -> tuple[_Taught, _Merit]:
+    """The parser, with any conventions that the typed entries show and that bring it nearer to them."""
+    best, merit = parser, lessons.merit(parser)
+    for shown in conventions:
+        is_of_lines = (
+            "lines" in (shown.senses or ()) and not isinstance(parser, RuleParser) and best is parser
+        )
+        if not merit.likeness or (merit.as_typed == len(lessons.entries) and not is_of_lines):
+            break
+        other = (
+            RuleParser(sample, parser.language, shown)
+            if isinstance(parser, RuleParser)
+            else parser.restyled(shown)
+        )
+        own = lessons.merit(other)
+        if own.as_typed > merit.as_typed or (is_of_lines and own.as_typed == merit.as_typed):
+            best, merit = other, own
+    return best, merit
 
 
 def taught_parsers(
     sample: Sample, language: str, overrides: Overrides, typed: Typed, checked: Collection[int] = ()
 ) -> dict[Parser, _Merit]:
     """Each parser at its best, with its merit. The likeliest by the pages alone is first."""
-    lessons = [(number, page) for number, page in sample if number in typed or number - 1 in typed]
+    lessons = _Lessons.of(sample, typed, checked)
     parsers = _by_merit(sample, language, overrides, typed)
     located = max((each.located for each in parsers if isinstance(each, RecordParser)), key=len)
-    merits: dict[Parser, _Merit] = {}
-    for parser in parsers:
-        best, merit = parser, _merit(typed, parser.parse(lessons))
-        for shown in shown_conventions(located, overrides):
-            if merit.as_typed == sum(map(len, typed.values())) or not merit.likeness:
-                break
-            other = _learnt_again(parser, sample, shown, typed)
-            if (own := _merit(typed, other.parse(lessons))).as_typed > merit.as_typed:
-                best, merit = other, own
-        merits[best] = merit
+    conventions = list(shown_conventions(located, overrides))
+    merits: dict[Parser, _Merit] = dict(_at_its_best(each, sample, lessons, conventions) for each in parsers)
     teachable = [each for each in merits if isinstance(each, RecordParser) and each.located]
     if teachable:
-        labeller = Labeller(max(teachable, key=lambda each: (len(each.located), merits[each])), checked)
-        merits[labeller] = _merit(typed, labeller.held_out())
+        teacher = max(teachable, key=lambda each: (_whole_senses(each), merits[each].likeness, merits[each]))
+        labeller, merit = _at_its_best(Labeller(teacher, overrides, checked), sample, lessons, conventions)
+        merits[labeller] = merit
     return merits
+
+
+def _whole_senses(parser: RecordParser) -> int:
+    """How many typed senses stand unbroken in the order in which a parser takes the lines."""
+    found = {letters(text_of(sense)) for each in parser.located for sense in each.senses}
+    return sum(letters(text) in found for each in parser.located for text in each.typed.translations)
+
+
+def _mostly_agree(one: Parser, other: Parser, pages: Sample) -> bool:
+    ours, theirs = ({_gist(entry) for entry in each.parse(pages) if entry.headword} for each in (one, other))
+    return len(ours & theirs) >= MOST * len(ours)
 
 
 def choose_parser(
@@ -193,15 +256,21 @@ def choose_parser(
     if not any(typed.values()):
         trial = _trial_of(sample)
         best = _by_merit(trial, language, overrides, {})[0]
-        return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides, {})
+        return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides)
     merits = taught_parsers(sample, language, overrides, typed, checked)
     most = max(merit.as_typed for merit in merits.values())
-    slack = BY_CHANCE if most > 2 * BY_CHANCE else 0
-    chosen, *others = (parser for parser, merit in merits.items() if merit.as_typed >= most - slack)
-    if not most:
+    if most <= 0:
         return max(merits, key=lambda parser: merits[parser])
-    if others:
-        return _Compared(chosen, max(others, key=lambda parser: merits[parser]))
+    slack = BY_CHANCE if most > 2 * BY_CHANCE else 0
+    near = [parser for parser, merit in merits.items() if merit.as_typed >= most - slack]
+    chosen = near[0]
+    if checked and near[1:]:  # a whole page is enough to go by, where a few entries are not
+        lessons = _Lessons.of(sample, typed, checked)
+        chosen = max(near, key=lambda parser: lessons.merit_of([*parser.parse(lessons.pages)]).as_typed)
+    others = [parser for parser in near if parser.name != chosen.name]
+    other = max(others, key=lambda parser: merits[parser], default=None)
+    if other and _mostly_agree(chosen, other, _trial_of(sample)):
+        return _Compared(chosen, other)
     return chosen
 
 

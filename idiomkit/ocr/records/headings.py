@@ -6,7 +6,7 @@ reading beside them. What nearly all of those have in common is how this book se
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean, median
@@ -22,6 +22,7 @@ from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.fields import SPACED, Field, Paragraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import CJK, is_idiom, shape
+from idiomkit.ocr.teaching.locating import Located
 
 LARGER = 1.12  # times the usual size of the book's CJK
 LONGEST_IDIOM = 14  # characters; more are a sentence, with or without a stop
@@ -264,9 +265,9 @@ def _leading(paragraphs: Sequence[Paragraph], heads: Sequence[int]) -> int:
 
 
 def learn_headings(
-    paragraphs: Sequence[Paragraph], fields: Sequence[Field], language: str, typed: Collection[Field] = ()
+    paragraphs: Sequence[Paragraph], fields: Sequence[Field], language: str, typed: Sequence[Located] = ()
 ) -> HeadingStyle:
-    """`typed` are the fields that a person has shown to be headwords."""
+    """`typed` are the entries that a person has shown."""
     sizes = [size for each in fields if each.script == "cjk" for size in [type_size(each)] * len(each.text)]
     usual_size = median(filter(None, sizes)) if any(sizes) else 0.0
     looks = looks_of(fields, language, usual_size)
@@ -274,7 +275,7 @@ def learn_headings(
     # One or two fields, such as titles, may outdo the headwords.
     best = min(sorted(evidence.values())[-3:], default=0.0)
     plain = [each for each in looks if evidence[each] >= best - AS_PLAIN]
-    shown = [each for each in looks if each in typed]
+    shown = [each.head_field for each in typed if each.head_field in looks]
     if shown and not 2 * len(set(shown) & set(plain)) > len(shown):
         plain = []
     style = HeadingStyle(language, usual_size, _common_look([looks[each] for each in {*plain, *shown}]))
@@ -284,6 +285,8 @@ def learn_headings(
     if len(heads) < 2:
         return style
     leading = _leading(paragraphs, heads)
+    if typed and not any(each.is_gloss_first for each in typed):
+        leading = 0
     starts = {max(0, head - leading) for head in heads}
     drops = [paragraphs[start].first.drop for start in starts if not paragraphs[start].first.at_top]
     gap = median(drops or [0.0])

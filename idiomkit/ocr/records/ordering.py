@@ -44,6 +44,11 @@ class Ordering:
         self._table_columns = _usual_columns(tables)
         self.has_header = any(table.has_header for table in tables)
 
+    def hold_to_usual_columns(self) -> None:
+        """Divide no page of a book in one column, though the few lines of its last may seem to have two."""
+        if self.columns == 1:
+            self._overrides = replace(self._overrides, columns=1)
+
     def _columns(self, body: list[Piece]) -> list[list[Piece]]:
         return columns_of(body, self._overrides, self.columns)
 

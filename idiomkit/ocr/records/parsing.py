@@ -1,29 +1,28 @@
 """Learning a book's record from some of its pages, and turning its pages into entries."""
 
-import re
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import fmean, mode
+from typing import Self
 
 from idiomkit.ocr.entries.blocks import MAX_ROWS
-from idiomkit.ocr.entries.proofed import HeadwordStyle, Pages, Parsed, proofed
-from idiomkit.ocr.entries.sense_style import learn_senses
+from idiomkit.ocr.entries.proofed import Pages, Parsed
 from idiomkit.ocr.overrides import Overrides
-from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.records.entries import Assigned, add_details, block_of, main_fields, rejoined
+from idiomkit.ocr.records.entries import Assigned, block_of
 from idiomkit.ocr.records.fields import Field, Paragraph, do_lines_hang, find_fields, is_full, paragraphs
 from idiomkit.ocr.records.headings import Record, headword_in, learn_headings, records_at
-from idiomkit.ocr.records.keys import MOST, Key, keyed_fields, learn_keys
+from idiomkit.ocr.records.keys import Key, keyed_fields, learn_keys
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.records.lines import TextLine
 from idiomkit.ocr.records.ordering import Ordering, View
 from idiomkit.ocr.records.roles import NEARLY_ALL, Role, judge_roles
+from idiomkit.ocr.records.style import RecordStyle
 from idiomkit.ocr.teaching.locating import Located, Typed, locate
 
 RARE = 0.12  # the share of records under which a way of setting them is none of the book's
-_DIVIDED = re.compile(r"[;‖/①-⓿❶-➓]|\b\d[.)] ")  # what stands between senses within a line
 
 NumberedLines = Iterable[tuple[int, list[TextLine]]]  # by page
 
@@ -43,10 +42,12 @@ class RecordParser:
     ) -> None:
         self.language, self._overrides, self.view = language, overrides, view
         self._ordering = Ordering(sample, language, overrides, view)
+        if typed:
+            self._ordering.hold_to_usual_columns()
         lines = {number: self._ordering.lines(number, page) for number, page in sample}
         every_line = [line for own in lines.values() for line in own]
         self._labels = Labels([line.cell for line in every_line], language)
-        self._hangs = not view.is_table and do_lines_hang(every_line, self._labels)
+        self.hangs = not view.is_table and do_lines_hang(every_line, self._labels)
 
         found, fields = self._fields(every_line)
         self.located = locate(typed, fields)
@@ -55,7 +56,7 @@ class RecordParser:
             self._ordering.headword_column = mode(each.under for each in typed_heads)
             lines = {number: self._ordering.lines(number, page) for number, page in sample}
             self.located = locate(typed, self._fields([line for own in lines.values() for line in own])[1])
-        self._headings = learn_headings(found, [] if view.is_table else fields, language, typed_heads)
+        self._headings = learn_headings(found, [] if view.is_table else fields, language, self.located)
         self.has_header = self._ordering.has_header
         self.heads_open_lines = bool(self._headings.look.get("opens paragraph"))
         self.sample = list(self._records(lines.items()))
@@ -75,30 +76,26 @@ class RecordParser:
         self.named_share = fmean([any(map(_is_named, own)) for own in assigned] or [0])
         set_apart = sum(any(map(_is_set_apart, pairwise(own))) for own in assigned)
         self.set_apart_share = set_apart / len(records) if set_apart > 1 else 0.0  # once is no convention
-        self._learn_glosses(assigned)
-        several = sum(sum(role == "gloss" for role, _ in own) > 1 for own in assigned)
-        glosses = (each.text for own in assigned for role, each in own if role == "gloss")
-        divided = sum(bool(_DIVIDED.search(text)) for text in glosses)
-        self._has_a_sense_a_line = several > divided
+        self._assigned = assigned
+        self._set_style(self._overrides)
 
-    def _learn_glosses(self, records: Sequence[Assigned]) -> None:
-        entries = [main_fields(assigned, self.language) for assigned in records]
-        glosses = [gloss for each in entries for gloss in (each.gloss, *each.further_glosses)]
-        self._senses = learn_senses(glosses, self._overrides, by_line=False)
-        sounding = sum(pinyin.likeness(each.names.form, each.romanised) > pinyin.FITS for each in entries)
-        self._headwords = HeadwordStyle.of(
-            entries, pinyin=self.language == "zh" and sounding > MOST * len(entries)
-        )
+    def _set_style(self, overrides: Overrides) -> None:
+        self._style = RecordStyle(self._assigned, self.language, overrides, hangs=self.hangs)
         self.conventions = {
             "layout": "table" if self.view.is_table else "entries",
             "columns": str(self._ordering.columns),
             "fields": ",".join(role for role in self.shares if role != "number"),
-            "senses": ",".join(self._senses.dividers),
-            "examples": self._senses.examples,
+            **self._style.conventions,
         }
 
+    def restyled(self, overrides: Overrides) -> Self:
+        """This parser, with other ways of dividing senses and keeping remarks."""
+        other = copy.copy(self)
+        other._set_style(overrides)
+        return other
+
     def _fields(self, lines: Sequence[TextLine]) -> tuple[list[Paragraph], list[Field]]:
-        found = paragraphs(lines, self._labels, hangs=self._hangs)
+        found = paragraphs(lines, self._labels, hangs=self.hangs)
         return found, find_fields(found, self._labels, self.language)
 
     def _divided(self, lines: Sequence[TextLine]) -> list[Record]:
@@ -146,23 +143,13 @@ class RecordParser:
             assigned.append(("note" if is_further and self._recurring[each.text] > 1 else role, each))
         return assigned
 
-    def entry(self, own: Sequence[Paragraph], assigned: Assigned) -> Parsed:
-        found = main_fields(assigned if self._has_a_sense_a_line else rejoined(assigned), self.language)
-        block = block_of(own, starts=True)
-        glosses = (each for role, each in assigned if role == "gloss")
-        block.other_fields = set(block.cells) - {glyph.cell for each in glosses for glyph in each.glyphs}
-        entry = proofed(block, found, self._headwords, self._senses)
-        if entry.headword:
-            add_details(entry, assigned, self.language)
-        return entry
-
     def parse(self, pages: Pages) -> Iterator[Parsed]:
         for record in self.records(pages):
             if record.head is None:
                 yield Parsed(block_of(record.paragraphs, starts=False))
                 continue
             assigned = self._with_roles(self.keyed(record))
-            entry = self.entry(record.paragraphs, _with_a_gloss(assigned))
+            entry = self._style.entry(record.paragraphs, _with_a_gloss(assigned))
             entry.block.warnings += self._warnings(assigned)
             yield entry
 
@@ -173,8 +160,8 @@ class RecordParser:
         if not glosses:
             yield "the translation is not set as in the other entries"
         elif (
-            self._has_a_sense_a_line
-            and not self._hangs
+            self._style.has_a_sense_a_line
+            and not self.hangs
             and any(glyph.char == "\n" for each in glosses for glyph in each.glyphs)
         ):
             yield "a line of the translation is full, so the next may be a sense of its own"

@@ -109,6 +109,9 @@ class Table:
         cuts = [gutter.cut for gutter in gutters(pieces, CROSSING)]
         rows = in_rows([*above, *pieces])
         depth, names = _header(rows, cuts)
+        known_names = {column.name for column in known if not column.name.isdigit()}
+        if known_names and known_names.isdisjoint(names):  # a row that happens to have a word such as "back"
+            depth, names = 0, [""] * len(names)
         top = {piece for row in rows[:depth] for piece in row}
         self.titles = [piece for row in rows[: max(0, depth - 1)] for piece in row if piece not in above]
         parts = divided([piece for piece in pieces if piece not in top], cuts)

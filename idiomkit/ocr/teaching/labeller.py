@@ -4,114 +4,41 @@ It sees each word with its neighbours, its place, and the field that the record 
 follow that parser where the examples agree with it, and overrule it where they do not.
 """
 
+import copy
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from pathlib import Path
-from typing import NamedTuple
-
-import pycrfsuite
+from typing import Self
 
 from idiomkit.ocr.entries.proofed import Pages, Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.entries import block_of
-from idiomkit.ocr.records.fields import SPACED, Field
-from idiomkit.ocr.records.headings import Record
-from idiomkit.ocr.records.keys import Key
+from idiomkit.ocr.records.fields import Field, Paragraph
 from idiomkit.ocr.records.parsing import RecordParser
 from idiomkit.ocr.records.roles import Role
-from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_idiom, shape
+from idiomkit.ocr.records.style import RecordStyle
+from idiomkit.ocr.scripts import CJK, shape
+from idiomkit.ocr.teaching.crf import Crf, Labelled
+from idiomkit.ocr.teaching.features import Features, Stretch, Token, stretches
 from idiomkit.ocr.teaching.locating import Located
 
 HEADWORD, GLOSS, OTHER = "headword", "gloss", "other"
-_TRAINING = {"c1": 0.02, "c2": 0.1, "max_iterations": 60}
-SURE = 0.9  # the probability of a record's labels from which the labeller learns from them in turn
-MOST_SELF_TAUGHT = 40  # records
-ADJACENT = 4  # records; typed entries that are never further apart follow each other in the book
+SURE = 0.9  # the probability of a stretch's labels from which the labeller learns from them in turn
+MOST_SELF_TAUGHT = 40  # stretches
+ADJACENT = 4  # stretches; typed entries that are never further apart follow each other in the book
 FOLDS = 5
-_TOKEN = re.compile(rf"{CJK}+|{LATIN_WORD.pattern}|\d+|\S")
+_MARKS = re.compile(r"[(\"']*$")
+_NUMBER_AND_MARKS = re.compile(rf"(?:\(?1[.)]\s|[①❶]\s?)?{_MARKS.pattern}")
+_SECOND_NUMBER = re.compile(r"\s\(?2[.)]\s|[②❷]")
 
-Labelled = tuple[list[dict[str, float]], list[str]]  # a record's features and labels, by token
 Part = tuple[Role | None, Field]
+Tagged = tuple[Stretch, Sequence[str]]
+Gathered = tuple[list[Paragraph], list[Part]]  # an entry, or without a headword a stray passage
 
 
-class _Token(NamedTuple):
-    field: Field
-    key: Key | None
-    role: Role | None  # of its field, by the record parser
-    start: int
-    end: int
-
-    @property
-    def glyphs(self) -> list[Glyph]:
-        return self.field.glyphs[self.start : self.end]
-
-
-def _tokens(record: Record, parser: RecordParser) -> list[_Token]:
-    fields: list[tuple[Key | None, Role | None, Field]] = [(None, None, each) for each in record.fields]
-    if record.head:
-        fields = [(key, parser.role_of(key), each) for key, each in parser.keyed(record)]
-    return [
-        _Token(each, key, role, *match.span())
-        for key, role, each in fields
-        for match in _TOKEN.finditer(shape(text_of(each.glyphs)))
-    ]
-
-
-def _latin_class(word: str) -> str:
-    score = englishness(word)
-    if score > 0.3:
-        return "english"
-    return "short" if score > 0 else "foreign"
-
-
-def _word_class(text: str) -> str:
-    if CJK in shape(text):
-        if is_idiom(text):
-            return "idiom"
-        return "long cjk" if len(text) > 4 else "cjk"
-    if not text[0].isalpha():
-        return "number" if text[0].isnumeric() else text
-    kind = _latin_class(text)
-    return kind.capitalize() if text[0].isupper() else kind
-
-
-def _features(tokens: Sequence[_Token]) -> list[dict[str, float]]:
-    texts = [text_of(token.glyphs) for token in tokens]
-    classes = ["start", "start", *map(_word_class, texts), "end", "end"]
-    found, last_mark, depth = [], "", 0
-    for place, (token, text) in enumerate(zip(tokens, texts, strict=True)):
-        first, own = token.glyphs[0], classes[place + 2]
-        last_mark = last_mark if token.start else ""
-        depth = max(0, (depth if token.start else 0) + (text in "([") - (text in ")]"))
-        names = [
-            f"class {own}",
-            f"script {token.field.script}",
-            f"key {token.key}",
-            f"role {token.role}",
-            f"role {token.role} {own.lower()}",
-            f"label {token.field.label or token.field.under}",
-            f"after mark {last_mark} {token.role}",
-            f"italic {first.italic}",
-            f"in brackets {depth > 0} {token.role}",
-            f"opens field {not token.start} {token.field.opens_paragraph} {token.field.script}",
-            *(f"{step} {classes[place + 2 + step]}" for step in (-2, -1, 1, 2)),
-            f"pair {classes[place + 1]} {own}",
-            f"word {text.lower()}",
-        ]
-        if first is first.cell.glyphs[0]:
-            line = token.field.paragraph.first
-            names.append(
-                f"opens line {round(first.cell.indent / 2)} {line.drop > SPACED} {token.field.script}"
-            )
-        found.append(dict.fromkeys(names, 1.0))
-        last_mark = last_mark if text[0].isalnum() or text in ",'-()" else text
-    return found
-
-
-def _typed_labels(tokens: Sequence[_Token], examples: Sequence[Located]) -> list[str]:
+def _typed_labels(tokens: Sequence[Token], examples: Sequence[Located]) -> list[str]:
     heads = {glyph for each in examples for glyph in each.head}
     glosses = {glyph for each in examples for glyph in each.gloss}
     labels = []
@@ -125,17 +52,8 @@ def _typed_labels(tokens: Sequence[_Token], examples: Sequence[Located]) -> list
     return labels
 
 
-def _train(records: Iterable[Labelled]) -> bytes:
-    trainer = pycrfsuite.Trainer(params=_TRAINING, verbose=False)
-    for features, labels in records:
-        trainer.append(features, labels)
-    with tempfile.TemporaryDirectory() as folder:
-        trainer.train(model := str(Path(folder) / "model"))
-        return Path(model).read_bytes()
-
-
-def _parts(tokens: Sequence[_Token], labels: Sequence[str]) -> Iterator[Part]:
-    """The record's fields, divided where the label changes. Other text keeps any lesser role it had."""
+def _parts(tokens: Sequence[Token], labels: Sequence[str]) -> Iterator[Part]:
+    """The fields, divided where the label changes. Other text keeps any lesser role it had."""
     for (field, label), run in groupby(
         zip(tokens, labels, strict=True), lambda pair: (pair[0].field, pair[1])
     ):
@@ -143,7 +61,8 @@ def _parts(tokens: Sequence[_Token], labels: Sequence[str]) -> Iterator[Part]:
         part = field.part(own[0].start, own[-1].end)
         if label == GLOSS:  # with the marks that close it, which a typed text is not matched by
             closing = re.match(r"[.!?)\"']*", text_of(field.glyphs[own[-1].end :]))
-            opening = re.search(r"[(\"']*$", text_of(field.glyphs[: own[0].start]))
+            marks = _NUMBER_AND_MARKS if _SECOND_NUMBER.search(field.text) else _MARKS
+            opening = marks.search(text_of(field.glyphs[: own[0].start]))
             assert closing and opening
             yield "gloss", field.part(opening.start(), own[-1].end + closing.end())
         elif label == HEADWORD and CJK in shape(part.text):
@@ -152,115 +71,153 @@ def _parts(tokens: Sequence[_Token], labels: Sequence[str]) -> Iterator[Part]:
             yield "note" if own[0].role in ("headword", "gloss", None) else own[0].role, part
 
 
+def _with_one_gloss(parts: Sequence[Part]) -> list[Part]:
+    """Neighbouring parts of the translation are one text, where only marks divide the book's senses."""
+    joined: list[Part] = []
+    for role, part in parts:
+        if role == "gloss" and joined and joined[-1][0] == "gloss" and not part.label:
+            start = joined[-1][1]
+            joined[-1] = role, replace(start, glyphs=[*start.glyphs, Glyph("\n"), *part.glyphs])
+        else:
+            joined.append((role, part))
+    return joined
+
+
 class Labeller:
     name = "labeller"
 
-    def __init__(self, parser: RecordParser, checked_pages: Iterable[int] = ()) -> None:
-        """On `checked_pages` every entry was typed, so that all other text there is none."""
-        self._parser, self._examples = parser, parser.located
-        self.conventions = parser.conventions
-        self._tokens = [_tokens(record, parser) for record in parser.sample]
-        self._features = [_features(tokens) for tokens in self._tokens]
-        self._labels = [_typed_labels(tokens, self._examples) for tokens in self._tokens]
-        self._taught = self._taught_records(set(checked_pages))
-        places = {
-            glyph: (number, place)
-            for number, own in enumerate(self._tokens)
-            for place, token in enumerate(own)
-            for glyph in token.glyphs
-        }
-        first = sum(
-            places.get(each.senses[0][0], (0, 0)) < places.get(each.head[0], (0, 0))
-            for each in self._examples
+    def __init__(self, parser: RecordParser, overrides: Overrides, checked: Collection[int] = ()) -> None:
+        """On `checked` pages every entry was typed, so that all other text there is none."""
+        self._parser, examples = parser, parser.located
+        self._sample = [each for each in stretches(parser.sample, parser) if each.tokens]
+        self._labels = [_typed_labels(each.tokens, examples) for each in self._sample]
+        self._gloss_first = 2 * sum(each.is_gloss_first for each in examples) > len(examples)
+        wanted = (
+            token.text
+            for each, labels in zip(self._sample, self._labels, strict=True)
+            for token, label in zip(each.tokens, labels, strict=True)
+            if label != OTHER
         )
-        self._gloss_first = 2 * first > len(self._examples)
-        self._tagger = pycrfsuite.Tagger()
-        self._learn(self._taught)
-        self._learn(self._taught, self._self_taught())
+        self._extract = Features(self._sample, set(wanted))
+        self._features = [self._extract.of(each.tokens) for each in self._sample]
+        self._taught = self._taught_stretches(checked)
+        self._crf = Crf(self._taught.values())
+        self._crf = Crf([*self._taught.values(), *self._self_taught()])
+        self._held_out = self._labels_held_out()
+        tagged = zip(self._sample, map(self._crf.labels, self._features), strict=True)
+        self._records = [parts for _, parts in self._gathered(tagged) if _has(parts, "headword")]
+        self._set_style(overrides)
 
-    def _taught_records(self, checked_pages: set[int]) -> list[int]:
+    def _set_style(self, overrides: Overrides) -> None:
+        """What it labels as a translation has no example in it."""
+        overrides = replace(overrides, examples="none")
+        self._style = RecordStyle(self._records, self._parser.language, overrides, hangs=self._parser.hangs)
+        self.conventions = self._parser.conventions | {"senses": self._style.conventions["senses"]}
+
+    def restyled(self, overrides: Overrides) -> Self:
+        other = copy.copy(self)
+        other._set_style(overrides)
+        return other
+
+    def _taught_stretches(self, checked: Collection[int]) -> dict[int, Labelled]:
+        """Where translations come first, the first and the last have a part of an entry that is untyped."""
         typed = [number for number, labels in enumerate(self._labels) if set(labels) - {OTHER}]
         if typed and all(later - earlier <= ADJACENT for earlier, later in pairwise(typed)):
             typed = list(range(typed[0], typed[-1] + 1))
-        pages = (record.paragraphs[0].first.cell.page for record in self._parser.sample)
-        checked = (number for number, page in enumerate(pages) if page in checked_pages)
-        return [number for number in sorted({*typed, *checked}) if self._tokens[number]]
-
-    def _learn(self, taught: Iterable[int], more: Iterable[Labelled] = ()) -> None:
-        self._model = _train([*((self._features[each], self._labels[each]) for each in taught), *more])
-        self._tagger.open_inmemory(self._model)
+        taught = {}
+        for number, (stretch, labels) in enumerate(zip(self._sample, self._labels, strict=True)):
+            is_checked = all(token.page in checked for token in stretch.tokens)
+            if number not in typed and not (is_checked and typed and typed[0] < number < typed[-1]):
+                continue
+            start, end = 0, len(labels)
+            if self._gloss_first and HEADWORD not in labels and number - 1 not in typed:
+                start = min(_second_field(stretch.tokens), labels.index(GLOSS) if GLOSS in labels else 0)
+            if self._gloss_first and GLOSS not in labels and number + 1 not in typed:
+                end = _second_field(stretch.tokens)
+            taught[number] = self._features[number][start:end], labels[start:end]
+        return taught
 
     def _self_taught(self) -> list[Labelled]:
-        sure = []
+        sure: list[Labelled] = []
         for number, features in enumerate(self._features):
-            if features and number not in self._taught:
-                labels = self._tagger.tag(features)
-                if {HEADWORD, GLOSS} <= set(labels) and self._tagger.probability(labels) > SURE:
+            if number not in self._taught and len(sure) < MOST_SELF_TAUGHT:
+                labels = self._crf.labels(features)
+                if {HEADWORD, GLOSS} <= set(labels) and self._crf.probability(features, labels) > SURE:
                     sure.append((features, labels))
-        return sure[:MOST_SELF_TAUGHT]
+        return sure
+
+    def _labels_held_out(self) -> list[Tagged]:
+        numbers = list(self._taught)
+        folds = min(FOLDS, len(numbers))
+        labels: dict[int, list[str]] = {}
+        for fold in range(folds if folds > 1 else 0):
+            left_out = numbers[fold::folds]
+            crf = Crf(labelled for number, labelled in self._taught.items() if number not in left_out)
+            labels |= {number: crf.labels(self._features[number]) for number in left_out}
+        return [(self._sample[number], labels[number]) for number in sorted(labels)]
 
     def held_out(self) -> list[Parsed]:
         """The taught entries as they are read when each was not learnt from, which is how others will be."""
-        model, folds = self._model, min(FOLDS, len(self._taught))
-        labels: dict[int, list[str]] = {}
-        for fold in range(folds if folds > 1 else 0):
-            left_out = self._taught[fold::folds]
-            self._learn(each for each in self._taught if each not in left_out)
-            labels |= {each: self._tagger.tag(self._features[each]) for each in left_out}
-        self._model = model
-        self._tagger.open_inmemory(model)
-        return list(
-            self._entries(
-                (self._parser.sample[each], self._tokens[each], labels[each]) for each in sorted(labels)
-            )
-        )
+        return [self._entry(*each) for each in self._gathered(self._held_out)]
 
     def parse(self, pages: Pages) -> Iterator[Parsed]:
-        tokenised = ((record, _tokens(record, self._parser)) for record in self._parser.records(pages))
-        return self._entries(
-            (record, tokens, self._tagger.tag(_features(tokens))) for record, tokens in tokenised
-        )
+        found = stretches(self._parser.records(pages), self._parser)
+        tagged = ((each, self._crf.labels(self._extract.of(each.tokens))) for each in found)
+        return (self._entry(*each) for each in self._gathered(tagged))
 
-    def _entries(self, records: Iterable[tuple[Record, list[_Token], list[str]]]) -> Iterator[Parsed]:
-        """A record with no headword belongs to the entry before it, unless it is far off or empty."""
+    def _gathered(self, tagged: Iterable[Tagged]) -> Iterator[Gathered]:
+        """The parts of each entry, with their paragraphs and any that have only a label or a mark."""
+        paragraphs: list[Paragraph] = []
         entry: list[Part] = []
-        for record, tokens, labels in records:
-            parts = list(_parts(tokens, labels))
-            roles = {role for role, _ in parts}
-            if entry and (not parts or not self._goes_on(entry, parts[0][1], roles)):
-                yield self._entry(entry)
-                entry = []
-            if not parts:
-                yield Parsed(block_of(record.paragraphs, starts=False))
-            for role, part in parts:
-                if self._starts_another(entry, role, part):
-                    yield self._entry(entry)
-                    entry = []
-                if role == "headword" and entry and entry[-1][0] == "headword":
-                    entry[-1] = role, replace(entry[-1][1], glyphs=entry[-1][1].glyphs + part.glyphs)
-                else:
-                    entry.append((role, part))
-        if entry:
-            yield self._entry(entry)
-
-    def _goes_on(self, entry: Sequence[Part], first: Field, roles: set[Role | None]) -> bool:
-        had = {role for role, _ in entry}
-        is_near = first.glyphs[0].cell.page - entry[-1][1].glyphs[0].cell.page in (0, 1)
-        if self._gloss_first and "headword" not in had:
-            return is_near and "gloss" in had and "gloss" not in roles
-        is_stray = first.paragraph.first.is_stray or (self._gloss_first and "gloss" in roles)
-        return is_near and "headword" not in roles and not is_stray
+        for stretch, labels in tagged:
+            parts = list(_parts(stretch.tokens, labels))
+            if paragraphs and _stands_apart(stretch.paragraphs[0], paragraphs[-1]):
+                yield paragraphs, entry
+                paragraphs, entry = [], []
+            for paragraph in stretch.paragraphs:
+                own = [part for part in parts if part[1].paragraph is paragraph]
+                for role, part in own:
+                    if self._starts_another(entry, role, part):
+                        yield paragraphs, entry
+                        paragraphs, entry = [], []
+                    if paragraph not in paragraphs[-1:]:
+                        paragraphs.append(paragraph)
+                    if role == "headword" and entry and entry[-1][0] == "headword":
+                        entry[-1] = role, replace(entry[-1][1], glyphs=entry[-1][1].glyphs + part.glyphs)
+                    else:
+                        entry.append((role, part))
+                if not own:
+                    paragraphs.append(paragraph)
+        if paragraphs:
+            yield paragraphs, entry
 
     def _starts_another(self, entry: Sequence[Part], role: Role | None, part: Field) -> bool:
-        had = [own for own, _ in entry]
-        if "headword" not in had:
+        if not entry:
             return False
+        last_role, last = entry[-1]
+        if not _has(entry, "headword"):
+            opening = "gloss" if self._gloss_first else "headword"
+            return role == opening and not _has(entry, opening) and last.paragraph is not part.paragraph
         if role == "headword":
-            return had[-1] != "headword" or part.paragraph is not entry[-1][1].paragraph
-        return role == "gloss" and self._gloss_first and "gloss" in had[: had.index("headword")]
+            return last_role != "headword" or part.paragraph is not last.paragraph
+        return role == "gloss" and self._gloss_first
 
-    def _entry(self, parts: Sequence[Part]) -> Parsed:
-        paragraphs = list(dict.fromkeys(part.paragraph for _, part in parts))
-        if all(role != "headword" for role, _ in parts):
+    def _entry(self, paragraphs: Sequence[Paragraph], parts: Sequence[Part]) -> Parsed:
+        if not _has(parts, "headword"):
             return Parsed(block_of(paragraphs, starts=False))
-        return self._parser.entry(paragraphs, parts)
+        if not self._style.has_a_sense_a_line:
+            parts = _with_one_gloss(parts)
+        return self._style.entry(paragraphs, parts)
+
+
+def _has(parts: Sequence[Part], role: Role) -> bool:
+    return any(own == role for own, _ in parts)
+
+
+def _second_field(tokens: Sequence[Token]) -> int:
+    return next((at for at, token in enumerate(tokens) if token.field is not tokens[0].field), len(tokens))
+
+
+def _stands_apart(paragraph: Paragraph, before: Paragraph) -> bool:
+    is_near = paragraph.first.cell.page - before.lines[-1].cell.page in (0, 1)
+    return not is_near or paragraph.first.is_stray != before.first.is_stray

@@ -30,6 +30,7 @@ class Located:
     senses: list[list[Glyph]]  # those that were found
     between: list[str]  # what is printed between each two of them
     gloss: set[Glyph]  # the senses, with any marks and remarks between them
+    is_gloss_first: bool
 
 
 class _Span(NamedTuple):
@@ -127,7 +128,8 @@ def _located(text: _Text, typed: TypedEntry, page: int) -> Located | None:
     wordless = [gap for gap in gaps if not re.search(r"[^\W\d①-⓿❶-➓]{2}", _REMARK.sub("", text_of(gap)))]
     gloss = {glyph for part in (*senses, *wordless) for glyph in part}
     head_field = text.fields[text.places[head.start]]
-    return Located(typed, text.glyphs_of(head), head_field, senses, [*map(text_of, wordless)], gloss)
+    between, is_gloss_first = [*map(text_of, wordless)], spans[0].start < head.start
+    return Located(typed, text.glyphs_of(head), head_field, senses, between, gloss, is_gloss_first)
 
 
 def locate(typed: Typed, fields: Sequence[Field]) -> list[Located]:
