@@ -2,7 +2,7 @@
 
     python benchmarks/fit_quality.py
 
-It needs the `models` extra, and rewrites idiomkit/stats/quality/scoring/weights.json.
+It needs the `models` extra, and rewrites idiomkit/evaluation/scoring/weights.json.
 """
 
 import json
@@ -17,14 +17,14 @@ from sklearn.linear_model import LogisticRegression
 
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.stats.quality.items import Rendering
-from idiomkit.stats.quality.scoring import weights
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import WORD
-from idiomkit.stats.quality.scoring.scorer import IN_SENTENCE, examine_rendering
-from idiomkit.stats.quality.scoring.spans import word_signals
-from idiomkit.stats.quality.scoring.weights import Linear, Weights
-from idiomkit.stats.quality.sentences import from_corpus
+from idiomkit.evaluation.items import Rendering
+from idiomkit.evaluation.scoring import weights
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import WORD
+from idiomkit.evaluation.scoring.scorer import IN_SENTENCE, examine_rendering
+from idiomkit.evaluation.scoring.spans import word_signals
+from idiomkit.evaluation.scoring.weights import Linear, Weights
+from idiomkit.evaluation.sentences import from_corpus
 
 LABELLED = SHARED / "data/quality"
 WMT22 = SHARED / "data/corpora/wmt22/generaltest2022.zh-en"

@@ -15,9 +15,9 @@ from sacrebleu import sentence_chrf
 import idiomkit
 from idiomkit._bootstrap import middle_95
 from idiomkit.dataset.catalogue import load_catalogue
-from idiomkit.stats.quality.items import Context, Rendering
-from idiomkit.stats.quality.scoring.meaning import dictionary_translations
-from idiomkit.stats.quality.scoring.scorer import Scorer
+from idiomkit.evaluation.items import Context, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import Scorer
 
 GOOD_RATING = 3.5  # of 5, as the annotators' mean
 FLAGS_FOR_BAD = 2  # of three raters

@@ -17,9 +17,9 @@ from fit_quality import TARGETS, encoder, fit, idioms_by_form, in_span, labelled
 from sklearn.metrics import f1_score, roc_auc_score
 
 from idiomkit._bootstrap import middle_95, resampled_weights
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import Words
-from idiomkit.stats.quality.scoring.scorer import examine_rendering, label_rendering
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import Words
+from idiomkit.evaluation.scoring.scorer import examine_rendering, label_rendering
 
 FOLDS = 5
 DELETED = "Sentences whose labelled span is deleted"

@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from idiomkit.dataset.search.lookup import lookup
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.dataset.validation import check
+    from idiomkit.evaluation.changes import diff
+    from idiomkit.evaluation.evaluating import evaluate
     from idiomkit.formats.exporting import export
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.report.page import write_report
-    from idiomkit.stats.petci.changes import diff
     from idiomkit.stats.petci.summary import statistics
     from idiomkit.stats.poi.counting import count_in_corpora
-    from idiomkit.stats.quality.evaluation import evaluate
     from idiomkit.stats.records import IdiomRecord, TranslationRecord, idiom_records, translation_records
 
 _MODULES = {
@@ -41,8 +41,8 @@ _MODULES = {
     "correct": "curation.corrections.texts",
     "count_in_corpora": "stats.poi.counting",
     "create_dataset": "dataset.create",
-    "diff": "stats.petci.changes",
-    "evaluate": "stats.quality.evaluation",
+    "diff": "evaluation.changes",
+    "evaluate": "evaluation.evaluating",
     "export": "formats.exporting",
     "idiom_records": "stats.records",
     "import_file": "curation.importing",

@@ -18,7 +18,7 @@ from idiomkit.cli._shared import (
 )
 
 if TYPE_CHECKING:
-    from idiomkit.stats.petci.changes import Comparison
+    from idiomkit.evaluation.changes import Comparison
 
 _SCREENFUL = 10  # after more changes than this, the opening verdict has scrolled away
 
@@ -62,8 +62,8 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
             show("\t".join([each.id, each.method, state, *[each.target] * (each.target != "en")]))
         return
 
+    from idiomkit.evaluation.changes import diff
     from idiomkit.report.quality.changes_page import write_changes
-    from idiomkit.stats.petci.changes import diff
 
     if output:
         refuse_own(output)

@@ -22,9 +22,9 @@ from idiomkit.cli._shared import (
 
 if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
-    from idiomkit.stats.quality.evaluation import Evaluation
-    from idiomkit.stats.quality.items import Item
-    from idiomkit.stats.quality.scoring.judge import Job, Judge
+    from idiomkit.evaluation.evaluating import Evaluation
+    from idiomkit.evaluation.items import Item
+    from idiomkit.evaluation.scoring.judge import Job, Judge
 
 LABELS = ["good", "literal", "pinyin", "omitted", "wrong"]
 
@@ -86,14 +86,14 @@ def command(
     dataset = open_dataset()
     if only_sentences:
         from idiomkit.dataset.corpus_records import read_test_set
-        from idiomkit.stats.quality.sentences import distinct_lines
+        from idiomkit.evaluation.sentences import distinct_lines
 
         if not options["test_set"]:
             raise click.UsageError("--sentences prints a test set. Name it with --test-set.")
         show("\n".join(distinct_lines(read_test_set(dataset, options["test_set"])).values()))
         return
 
-    from idiomkit.stats.quality.evaluation import evaluate
+    from idiomkit.evaluation.evaluating import evaluate
 
     chosen = {name: options[name] for name in signature(evaluate).parameters if name in options}
     if scorer == "llm" or options["model"]:
@@ -122,7 +122,7 @@ def command(
 def _judge(dataset: Dataset, scorer: str | None, options: dict[str, Any]) -> Judge:
     from idiomkit.cli._llm_options import settings_from
     from idiomkit.cli._llm_output import carry_out
-    from idiomkit.stats.quality.scoring.judge import Judge
+    from idiomkit.evaluation.scoring.judge import Judge
 
     if scorer not in (None, "llm") or not options["model"]:
         raise click.UsageError("--scorer llm and --model NAME go together.")

@@ -9,8 +9,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable, number
-from idiomkit.stats.petci.changes import KINDS, Comparison, IdiomChange
 from idiomkit.stats.petci.measures import MEASURES
 
 _VIEWS = {

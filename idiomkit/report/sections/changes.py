@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from idiomkit.dataset.catalogue import snapshots_by_age
+from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, diff
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell
-from idiomkit.stats.petci.changes import KINDS, Comparison, IdiomChange, diff
 
 _TERMS = {
     "Lost": "A finished refresh or an import has no answer for the idiom, which keeps its older one.",

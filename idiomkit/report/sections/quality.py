@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from idiomkit._plural import counted
+from idiomkit.evaluation.comparing import Paired
+from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
+from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.summary import BANDS, SystemResult
 from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, interval, label, listed
 from idiomkit.stats.petci.measures import Figure
-from idiomkit.stats.quality.comparing import Paired
-from idiomkit.stats.quality.evaluation import Evaluation, evaluate_catalogue
-from idiomkit.stats.quality.items import LABELS, Item
-from idiomkit.stats.quality.summary import BANDS, SystemResult
 
 _LABELS = {
     "Good": "A reader gets the idiom's meaning. Every other label is an error.",

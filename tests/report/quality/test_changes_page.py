@@ -1,4 +1,4 @@
-from tests.stats.petci.test_changes import store
+from tests.evaluation.test_changes import store
 
 MARKUP = "<img src=x onerror='window.ran = 1'>"
 CHANGES = {  # gold, before and after

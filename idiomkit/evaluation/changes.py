@@ -16,15 +16,15 @@ from idiomkit.dataset.records import RESULTS, Snapshot
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError
+from idiomkit.evaluation.comparing import Paired, compare_systems
+from idiomkit.evaluation.copying import find_copying
+from idiomkit.evaluation.evaluating import bare_renderings, caveats
+from idiomkit.evaluation.items import Item, Label, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages.targets import target_code, target_name
 from idiomkit.stats.petci.measures import MEASURES, Subset, subsets_of
 from idiomkit.stats.petci.observations import MACHINE, observe
-from idiomkit.stats.quality.comparing import Paired, compare_systems
-from idiomkit.stats.quality.copying import find_copying
-from idiomkit.stats.quality.evaluation import bare_renderings, caveats
-from idiomkit.stats.quality.items import Item, Label, Rendering
-from idiomkit.stats.quality.scoring.meaning import dictionary_translations
-from idiomkit.stats.quality.scoring.scorer import Scorer
 
 _SCORER = Scorer()
 KINDS = ("changed", "added", "lost")

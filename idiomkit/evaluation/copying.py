@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from idiomkit._plural import counted
-from idiomkit.stats.quality.comparing import percent
-from idiomkit.stats.quality.items import Item, Rendering
-from idiomkit.stats.quality.scoring.meaning import dictionary_translations
-from idiomkit.stats.quality.scoring.phrases import Phrase
+from idiomkit.evaluation.comparing import percent
+from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.phrases import Phrase
 
 _MARKER = "(idiom"  # CC-CEDICT's
 _LONG = 7  # words; two translators seldom agree on so many

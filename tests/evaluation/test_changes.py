@@ -5,7 +5,7 @@ import pytest
 
 import idiomkit
 from idiomkit.dataset.records import RESULTS, Result, Snapshot
-from tests.stats.quality.conftest import IDIOMS
+from tests.evaluation.conftest import IDIOMS
 
 
 def store(dataset, date, answers, engine="deepl", **state):

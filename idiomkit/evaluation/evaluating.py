@@ -14,15 +14,15 @@ from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
+from idiomkit.evaluation import sentences
+from idiomkit.evaluation.comparing import Paired, compare_systems
+from idiomkit.evaluation.copying import Copying, find_copying
+from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
+from idiomkit.evaluation.summary import SystemResult, UsualMetrics, frequency_bands, summarise
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code, target_name
-from idiomkit.stats.quality import sentences
-from idiomkit.stats.quality.comparing import Paired, compare_systems
-from idiomkit.stats.quality.copying import Copying, find_copying
-from idiomkit.stats.quality.items import Item, Rendering
-from idiomkit.stats.quality.scoring.meaning import dictionary_translations
-from idiomkit.stats.quality.scoring.scorer import ModelScorer, Scorer
-from idiomkit.stats.quality.summary import SystemResult, UsualMetrics, frequency_bands, summarise
 
 _SCORERS = {"default": Scorer(), "model": ModelScorer()}
 

@@ -6,8 +6,8 @@ import sacrebleu
 
 import idiomkit
 from idiomkit.dataset.records import ENTRIES, Entry, Source
-from tests.stats.petci.test_changes import store
-from tests.stats.quality.conftest import IDIOMS
+from tests.evaluation.conftest import IDIOMS
+from tests.evaluation.test_changes import store
 
 
 def test_the_engines_are_scored_and_compared(engines, evaluated, run):

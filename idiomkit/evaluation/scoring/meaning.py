@@ -8,11 +8,11 @@ import numpy as np
 
 from idiomkit.cleaning.rules import clean
 from idiomkit.dataset.catalogue import Idiom
+from idiomkit.evaluation.scoring.phrases import WORD, Phrase, Words, content_words, unit
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import glosses
 from idiomkit.languages.lexicon import chinese_words
 from idiomkit.languages.targets import is_english
-from idiomkit.stats.quality.scoring.phrases import WORD, Phrase, Words, content_words, unit
 
 _BETWEEN_SENSES = re.compile(r";| [-–—/] ")
 

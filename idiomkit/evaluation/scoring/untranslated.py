@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import WORD
 from idiomkit.languages import chinese, pinyin
 from idiomkit.languages.english import is_word
 from idiomkit.languages.script import fold, is_cjk
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import WORD
 
 _CJK_TARGETS = ("zh", "ja", "ko", "yue")  # they may rightly keep an idiom's characters
 _is_pinyin = lru_cache(maxsize=50_000)(pinyin.is_pinyin)

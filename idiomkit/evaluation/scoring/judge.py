@@ -12,11 +12,11 @@ from idiomkit.chat.request import said
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import NO_SCORE, BadReply, check_refusal
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.evaluation.items import LABELS, Item, Label, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import target_name
-from idiomkit.stats.quality.items import LABELS, Item, Label, Rendering
-from idiomkit.stats.quality.scoring.meaning import dictionary_translations
-from idiomkit.stats.quality.scoring.scorer import Scorer
 
 _PROMPT = """\
 Judge how a translation into {target} renders a {language} idiom.

@@ -12,10 +12,10 @@ from idiomkit.dataset.records import SENTENCE_RESULTS
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
+from idiomkit.evaluation.items import Context, Rendering
 from idiomkit.languages.targets import target_name
 from idiomkit.stats.poi.reading import blocks
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
-from idiomkit.stats.quality.items import Context, Rendering
 
 File = str | os.PathLike[str]
 MAX_LINE_CHARS = 20_000

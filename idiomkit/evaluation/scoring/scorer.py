@@ -11,15 +11,15 @@ import numpy as np
 from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.rules import clean
 from idiomkit.errors import UsageError
+from idiomkit.evaluation.items import Item, Label, Rendering
+from idiomkit.evaluation.scoring.meaning import Meaning, commonness
+from idiomkit.evaluation.scoring.phrases import WORD, Phrase, content_words
+from idiomkit.evaluation.scoring.signals import Evidence, examine
+from idiomkit.evaluation.scoring.spans import likeliest_spans, word_signals
+from idiomkit.evaluation.scoring.untranslated import untranslated
+from idiomkit.evaluation.scoring.weights import Linear, Weights, fitted, weights_id
 from idiomkit.languages.targets import is_english
 from idiomkit.models import require_extra
-from idiomkit.stats.quality.items import Item, Label, Rendering
-from idiomkit.stats.quality.scoring.meaning import Meaning, commonness
-from idiomkit.stats.quality.scoring.phrases import WORD, Phrase, content_words
-from idiomkit.stats.quality.scoring.signals import Evidence, examine
-from idiomkit.stats.quality.scoring.spans import likeliest_spans, word_signals
-from idiomkit.stats.quality.scoring.untranslated import untranslated
-from idiomkit.stats.quality.scoring.weights import Linear, Weights, fitted, weights_id
 
 IN_SENTENCE = "in_sentence"  # a signal that only shifts the cut
 Encode = Callable[[Sequence[str]], np.ndarray]

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.records import Entry
-from idiomkit.stats.quality.evaluation import evaluate
-from idiomkit.stats.quality.items import LABELS, Context, Rendering
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import Words
-from idiomkit.stats.quality.scoring.scorer import ModelScorer, Scorer
+from idiomkit.evaluation.evaluating import evaluate
+from idiomkit.evaluation.items import LABELS, Context, Rendering
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import Words
+from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 
 
 def idiom(form, *translations, language="zh", reading=""):

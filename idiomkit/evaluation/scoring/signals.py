@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import Phrase, Words, unit
 from idiomkit.languages.lexicon import english_bigrams
 from idiomkit.languages.targets import is_english
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import Phrase, Words, unit
 
 SAME_WORD = 0.7  # the cosine of "foot" and "feet" is above it, and that of most synonyms below
 

@@ -1,7 +1,7 @@
 import pytest
 
-from idiomkit.stats.quality.comparing import compare_systems
-from idiomkit.stats.quality.items import Item
+from idiomkit.evaluation.comparing import compare_systems
+from idiomkit.evaluation.items import Item
 
 
 def items(marks, idiom=str):

@@ -9,7 +9,7 @@ import numpy as np
 
 from idiomkit._bootstrap import ratio_intervals
 from idiomkit._plural import counted
-from idiomkit.stats.quality.items import Item
+from idiomkit.evaluation.items import Item
 
 FEWEST_IDIOMS = 6
 """With fewer, an interval means nothing: five tosses of a coin all agree more often than once in twenty."""

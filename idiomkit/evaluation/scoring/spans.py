@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from idiomkit.evaluation.items import Context
+from idiomkit.evaluation.scoring.meaning import Meaning
+from idiomkit.evaluation.scoring.phrases import WORD, Words, content_words, is_content
 from idiomkit.languages import han
 from idiomkit.languages.glossary import glosses, listed_words
-from idiomkit.stats.quality.items import Context
-from idiomkit.stats.quality.scoring.meaning import Meaning
-from idiomkit.stats.quality.scoring.phrases import WORD, Words, content_words, is_content
 
 _CONTEXT_CHARS = 100  # of the source, on each side of the idiom
 _CANDIDATES = 20

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import Any
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.stats.quality.comparing import Interval, intervals, percent
-from idiomkit.stats.quality.items import LABELS, Item
-from idiomkit.stats.quality.scoring.meaning import commonness
+from idiomkit.evaluation.comparing import Interval, intervals, percent
+from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.scoring.meaning import commonness
 
 BANDS = ("common", "middling", "rare")
 _BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}

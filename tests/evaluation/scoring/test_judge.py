@@ -1,7 +1,7 @@
 import pytest
 
 from idiomkit.chat.unusable import BadReply
-from idiomkit.stats.quality.scoring.judge import read_judgement
+from idiomkit.evaluation.scoring.judge import read_judgement
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""How well machine systems translate idioms, alone and in sentences."""
