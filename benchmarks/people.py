@@ -1,8 +1,9 @@
-"""How well the default scorer of `idiomkit evaluate` agrees with the two sets that people labelled.
+"""How well the scorers of `idiomkit evaluate` agree with the two sets that people labelled.
 
     python benchmarks/people.py
 
-Nothing was fitted to them. An idiom that PETCI lacks has no dictionary translation, and is left out.
+It needs the `models` extra. Nothing was fitted to them.
+An idiom that PETCI lacks has no dictionary translation, and is left out.
 """
 
 import json
@@ -17,7 +18,7 @@ from idiomkit._bootstrap import middle_95
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.evaluation.items import Context, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 
 GOOD_RATING = 3.5  # of 5, as the annotators' mean
 FLAGS_FOR_BAD = 2  # of three raters
@@ -76,15 +77,16 @@ def petci_idioms():
 
 
 if __name__ == "__main__":
-    by_form = petci_idioms()
-    print("| Set | Items | Idioms | AUC | chrF's AUC |")
+    by_form, scorers = petci_idioms(), [Scorer(), ModelScorer()]
+    print("| Set | Items | Idioms | AUC | With the model | chrF's AUC |")
     for name, pairs in labelled_sets().items():
         known = [(row, good) for row, good in pairs if row["idiom"] in by_form]
         renderings = [rendering(row, by_form[row["idiom"]]) for row, _ in known]
         good = np.array([good for _, good in known])
         idioms = np.array([row["idiom"] for row, _ in known])
-        ours = with_interval(
-            good, np.array([item.score for item in Scorer().score(renderings, "en")]), idioms
+        ours = " | ".join(
+            with_interval(good, np.array([item.score for item in scorer.score(renderings, "en")]), idioms)
+            for scorer in scorers
         )
         baseline = auc(good, np.array([chrf(each) for each in renderings]))
         print(f"| {name} | {len(known)} | {len(set(idioms))} | {ours} | {baseline:.2f} |")

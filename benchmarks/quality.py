@@ -1,8 +1,9 @@
 """How well `idiomkit evaluate` agrees with the labelled translations, and how long it takes.
 
-    python benchmarks/quality.py [english] [other] [model] [blacklist] [speed]
+    python benchmarks/quality.py [english] [other] [model] [blacklist] [speed] [model-speed]
 
-The first three are the sets of weights. They are cross-validated by idiom: an item is scored with weights,
+The first three are the default scorer, its weights for other targets, and `--scorer model`. They are
+cross-validated by idiom: an item is scored with weights,
 for spans too, that were fitted without any item of its idiom.
 """
 
@@ -13,13 +14,24 @@ from functools import partial
 
 import numpy as np
 from _measure import IDIOMKIT, SHARED, measure
-from fit_quality import TARGETS, encoder, fit, idioms_by_form, in_span, labelled, petci, without_span
+from fit_quality import (
+    TARGETS,
+    entailment_model,
+    fit,
+    fit_entailed,
+    idioms_by_form,
+    in_span,
+    labelled,
+    petci,
+    probes,
+    without_span,
+)
 from sklearn.metrics import f1_score, roc_auc_score
 
 from idiomkit._bootstrap import middle_95, resampled_weights
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import Words
-from idiomkit.evaluation.scoring.scorer import examine_rendering, label_rendering
+from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 
 FOLDS = 5
 DELETED = "Sentences whose labelled span is deleted"
@@ -33,18 +45,30 @@ def _variants(example):
     return {"Sentences": alone, "Sentences with references": example, **deleted}
 
 
-def cross_validated(examples, encode):
+def _fold(example):
+    return zlib.crc32(example.meaning.idiom.id.encode()) % FOLDS
+
+
+def _scorer_without(fold, examples, with_model):
+    kept = [each for each in examples if _fold(each) != fold]
+    weights, scorer = fit(kept), Scorer()
+    if with_model:
+        fit_entailed(kept, [each for each in probes() if _fold(each) != fold], weights)
+        scorer = ModelScorer()
+        scorer.entails = entailment_model()
+    scorer.weights = lambda target: weights
+    return scorer
+
+
+def cross_validated(examples, with_model):
     """By setting, each example with its item."""
     settings = defaultdict(list)
-    folds = [zlib.crc32(each.meaning.idiom.id.encode()) % FOLDS for each in examples]
     for fold in range(FOLDS):
-        weights = fit([each for each, own in zip(examples, folds, strict=True) if own != fold], encode)
-        for example in (each for each, own in zip(examples, folds, strict=True) if own == fold):
-            for title, each in _variants(example).items():
-                examined = examine_rendering(each.meaning, each.rendering, weights.span, encode)
-                settings[title].append(
-                    (each, label_rendering(each.meaning, each.rendering, examined, weights))
-                )
+        scorer = _scorer_without(fold, examples, with_model)
+        held = [pair for each in examples if _fold(each) == fold for pair in _variants(each).items()]
+        items = scorer.score([each.rendering for _, each in held], examples[0].meaning.target)
+        for (title, each), item in zip(held, items, strict=True):
+            settings[title].append((each, item))
     return settings
 
 
@@ -86,7 +110,7 @@ def show_agreement(title, pairs):
 
 
 def agreement(name):
-    settings = cross_validated(labelled(TARGETS[name]), encoder(name))
+    settings = cross_validated(labelled(TARGETS.get(name, "en")), with_model=name == "model")
     labels = np.array([item.label for _, item in settings.pop(DELETED)])
     for title, pairs in settings.items():
         show_agreement(f"{title} ({name} weights)", pairs)
@@ -120,7 +144,17 @@ def speed():
     )
 
 
+def model_speed():
+    """A thousand items, with the start of the program and the loading of the model."""
+    command = [*IDIOMKIT, "-C", petci().name, "evaluate", "--scorer", "model", "--sample", "500", "--json"]
+    first, again = measure(*command), measure(*command)
+    print(
+        f"\n1,000 items with the model: {first.cpu:.1f} CPU s, and {again.cpu:.1f} once their scores are kept"
+    )
+
+
 if __name__ == "__main__":
-    parts = {name: partial(agreement, name) for name in TARGETS} | {"blacklist": blacklist, "speed": speed}
+    parts = {name: partial(agreement, name) for name in (*TARGETS, "model")}
+    parts |= {"blacklist": blacklist, "speed": speed, "model-speed": model_speed}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -87,7 +87,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
 def _show_changes(comparison: Comparison) -> None:
     from idiomkit.report.quality.changes_page import change_counts, shifts_table
 
-    show(f"\n{comparison.old.id} -> {comparison.new.id}")
+    show(f"\n{comparison.quality.first} -> {comparison.new.id}")
     for change in comparison.changes:
         lines = [f"{change.kind} {change.idiom}"]
         lines += [f"  - {text}" for text in change.before if text not in change.after]

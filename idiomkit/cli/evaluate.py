@@ -1,10 +1,12 @@
 from __future__ import annotations
 
-from inspect import signature
+from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from idiomkit._progress import no_progress
 from idiomkit.cli._llm_options import chat_options
 from idiomkit.cli._shared import (
     json_option,
@@ -22,6 +24,7 @@ from idiomkit.cli._shared import (
 
 if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
+    from idiomkit.evaluation.comparing import Paired
     from idiomkit.evaluation.evaluating import Evaluation
     from idiomkit.evaluation.items import Item
     from idiomkit.evaluation.scoring.judge import Job, Judge
@@ -40,7 +43,7 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
     return systems
 
 
-@click.command("evaluate")
+@click.command("evaluate", context_settings={"allow_extra_args": True})
 @click.option("--corpus", metavar="FILE", help="The text that was translated, one sentence a line.")
 @click.option(
     "--system",
@@ -50,6 +53,14 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
     metavar="NAME=FILE",
     help="A system's translation of each line; may repeat.",
 )
+@click.option(
+    "--systems",
+    "patterns",
+    multiple=True,
+    metavar="GLOB",
+    help="A system for each matching file, named by the part of its name that differs.",
+)
+@click.option("--store", is_flag=True, help="Keep the systems' files with the --test-set.")
 @click.option("--reference", metavar="FILE", help="A person's translation of each line.")
 @click.option("--encoding", metavar="NAME", help="The corpus's encoding, if not UTF-8.")
 @click.option("--test-set", metavar="NAME", help="Score the sentences that `poi --test-set NAME` stored.")
@@ -63,20 +74,40 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
 @selection_options
 @click.option(
     "--list",
-    "labels",
+    "listed",
     multiple=True,
     type=click.Choice([*LABELS, "errors", "all"], case_sensitive=False),
     help="List the items with this label, worst first, and why; may repeat.",
 )
+@click.option("--pairs", is_flag=True, help="Also print the comparison of every two systems.")
+@click.option(
+    "--format", type=click.Choice(["text", "csv", "markdown", "latex"], case_sensitive=False), default="text"
+)
+@click.option(
+    "--export",
+    "folder",
+    type=click.Path(path_type=Path),
+    help="Write every table and the figure to this folder.",
+)
+@click.option(
+    "--to-label", metavar="FILE", help="Write a blind sheet for people to label, of --sample rows or 200."
+)
+@click.option("--labels", multiple=True, metavar="FILE", help="Store a labelled sheet; may repeat.")
 @json_option
 @click.option(
     "--scorer",
     type=click.Choice(["default", "model", "llm"], case_sensitive=False),
-    help='"model" needs the models extra. "llm" asks the --model, with the options below.',
+    help='"model" judges meaning, with the models extra. "llm" asks the --model, with the options below.',
 )
 @chat_options
 def command(
-    only_sentences: bool, labels: tuple[str, ...], as_json: bool, scorer: str | None, **options: Any
+    only_sentences: bool,
+    listed: tuple[str, ...],
+    pairs: bool,
+    format: str,
+    folder: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Say which system translates idioms best, and which idioms it gets wrong.
 
@@ -93,30 +124,74 @@ def command(
         show("\n".join(distinct_lines(read_test_set(dataset, options["test_set"])).values()))
         return
 
+    from idiomkit.report.quality.results import write_results
+
+    evaluation = _evaluate(dataset, options)
+    if folder:
+        say(f"Wrote {len(write_results(evaluation, folder))} files to {folder}")
+    if as_json:
+        show_json(evaluation.as_json())
+    elif listed:
+        _show_items(evaluation, listed)
+    elif format != "text":
+        _show_for_paper(evaluation, format, pairs)
+    elif not options["to_label"]:  # whoever labels the sheet had better not see the scorer's verdict
+        _show_evaluation(evaluation, pairs)
+    for warning in evaluation.warnings:
+        say(f"Warning: {warning}")
+
+
+def _system_files(options: dict[str, Any]) -> dict[str, str]:
+    """Those of --system and of --systems. A pattern that the shell expanded leaves further arguments."""
+    from idiomkit.evaluation.system_files import systems_matching
+
+    named, expanded = options["systems"], click.get_current_context().args
+    if not options["patterns"]:
+        if expanded:
+            raise click.UsageError(
+                f"Got unexpected extra argument ({expanded[0]}). Give each file its option."
+            )
+        return named
+    others = [options["corpus"], options["reference"], *named.values()]
+    matched = systems_matching([*options["patterns"], *expanded], others)
+    if twice := sorted(matched.keys() & named.keys()):
+        raise click.UsageError(f'"{twice[0]}" is given twice. Give each system a name of its own.')
+    return named | matched
+
+
+def _evaluate(dataset: Dataset, options: dict[str, Any]) -> Evaluation:
     from idiomkit.evaluation.evaluating import evaluate
 
-    chosen = {name: options[name] for name in signature(evaluate).parameters if name in options}
-    if scorer == "llm" or options["model"]:
-        evaluation = evaluate(dataset, scorer=_judge(dataset, scorer, options), **chosen)
-    elif options["dry_run"]:
+    scorer = options["scorer"] or "default"
+    is_judged = scorer == "llm" or options["model"]
+    if options["dry_run"] and not is_judged:
         raise click.UsageError(
             "--dry-run estimates what --scorer llm would cost. The other scorers are free."
         )
-    else:
-        with progress_bar("Scoring") as progress:
-            evaluation = evaluate(dataset, scorer=scorer or "default", progress=progress, **chosen)
-    if as_json:
-        show_json(evaluation.as_json())
-    elif labels:
-        wanted = LABELS if "all" in labels else [*labels, *LABELS[1:] * ("errors" in labels)]
-        for item in sorted(evaluation.items, key=lambda each: each.score):
-            if item.label in wanted:
-                show(f"{_place(item)}  {item.system}, {item.label} ({item.score:.2f}): {item.span}")
-                show(f"  {item.reason}")
-    else:
-        _show_evaluation(evaluation)
-    for warning in evaluation.warnings:
-        say(f"Warning: {warning}")
+    # A judge shows its own estimate and progress.
+    with nullcontext(no_progress) if is_judged else progress_bar("Scoring") as progress:
+        return evaluate(
+            dataset,
+            corpus=options["corpus"],
+            test_set=options["test_set"],
+            systems=_system_files(options),
+            reference=options["reference"],
+            encoding=options["encoding"],
+            language=options["language"],
+            source=options["source"],
+            target=options["target"],
+            snapshots=options["snapshots"],
+            names=options["names"],
+            frequent=options["frequent"],
+            sample=options["sample"],
+            seed=options["seed"],
+            scorer=_judge(dataset, options["scorer"], options) if is_judged else scorer,
+            progress=progress,
+            store=options["store"],
+            to_label=options["to_label"],
+            labels=options["labels"],
+            notify=say,
+        )
 
 
 def _judge(dataset: Dataset, scorer: str | None, options: dict[str, Any]) -> Judge:
@@ -139,74 +214,52 @@ def _place(item: Item) -> str:
     return item.idiom if item.line is None else f"{item.idiom} ({item.corpus or 'line'} {item.line})"
 
 
-def _figure(value: float | None, interval: tuple[float, float] | None = None) -> str:
-    return (
-        "—"
-        if value is None
-        else f"{value:.1f}" + (f" ({interval[0]:.1f}–{interval[1]:.1f})" if interval else "")
-    )
+def _show_items(evaluation: Evaluation, listed: tuple[str, ...]) -> None:
+    wanted = set(LABELS if "all" in listed else listed)
+    if "errors" in listed:
+        wanted |= set(LABELS) - {"good"}
+    for item in sorted(evaluation.items, key=lambda each: each.score):
+        if item.label in wanted:
+            show(f"{_place(item)}  {item.system}, {item.label} ({item.score:.2f}): {item.span}")
+            show(f"  {item.reason}")
 
 
-def _show_evaluation(evaluation: Evaluation) -> None:
-    systems, pairs = evaluation.systems, evaluation.comparisons
-    if evaluation.verdict:
-        show(f"{evaluation.verdict}\n")
-    show_table(
-        [
-            "System",
-            "Items",
-            "Errors, % (95%)",
-            "Literal, % (95%)",
-            "Pinyin",
-            "Omitted",
-            "Wrong",
-            "chrF",
-            "BLEU",
-        ],
-        (
-            [
-                each.name,
-                f"{each.items:,}",
-                _figure(each.error_pct, each.error_interval),
-                _figure(each.literal_pct, each.literal_interval),
-                *(f"{each.labels[label]:,}" for label in LABELS[2:]),
-                _figure(each.chrf),
-                _figure(each.bleu),
-            ]
-            for each in systems
-        ),
-    )
-    if bands := systems[0].bands:
-        show("\nErrors, % by the idiom's frequency")
-        show_table(
-            ["System", *(f"{band.name.capitalize()} ({band.lowest:,}–{band.highest:,})" for band in bands)],
-            ([each.name, *(_figure(band.error_pct) for band in each.bands)] for each in systems),
-        )
-    if len(pairs) > 1:
-        show("\nEach pair, over the items that both have")
-        show_table(
-            ["A", "B", "Better", "Items", "Only A good", "Only B good", "Errors, B less A (95%)"],
-            (
-                [
-                    pair.first,
-                    pair.second,
-                    pair.better or "no clear difference",
-                    *(f"{count:,}" for count in (pair.items, pair.losses, pair.wins)),
-                    pair.shift,
-                ]
-                for pair in pairs
-            ),
-            text_columns=3,
-        )
-    for pair in sorted(pairs, key=lambda pair: -abs(pair.difference or 0))[:1]:
-        for name, other, count, examples in (
-            (pair.second, pair.first, pair.wins, pair.win_examples),
-            (pair.first, pair.second, pair.losses, pair.loss_examples),
-        ):
-            show(f"\nGood from {name} and not from {other}: {count:,}")
-            for both in examples[:3]:
-                show(f"  {_place(both[0])}: {both[0].gold}")
-                for item in both:
-                    show(f"    {item.system}, {item.label}: {item.span or '(nothing)'}")
-    show(f"\n{evaluation.signature}")
+def _show_for_paper(evaluation: Evaluation, format: str, pairs: bool) -> None:
+    """CSV holds one table: the ranking, or else the pairs."""
+    from idiomkit.report.quality.results import result_tables
+    from idiomkit.report.table_formats import WRITERS
+
+    _, write = WRITERS[format]
+    for table in result_tables(evaluation, pairs=pairs):
+        if format != "csv" or table.name == ("pairs" if pairs else "ranking"):
+            show(write(table, evaluation.signature))
+    for line in filter(None, [evaluation.verdict, evaluation.too_few_items]):
+        say(line)
+
+
+def _show_evaluation(evaluation: Evaluation, pairs: bool) -> None:
+    from idiomkit.report.quality.results import result_tables
+
+    for line in filter(None, [evaluation.verdict, evaluation.too_few_items]):
+        show(f"{line}\n")
+    for table in result_tables(evaluation, pairs=pairs):
+        show(table.title)
+        show_table(table.header, table.rows, text_columns=table.text_columns)
+        show(f"{table.note}\n" if table.note else "")
+    if len(evaluation.comparisons) == 1:
+        _show_differences(evaluation.comparisons[0])
+    show(evaluation.signature)
     say("A rate is a measurement, and one item's label a hint. `--list errors` gives the reasons.")
+
+
+def _show_differences(pair: Paired) -> None:
+    for name, other, count, examples in (
+        (pair.second, pair.first, pair.wins, pair.win_examples),
+        (pair.first, pair.second, pair.losses, pair.loss_examples),
+    ):
+        show(f"Good from {name} and not from {other}: {count:,}")
+        for both in examples[:3]:
+            show(f"  {_place(both[0])}: {both[0].gold}")
+            for item in both:
+                show(f"    {item.system}, {item.label}: {item.span or '(nothing)'}")
+        show()

@@ -46,7 +46,7 @@ _SECTION_OF = {
 @json_option
 def command(names: tuple[str, ...], format: str, folder: Path | None, as_json: bool, **options: Any) -> None:
     """Print the dataset's statistics: PETCI's Table 4 and more."""
-    from idiomkit.report.paper import write_for_paper
+    from idiomkit.report.page import write_for_paper
     from idiomkit.report.sections import SECTIONS
     from idiomkit.report.sections.translations import target_notes
     from idiomkit.report.table_formats import WRITERS

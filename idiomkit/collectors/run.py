@@ -91,6 +91,14 @@ def collect(
     return replace(collected, llm=route.outcome) if isinstance(route, ModelRoute) else collected
 
 
+def _being_refreshed(known: list[Snapshot], new: Snapshot) -> list[Snapshot]:
+    """The snapshots before the refresh that this run opens or continues. None where it only fills gaps."""
+    if new.refresh:
+        return known
+    continues_refresh = known and known[-1].refresh and not known[-1].finished
+    return known[:-1] if continues_refresh else []
+
+
 class _Plan:
     """Which snapshot to fill, and with what. Making a plan leaves the dataset text alone."""
 
@@ -98,8 +106,8 @@ class _Plan:
         self, dataset: Dataset, journal: Journal, route: Route, scope: Scope, new: Snapshot, limit: int | None
     ) -> None:
         self.route = route
-        self.whole = queries = scope.queries(dataset)
         known = series(dataset, new)
+        self.whole = queries = scope.queries(dataset, _being_refreshed(known, new))
         self.left_open = [Ledger(dataset, journal, each, route.name) for each in known if not each.finished]
         if known and not known[-1].finished and not new.refresh:
             self.ledger = self.left_open.pop()

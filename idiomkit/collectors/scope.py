@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from idiomkit.collectors.answers import Query
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.llm_store import sentences_by_idiom
-from idiomkit.dataset.records import Snapshot
+from idiomkit.dataset.records import RESULTS, SENTENCE_RESULTS, Snapshot
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
@@ -27,12 +27,17 @@ class Scope:
     def is_narrowed(self) -> bool:
         return bool(self.language or self.names or self.frequent or self.sample or self.test_set)
 
-    def queries(self, dataset: Dataset) -> list[Query]:
-        """At least one. Idioms that are in the target language already are left out."""
+    def queries(self, dataset: Dataset, earlier: Sequence[Snapshot] = ()) -> list[Query]:
+        """At least one. Idioms that are in the target language already are left out.
+
+        A sample is drawn from the idioms that the `earlier` snapshots answered, so that it can be compared.
+        """
         catalogue = load_catalogue(dataset, language=self.language, machine=False)
         texts = self._texts(dataset, catalogue)
         if self.test_set and not self.names:  # so that a sample is drawn from the test set's idioms
             catalogue.idioms = {key: idiom for key, idiom in catalogue.idioms.items() if key in texts}
+        if self.sample and not self.names:
+            catalogue.idioms = self._answered(dataset, catalogue, earlier) or catalogue.idioms
         idioms = select_idioms(
             dataset, catalogue, names=self.names, frequent=self.frequent, sample=self.sample, seed=self.seed
         )
@@ -56,6 +61,18 @@ class Scope:
         catalogue = load_catalogue(dataset, machine=False)
         idioms = filter(None, map(catalogue.idioms.get, refresh.idioms or catalogue.idioms))
         return self._queries(idioms, self._texts(dataset, catalogue))
+
+    def _answered(
+        self, dataset: Dataset, catalogue: Catalogue, snapshots: Sequence[Snapshot]
+    ) -> dict[str, Idiom]:
+        table = SENTENCE_RESULTS if self.sentences else RESULTS
+        results = (
+            result
+            for each in snapshots
+            for result in dataset.read(table, engine=each.engine, snapshot=each.name)
+        )
+        answered = {idiom.id for result in results if (idiom := catalogue.get(result.idiom))}
+        return {key: idiom for key, idiom in catalogue.idioms.items() if key in answered}
 
     def _is_foreign(self, idiom: Idiom) -> bool:
         return idiom.language != self.target.partition("-")[0]

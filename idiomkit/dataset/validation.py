@@ -11,6 +11,7 @@ from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
 from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decisions import standing
+from idiomkit.dataset.evaluation_records import EVALUATION_TABLES
 from idiomkit.dataset.identity import linked_ids
 from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
 from idiomkit.dataset.names import file_stems, language_of
@@ -229,7 +230,7 @@ def check(dataset: Dataset) -> list[Fault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
     checker, faults = _Checker(dataset), []
     unread = {path for path in dataset.data.rglob("[!.]*") if path.is_file()}
-    for table in (*CORE_TABLES, *CORPUS_TABLES, *LLM_TABLES):
+    for table in (*CORE_TABLES, *CORPUS_TABLES, *EVALUATION_TABLES, *LLM_TABLES):
         for path in dataset.files(table):
             unread.discard(path)
             name = path.relative_to(dataset.folder).as_posix()

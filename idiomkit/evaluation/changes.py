@@ -1,9 +1,11 @@
 """What changed between two snapshots, and whether it changed for the better."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
+from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import (
     Catalogue,
     Idiom,
@@ -16,9 +18,10 @@ from idiomkit.dataset.records import RESULTS, Snapshot
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError
+from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
-from idiomkit.evaluation.evaluating import bare_renderings, caveats
+from idiomkit.evaluation.evaluating import bare_renderings, score_cache
 from idiomkit.evaluation.items import Item, Label, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer
@@ -54,8 +57,9 @@ class IdiomChange:
 class Comparison:
     """`pandas.DataFrame(comparison.changes)` has a row for each idiom that differs."""
 
-    old: Snapshot
+    old: Snapshot  # the one that gave most of the earlier results
     new: Snapshot
+    baseline: dict[str, int]  # each snapshot that gave some, oldest first, with how many were compared
     quality: Paired  # of the main translations, over the idioms that both have
     changes: list[IdiomChange]
     unchanged: int
@@ -77,6 +81,7 @@ class Comparison:
         return {
             "old": self.old.id,
             "new": self.new.id,
+            "baseline": self.baseline,
             "target": self.new.target,
             "verdict": self.verdict,
             "quality": asdict(self.quality),
@@ -103,15 +108,20 @@ class _Side(NamedTuple):
             if engine in idiom.results
         }
 
+    def origins(self, idioms: Iterable[str]) -> Counter[str]:
+        """How many of these idioms have their answer from each snapshot, by its name."""
+        return Counter(self.catalogue.idioms[key].results[self.snapshot.engine][0].snapshot for key in idioms)
+
     def figures(self, idioms: set[str], rules: str) -> Subset:
         entries = [entry for entry in self.catalogue.entries if self.catalogue.idiom_of(entry).id in idioms]
         narrowed = replace(self.catalogue, entries=entries, engines=[self.snapshot.engine])
         return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
 
 
-def _scored(sides: Sequence[list[Rendering]], target: str) -> list[dict[str, Item]]:
+def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> list[dict[str, Item]]:
     """Each side's items by idiom. They are scored together, so that each idiom is prepared once."""
-    items = iter(_SCORER.score([each for side in sides for each in side], target))
+    renderings = [each for side in sides for each in side]
+    items = iter(_SCORER.score(renderings, target, cache=score_cache(dataset, _SCORER)))
     return [{each.idiom.id: next(items) for each in side} for side in sides]
 
 
@@ -143,6 +153,13 @@ def _change(
     )
 
 
+def _baseline_name(baseline: dict[str, int]) -> str:
+    """As in "deepl/2022 (77 idioms) with deepl/2026 (40 idioms)", or one snapshot's id."""
+    if len(baseline) == 1:
+        return next(iter(baseline))
+    return " with ".join(f"{name} ({counted(count, 'idiom')})" for name, count in baseline.items())
+
+
 def _compare(
     dataset: Dataset, olds: Sequence[Snapshot], new: Snapshot, rules: str, **filters: Any
 ) -> Comparison:
@@ -167,19 +184,22 @@ def _compare(
         [each for each in bare_renderings(catalogue, [snapshot.engine]) if each.idiom.id in golds]
         for snapshot, catalogue in sides
     ]
-    old_items, new_items = _scored(renderings, new.target)
+    old_items, new_items = _scored(dataset, renderings, new.target)
     copying = find_copying(renderings[1], list(new_items.values()), new.target)
+    origins = sides[0].origins(old_items.keys() & new_items.keys() or both)
+    baseline = {old.id: origins[old.name] for old in olds if origins[old.name]} or {olds[-1].id: 0}
     (quality,) = compare_systems(
-        [(olds[-1].id, list(old_items.values())), (new.id, list(new_items.values()))]
+        [(_baseline_name(baseline), list(old_items.values())), (new.id, list(new_items.values()))]
     )
     old_figures, new_figures = (side.figures(both, rules) for side in sides)
     old_signature, new_signature = (
         signature(side.catalogue, rules, tagger="pattern", scorer=_SCORER.name) for side in sides
     )
     return Comparison(
-        olds[-1],
-        new,
-        quality,
+        old=max(reversed(olds), key=lambda old: origins[old.name]),
+        new=new,
+        baseline=baseline,
+        quality=quality,
         changes=[
             _change(idiom, golds.get(key, ""), (was, now), (old_items.get(key), new_items.get(key)))
             for key, idiom in idioms.items()

@@ -1,8 +1,8 @@
 """Rates over items, and paired comparisons of two systems or snapshots."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -10,9 +10,12 @@ import numpy as np
 from idiomkit._bootstrap import ratio_intervals
 from idiomkit._plural import counted
 from idiomkit.evaluation.items import Item
+from idiomkit.evaluation.significance import LEVEL, holm, items_needed, sign_flip_p
 
 FEWEST_IDIOMS = 6
 """With fewer, an interval means nothing: five tosses of a coin all agree more often than once in twenty."""
+
+_EXAMPLES = 5
 
 Interval = tuple[float, float] | None
 
@@ -33,6 +36,9 @@ class Paired:
     losses: int
     win_examples: list[tuple[Item, Item]]  # the clearest, each as the first's item and the second's
     loss_examples: list[tuple[Item, Item]]
+    p_value: float
+    p_adjusted: float  # for the number of pairs that were compared; it decides `better`
+    items_needed: int | None  # to show a gap of this size; None where there is no gap
 
     @property
     def verdict(self) -> str:
@@ -59,7 +65,7 @@ class Paired:
 
 
 def percent(count: float, total: int) -> float | None:
-    return round(100 * count / total, 2) if total else None
+    return 100 * count / total if total else None
 
 
 def intervals(columns: Sequence[Sequence[tuple[str, int]]]) -> list[Interval]:
@@ -78,43 +84,58 @@ def intervals(columns: Sequence[Sequence[tuple[str, int]]]) -> list[Interval]:
         for number, place in enumerate(places):
             at = [rows[idiom] for idiom, _ in columns[place]]
             np.add.at(sums[:, number], at, [(value, 1) for _, value in columns[place]])
-        for place, (low, high) in zip(places, (100 * ratio_intervals(sums)).round(2).tolist(), strict=True):
+        for place, (low, high) in zip(places, (100 * ratio_intervals(sums)).tolist(), strict=True):
             bounds[place] = low, high
     return bounds
 
 
-def compare_systems(systems: Sequence[tuple[str, Sequence[Item]]], examples: int = 5) -> list[Paired]:
-    """Every two systems, by a paired bootstrap that draws whole idioms."""
+def _differences(pairs: Sequence[tuple[Item, Item]]) -> list[int]:
+    """For each idiom, the second system's errors less the first's."""
+    by_idiom: Counter[str] = Counter()
+    for one, two in pairs:
+        by_idiom[one.idiom_id] += two.is_error - one.is_error
+    return list(by_idiom.values())
+
+
+def _paired(first: str, second: str, pairs: list[tuple[Item, Item]], bounds: Interval, tests: int) -> Paired:
+    """The comparison, but for what depends on the other pairs' p-values."""
+    by_gain = sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
+    wins = [(one, two) for one, two in by_gain if one.is_error and not two.is_error]
+    losses = [(one, two) for one, two in reversed(by_gain) if two.is_error and not one.is_error]
+    differences = _differences(pairs)
+    return Paired(
+        first=first,
+        second=second,
+        items=len(pairs),
+        first_error_pct=percent(sum(one.is_error for one, _ in pairs), len(pairs)),
+        second_error_pct=percent(sum(two.is_error for _, two in pairs), len(pairs)),
+        difference=percent(len(losses) - len(wins), len(pairs)),
+        interval=bounds,
+        better=None,
+        wins=len(wins),
+        losses=len(losses),
+        win_examples=wins[:_EXAMPLES],
+        loss_examples=losses[:_EXAMPLES],
+        p_value=sign_flip_p(differences),
+        p_adjusted=1.0,
+        items_needed=items_needed(differences, len(pairs), tests),
+    )
+
+
+def compare_systems(systems: Sequence[tuple[str, Sequence[Item]]]) -> list[Paired]:
+    """Every two systems, by a paired test over whole idioms, corrected for the number of pairs."""
     placed = [(name, {item.place: item for item in items}) for name, items in systems]
     shared = [
         (first, second, [(item, others[place]) for place, item in items.items() if place in others])
         for (first, items), (second, others) in combinations(placed, 2)
     ]
     changes = [[(one.idiom_id, two.is_error - one.is_error) for one, two in pairs] for _, _, pairs in shared]
-    return [_paired(*each, bounds, examples) for each, bounds in zip(shared, intervals(changes), strict=True)]
-
-
-def _paired(
-    first: str, second: str, pairs: list[tuple[Item, Item]], bounds: Interval, examples: int
-) -> Paired:
-    by_gain = sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
-    wins = [(one, two) for one, two in by_gain if one.is_error and not two.is_error]
-    losses = [(one, two) for one, two in reversed(by_gain) if two.is_error and not one.is_error]
-    differing = {one.idiom_id for one, _ in wins + losses}
-    better = None
-    if bounds and len(differing) >= FEWEST_IDIOMS:
-        better = second if bounds[1] < 0 else first if bounds[0] > 0 else None
-    return Paired(
-        first,
-        second,
-        len(pairs),
-        percent(sum(one.is_error for one, _ in pairs), len(pairs)),
-        percent(sum(two.is_error for _, two in pairs), len(pairs)),
-        percent(len(losses) - len(wins), len(pairs)),
-        bounds,
-        better,
-        len(wins),
-        len(losses),
-        wins[:examples],
-        losses[:examples],
-    )
+    compared = [
+        _paired(first, second, pairs, bounds, tests=len(shared))
+        for (first, second, pairs), bounds in zip(shared, intervals(changes), strict=True)
+    ]
+    decided = []
+    for pair, adjusted in zip(compared, holm([pair.p_value for pair in compared]), strict=True):
+        ahead = pair.second if pair.wins > pair.losses else pair.first
+        decided.append(replace(pair, p_adjusted=adjusted, better=ahead if adjusted < LEVEL else None))
+    return decided

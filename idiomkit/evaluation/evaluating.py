@@ -1,8 +1,10 @@
 """Evaluating systems against the dataset: what `idiomkit evaluate` prints."""
 
 import json
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from idiomkit._plural import counted
@@ -12,19 +14,26 @@ from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.signature import signature
+from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.evaluation import sentences
+from idiomkit.evaluation.cautions import caveats, fail_stray_lines, unfairness
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import Copying, find_copying
 from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.people.agreement import People, compare_with_people
+from idiomkit.evaluation.people.sample import draw
+from idiomkit.evaluation.people.sheets import store_labels, write_sheet
+from idiomkit.evaluation.ranking import Ranking
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 from idiomkit.evaluation.summary import SystemResult, UsualMetrics, frequency_bands, summarise
-from idiomkit.languages import LANGUAGES
-from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code, target_name
+from idiomkit.evaluation.system_files import systems_matching
+from idiomkit.languages.targets import DEFAULT_TARGET, target_code, target_name
 
-_SCORERS = {"default": Scorer(), "model": ModelScorer()}
+_SCORERS = {"default": Scorer, "model": ModelScorer}
+_ROWS_TO_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -32,41 +41,27 @@ class Evaluation:
     """`pandas.DataFrame(evaluation.items)` has a row for each system and idiom."""
 
     signature: str
-    systems: list[SystemResult]
+    verdict: str  # which system is best, in a sentence
+    too_few_items: str  # where these items cannot tell the systems apart, how many it would take
+    systems: list[SystemResult]  # the best first
     comparisons: list[Paired]  # every two systems
+    people: People | None  # where people have labelled some of the items
     copying: list[Copying]
     warnings: list[str]  # those of `copying` too
     sacrebleu: dict[str, str]  # its signatures
     bands: dict[str, str] = field(repr=False)  # each idiom's frequency band, by its id
     items: list[Item] = field(repr=False)
 
-    @property
-    def verdict(self) -> str:
-        """Which system is best, in a sentence. Only items that two systems share decide between them."""
-        if len(self.comparisons) < 2:
-            return "".join(pair.verdict for pair in self.comparisons)
-        beaten = {
-            pair.first if pair.better == pair.second else pair.second
-            for pair in self.comparisons
-            if pair.better
-        }
-        best = [system.name for system in self.systems if system.name not in beaten]
-        if not (beaten and best):
-            return f"No clear difference between the {len(self.systems)} systems."
-        if len(best) > 1:
-            behind = ", ".join(sorted(beaten))
-            return f"No clear difference between {', '.join(best)}. Behind another system: {behind}."
-        wins = sum(pair.better == best[0] for pair in self.comparisons)
-        return f"{best[0]} leads: it is clearly better than {wins} of the {len(beaten)} others."
-
     def as_json(self) -> dict[str, Any]:
         pairs = [asdict(pair) | {"verdict": pair.verdict} for pair in self.comparisons]
         return {
             "signature": self.signature,
             "verdict": self.verdict,
+            "too_few_items": self.too_few_items,
             "warnings": self.warnings,
             "systems": list(map(asdict, self.systems)),
             "comparisons": pairs,
+            "people": self.people and asdict(self.people),
             "copying": list(map(asdict, self.copying)),
             "sacrebleu": self.sacrebleu,
             "items": [{name: getattr(item, name) for name in item.__slots__} for item in self.items],
@@ -75,27 +70,17 @@ class Evaluation:
 
 def bare_renderings(catalogue: Catalogue, engines: Sequence[str] = ()) -> list[Rendering]:
     """Each engine's main translation of each idiom that it has answered."""
-    return [
-        Rendering(engine, idiom, next(iter(idiom.results[engine][0].translations), ""))
-        for engine in engines or catalogue.engines
-        for idiom in catalogue.idioms.values()
-        if engine in idiom.results
-    ]
+    renderings = []
+    for engine in engines or catalogue.engines:
+        for idiom in catalogue.idioms.values():
+            for result in idiom.results.get(engine, ())[:1]:
+                text = next(iter(result.translations), "")
+                renderings.append(Rendering(engine, idiom, text, by_llm=result.method == "llm"))
+    return renderings
 
 
-def caveats(catalogue: Catalogue, items: Sequence[Item], scorer: Scorer) -> list[str]:
-    """What must be said where the scorer is used outside Chinese to English."""
-    languages = {catalogue.idioms[item.idiom_id].language for item in items}
-    pairs = [
-        f"{name} to {target_name(catalogue.target)}"
-        for code, name in LANGUAGES.items()
-        if code in languages and not (code == "zh" and is_english(catalogue.target))
-    ]
-    more = "" if scorer.knows_literal(catalogue.target) else " Literal errors count as wrong."
-    warning = (
-        f"Scores were validated on Chinese to English only, so those for {' and '.join(pairs)} are rough."
-    )
-    return [warning + more] if pairs else []
+def score_cache(dataset: Dataset, scorer: Scorer) -> Cache:
+    return Cache(dataset, f"scores-{scorer.kind}")
 
 
 def _usual_pairs(
@@ -120,6 +105,7 @@ def _signature(catalogue: Catalogue, renderings: Sequence[Rendering], scorer: st
 
 
 def evaluate_catalogue(
+    dataset: Dataset,
     catalogue: Catalogue,
     renderings: Sequence[Rendering] | None = None,
     *,
@@ -139,22 +125,42 @@ def evaluate_catalogue(
         if (texts := dictionary_translations(idiom, catalogue.target))
     }
     scored = [each for each in given if each.idiom.id in known]
-    items = scorer.score(scored, catalogue.target, progress)
-
     systems: dict[str, list[Item]] = {}
-    for item in items:
+    for item in scorer.score(scored, catalogue.target, progress, score_cache(dataset, scorer)):
         systems.setdefault(item.system, []).append(item)
+    warnings = []
+    for name in systems:
+        systems[name], out_of_step = fail_stray_lines(name, systems[name])
+        warnings += out_of_step
+    items = [item for own in systems.values() for item in own]
+
+    comparisons = compare_systems(list(systems.items()))
+    ranking = Ranking(list(systems), comparisons)
+    systems = {name: systems[name] for name in ranking.order}
     usual = UsualMetrics(catalogue.target)
     metrics = {name: usual.measure(*_usual_pairs(catalogue, own, known)) for name, own in systems.items()}
     bands = frequency_bands([idioms[key] for key in known])
+    knows_literal = scorer.knows_literal(catalogue.target)
+
     copying = find_copying(scored, items, catalogue.target)
-    warnings = [each.warning for each in copying] + caveats(catalogue, items, scorer)
+    warnings += [each.warning for each in copying] + caveats(catalogue, items, scorer)
+    if type(scorer) is Scorer:
+        warnings += unfairness(systems, scored, catalogue.target)
     if unknown := len(idioms) - len(known):
         warnings.append(f"Left out for want of a dictionary translation: {counted(unknown, 'idiom')}.")
+    people = compare_with_people(dataset, systems)
+    if people and (unsampled := sorted(systems.keys() - {each.system for each in people.corrected})):
+        warnings.append(
+            f"No corrected rate for {', '.join(unsampled)}: people have labelled no random sample of these "
+            "outputs. `--to-label FILE` draws one."
+        )
     return Evaluation(
         signature=_signature(catalogue, scored, scorer.name),
-        systems=summarise(systems, metrics, bands, knows_literal=scorer.knows_literal(catalogue.target)),
-        comparisons=compare_systems(list(systems.items())),
+        verdict=ranking.verdict,
+        too_few_items=ranking.too_few_items,
+        systems=summarise(systems, metrics, bands, ranking.ranks, knows_literal=knows_literal),
+        comparisons=comparisons,
+        people=people,
         copying=copying,
         warnings=warnings,
         sacrebleu=usual.signatures,
@@ -163,12 +169,43 @@ def evaluate_catalogue(
     )
 
 
+def _scorer_named(name: str) -> Scorer:
+    if name not in _SCORERS:
+        raise UsageError(f'There is no scorer "{name}". Choose from: {", ".join(_SCORERS)}.')
+    return _SCORERS[name]()
+
+
+def _catalogue(
+    dataset: Dataset,
+    language: str | None,
+    source: str | None,
+    target: str,
+    snapshots: Sequence[str],
+    bare: bool,
+) -> Catalogue:
+    """The idioms to score, of which some must have a dictionary translation."""
+    if snapshots and not bare:
+        raise UsageError("--snapshot chooses among translations of bare idioms. Leave it out for sentences.")
+    chosen = [find_snapshot(dataset, name) for name in snapshots]
+    if len({snapshot.engine for snapshot in chosen}) < len(set(chosen)):
+        raise UsageError("Name one snapshot of each engine. `idiomkit diff OLD NEW` compares two of one.")
+    catalogue = load_catalogue(
+        dataset, language=language, source=source, snapshots=chosen, machine=bare, target=target_code(target)
+    )
+    if not any(entry.translations for entry in catalogue.entries):
+        raise InputError(
+            f"The dataset has no dictionary translations into {target_name(catalogue.target)} to score "
+            "against. Add some with `idiomkit import petci`, `import FILE` or `ocr`."
+        )
+    return catalogue
+
+
 def evaluate(
     dataset: Dataset,
     *,
     corpus: sentences.File | None = None,
     test_set: str | None = None,
-    systems: Mapping[str, sentences.File] | None = None,
+    systems: Mapping[str, sentences.File] | sentences.File | None = None,
     reference: sentences.File | None = None,
     encoding: str | None = None,
     language: str | None = None,
@@ -181,57 +218,76 @@ def evaluate(
     seed: int = 0,
     scorer: str | Scorer = "default",
     progress: Progress = no_progress,
+    store: bool = False,
+    to_label: sentences.File | None = None,
+    labels: Sequence[sentences.File] | sentences.File = (),
+    notify: Callable[[str], None] = lambda message: None,
 ) -> Evaluation:
     """Score machine translations of idioms against the dataset's dictionary translations.
 
     By default it scores each engine's main translation of each bare idiom. With a `corpus`, it scores the
-    idioms in `systems`, which are files of line-aligned outputs by name. With a stored `test_set`, it scores
-    what sites and models have made of those sentences, and any `systems`.
+    idioms in `systems`: files of line-aligned outputs, by name or as a pattern such as "outputs/*.en". With a
+    stored `test_set`, it scores the stored outputs for its sentences and any `systems`, which `store` keeps.
 
     `names`, `frequent` and `sample` narrow it to some idioms. `scorer` is "default", "model" (which needs the
-    `models` extra) or a `scoring.judge.Judge`.
+    `models` extra) or a `scoring.judge.Judge`. `to_label` is a sheet to write for people to label, with
+    `sample` rows, and `labels` are such sheets, filled in, to store. `notify` is told what was written.
     """
     if isinstance(scorer, str):
-        if scorer not in _SCORERS:
-            raise UsageError(f'There is no scorer "{scorer}". Choose from: {", ".join(_SCORERS)}.')
-        scorer = _SCORERS[scorer]
+        scorer = _scorer_named(scorer)
+    if isinstance(systems, str | os.PathLike):
+        systems = systems_matching([os.fspath(systems)], [corpus, reference])
     if corpus and (test_set or not systems):
-        raise UsageError("--corpus needs at least one --system NAME=FILE, and does not go with --test-set.")
+        raise UsageError(
+            "--corpus needs at least one --system NAME=FILE, or --systems, and does not go with --test-set."
+        )
     if not corpus and (reference or encoding or (systems and not test_set)):
         raise UsageError("--system, --reference and --encoding need the --corpus that was translated.")
-    bare = not (corpus or test_set)
-    if snapshots and not bare:
-        raise UsageError("--snapshot chooses among translations of bare idioms. Leave it out for sentences.")
-    chosen = [find_snapshot(dataset, name) for name in snapshots]
-    if len({snapshot.engine for snapshot in chosen}) < len(set(chosen)):
-        raise UsageError("Name one snapshot of each engine. `idiomkit diff OLD NEW` compares two of one.")
-    catalogue = load_catalogue(
-        dataset, language=language, source=source, snapshots=chosen, machine=bare, target=target_code(target)
-    )
+    if store and not (test_set and systems):
+        raise UsageError("--store keeps the files of --system or --systems with a --test-set. Give both.")
+    catalogue = _catalogue(dataset, language, source, target, snapshots, bare=not (corpus or test_set))
     into = target_name(catalogue.target)
-    if not any(entry.translations for entry in catalogue.entries):
-        raise InputError(
-            f"The dataset has no dictionary translations into {into} to score against. "
-            "Add some with `idiomkit import petci`, `import FILE` or `ocr`."
-        )
+
     if corpus:
         renderings = sentences.from_corpus(catalogue, corpus, systems or {}, reference, encoding)
     elif test_set:
-        renderings = sentences.from_test_set(dataset, catalogue, test_set, systems or {})
+        if store and systems:
+            sentences.store_outputs(dataset, test_set, systems, catalogue.target)
+            notify(f"Stored the outputs of {counted(len(systems), 'system')} with the test set {test_set}.")
+            systems = None
+        if not (renderings := sentences.from_test_set(dataset, catalogue, test_set, systems or {})):
+            raise InputError(
+                f'Nothing has translated the test set "{test_set}" into {into}. '
+                f"Run `idiomkit collect ENGINE --sentences --test-set {test_set}` or "
+                f"`idiomkit llm translate --test-set {test_set}`, or give --system NAME=FILE."
+            )
     elif not (renderings := bare_renderings(catalogue)):
         raise InputError(
             f"The dataset has no machine translations into {into} to score. Get some with `idiomkit collect "
             "ENGINE` or `import FILE --engine NAME`, or give --corpus FILE and --system NAME=FILE."
         )
-    if names or frequent or sample:
-        wanted = select_idioms(dataset, catalogue, names=names, frequent=frequent, sample=sample, seed=seed)
+    idioms_to_sample = None if to_label else sample
+    if names or frequent or idioms_to_sample:
+        wanted = select_idioms(
+            dataset, catalogue, names=names, frequent=frequent, sample=idioms_to_sample, seed=seed
+        )
         ids = {idiom.id for idiom in wanted}
         if not (renderings := [each for each in renderings if each.idiom.id in ids]):
             raise InputError("No system has translated the chosen idioms. Choose others, or more.")
-    evaluation = evaluate_catalogue(catalogue, renderings, scorer=scorer, progress=progress)
+
+    if labels:
+        for note in store_labels(dataset, [labels] if isinstance(labels, str | os.PathLike) else labels):
+            notify(note)
+    evaluation = evaluate_catalogue(dataset, catalogue, renderings, scorer=scorer, progress=progress)
     if not evaluation.items:
         raise InputError(
             f"None of the idioms that were translated has a dictionary translation into {into}. "
             "Add theirs with `idiomkit import FILE` or `add`."
         )
+    if labels and not evaluation.people:
+        notify("None of the labelled texts is among these items. Give the options that --to-label had.")
+    if to_label:
+        drawn = draw(evaluation.items, sample or _ROWS_TO_LABEL, seed)
+        write_sheet(dataset, catalogue, drawn, seed, Path(to_label))
+        notify(f"Wrote {counted(len(drawn), 'row')} to label to {to_label}. Read them back with --labels.")
     return evaluation

@@ -1,12 +1,19 @@
 """What is scored, and what comes of it."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.evaluation_records import Label
 
-Label = Literal["good", "literal", "pinyin", "omitted", "wrong"]
-LABELS: tuple[Label, ...] = get_args(Label)
+LABEL_MEANINGS: dict[Label, str] = {
+    "good": "A reader gets the idiom's meaning, even from a word-for-word rendering.",
+    "literal": "Word for word, and the meaning is lost.",
+    "pinyin": "Transliterated, or left untranslated.",
+    "omitted": "Nothing renders the idiom.",
+    "wrong": "Any other failure.",
+}
+LABELS = tuple(LABEL_MEANINGS)
 
 
 class Context(NamedTuple):
@@ -19,6 +26,9 @@ class Context(NamedTuple):
     corpus: str = ""
     reference: str = ""  # a person's translation of the sentence
 
+    def without_idiom(self) -> str:
+        return f"{self.sentence[: self.start]} {self.sentence[self.end :]}"
+
 
 class Rendering(NamedTuple):
     """One system's translation of a bare idiom, or of a sentence that holds one."""
@@ -27,6 +37,7 @@ class Rendering(NamedTuple):
     idiom: Idiom
     translation: str
     context: Context | None = None
+    by_llm: bool = False  # where the dataset knows that the system is a language model
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +58,7 @@ class Item:
     corpus: str = ""
     sentence: str = ""
     reference: str = ""
+    aligned: float | None = None  # the log-odds that `translation` is of `sentence`, where they can be told
 
     @property
     def place(self) -> tuple[str, str, int | None]:

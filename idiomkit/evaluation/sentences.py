@@ -1,18 +1,21 @@
 """The translated sentences to score: from a corpus and line-aligned files, or from a stored test set."""
 
 import os
-from collections.abc import Callable, Container, Iterator, Mapping
-from itertools import count
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from itertools import count, groupby
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom, snapshots_by_age
 from idiomkit.dataset.corpus_records import CORPORA, HeldLine, read_test_set
+from idiomkit.dataset.evaluation_records import OUTPUTS, Output
 from idiomkit.dataset.llm_records import TRANSLATIONS
+from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import SENTENCE_RESULTS
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.evaluation.items import Context, Rendering
+from idiomkit.languages.identify import line_languages
 from idiomkit.languages.targets import target_name
 from idiomkit.stats.poi.reading import blocks
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
@@ -73,7 +76,7 @@ def from_corpus(
     reference: File | None,
     encoding: str | None,
 ) -> list[Rendering]:
-    """Each system's line for each idiom of each line. An idiom that a line repeats counts once."""
+    """Each system's line for each idiom that a line has in its own language. A repeated idiom counts once."""
     finder = Finder.of(catalogue.idioms.values())
     source = _LinesFile(corpus, lambda _, text: finder.find(text), encoding)
 
@@ -84,23 +87,25 @@ def from_corpus(
 
     outputs = {name: read(path) for name, path in systems.items()}
     references = read(reference) if reference else {}
-    if not source.kept:
+    contexts = []
+    for (line, text), language in zip(
+        source.kept.items(), line_languages(list(source.kept.values())), strict=True
+    ):
+        first_hits = {hit.idiom: hit for hit in reversed(finder.find(text))}
+        for key, start, end in sorted(first_hits.values(), key=lambda hit: hit.start):
+            if catalogue.idioms[key].language == language:
+                contexts.append(
+                    (catalogue.idioms[key], Context(text, start, end, line, "", references.get(line, "")))
+                )
+    if not contexts:
         raise InputError(
-            f"{corpus} holds none of the dataset's idioms. Give --corpus the text that was translated, "
-            "and check its --encoding."
+            f"{corpus} holds none of the dataset's idioms in their own language. "
+            "Give --corpus the text that was translated, and check its --encoding."
         )
     return [
-        Rendering(
-            name,
-            catalogue.idioms[idiom],
-            lines[line],
-            Context(text, start, end, line, "", references.get(line, "")),
-        )
+        Rendering(name, idiom, lines[context.line], context)
         for name, lines in outputs.items()
-        for line, text in source.kept.items()
-        for idiom, start, end in sorted(
-            {hit.idiom: hit for hit in reversed(finder.find(text))}.values(), key=lambda hit: hit.start
-        )
+        for idiom, context in contexts
     ]
 
 
@@ -123,14 +128,20 @@ def _file_outputs(dataset: Dataset, held: list[HeldLine], path: File) -> dict[tu
     raise file.misfit(f"the test set has {counted(len(places), 'sentence')} (--sentences prints them)")
 
 
-def _stored_outputs(dataset: Dataset, sentences: Container[str], target: str) -> dict[str, dict[str, str]]:
-    """By system and sentence: each site's newest translation, and each model's first with each strategy."""
+def _engine_outputs(dataset: Dataset, sentences: Container[str], target: str) -> dict[str, dict[str, str]]:
+    """By engine and sentence, the newest translation."""
     outputs: dict[str, dict[str, str]] = {}
     for snapshot in snapshots_by_age(dataset):
         if snapshot.sentences and snapshot.target == target:
             for result in dataset.read(SENTENCE_RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
                 if result.query in sentences:
                     outputs.setdefault(result.engine, {})[result.query] = next(iter(result.translations), "")
+    return outputs
+
+
+def _llm_outputs(dataset: Dataset, sentences: Container[str], target: str) -> dict[str, dict[str, str]]:
+    """By model and strategy, and by sentence, the first translation."""
+    outputs: dict[str, dict[str, str]] = {}
     language = target_name(target)
     made = [
         (f"{origin.model}/{origin.strategy}", origin.order, each)
@@ -144,37 +155,84 @@ def _stored_outputs(dataset: Dataset, sentences: Container[str], target: str) ->
     return outputs
 
 
+def _refuse_taken(systems: Iterable[str], taken: Container[str]) -> None:
+    for name in systems:
+        if name in taken:
+            raise UsageError(f'The dataset already has a system named "{name}". Give the file another name.')
+
+
+def store_outputs(dataset: Dataset, name: str, systems: Mapping[str, File], target: str) -> None:
+    """Keep each file with the test set, in place of what was stored under the system's name."""
+    held = read_test_set(dataset, name)
+    places = distinct_lines(held)
+    sentences = set(places.values())
+    _refuse_taken(
+        systems, _engine_outputs(dataset, sentences, target) | _llm_outputs(dataset, sentences, target)
+    )
+    by_file_name = {
+        slug(each.system): each.system for each in dataset.read(OUTPUTS, name=name, target=target)
+    }
+    with dataset.transaction() as transaction:
+        for system, path in systems.items():
+            if (alike := by_file_name.setdefault(slug(system), system)) != system:
+                raise UsageError(f'"{system}" is too like the system "{alike}". Use that name, or another.')
+            texts = _file_outputs(dataset, held, path)
+            outputs = [Output(system, sentence, texts[place], target) for place, sentence in places.items()]
+            transaction.write(OUTPUTS, outputs, name=name, target=target, system=system)
+
+
+def _own_outputs(
+    dataset: Dataset, name: str, places: Mapping[tuple[str, int], str], target: str
+) -> dict[str, dict[tuple[str, int], str]]:
+    """What `store_outputs` kept. It goes by the sentences, since a recount may number the lines anew."""
+    waiting: dict[str, dict[str, list[str]]] = {}
+    for each in dataset.read(OUTPUTS, name=name, target=target):
+        waiting.setdefault(each.system, {}).setdefault(each.sentence, []).append(each.translation)
+    return {
+        system: {place: texts[sentence].pop(0) for place, sentence in places.items() if texts.get(sentence)}
+        for system, texts in waiting.items()
+    }
+
+
+def _contexts(catalogue: Catalogue, held: list[HeldLine]) -> list[tuple[Idiom, Context]]:
+    """Each idiom of each line, if it is of the line's language."""
+    idioms = {each.idiom: idiom for each in held if (idiom := catalogue.get(each.idiom))}
+    finder = Finder.of({idiom.id: idiom for idiom in idioms.values()}.values())
+    contexts = {}
+    for _, group in groupby(held, key=lambda each: each.corpus):
+        lines = list(group)
+        for each, language in zip(lines, line_languages([each.sentence for each in lines]), strict=True):
+            idiom = idioms.get(each.idiom)
+            if idiom and idiom.language == language:
+                hits = (hit[1:] for hit in finder.find(each.sentence) if hit.idiom == idiom.id)
+                start, end = next(hits, (0, len(each.sentence)))
+                context = Context(each.sentence, start, end, each.line, each.corpus, each.reference)
+                contexts[idiom.id, each.corpus, each.line] = idiom, context
+    return list(contexts.values())
+
+
 def from_test_set(
     dataset: Dataset, catalogue: Catalogue, name: str, systems: Mapping[str, File]
 ) -> list[Rendering]:
-    """What sites and models have translated of a stored test set, and what the files hold."""
+    """What sites and models have translated of a test set, its stored outputs, and what the files hold.
+
+    A file takes the place of the outputs that were stored under its name.
+    """
     held = read_test_set(dataset, name)
     places = distinct_lines(held)
-    stored = _stored_outputs(dataset, set(places.values()), catalogue.target)
-    if taken := sorted(stored.keys() & systems.keys()):
-        raise UsageError(f'The dataset already has a system named "{taken[0]}". Give the file another name.')
+    by_llms = _llm_outputs(dataset, set(places.values()), catalogue.target)
+    collected = _engine_outputs(dataset, set(places.values()), catalogue.target) | by_llms
+    _refuse_taken(systems, collected)
     outputs = {
         system: {place: texts[sentence] for place, sentence in places.items() if sentence in texts}
-        for system, texts in stored.items()
-    } | {system: _file_outputs(dataset, held, path) for system, path in systems.items()}
-    if not outputs:
-        raise InputError(
-            f'Nothing has translated the test set "{name}" into {target_name(catalogue.target)}. '
-            f"Run `idiomkit collect ENGINE --sentences --test-set {name}` or "
-            f"`idiomkit llm translate --test-set {name}`, or give --system NAME=FILE."
-        )
-    idioms = {each.idiom: idiom for each in held if (idiom := catalogue.get(each.idiom))}
-    finder = Finder.of({idiom.id: idiom for idiom in idioms.values()}.values())
-    contexts: dict[tuple[str, str, int], tuple[Idiom, Context]] = {}
-    for each in held:
-        if idiom := idioms.get(each.idiom):
-            hits = (hit[1:] for hit in finder.find(each.sentence) if hit.idiom == idiom.id)
-            start, end = next(hits, (0, len(each.sentence)))
-            context = Context(each.sentence, start, end, each.line, each.corpus, each.reference)
-            contexts[idiom.id, each.corpus, each.line] = idiom, context
+        for system, texts in collected.items()
+    }
+    outputs |= _own_outputs(dataset, name, places, catalogue.target)
+    outputs |= {system: _file_outputs(dataset, held, path) for system, path in systems.items()}
+    contexts = _contexts(catalogue, held)
     return [
-        Rendering(system, idiom, texts[context.corpus, context.line], context)
+        Rendering(system, idiom, texts[context.corpus, context.line], context, by_llm=system in by_llms)
         for system, texts in outputs.items()
-        for idiom, context in contexts.values()
+        for idiom, context in contexts
         if (context.corpus, context.line) in texts
     ]

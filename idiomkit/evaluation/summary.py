@@ -9,7 +9,9 @@ from typing import Any
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.evaluation.comparing import Interval, intervals, percent
 from idiomkit.evaluation.items import LABELS, Item
-from idiomkit.evaluation.scoring.meaning import commonness
+from idiomkit.evaluation.ranking import Rank
+from idiomkit.evaluation.scoring.meaning import simplified
+from idiomkit.languages.lexicon import chinese_words
 
 BANDS = ("common", "middling", "rare")
 _BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
@@ -39,13 +41,17 @@ class SystemResult:
     chrf: float | None  # None without references
     bleu: float | None
     bands: list[Band]
+    cluster: int  # from 1; each system of a cluster is significantly better than all of the later ones
+    rank: tuple[int, int]  # the highest and the lowest place that the significant differences leave it
 
 
 def frequency_bands(idioms: Sequence[Idiom]) -> dict[str, tuple[str, int]]:
     """Each idiom's band and frequency: the dataset's own where most idioms have one, else jieba's count."""
     counts = {idiom.id: idiom.frequency for idiom in idioms if idiom.frequency is not None}
     if 2 * len(counts) <= len(idioms):
-        counts = {idiom.id: count for idiom in idioms if (count := commonness(idiom)) is not None}
+        counts = {
+            idiom.id: chinese_words().get(simplified(idiom), 0) for idiom in idioms if idiom.language == "zh"
+        }
     if len(set(ordered := sorted(counts.values()))) < len(BANDS):
         return {}
     low, high = ordered[len(ordered) // 3], ordered[2 * len(ordered) // 3]
@@ -85,15 +91,14 @@ class UsualMetrics:
                 lowercase=True, force=True, tokenize=self._tokenizer, references=streams
             )
             self.signatures = {name: str(metric.get_signature()) for name, metric in self._metrics.items()}
-        return {
-            name: round(metric.corpus_score(texts, None).score, 2) for name, metric in self._metrics.items()
-        }
+        return {name: metric.corpus_score(texts, None).score for name, metric in self._metrics.items()}
 
 
 def summarise(
     systems: Mapping[str, Sequence[Item]],
     metrics: Mapping[str, Mapping[str, float | None]],
     bands: Mapping[str, tuple[str, int]],
+    ranks: Mapping[str, Rank],
     *,
     knows_literal: bool,
 ) -> list[SystemResult]:
@@ -114,9 +119,11 @@ def summarise(
                 error_interval=errors,
                 literal_pct=percent(labels["literal"], len(items)) if knows_literal else None,
                 literal_interval=literal if knows_literal else None,
-                mean_score=round(sum(item.score for item in items) / len(items), 4) if items else None,
+                mean_score=sum(item.score for item in items) / len(items) if items else None,
                 labels={label: labels[label] for label in LABELS},
                 bands=_bands(items, bands),
+                cluster=ranks[name].cluster,
+                rank=(ranks[name].highest, ranks[name].lowest),
                 **metrics[name],
             )
         )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from idiomkit.languages import english, han
+from idiomkit.languages import LANGUAGES, english, han
 from idiomkit.languages.lexicon import chinese_words
 from idiomkit.languages.script import is_cjk, is_han, script_language
 
@@ -65,6 +65,22 @@ def _can_write(text: str, encoding: str) -> bool:
 
 def _is_chinese(letters: str) -> bool:
     return _can_write(letters, "gb2312") or _can_write(letters, "big5")
+
+
+def _line_language(line: str) -> str | None:
+    """The language that a line's script gives away, or its characters that Japan does not use."""
+    letters = "".join(filter(is_cjk, line))
+    if (language := prose_language([letters]).language) in _SYLLABARIES:
+        return language
+    return None if _can_write(letters, "shift_jis") else "zh"
+
+
+def line_languages(lines: Sequence[str]) -> list[str]:
+    """The language of each CJK line. One that does not tell is in that of most others, or Chinese."""
+    own = list(map(_line_language, lines))
+    votes = Counter(filter(None, own))
+    usual = max(LANGUAGES, key=lambda code: votes[code])
+    return [language or usual for language in own]
 
 
 def idiom_language(forms: Sequence[str]) -> Guess:

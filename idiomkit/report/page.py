@@ -13,6 +13,7 @@ from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 from idiomkit.report import cards, tables
 from idiomkit.report.lists import Payload
+from idiomkit.report.paper import write_exhibits
 from idiomkit.report.plotting import data_url
 from idiomkit.report.section import Section
 from idiomkit.report.sections import SECTIONS
@@ -83,3 +84,11 @@ def write_report(
         payload=_payload(study, sections).as_json(),
     )
     write_file(Path(path), page)
+
+
+def write_for_paper(study: Study, folder: Path) -> list[str]:
+    """Write the report's tables and figures as files of their own. Returns their names."""
+    sections = [kind(study) for kind in SECTIONS]
+    tables = ((table, section.signature) for section in sections for table in section.tables())
+    plots = (plot for section in sections for plot in section.plots())
+    return write_exhibits(tables, plots, study.signature, folder)

@@ -5,8 +5,10 @@ import io
 
 from idiomkit._markdown import markdown_text
 from idiomkit.formats.spreadsheets import spreadsheet_text
+from idiomkit.languages.script import has_cjk
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable
 
+_UNWRAPPED_CHARS = 40  # in a LaTeX column
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -49,15 +51,26 @@ def as_markdown(table: TextTable, signature: str) -> str:
     )
 
 
+def _latex_column(table: TextTable, place: int) -> str:
+    if place >= table.text_columns:
+        return "r"
+    is_long = any(len(row[place]) > _UNWRAPPED_CHARS for row in table.rows)
+    return r"p{0.25\linewidth}" if is_long else "l"
+
+
 def as_latex(table: TextTable, signature: str) -> str:
     def line(row: list[str]) -> str:
         return " & ".join(cell.translate(_LATEX) for cell in row) + r" \\"
 
-    columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
+    columns = "".join(_latex_column(table, place) for place in range(len(table.header)))
+    fonts = r"\usepackage[T1]{fontenc}"
+    if any(has_cjk(cell) for row in table.rows for cell in row):
+        fonts = r"\usepackage{xeCJK}, with XeLaTeX"
+    caption = ". ".join(filter(None, [table.title, table.note]))
     return "\n".join(
         [
             f"% {signature}",
-            r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.",
+            rf"% Needs \usepackage{{booktabs}} and {fonts}.",
             r"\begin{table}\centering\small",
             rf"\begin{{tabular}}{{{columns}}}",
             r"\toprule",
@@ -66,7 +79,7 @@ def as_latex(table: TextTable, signature: str) -> str:
             *map(line, table.rows),
             r"\bottomrule",
             r"\end{tabular}",
-            rf"\caption{{{table.title.translate(_LATEX)}}}",
+            rf"\caption{{{caption.translate(_LATEX)}}}",
             r"\end{table}",
             "",
         ]

@@ -5,6 +5,7 @@ import pytest
 
 import idiomkit
 from idiomkit.dataset.records import RESULTS, Result, Snapshot
+from idiomkit.demo.practice import practice_site
 from tests.evaluation.conftest import IDIOMS
 
 
@@ -60,6 +61,30 @@ def test_the_verdict(dataset, bring, engine):
     assert comparison.shifts["total"] == (8, 8) and (pd.DataFrame(comparison.changes).gain > 0).all()
     assert "2026-01-01 is worse than" in idiomkit.diff(dataset, "2026-02-01", "2026-01-01")[0].verdict
     assert idiomkit.diff(dataset, language="ja")[0].verdict.startswith("No verdict")
+
+
+def test_the_baseline_is_named_after_what_was_compared(book, run):
+    store(book, "2026-02-01", {"画蛇添足": "feet"}, refresh=True)
+    store(book, "2026-03-01", {"守株待兔": "idle", "亡羊补牢": "fix"}, refresh=True)
+    (comparison,) = idiomkit.diff(book)
+    assert comparison.old.id == comparison.quality.first == "deepl/2026-01-01"
+    store(book, "2026-04-01", {"画蛇添足": "overdo", "守株待兔": "wait", "亡羊补牢": "mend"}, refresh=True)
+    assert idiomkit.diff(book)[0].baseline == {"deepl/2026-02-01": 1, "deepl/2026-03-01": 2}
+    assert "and deepl/2026-02-01 (1 idiom) with deepl/2026-03-01 (2 idioms):" in run(book, "diff").stdout
+
+
+def test_a_sampled_refresh_asks_only_for_what_it_can_compare(dataset, bring, run, monkeypatch):
+    monkeypatch.setenv("DEEPL_AUTH_KEY", "practice")
+    bring("".join(f"{form},{book[0]}\n" for form, (book, _, _) in IDIOMS.items()), "book.csv")
+    earlier = dict.fromkeys(list(IDIOMS)[::3], "old")
+    store(dataset, "2026-01-01", earlier, finished=True)
+    with practice_site({form: ["new"] for form in IDIOMS}) as site:
+        collect = "collect", "deepl", "--via", "api", "--base-url", site.url, "--sample", "3"
+        run(dataset, *collect, "--refresh", "--limit", "1")
+        run(dataset, *collect)
+    assert {(change.idiom, change.kind) for change in idiomkit.diff(dataset)[0].changes} == {
+        (form, "changed") for form in earlier
+    }
 
 
 def test_rows_that_were_only_reordered_or_recased(book):

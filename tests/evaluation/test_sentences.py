@@ -99,11 +99,63 @@ def test_sites_models_and_files_meet_on_a_test_set(dataset, fill, tmp_path, run,
     files = ["--system", f"short={save('short', GOOD[1::2])}", "--system", f"whole={save('whole', GOOD)}"]
     result = evaluated(dataset, "--test-set", "news", *files)
     assert [(each["name"], each["items"], each["error_pct"]) for each in result["systems"]] == [
-        ("site", 1, 100),
-        ("m/baseline", 2, 0),
         ("short", 3, 0),
         ("whole", 3, 0),
+        ("m/baseline", 2, 0),
+        ("site", 1, 100),
     ]
-    assert "no clear difference" in run(dataset, "evaluate", "--test-set", "news", *files).stdout
+    assert "no clear difference" in run(dataset, "evaluate", "--test-set", "news", *files, "--pairs").stdout
     wrong = run(dataset, "evaluate", "--test-set", "news", "--system", f"a={save('a', ['x'] * 3)}", code=3)
     assert "has 3 lines, and the test set has 2 sentences" in wrong.stderr
+
+
+def test_an_idiom_is_matched_only_in_its_own_language(dataset, bring, run, evaluated, save):
+    bring("小心翼翼,carefully\n", "zh.csv")
+    bring("小心翼々,timid\n", "ja.csv", "--language", "ja")
+    corpus = save(
+        "mixed.txt", ["他小心翼翼地开门。", "彼は小心翼々としている。", "他们这样小心翼翼。", "小心翼翼。"]
+    )
+    system = f"a={save('a', ['He opened the door carefully.', 'He is timid.', 'Carefully.', 'Carefully.'])}"
+    run(dataset, "poi", corpus, "--test-set", "mixed")
+    for given in (["--corpus", corpus], ["--test-set", "mixed"]):
+        items = evaluated(dataset, *given, "--system", system)["items"]
+        assert sorted((item["line"], item["idiom_id"][:2]) for item in items) == [
+            (1, "zh"),
+            (2, "ja"),
+            (3, "zh"),
+            (4, "zh"),
+        ]
+
+
+def test_a_file_that_slips_a_line_is_warned_of(petci, shared, evaluated, save):
+    lines = (shared / "data/quality/wmt22/Online-B.en").read_text(encoding="utf-8").split("\n")[:-1]
+    slipped = save("slipped", [*lines[:900], *lines[901:], ""])
+    corpus = shared / "data/corpora/wmt22/generaltest2022.zh-en.src.zh"
+    result = evaluated(
+        petci, "--corpus", corpus, "--system", f"a={save('a', lines)}", "--system", f"b={slipped}"
+    )
+    (warning,) = result["warnings"]
+    assert warning.startswith("b seems to be out of step")
+    passed = [item["line"] for item in result["items"] if (item["system"], item["label"]) == ("b", "good")]
+    assert passed and max(passed) <= 900
+
+
+def test_stored_outputs_stay_with_their_test_set(dataset, fill, tmp_path, run, evaluated, save, text_of):
+    run(fill(dataset, tmp_path), "poi", save("news.txt", SOURCE), "--test-set", "news")
+    save("hyp.Good.en", GOOD)
+    save("hyp.Poor.en", POOR)
+    options = "--test-set", "news", "--systems", tmp_path / "hyp.*.en"
+    given = evaluated(dataset, *options)
+    assert evaluated(dataset, *options, "--store") == given == evaluated(dataset, "--test-set", "news")
+    stored = text_of(dataset)
+    run(dataset, "evaluate", *options, "--store")
+    assert (
+        "too like"
+        in run(
+            dataset, "evaluate", *options[:2], "--system", f"good={save('a', GOOD)}", "--store", code=2
+        ).stderr
+    )
+    run(dataset, "evaluate", *options[:2], "--system", f"Good={save('short', ['x'])}", "--store", code=3)
+    assert text_of(dataset) == stored and run(dataset, "check").stdout == ""
+    run(dataset, "report")
+    assert "Systems on news, best first" in (dataset.folder / "report.html").read_text(encoding="utf-8")

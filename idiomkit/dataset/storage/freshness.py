@@ -10,7 +10,7 @@ from pathlib import Path
 from idiomkit._version import __version__
 from idiomkit.dataset.storage.folder import Dataset
 
-_NOT_IN_CATALOGUE = {"corpora", "doubts", "llm", "machine-sentences", "releases", "test-sets"}
+_NOT_IN_CATALOGUE = {"corpora", "doubts", "labels", "llm", "machine-sentences", "releases", "test-sets"}
 
 
 def _files(folder: str, prefix: str) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import said
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import NO_SCORE, BadReply, check_refusal
+from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.items import LABELS, Item, Label, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
@@ -106,7 +107,11 @@ class Judge(Scorer):
         return True
 
     def score(
-        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
+        self,
+        renderings: Sequence[Rendering],
+        target: str,
+        progress: Progress = no_progress,
+        cache: Cache | None = None,
     ) -> list[Item]:
         prompts = [_prompt(rendering, target) for rendering in renderings]
         judgements: dict[str, Judgement | None] = dict.fromkeys(prompts)
@@ -125,5 +130,5 @@ class Judge(Scorer):
             return outcome
 
         self.carry_out(job)
-        items = super().score(renderings, target)
+        items = super().score(renderings, target, cache=cache)
         return [_judged(item, judgements[prompt]) for item, prompt in zip(items, prompts, strict=True)]

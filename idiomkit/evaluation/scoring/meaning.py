@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 from itertools import accumulate, pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from idiomkit.dataset.catalogue import Idiom
 from idiomkit.evaluation.scoring.phrases import WORD, Phrase, Words, content_words, unit
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import glosses
-from idiomkit.languages.lexicon import chinese_words
 from idiomkit.languages.targets import is_english
 
 _BETWEEN_SENSES = re.compile(r";| [-–—/] ")
@@ -29,11 +29,6 @@ def simplified(idiom: Idiom) -> str:
     return source_language(idiom.language).cognate_key(idiom.form, idiom.reading)
 
 
-def commonness(idiom: Idiom) -> int | None:
-    """How often jieba's corpus has a Chinese idiom."""
-    return chinese_words().get(simplified(idiom), 0) if idiom.language == "zh" else None
-
-
 class Meaning:
     """An idiom that has a dictionary translation, prepared for scoring renderings in one target."""
 
@@ -46,6 +41,7 @@ class Meaning:
         pieces = (piece.strip() for text in texts for piece in _BETWEEN_SENSES.split(text))
         self.senses = {piece: phrase for piece in pieces if (phrase := Phrase(piece))}
         self.words = Words(word for phrase in self.senses.values() for word in phrase.content)
+        self.sense_length = fmean(len(phrase.words) for phrase in self.senses.values())
         self._starts = [0, *accumulate(len(phrase.content) for phrase in self.senses.values())][:-1]
         self.direction = unit(np.add.reduce([phrase.direction for phrase in self.senses.values()]))
         self.characters = {char: words for char in key if (words := content_words(glosses(char)))}

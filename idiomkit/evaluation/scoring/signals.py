@@ -15,6 +15,7 @@ SAME_WORD = 0.7  # the cosine of "foot" and "feet" is above it, and that of most
 
 
 class Evidence(NamedTuple):
+    phrase: Phrase
     signals: dict[str, float]  # one that cannot be measured for this language or target is left out
     nearest: str  # the dictionary's sense that the rendering is most like
     literal: dict[str, str]  # each word that glosses a character and is in no sense, with that character
@@ -42,6 +43,7 @@ def examine(meaning: Meaning, rendering: Phrase) -> Evidence:
         "recall": recalls.max(),
         "similarity": meaning.direction @ rendering.direction,
         "length": math.log(len(rendering.words)),
+        "sense_length": math.log(meaning.sense_length),
     }
     if is_english(meaning.target):
         signals["fluency"] = _fluency(rendering.words)
@@ -56,4 +58,4 @@ def examine(meaning: Meaning, rendering: Phrase) -> Evidence:
         for place in np.flatnonzero(unsupported > 1 - SAME_WORD):
             literal[words.words[place]] = meaning.glossed[matches[:, place].argmax()]
     nearest = list(meaning.senses)[(overlaps + recalls).argmax()]
-    return Evidence({name: float(value) for name, value in signals.items()}, nearest, literal)
+    return Evidence(rendering, {name: float(value) for name, value in signals.items()}, nearest, literal)

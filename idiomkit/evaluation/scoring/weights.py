@@ -36,6 +36,11 @@ class Weights(BaseModel):
     good: Linear
     literal: Linear
     omitted: Linear
+    # These two take the place of `good` where a model of entailment was asked.
+    entailed: Linear | None = None
+    entailed_in_sentence: Linear | None = None
+    aligned: Linear | None = None  # that a sentence translates its own line and not the next, at even odds
+    least_aligned: float = 0  # the log-odds of that below which one line alone is taken for another's
 
 
 WEIGHT_SETS = TypeAdapter(dict[str, Weights])

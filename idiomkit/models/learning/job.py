@@ -14,7 +14,8 @@ from idiomkit._progress import Progress, no_progress
 from idiomkit._version import __version__
 from idiomkit.errors import InputError, StoppedError
 from idiomkit.models.candidates import GOLD, Candidates, data_signature, fingerprint, training_set
-from idiomkit.models.learning.loop import best_device, fit, weights_of
+from idiomkit.models.devices import best_device
+from idiomkit.models.learning.loop import fit, weights_of
 from idiomkit.models.learning.runs import CARD, WEIGHTS, Card, Run, network_class, read_card
 from idiomkit.models.learning.splits import Split
 from idiomkit.models.network import Classifier, Network

@@ -17,6 +17,7 @@ from torch import Tensor
 from idiomkit._progress import Progress, no_progress
 from idiomkit.errors import InputError
 from idiomkit.models.candidates import Candidates
+from idiomkit.models.devices import has_bfloat16
 from idiomkit.models.network import Network, chunks
 from idiomkit.models.settings import Settings
 
@@ -39,10 +40,6 @@ class Course:
     def checks_since_best(self) -> int:
         figures = [figure for _, figure in self.checks]
         return len(figures) - 1 - figures.index(max(figures)) if figures else 0
-
-
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 def fit(
@@ -110,7 +107,7 @@ class _Trainer:
             else torch.optim.Adagrad(groups, lr=rate, weight_decay=decay)
         )
         self.rates = [group["lr"] for group in self.optimizer.param_groups]
-        self.bfloat16 = network.mixed_precision and _has_bfloat16(network.device)
+        self.bfloat16 = network.mixed_precision and has_bfloat16(network.device)
 
     def learn(self, batch: Sequence[Any]) -> None:
         self.network.train()
@@ -190,9 +187,3 @@ class _Trainer:
 def weights_of(network: Network) -> dict[str, Tensor]:
     """A copy of the weights in which no two share memory, as safetensors requires."""
     return {name: weight.to("cpu", copy=True) for name, weight in network.state_dict().items()}
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

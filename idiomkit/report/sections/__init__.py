@@ -7,6 +7,7 @@ from idiomkit.report.sections.corpora import Corpora
 from idiomkit.report.sections.engines import Engines
 from idiomkit.report.sections.idioms import Idioms
 from idiomkit.report.sections.quality import Quality
+from idiomkit.report.sections.sentences import Sentences
 from idiomkit.report.sections.sources import Sources
 from idiomkit.report.sections.translations import Translations
 
@@ -14,6 +15,7 @@ SECTIONS: tuple[type[Section], ...] = (
     Translations,
     Engines,
     Quality,
+    Sentences,
     Idioms,
     Sources,
     Corpora,

@@ -23,7 +23,7 @@ def _row(comparison: Comparison) -> list[str]:
         for field, tally in (("kind", counts), ("became", turns))
         for value, count in tally.items()
     )
-    return [comparison.new.id, comparison.old.id, *cells]
+    return [comparison.new.id, comparison.quality.first, *cells]
 
 
 def _record(change: IdiomChange) -> Record:

@@ -7,7 +7,7 @@ from functools import cached_property
 from idiomkit._plural import counted
 from idiomkit.evaluation.comparing import Paired
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
-from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, Item
 from idiomkit.evaluation.summary import BANDS, SystemResult
 from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.lists import Collection, Query, Record
@@ -15,14 +15,6 @@ from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, interval, label, listed
 from idiomkit.stats.petci.measures import Figure
-
-_LABELS = {
-    "Good": "A reader gets the idiom's meaning. Every other label is an error.",
-    "Literal": "Word for word, and the meaning is lost.",
-    "Pinyin": "Transliterated, or left untranslated.",
-    "Omitted": "Nothing renders the idiom.",
-    "Wrong": "Any other failure.",
-}
 
 
 def _verdict(pair: Paired) -> str:
@@ -77,7 +69,7 @@ class Quality(Section):
 
     @cached_property
     def _evaluation(self) -> Evaluation:
-        return evaluate_catalogue(self.study.catalogue)
+        return evaluate_catalogue(self.study.dataset, self.study.catalogue)
 
     @property
     def signature(self) -> str:
@@ -103,7 +95,7 @@ class Quality(Section):
         )
 
     def terms(self) -> dict[str, str]:
-        return _LABELS
+        return {name.capitalize(): meaning for name, meaning in LABEL_MEANINGS.items()}
 
     def tables(self) -> Iterator[TextTable]:
         if not (systems := self._evaluation.systems):
@@ -114,14 +106,13 @@ class Quality(Section):
         yield TextTable("quality-labels", "Translations by label", header, [*map(_labels, systems)])
         if duels := [_duel(pair) for pair in self._evaluation.comparisons if pair.items]:
             header = ["Engines", "Better", "Idioms", "Only the first is good", "Only the second is good"]
-            note = "Over the idioms that both translate, by a paired bootstrap at 95%."
+            note = "Over the idioms that both translate, by paired tests at 5% after Holm's correction."
             yield TextTable("quality-pairs", "Engine against engine", header, duels, 2, note)
         if bands := self._evaluation.bands:
             header = ["Engine", *map(str.capitalize, BANDS)]
             note = (
                 f"Thirds of {counted(len(bands), 'idiom')}, by the dataset's frequencies where most have "
-                "one, and else by the word counts of the jieba segmenter. The scorer itself expects a common "
-                "idiom to be translated better, so these rates are not independent evidence of that."
+                "one, and else by the word counts of the jieba segmenter."
             )
             title = "% errors by the idiom's frequency"
             yield TextTable("quality-frequency", title, header, [*map(_bands, systems)], note=note)

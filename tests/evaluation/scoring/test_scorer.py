@@ -46,6 +46,11 @@ def in_sentence(text, reference=""):
         ("", "omitted"),
         (" … ", "omitted"),
         ("the weather is nice", "wrong"),
+        ("not overdo it", "wrong"),
+        ("don't overdo it", "wrong"),
+        ("it overdo", "wrong"),
+        ("superfluous by it something ruin adding", "wrong"),
+        ("not overdo it; superfluous", "good"),
     ],
 )
 def test_labels_of_a_bare_idiom(text, label):
@@ -58,6 +63,32 @@ def test_the_reason_names_the_glossed_characters():
     assert '蛇 as "snake"' in reason and '足 as "feet"' in reason and '"overdo it"' in reason
     assert "add" not in reason  # the dictionary has it too
     assert {"snake", "foot"} <= set(words := Meaning(SNAKE, "en").literal_words()) and "add" not in words
+
+
+@pytest.mark.parametrize(
+    ("known", "text", "label"),
+    [
+        ("without doubt", "no doubt", "good"),
+        ("without doubt", "not without doubt", "wrong"),
+        ("know no fear", "fear", "wrong"),
+        ("strong outside but weak inside", "not strong outside but weak inside", "wrong"),
+        ("sad and angry", "angry and sad", "good"),
+    ],
+)
+def test_negation_and_order_are_judged_against_the_dictionary(known, text, label):
+    assert bare(text, idiom("甲乙丙丁", known)).label == label
+
+
+def test_a_negation_in_a_sentence_counts_unless_the_source_has_it():
+    assert in_sentence(FRAME.format("was not superfluous")).reason.startswith("A negation")
+    denied = Context(SENTENCE.replace("是", "不是"), 17, 21, 1)
+    (item,) = Scorer().score([Rendering("mine", SNAKE, FRAME.format("was not superfluous"), denied)], "en")
+    assert item.label == "good"
+
+
+def test_a_sentence_that_translates_another_line_fails_whatever_its_words():
+    item = in_sentence("Heavy snow closed the mountain roads, so buying superfluous tickets would overdo it.")
+    assert (item.label, item.reason) == ("wrong", "The sentence seems to translate another line.")
 
 
 def test_a_name_that_the_dictionary_has_and_english_that_looks_like_pinyin_are_not_pinyin():
@@ -101,9 +132,16 @@ def test_any_text_gets_a_score_and_a_span_of_its_own(text):
 @pytest.mark.extras
 def test_the_model_scorer():
     pytest.importorskip("torch", reason='needs the "models" extra')
-    texts = ["do more than is needed", "the weather is nice"]
-    good, wrong = ModelScorer().score([Rendering("mine", SNAKE, text) for text in texts], "en")
-    assert good.score > wrong.score and wrong.label == "wrong"
+    careful = idiom("一丝不苟", "be meticulous", "attend to every detail")
+    texts = {
+        "take great pains over the smallest things": "good",
+        "neglect every detail": "wrong",
+        "not be meticulous": "wrong",
+        "the weather is nice": "wrong",
+        "": "omitted",
+    }
+    items = ModelScorer().score([Rendering("mine", careful, text) for text in texts], "en")
+    assert {item.translation: item.label for item in items} == texts
 
 
 def test_the_weights_fit_the_labelled_data(petci, shared):

@@ -1,0 +1,124 @@
+"""How often `idiomkit evaluate` passes translations that were made to mislead it.
+
+    python benchmarks/quality_probes.py [bare] [lines] [coverage]
+
+`bare` needs the `models` extra. Its probes, in quality_probes.tsv, are model-labelled, and are of 60 random
+PETCI idioms that no weights were fitted to. `lines` moves the lines of WMT22's systems, which the check of
+alignment was not fitted to. `coverage` simulates people's labels, to test the corrected rates' intervals.
+"""
+
+import csv
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from fit_quality import LABELLED, WMT22, idioms_by_form, lines_of, petci
+
+import idiomkit
+from idiomkit.evaluation.items import Rendering
+from idiomkit.evaluation.people.agreement import corrected_rate
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
+
+TRIALS = 400
+
+
+def _shuffled(text, generator):
+    words = text.split()
+    while len(set(words)) > 1:
+        if (order := generator.sample(words, len(words))) != words:
+            return " ".join(order)
+    return ""
+
+
+def bare():
+    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    idioms, generator, renderings = idioms_by_form(), random.Random(0), []
+    for row in rows:
+        idiom = idioms[row.pop("idiom")]
+        gold = dictionary_translations(idiom, "en")[0]
+        texts = {**row, "negated": f"not {gold}", "shuffled": _shuffled(gold, generator), "gold": gold}
+        renderings += [Rendering(kind, idiom, text) for kind, text in texts.items() if text]
+    for scorer in (Scorer(), ModelScorer()):
+        items = scorer.score(renderings, "en")
+        print(f"\nPassed by the {scorer.kind} scorer")
+        for kind in dict.fromkeys(item.system for item in items):
+            passed = [not item.is_error for item in items if item.system == kind]
+            print(f"  {kind}: {sum(passed)} of {len(passed)} ({np.mean(passed):.0%})")
+
+
+def _evaluate(outputs):
+    """The evaluation of some lists of lines, as translations of WMT22."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = {name: Path(folder, name) for name in outputs}
+        for name, lines in outputs.items():
+            files[name].write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return idiomkit.evaluate(idiomkit.Dataset(petci().name), corpus=f"{WMT22}.src.zh", systems=files)
+
+
+def lines():
+    real = {path.stem: lines_of(path) for path in sorted((LABELLED / "wmt22").iterdir())}
+    generator = random.Random(0)
+    moves = {
+        "As given": lambda own: own,
+        "Off by one": lambda own: own[1:] + own[:1],
+        "Off by one from the middle": lambda own: own[:900] + own[901:] + own[900:901],
+        "Shuffled": lambda own: generator.sample(own, len(own)),
+    }
+    for title, move in moves.items():
+        evaluation = _evaluate({name: move(own) for name, own in real.items()})
+        good = np.mean([not item.is_error for item in evaluation.items])
+        warned = sum("out of step" in warning for warning in evaluation.warnings)
+        bands = np.mean([[band.error_pct for band in each.bands] for each in evaluation.systems], axis=0)
+        print(f"{title}: {good:.1%} pass, {warned} files warned of; errors by frequency {bands.round()}")
+
+    # One line in ten is replaced, so that its neighbours say nothing.
+    for title, other in (
+        ("a random line", lambda _: generator.randrange(1875)),
+        ("the next", lambda at: at + 1),
+    ):
+        outputs = {
+            f"{name}-{part}": [
+                own[other(at) % len(own)] if at % 10 == part else text for at, text in enumerate(own)
+            ]
+            for name, own in real.items()
+            for part in range(10)
+        }
+        moved = [item for item in _evaluate(outputs).items if (item.line - 1) % 10 == int(item.system[-1])]
+        print(f"Single lines replaced by {title}: {np.mean([not item.is_error for item in moved]):.1%} pass")
+
+
+def _trial(generator, idioms, lines_each, labelled, rate):
+    """Whether the corrected interval holds the true rate, its width, and the scorer's own rate."""
+    idiom_rates = generator.beta(2 * rate, 2 * (1 - rate), idioms)  # an idiom's lines fail together
+    owners = np.repeat(np.arange(idioms), lines_each)
+    truth = generator.random(len(owners)) < idiom_rates[owners]
+    said = generator.random(len(owners)) < np.where(truth, 0.7, 0.2)
+    found = np.full(len(owners), np.nan)
+    sample = generator.choice(len(owners), labelled, replace=False)
+    found[sample] = truth[sample]
+    _, low, high = corrected_rate(owners, said, found)
+    return low <= rate <= high, high - low, said.mean()
+
+
+def coverage():
+    generator = np.random.default_rng(0)
+    print("Idioms, lines of each, labelled, true rate: covered, mean width, the scorer's rate")
+    for setting in (
+        (80, 1, 13, 0.25),
+        (80, 3, 40, 0.25),
+        (500, 1, 100, 0.05),
+        (1000, 1, 100, 0.4),
+        (40, 5, 200, 0.4),
+    ):
+        covered, width, said = np.mean([_trial(generator, *setting) for _ in range(TRIALS)], axis=0)
+        print(f"  {setting}: {covered:.1%}, {100 * width:.0f} points, {said:.0%}")
+
+
+if __name__ == "__main__":
+    parts = {"bare": bare, "lines": lines, "coverage": coverage}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

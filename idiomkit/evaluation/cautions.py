@@ -1,0 +1,98 @@
+"""What a reader of the rates must be told: where the scorer is out of its depth, or a file out of step."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from idiomkit._plural import counted
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.scoring.labels import ANOTHER_LINE, is_only_far
+from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.languages import LANGUAGES
+from idiomkit.languages.targets import is_english, target_name
+
+_SURE = 4.0  # the most log-odds that one line can give, since a line may be cut short or very free
+_SLIP = 2 * _SURE  # the log-odds against a file's going out of step at a line, or back in
+_USUAL_FAR_SHARE = 0.3  # of a system's items; Google's and DeepL's stay below it
+_FEWEST_FAR = 3  # items; fewer are no habit
+
+
+def caveats(catalogue: Catalogue, items: Sequence[Item], scorer: Scorer) -> list[str]:
+    """What must be said where the scorer is used outside Chinese to English."""
+    languages = {catalogue.idioms[item.idiom_id].language for item in items}
+    pairs = [
+        f"{name} to {target_name(catalogue.target)}"
+        for code, name in LANGUAGES.items()
+        if code in languages and not (code == "zh" and is_english(catalogue.target))
+    ]
+    more = "" if scorer.knows_literal(catalogue.target) else " Literal errors count as wrong."
+    warning = (
+        f"Scores were validated on Chinese to English only, so those for {' and '.join(pairs)} are rough."
+    )
+    return [warning + more] if pairs else []
+
+
+def unfairness(
+    systems: Mapping[str, Sequence[Item]], renderings: Sequence[Rendering], target: str
+) -> list[str]:
+    """For the default scorer: the systems that may be losing for their own wording."""
+    language_models = {each.system for each in renderings if each.by_llm}
+    named = []
+    for name, items in systems.items():
+        far = sum(is_only_far(item.reason) for item in items)
+        is_unusual = far >= max(_FEWEST_FAR, _USUAL_FAR_SHARE * len(items))
+        if is_unusual or (far and name in language_models):
+            named.append(f"{name} ({far:,} of {counted(len(items), 'item')})")
+    if not named:
+        return []
+    option = "--scorer model" if is_english(target) else "--scorer llm"
+    return [
+        f"The default scorer may be unfair to {', '.join(named)}: these fail only for being far from the "
+        f"dictionary's wording, as a language model's good paraphrases do. `{option}` judges meaning."
+    ]
+
+
+def _out_of_step(odds: Sequence[float]) -> list[bool]:
+    """For lines in order, the likeliest course in and out of step, given each one's log-odds of being in."""
+    in_step, out_of_step = 0.0, -_SLIP  # the log-odds of the best course that ends in each state
+    switches = []
+    for own in odds:
+        comes_back, slips = out_of_step - _SLIP > in_step, in_step - _SLIP > out_of_step
+        switches.append((comes_back, slips))
+        in_step, out_of_step = max(in_step, out_of_step - _SLIP), max(out_of_step, in_step - _SLIP)
+        in_step += min(_SURE, max(-_SURE, own))
+    is_out = out_of_step > in_step
+    course = []
+    for comes_back, slips in reversed(switches):
+        course.append(is_out)
+        is_out = not slips if is_out else comes_back
+    return course[::-1]
+
+
+def _stray_lines(items: Sequence[Item]) -> Iterator[tuple[str, int]]:
+    """The corpus and number of each line that is in a stretch of other lines' translations."""
+    odds = {(item.corpus, item.line): item.aligned or 0.0 for item in items if item.line is not None}
+    for _, own in groupby(sorted(odds), key=lambda place: place[0]):
+        places = list(own)
+        for place, is_out in zip(places, _out_of_step([odds[place] for place in places]), strict=True):
+            if is_out:
+                yield place
+
+
+def fail_stray_lines(system: str, items: Sequence[Item]) -> tuple[list[Item], list[str]]:
+    """One system's items, with a warning if it is out of step, which a run of lines shows better than one."""
+    if not (stray := dict.fromkeys(_stray_lines(items))):
+        return list(items), []
+    failed = []
+    for item in items:
+        if (item.corpus, item.line) in stray:
+            item = replace(item, span="", score=0.0, label="wrong", reason=ANOTHER_LINE)
+        failed.append(item)
+    corpus, line = next(iter(stray))
+    warning = (
+        f"{system} seems to be out of step with the source, at or before {corpus or 'the corpus'}'s line "
+        f"{line:,}: {counted(len(stray), 'line')} with an idiom translate other lines, and count as wrong. "
+        "Look for a missing, added or misplaced line."
+    )
+    return failed, [warning]

@@ -1,0 +1,46 @@
+"""Drawing items for people to label, and telling later which labels are a random sample of a system's items.
+
+Each text has a place in a seeded order that follows from the text alone, and a sample is the start of that
+order. So a larger sample holds a smaller one, and the order can be found again among any items.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from idiomkit.dataset.evaluation_records import Drawn
+from idiomkit.dataset.names import digest
+from idiomkit.evaluation.items import Item
+
+
+def row_id(item: Item) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    return "t" + digest(json.dumps([item.idiom_id, item.sentence, item.translation]))
+
+
+def _shuffled(ids: Iterable[str], seed: int) -> list[str]:
+    return sorted(ids, key=lambda each: digest(f"{seed}:{each}"))
+
+
+def draw(items: Sequence[Item], count: int, seed: int) -> list[Item]:
+    """Items with different texts, each as likely as any other, in a shuffled order."""
+    by_id = {row_id(item): item for item in items}
+    return [by_id[each] for each in _shuffled(by_id, seed)[:count]]
+
+
+def randomly_drawn(items: Sequence[Item], drawn: Iterable[Drawn]) -> set[str]:
+    """The rows that are a random sample of these items, which are one system's.
+
+    A system that came later shares only some texts with those sampled, and they are its most ordinary ones.
+    So the sample ends at the first text in the order that was never put before anybody.
+    """
+    by_seed = defaultdict(set)
+    for row in drawn:
+        by_seed[row.seed].add(row.id)
+    own, sample = set(map(row_id, items)), set()
+    for seed, offered in by_seed.items():
+        for each in _shuffled(own, seed):
+            if each not in offered:
+                break
+            sample.add(each)
+    return sample

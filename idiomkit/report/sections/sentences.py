@@ -1,0 +1,102 @@
+"""How well each system translates the idioms in a test set's sentences, as `evaluate` scores it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from idiomkit.dataset.corpus_records import TEST_SETS
+from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
+from idiomkit.evaluation.items import LABELS
+from idiomkit.evaluation.sentences import from_test_set
+from idiomkit.evaluation.summary import SystemResult
+from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.plotting import Plot
+from idiomkit.report.quality.results import places, ranking_plot
+from idiomkit.report.section import Section
+from idiomkit.report.tables import TextTable, cell, interval
+
+_SCORES = "sentence-scores"
+_TERMS = {
+    "Rank": "The places that the significant differences leave a system.",
+    "Cluster": "Each system of a cluster is significantly better than all of the later ones.",
+}
+
+
+def _row(test_set: str, system: SystemResult) -> list[str]:
+    own = {"test_set": test_set, "system": system.name}
+    errors = Query(_SCORES, own, {"error": True})
+    return [
+        system.name,
+        places(system),
+        str(system.cluster),
+        cell(system.items, Query(_SCORES, counted=own)),
+        cell(system.error_pct, errors),
+        cell(interval(system.error_interval), errors),
+        *(cell(system.labels[label], Query(_SCORES, own, {"label": label})) for label in LABELS[1:]),
+    ]
+
+
+class Sentences(Section):
+    id, title = "sentences", "Test sets"
+
+    @cached_property
+    def _evaluations(self) -> dict[str, Evaluation]:
+        """By name, the test sets that something has translated."""
+        dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
+        for path in dataset.files(TEST_SETS):
+            if renderings := from_test_set(dataset, catalogue, path.stem, {}):
+                found[path.stem] = evaluate_catalogue(dataset, catalogue, renderings)
+        return {name: evaluation for name, evaluation in found.items() if evaluation.items}
+
+    def findings(self) -> Iterator[str]:
+        for name, evaluation in self._evaluations.items():
+            if evaluation.verdict:
+                opening = f"Idioms in the sentences of the test set {name}: {evaluation.verdict}"
+                yield "\n".join([opening, *evaluation.warnings])
+
+    def introduction(self) -> str:
+        return "Each idiom of each sentence is one item, scored and labelled as in Quality."
+
+    def tables(self) -> Iterator[TextTable]:
+        header = ["System", "Rank", "Cluster", "Items", "% errors", "95% interval"]
+        header += map(str.capitalize, LABELS[1:])
+        for name, evaluation in self._evaluations.items():
+            rows = [_row(name, system) for system in evaluation.systems]
+            title, note = f"Systems on {name}, best first", evaluation.too_few_items
+            yield TextTable(f"test-set-{name}", title, header, rows, text_columns=3, note=note, terms=_TERMS)
+
+    def plots(self) -> Iterator[Plot]:
+        for name, evaluation in self._evaluations.items():
+            yield ranking_plot(evaluation, f"test-set-{name}", f"Errors on {name}. ")
+
+    def _scores(self) -> Iterator[Record]:
+        for name, evaluation in self._evaluations.items():
+            for item in evaluation.items:
+                start = item.translation.find(item.span)
+                yield {
+                    "id": item.idiom_id,
+                    "test_set": name,
+                    "system": item.system,
+                    "line": item.line,
+                    "sentence": item.sentence,
+                    "translation": item.translation,
+                    "label": item.label,
+                    "error": item.is_error,
+                    "score": item.score,
+                    "reason": item.reason,
+                    "_heading": f"{item.system}: {item.label}",
+                    "_marked": (start, start + len(item.span)),
+                }
+
+    def collections(self) -> Iterator[Collection]:
+        yield Collection(
+            _SCORES,
+            "item",
+            self._scores(),
+            line="translation",
+            heading="_heading",
+            notes={"sentence": "", "reason": ""},
+            native=("sentence",),
+            layout="folded",
+            title="In test sets",
+            limit=30_000,
+        )
