@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 from itertools import accumulate, pairwise
-from statistics import fmean
 
 import numpy as np
 
@@ -41,7 +40,6 @@ class Meaning:
         pieces = (piece.strip() for text in texts for piece in _BETWEEN_SENSES.split(text))
         self.senses = {piece: phrase for piece in pieces if (phrase := Phrase(piece))}
         self.words = Words(word for phrase in self.senses.values() for word in phrase.content)
-        self.sense_length = fmean(len(phrase.words) for phrase in self.senses.values())
         self._starts = [0, *accumulate(len(phrase.content) for phrase in self.senses.values())][:-1]
         self.direction = unit(np.add.reduce([phrase.direction for phrase in self.senses.values()]))
         self.characters = {char: words for char in key if (words := content_words(glosses(char)))}

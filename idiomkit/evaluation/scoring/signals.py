@@ -43,7 +43,6 @@ def examine(meaning: Meaning, rendering: Phrase) -> Evidence:
         "recall": recalls.max(),
         "similarity": meaning.direction @ rendering.direction,
         "length": math.log(len(rendering.words)),
-        "sense_length": math.log(meaning.sense_length),
     }
     if is_english(meaning.target):
         signals["fluency"] = _fluency(rendering.words)

@@ -119,7 +119,7 @@ def _examples(items: Sequence[Item]) -> TextTable:
             text = item.span or item.translation
             if len(text) > _EXAMPLE_CHARS:
                 text = text[:_EXAMPLE_CHARS] + "…"
-            line = "" if item.line is None else f" ({item.corpus or 'line'} {item.line})"
+            line = "" if item.line is None else f" (line {item.line})"
             rows.append([label, item.idiom + line, item.system, text, item.gold])
     header = ["Label", "Idiom", "System", "Rendering", "Dictionary"]
     return TextTable(
