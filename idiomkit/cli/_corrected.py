@@ -8,13 +8,17 @@ from idiomkit._plural import counted
 from idiomkit.cli._shared import say, show
 
 if TYPE_CHECKING:
-    from idiomkit.curation.corrections.drafts import Corrected
+    from idiomkit.curation.corrections.drafts import Change, Corrected
+
+
+def show_changes(changes: list[Change]) -> None:
+    for change in changes:
+        show(f"{change.idiom} · {change.source} · {change.field}")
+        show("\n".join(f"  {sign} {text}" for sign, text in (("-", change.old), ("+", change.new)) if text))
 
 
 def show_corrected(done: Corrected, *, from_file: bool = False, dry_run: bool = False) -> None:
-    for change in done.changes:
-        show(f"{change.idiom} · {change.source} · {change.field}")
-        show("\n".join(f"  {sign} {text}" for sign, text in (("-", change.old), ("+", change.new)) if text))
+    show_changes(done.changes)
     for place, reason in done.refused:
         show(f"refused {place}: {reason}")
     counts = counted(len(done.changes), "correction")

@@ -1,13 +1,20 @@
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from idiomkit._plural import counted
-from idiomkit.cli._shared import LANGUAGE, TARGET, open_dataset, say, show
+from idiomkit.cli._corrected import show_changes
+from idiomkit.cli._shared import LANGUAGE, TARGET, open_dataset, reason_option, say, show
 from idiomkit.formats.registry import ALIASES, IMPORTERS, READERS
 
-_ROWS_SHOWN = 20
+if TYPE_CHECKING:
+    from idiomkit.curation.summary import ImportSummary
+
+_WARNINGS_SHOWN = 20
+_ROWS_SHOWN = 3  # of those that went well
 
 
 @click.command("import")
@@ -36,10 +43,15 @@ _ROWS_SHOWN = 20
 @click.option("--url", metavar="URL", help='With "petci": a mirror of the published file.')
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
 @click.option(
-    "--verbose", "-v", is_flag=True, help=f"List every row, not only the first {_ROWS_SHOWN} of a kind."
+    "--update", is_flag=True, help="Make the source say what the file now says, as one decision for `undo`."
 )
+@reason_option
+@click.option("--verbose", "-v", is_flag=True, help="List every row, not only the first few of a kind.")
 def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
-    """Read FILE into the dataset; "petci" downloads PETCI."""
+    """Read FILE into the dataset.
+
+    In place of FILE, "petci" downloads PETCI, and "cc-cedict" reads the copy of CC-CEDICT that is installed.
+    """
     import tempfile
 
     from idiomkit.curation.importing import import_file
@@ -56,23 +68,48 @@ def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
     else:
         summary = import_file(dataset, file, **options)
 
+    _show_counts(summary, options["update"], options["dry_run"])
+    if summary.outdated:
+        show(
+            f"The file has changed or dropped texts of {counted(summary.outdated, 'idiom')}, and an import "
+            "only adds. To make the source say what the file says, run this again with --update."
+        )
+    _show_rows("refused", summary.refused, None)
+    _show_rows("warning", summary.warnings, None if verbose else _WARNINGS_SHOWN)
     for note in summary.notes:
         say(note)
-    kinds = {
-        "added": summary.added,
-        "merged": summary.merged,
-        "warning": summary.warnings,
-        "refused": summary.refused,
-    }
-    for kind, rows in kinds.items():
-        shown = rows if verbose or kind == "refused" else rows[:_ROWS_SHOWN]
-        for place, text in shown:
-            show(f"{kind} {place}: {text}")
-        if len(shown) < len(rows):
-            show(f"{kind}: {len(rows) - len(shown):,} more (--verbose lists them)")
-    show(
-        f"{len(summary.added):,} added, {len(summary.merged):,} merged, {summary.unchanged:,} unchanged, "
-        f"{len(summary.refused):,} refused."
-        + (f" Passed over {counted(summary.skipped, 'row')} of other idioms." if summary.skipped else "")
-        + (" Dry run: nothing was written." if options["dry_run"] else "")
-    )
+    if options["update"]:
+        _show_update(summary)
+    else:
+        _show_rows("added", summary.added, None if verbose else _ROWS_SHOWN)
+        _show_rows("merged", summary.merged, None if verbose else _ROWS_SHOWN)
+
+
+def _show_counts(summary: ImportSummary, update: bool, dry_run: bool) -> None:
+    middle = f"{len(summary.merged):,} merged"
+    if update:
+        middle = f"{len(summary.merged):,} changed, {len(summary.removed):,} removed"
+    line = f"{len(summary.added):,} added, {middle}, {summary.unchanged:,} unchanged, "
+    line += f"{len(summary.refused):,} refused."
+    if summary.skipped:
+        line += f" Passed over {counted(summary.skipped, 'row')} of other idioms."
+    if dry_run:
+        line += " Dry run: nothing was written."
+    show(line)
+
+
+def _show_rows(kind: str, rows: list[tuple[str, str]], most: int | None) -> None:
+    shown = rows[:most]
+    for place, text in shown:
+        show(f"{kind} {place}: {text}")
+    if len(shown) < len(rows):
+        show(f"{kind}: {len(rows) - len(shown):,} more (--verbose lists them)")
+
+
+def _show_update(summary: ImportSummary) -> None:
+    for idiom in summary.removed:
+        show(f"removed {idiom}")
+    show_changes(summary.changes)
+    _show_rows("added", summary.added, None)
+    if summary.decision:
+        say(f"To take this back: idiomkit undo {summary.decision}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import Levenshtein
 
 from idiomkit.curation.merging import Merger
-from idiomkit.curation.stored import facts_of
+from idiomkit.curation.stored import Stored, facts_of
 from idiomkit.dataset.records import CONTRIBUTED, Entry, Example, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
@@ -76,7 +76,7 @@ def add_idiom(
     if reason := refusal(item):
         raise InputError(f'Cannot add this: {reason}. Use it like: idiomkit add 画蛇添足 -t "gild the lily"')
     with dataset.lock():
-        merger = Merger(dataset, Source(CONTRIBUTED, today(), "add"))
+        merger = Merger(Stored(dataset), Source(CONTRIBUTED, today(), "add"))
         idioms = merger.catalogue.idioms
         if known := idioms.get(merger.spellings.find(code, item.form) or ""):
             item.form = known.form

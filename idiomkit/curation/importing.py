@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import RULE_SETS, clean
 from idiomkit.curation.corrections.drafts import Draft
@@ -14,6 +15,9 @@ from idiomkit.curation.corrections.exports_without_ids import NEVER_RENAMES
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.merging_contexts import merge_contexts
+from idiomkit.curation.stored import Stored
+from idiomkit.curation.summary import ImportSummary
+from idiomkit.curation.updating import count_outdated, update_source
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED, PETCI_ENGINES, RESERVED_NAMES, SOURCES, Source, today
@@ -22,12 +26,13 @@ from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.exported import refuse_respelt_dates
 from idiomkit.formats.columns.names import engine_named
 from idiomkit.formats.detect import detect_format
-from idiomkit.formats.items import ImportSummary, Item, Listing
+from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.reading import read_listing, read_records
 from idiomkit.formats.registry import IMPORTERS, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import Cells
 from idiomkit.languages import LANGUAGES, language_code
+from idiomkit.languages.glossary import cedict_file
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 
@@ -40,27 +45,35 @@ def import_file(
     source: str | None = None,
     encoding: str | None = None,
     idiom_column: str | None = None,
-    translation_columns: Sequence[str] = (),
+    translation_columns: str | Sequence[str] = (),
     dry_run: bool = False,
     target: str | None = None,
     engine: str | None = None,
     only_existing: bool = False,
+    update: bool = False,
+    reason: str = "",
 ) -> ImportSummary:
     """Add a file's idioms and translations. Doing it again, or failing, changes nothing.
 
     `target` is the language of translations whose column names none, and `engine` stores them as that
-    engine's output. `only_existing` passes over the idioms that the dataset lacks.
+    engine's output. `only_existing` passes over the idioms that the dataset lacks. `update` makes the source
+    say what the file now says, as one decision, for which `reason` says why. The path "cc-cedict" stands for
+    the copy of that dictionary that is installed.
     """
+    if update and engine:
+        raise UsageError("--update is for a dictionary. Import an engine's new output without it.")
+    if reason and not update:
+        raise UsageError("--reason goes with --update only.")
     if language is not None and (language := language_code(language)) is None:
         raise UsageError(f"The language must be one of: {', '.join(LANGUAGES)}.")
     file = SourceFile(
-        Path(path),
+        cedict_file() if str(path).lower() == "cc-cedict" else Path(path),
         language,
         source,
         encoding,
         target_code(target) if target else None,
         idiom_column,
-        tuple(translation_columns),
+        tuple(as_list(translation_columns)),
         slug(engine) if engine else None,
         only_existing=only_existing,
         dry_run=dry_run,
@@ -68,11 +81,22 @@ def import_file(
     format = format or detect_format(file)
     with dataset.lock():
         file.engines = engine_names(dataset)
+        if format in IMPORTERS and update:
+            raise UsageError(f"{path} holds translated sentences, which are only added. Leave out --update.")
         if format in IMPORTERS:
             summary = merge_contexts(dataset, file, load(IMPORTERS, format)(file))
         else:
             _settle_engine(file)
-            summary = _merge(dataset, file, read_listing(file, format), format)
+            stored = Stored(dataset)
+            file.known = stored.spellings
+            listing = read_listing(file, format)
+            _refuse_mixed_names(dataset, file, listing.items)
+            dictionary = _source(file, listing)
+            if update:
+                summary = update_source(stored, dictionary.name, file, listing, reason)
+            else:
+                summary = _merge(stored, dictionary, file, listing, format)
+            _add_findings(summary, listing)
     summary.notes.insert(0, f"Read as {format}" + (f", encoding {file.encoding}." if file.encoding else "."))
     return summary
 
@@ -132,7 +156,7 @@ def _refuse_edited_export(dataset: Dataset, file: SourceFile, *, is_table: bool)
 def _source(file: SourceFile, listing: Listing) -> Source:
     if file.source:
         return replace(listing.source or Source("", today(), "import"), name=slug(file.source))
-    name = slug(file.path.stem)
+    name = slug(file.name.stem)
     engines = {engine for item in listing.items for engine in item.machine}
     taken = name in (CONTRIBUTED, "gold", *engines) or engine_named(name, file.engines)
     if taken and engine_named(name, file.engines) and any(item.translations for item in listing.items):
@@ -142,38 +166,33 @@ def _source(file: SourceFile, listing: Listing) -> Source:
     return listing.source or Source(f"{name}-list" if taken else name, today(), "import")
 
 
-def _merge(dataset: Dataset, file: SourceFile, listing: Listing, format: str) -> ImportSummary:
-    _refuse_mixed_names(dataset, file, listing.items)
-    merger = Merger(dataset, _source(file, listing), file.path.name.encode(errors="replace").decode())
+def _merge(stored: Stored, source: Source, file: SourceFile, listing: Listing, format: str) -> ImportSummary:
     items = listing.items
-    if file.only_existing:
-        items = [item for item in items if merger.spellings.find(item.language, item.form)]
-    places = {item.place for item in items}
-    held = all(map(merger.stored.holds, items))
+    held = all(map(stored.holds, items))
     if format == "petci-raw" and not (held or file.language):  # an export in it does not name its languages
-        held = all(
-            any(merger.stored.holds(replace(item, language=code)) for code in LANGUAGES) for item in items
-        )
-    is_table = listing.items[0].exported
-    if merger.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source and not held)):
-        _refuse_edited_export(dataset, file, is_table=is_table)
+        held = all(any(stored.holds(replace(item, language=code)) for code in LANGUAGES) for item in items)
+    is_table = any(item.exported for item in items)
+    if stored.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source and not held)):
+        _refuse_edited_export(stored.dataset, file, is_table=is_table)
+    outdated = 0 if is_table else count_outdated(stored, source.name, items)
     # The same list saved under another name is not a second dictionary, unless the user says so.
     if held and file.source is None and not file.engine:
-        summary = ImportSummary(unchanged=len(places))
-    else:
-        refuse_respelt_dates(items, file)
-        merger.keep_ids(items)
-        for item in items:
-            merger.take(item)
-        if not file.dry_run:
-            with dataset.transaction() as transaction:
-                merger.write(transaction)
-        summary = merger.summary()
-    first = dict.fromkeys(item.form for item in listing.items[:100])
-    return replace(
-        summary,
-        refused=listing.refused,
-        warnings=[warning for warning in listing.warnings if warning[0] in places] + summary.warnings,
-        notes=[*listing.notes, f"First idioms: {', '.join(list(first)[:3])}"],
-        skipped=len({item.place for item in listing.items} - places),
-    )
+        return ImportSummary(unchanged=len({item.place for item in items}), outdated=outdated)
+    refuse_respelt_dates(items, file)
+    merger = Merger(stored, source, file.origin)
+    merger.keep_ids(items)
+    for item in items:
+        merger.take(item)
+    if not file.dry_run:
+        with stored.dataset.transaction() as transaction:
+            merger.write(transaction)
+    return replace(merger.summary(), outdated=outdated)
+
+
+def _add_findings(summary: ImportSummary, listing: Listing) -> None:
+    """Add what reading the file found to what storing it did."""
+    summary.refused, summary.skipped = listing.refused, len(listing.skipped)
+    summary.warnings[:0] = listing.warnings
+    summary.notes[:0] = listing.notes
+    if first := list(dict.fromkeys(item.form for item in listing.items[:100])):
+        summary.notes.append(f"First idioms: {', '.join(first[:3])}")

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from idiomkit.curation.removing import merging
+from idiomkit.curation.sheets import earlier_version, read_sheets, write_part
 from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, Stored, facts_of
+from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import idiom_id, language_of
 from idiomkit.dataset.records import (
     CONTRIBUTED,
-    ENTRIES,
     RESULTS,
     Correction,
     Entry,
@@ -21,9 +22,8 @@ from idiomkit.dataset.records import (
     Source,
     today,
 )
-from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
-from idiomkit.formats.items import ImportSummary, Item
+from idiomkit.formats.items import Item
 
 Key = int | str | None  # a source's own id
 Pass = tuple[str, str, str]  # engine, target, and the snapshot's name where the file has one
@@ -92,13 +92,14 @@ class _Outcome:
 
 
 class Merger:
-    """Takes items one by one, then writes the files that changed. The caller holds the dataset's lock."""
+    """Takes items one by one, then writes what they bring. The caller holds the dataset's lock."""
 
-    def __init__(self, dataset: Dataset, source: Source, origin: str = "") -> None:
-        self.stored = Stored(dataset)
+    def __init__(self, stored: Stored, source: Source, origin: str = "") -> None:
+        self.stored = stored
         self.catalogue, self.spellings = self.stored.catalogue, self.stored.spellings
         self.warnings: list[tuple[str, str]] = []
         self._source, self._origin = source, origin
+        self._items: dict[str, list[Item]] = defaultdict(list)  # by source
         self._idioms = set(self.catalogue.idioms)
         self._growths: dict[EntryKey, _Growth] = {}
         self._changed: dict[EntryKey, str] = {}  # with the date that the file gives, if any
@@ -130,6 +131,7 @@ class Merger:
     def take(self, item: Item, *, again: bool = False) -> None:
         """With `again`, a contribution that was removed is added anew."""
         source = item.source or self._source.name
+        self._items[source].append(item)
         idiom, key = self.stored.contribution_for(item) if again else self.stored.entry_for(source, item)
         new = idiom not in self._idioms and (again or not self.stored.has_entry(source, idiom))
         outcome = self._outcomes.setdefault((item.place, item.form), _Outcome(new))
@@ -154,13 +156,13 @@ class Merger:
             growth = self._growths[key] = (
                 _Growth(stored, True, self.stored.facts(stored)) if stored else _Growth(bare, False, set())
             )
-        self.warnings += (
-            (
-                item.place,
-                f"{item.form}: {source} has another {name}, which stays. `idiomkit correct` changes it",
+            self.warnings += (  # only for an entry's first row, which is the one that gives its details
+                (
+                    item.place,
+                    f"{item.form}: {source} has another {name}, which stays. `idiomkit correct` changes it",
+                )
+                for name in growth.disagreements(item)
             )
-            for name in growth.disagreements(item)
-        )
         if stored and item.exported:  # which shows the idiom's frequency, whichever source gave it
             item.frequency = None if self.stored.holds(replace(item, translations=())) else item.frequency
         if not growth.take(item) and (stored or key in self._changed):
@@ -204,8 +206,8 @@ class Merger:
                 self._write_pass(transaction, which)
 
     def _write_entries(self, transaction: Transaction) -> None:
-        entries, sources = dict(self.stored.read), dict(self.stored.sources)
-        files: dict[tuple[str, str], list[Entry]] = {}
+        sources = dict(self.stored.sources)
+        brought: dict[str, list[Entry]] = defaultdict(list)
         for key, date in self._changed.items():
             growth, source = self._growths[key], key[0]
             if source == CONTRIBUTED:
@@ -214,17 +216,15 @@ class Merger:
             if source not in sources:
                 sources[source] = replace(self._source, name=source, date=date or self._source.date)
                 transaction.add_source(sources[source])
-            entry = growth.whole()
-            entries[key] = (
-                entry
-                if key in self.stored.entries or date in ("", sources[source].date)
-                else replace(entry, date=date)
+            entry = growth.added() if key in self.stored.read else growth.whole()
+            if key not in self.stored.entries and date not in ("", sources[source].date):
+                entry = replace(entry, date=date)
+            brought[source].append(entry)
+        for source, entries in brought.items():
+            sheets = read_sheets(self.stored, source)
+            write_part(
+                transaction, source, entries, earlier_version(sheets, self._items[source], self.stored)
             )
-            files[source, language_of(entry.idiom)] = []
-        for entry in entries.values():
-            files.get((entry.source, language_of(entry.idiom)), []).append(entry)
-        for (source, language), kept in files.items():
-            transaction.write(ENTRIES, kept, language=language, source=source)
 
     def _write_pass(self, transaction: Transaction, which: Pass) -> None:
         (engine, target, name), source, answers = which, self._source, self._results[which]

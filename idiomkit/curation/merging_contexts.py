@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from idiomkit.curation.merging import Merger
+from idiomkit.curation.stored import Stored
+from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import (
     ENGLISH,
@@ -24,7 +26,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import PETCI_ENGINES, Doubt, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
-from idiomkit.formats.items import ImportSummary, Item
+from idiomkit.formats.items import Item
 from idiomkit.formats.sentences.contexts import Context, Contexts
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import MAX_TRANSLATION_CHARS, refusal
@@ -36,8 +38,8 @@ UNKNOWN = "unknown"  # the model, where a file names none
 
 def merge_contexts(dataset: Dataset, file: SourceFile, contexts: Contexts) -> ImportSummary:
     """Add the lines as they are written, and any idiom that the dataset lacks. Nothing stored is replaced."""
-    source = Source(slug(file.source or file.path.stem), today(), "import", contexts.title)
-    merger, store, summary = Merger(dataset, source, file.path.name), LlmStore(dataset), ImportSummary()
+    source = Source(slug(file.source or file.name.stem), today(), "import", contexts.title)
+    merger, store, summary = Merger(Stored(dataset), source, file.origin), LlmStore(dataset), ImportSummary()
     idioms: dict[tuple[str, str], Idiom | str] = {}
     positions: Counter[tuple[object, ...]] = Counter()
     for place, line in contexts.lines:

@@ -40,6 +40,7 @@ class Stored:
     """The entries and results in every target, found by any spelling that their idiom has or had."""
 
     def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
         self.catalogue = load_catalogue(dataset, machine=False)
         self.spellings, self._corrections = self.catalogue.spellings, self.catalogue.corrections
         self.sources = {source.name: source for source in dataset.read(SOURCES)}
@@ -99,10 +100,18 @@ class Stored:
         ]
         if not own:
             return self.spellings.id_for(item.language, item.form), item.key
+        own = [entry for entry in own if not self._has_left_its_sheet(entry)] or own
         best = min(own, key=lambda entry: (not self._was_spelt(entry, item.form), entry.key != item.key))
         if item.key is None or item.key == best.key:
             return best.idiom, best.key
         return self.spellings.find(item.language, item.form) or best.idiom, item.key
+
+    def _has_left_its_sheet(self, entry: Entry) -> bool:
+        """True for an entry that `import --update` removed. If its row comes back, that is a new entry."""
+        removals = (
+            each for each in self._corrections.about(entry) if each.field == "headword" and not each.text
+        )
+        return any(each.sheet for each in removals)
 
     def _was_spelt(self, entry: Entry, form: str) -> bool:
         forms = (

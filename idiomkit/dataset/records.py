@@ -242,6 +242,7 @@ class Correction(Record):
     after: HolderId | None = None  # the entry that `added` follows; None for the start of the source
     author: str = ""
     reason: str = ""
+    sheet: str = ""  # for a part of `import --update`, the id of the sheet that was edited
     part: int = 0  # its place in the decision, from 1. It is counted on reading, and never stored.
 
     @property
@@ -284,7 +285,17 @@ class Released(Record):
 
 
 def _by_rank(sources: Iterable[Source]) -> list[Source]:
-    return sorted(sources, key=lambda source: (source.order, source.date, source.name))
+    """Two branches' sources of one name are one, which has the credits that either was given."""
+    ranked: dict[str, Source] = {}
+    for source in sorted(sources, key=lambda source: (source.order, source.date, source.name)):
+        first = ranked.get(source.name, source)
+        ranked[source.name] = replace(
+            first,
+            title=first.title or source.title,
+            licence=first.licence or source.licence,
+            citation=first.citation or source.citation,
+        )
+    return list(ranked.values())
 
 
 def _by_age(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
@@ -295,11 +306,11 @@ def _by_age(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
     return sorted(standing.values(), key=lambda each: (each.date, each.order, each.id))
 
 
-def _one_per_idiom(additions: Iterable[Entry]) -> Iterable[Entry]:
-    """Each `add` has a file of its own, and those of one idiom make one entry."""
+def _joined(additions: Iterable[Entry]) -> Iterable[Entry]:
+    """Each `add` and each `import` has a file of its own, and what they say of one entry makes one."""
     entries: dict[tuple[object, ...], Entry] = {}
     for entry in additions:
-        key = entry.idiom, entry.key, entry.target
+        key = entry.source, entry.idiom, entry.key, entry.target
         entries[key] = entries[key].joined(entry) if key in entries else entry
     return entries.values()
 
@@ -310,22 +321,26 @@ def _as_decision(correction: Correction, line: int) -> Correction:
 
 SOURCES = Table(
     Source,
-    "sources/{name}.jsonl",
+    "sources/{name}+{part}.jsonl",
     former="sources.jsonl",
     upgrade=lambda source, line: replace(source, order=line),
     arrange=_by_rank,
+    named_after="name",
 )
-ENTRIES = Table(Entry, "{language}/entries/{source}.jsonl")
-ADDED = Table(Entry, "{language}/contributed/{name}.jsonl", arrange=_one_per_idiom)
+ENTRIES = Table(Entry, "{language}/entries/{source}+{part}.jsonl", arrange=_joined, named_after="source")
+ADDED = Table(Entry, "{language}/contributed/{name}.jsonl", arrange=_joined)
 SNAPSHOTS = Table(
     Snapshot,
     "snapshots/{engine}/{name}+{part}.jsonl",
     former="snapshots.jsonl",
     upgrade=lambda snapshot, line: replace(snapshot, order=line),
     arrange=_by_age,
+    named_after="name",
 )
-RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl")
-SENTENCE_RESULTS = Table(Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl")
+RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot")
+SENTENCE_RESULTS = Table(
+    Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot"
+)
 LESSONS = Table(Lesson, "{language}/lessons/{source}.jsonl")
 DOUBTS = Table(Doubt, "{language}/doubts/{source}+{part}.jsonl")
 CORRECTIONS: Table[Correction] = Table(
@@ -334,6 +349,7 @@ CORRECTIONS: Table[Correction] = Table(
     former="corrections.jsonl",
     upgrade=_as_decision,
     arrange=lambda corrections: sorted(corrections, key=lambda each: (each.order, each.date, each.decision)),
+    named_after="decision",
 )
 UNDONE = Table(Undone, "undone/{decision}+{part}.jsonl")
 EDITIONS = Table(

@@ -32,11 +32,14 @@ from idiomkit.dataset.records import (
 from idiomkit.dataset.storage.commit import MARKED_FILE, is_half_written
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
-from idiomkit.dataset.storage.table import R, Record, Table
+from idiomkit.dataset.storage.table import MISNAMED, R, Record, Table
 from idiomkit.languages import LANGUAGES, source_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk
 from idiomkit.languages.translations import translation_warning
+
+_SYSTEM_FILES = {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
+_HIDDEN = (".", "~$", "@eaDir")  # how the names of hidden files, Office's locks and Synology's folders start
 
 
 class Fault(NamedTuple):
@@ -81,7 +84,7 @@ class _Checker:
         language = language_of(entry.idiom)
         if language not in LANGUAGES or not entry.idiom[3:]:
             yield f'the id "{entry.idiom}" is not like "zh:画蛇添足"'
-        elif path.parts[-3] != language or (table is ENTRIES and path.stem not in file_stems(entry.source)):
+        elif path.parts[-3] != language or table.is_misnamed(path, entry):
             yield f"belongs in {ENTRIES.path(Path('data'), language=language, source=entry.source)}"
         if entry.source not in self.sources:
             yield f'the source "{entry.source}" is not in data/sources/'
@@ -91,8 +94,7 @@ class _Checker:
             self.entries[entry] = place
         if table is ADDED and not all(text.strip() for text in entry.translations):
             yield "a translation is empty"
-        file = path if table is ADDED else None  # the files of one idiom's additions make one entry
-        yield from self.repeats(place, "entry", file, entry.source, entry.idiom, entry.key, entry.target)
+        yield from self.repeats(place, "entry", path, entry.source, entry.idiom, entry.key, entry.target)
 
     def result(self, result: Result, path: Path, place: _Place) -> Iterator[str]:
         self.corrections.apply(result)
@@ -113,7 +115,7 @@ class _Checker:
             case Source():
                 self.sources.add(record.name)
                 self.ranks[record.name] = record.order, place
-                yield from self.repeats(place, "source", record.name)
+                yield from self.repeats(place, "source", path, record.name)
             case Snapshot():
                 self.snapshots.add(record.id)
                 yield from self.repeats(place, "snapshot", path, record.id)
@@ -131,6 +133,8 @@ class _Checker:
     def catalogue(self) -> Catalogue:
         """Call this, and then the rest, once every line has been seen."""
         additions = [each for each in self.corrections.added_entries() if each.source in self.sources]
+        places = {(entry.id, entry.target): place for entry, place in reversed(self.entries.items())}
+        self.entries = {entry: places[entry.id, entry.target] for entry in ENTRIES.arrange(self.entries)}
         entries = with_added(list(self.entries), additions)
         self.entries |= {each.added: self.place_of(each) for each in additions if each.added}
         return gather_idioms(entries, self.corrections)
@@ -196,8 +200,19 @@ class _Checker:
             yield Fault(path, line, message, warning=True)
 
 
+def _is_copy(table: Table, path: Path) -> bool:
+    _, first = next(table.scan(path), (0, ""))
+    return not isinstance(first, str) and table.is_misnamed(path, first)
+
+
+def _is_clutter(path: Path) -> bool:
+    """True for what file managers, editors and sync clients leave in any folder. `path` is within data/."""
+    return path.name.casefold() in _SYSTEM_FILES or any(part.startswith(_HIDDEN) for part in path.parts)
+
+
 def _readable(dataset: Dataset, table: Table[R]) -> Iterator[R]:
-    lines = (record for path in dataset.files(table) for _, record in table.scan(path))
+    paths = (path for path in dataset.files(table) if not _is_copy(table, path))
+    lines = (record for path in paths for _, record in table.scan(path))
     return (record for record in lines if not isinstance(record, str))
 
 
@@ -228,11 +243,15 @@ def _entry_warnings(entry: Entry) -> Iterator[str]:
 def check(dataset: Dataset) -> list[Fault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
     checker, faults = _Checker(dataset), []
-    unread = {path for path in dataset.data.rglob("[!.]*") if path.is_file()}
+    files = filter(Path.is_file, dataset.data.rglob("*"))
+    unread = {path for path in files if not _is_clutter(path.relative_to(dataset.data))}
     for table in (*CORE_TABLES, *CORPUS_TABLES, *LLM_TABLES):
         for path in dataset.files(table):
             unread.discard(path)
             name = path.relative_to(dataset.folder).as_posix()
+            if _is_copy(table, path):
+                faults.append(Fault(name, 1, f"this file {MISNAMED}"))
+                continue
             for line, record in table.scan(path):
                 texts = (
                     [record]

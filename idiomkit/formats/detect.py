@@ -13,14 +13,7 @@ _AS_TABLE = "Save its idioms as CSV, XLSX or JSON"
 _BINARY_FILES = {
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file. Save it as XLSX or CSV",
     (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"): "a scan. Read it with `idiomkit ocr`",
-    (
-        b"\x1f\x8b",
-        b"BZh",
-        b"\xfd7zXZ",
-        b"\x28\xb5\x2f\xfd",
-        b"7z\xbc\xaf",
-        b"Rar!",
-    ): "compressed. Unpack it first",
+    (b"7z\xbc\xaf", b"Rar!"): "a 7z or RAR archive. Unpack it first",
     (b"SQLite format 3",): (
         "an SQLite database. Save a table as CSV first: "
         '`sqlite3 -header -csv FILE "select * from TABLE" > idioms.csv`'
@@ -42,7 +35,7 @@ _OTHER_TEXT = {
     r"\A\{\\rtf": "rich text",
 }
 _TEXT_FORMATS = {
-    "pleco": r"^\s*<plecoflash\b",
+    "pleco": r"<plecoflash\b",
     "anki": r"^#(?:separator|html|columns|(?:tags|guid|notetype|deck) column):",
     "rime": r"^---\s*$(?s:.*?)^name:(?s:.*?)^\.\.\.\s*$",
     "cedict": r"^[^\s#,]+ \S+ \[[^]\n]*\]+ (?:/|\{)",
@@ -77,7 +70,7 @@ def _archive_format(file: SourceFile) -> str:
     try:
         names = file.open_archive().namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        if file.path.suffix.lower() == ".xlsx":
+        if file.name.suffix.lower() == ".xlsx":
             return "xlsx"  # whose reader names the damage
         raise InputError(f"{file.path} is a damaged zip archive. Fetch or save it again.") from None
     if any(name.startswith("xl/") for name in names):
@@ -97,7 +90,7 @@ def _is_pleco(lines: list[str]) -> bool:
 
 
 def _text_format(file: SourceFile) -> str:
-    suffix = file.path.suffix.lower()
+    suffix = file.name.suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(file.text):
         return _json_format(file)
     head = "\n".join(line[:300] for line in re.split("\r\n?|\n", file.text[:100_000])[:400])
@@ -125,7 +118,7 @@ def detect_format(file: SourceFile) -> str:
             raise InputError(f"{file.path} is {advice}.")
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return _archive_format(file)
-    if file.path.suffix.lower() == ".xlsx":
+    if file.name.suffix.lower() == ".xlsx":
         return "xlsx"
     if (
         b"\0\0" in head[:2_000]

@@ -1,4 +1,4 @@
-"""What importers read from a file, and what an import reports."""
+"""What importers read from a file."""
 
 from dataclasses import dataclass, field
 
@@ -44,22 +44,10 @@ class Listing:
     warnings: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     source: Source | None = None  # where the file is a known publication
+    skipped: set[str] = field(default_factory=set)  # the places of other idioms than the existing ones
 
     def extend(self, other: "Listing") -> None:
         self.items += other.items
         self.refused += other.refused
         self.warnings += other.warnings
         self.notes += other.notes
-
-
-@dataclass
-class ImportSummary:
-    """What an import did, or with a dry run would do. Each list holds a place in the file and a text."""
-
-    added: list[tuple[str, str]] = field(default_factory=list)
-    merged: list[tuple[str, str]] = field(default_factory=list)
-    unchanged: int = 0
-    refused: list[tuple[str, str]] = field(default_factory=list)
-    warnings: list[tuple[str, str]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    skipped: int = 0  # rows of idioms that the dataset lacks, when only existing ones are wanted

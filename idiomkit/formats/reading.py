@@ -22,6 +22,9 @@ def read_listing(file: SourceFile, format: str) -> Listing:
     listing: Listing = load(READERS, format)(file)
     accepted = []
     for item in listing.items:
+        if file.only_existing and not file.known.find(item.language, item.form):
+            listing.skipped.add(item.place)
+            continue
         if file.engine and item.translations:
             item.machine[file.engine], item.translations = item.translations, ()
         warnings = tidy_item(item)
@@ -33,10 +36,10 @@ def read_listing(file: SourceFile, format: str) -> Listing:
     listing.items, listing.warnings = accepted, list(dict.fromkeys(listing.warnings))
     listing.refused = refused = sorted(set(listing.refused), key=lambda row: (len(row[0]), row))
     advice = "Check the file, or name its --format, --idiom-column, --language or --encoding."
-    if not accepted:
+    if not accepted and not listing.skipped:
         cause = "{}: {}".format(*refused[0]) if refused else "it has no rows"
         raise InputError(f"{file.path} has no idiom that can be imported ({cause}). {advice}")
-    if len(refused) > max(len(accepted), _FEW_REFUSALS) and not file.idiom_column:
+    if len(refused) > max(len(accepted) + len(listing.skipped), _FEW_REFUSALS) and not file.idiom_column:
         raise InputError(
             f"{file.path} seems misread: {len(refused):,} of its {len(refused) + len(accepted):,} rows "
             f"would be refused ({refused[0][0]}: {refused[0][1]}). {advice}"

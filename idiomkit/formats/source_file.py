@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,8 @@ from charset_normalizer import from_bytes
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
+from idiomkit._compression import SUFFIXES, decompressed
+from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages import LANGUAGES, source_language
@@ -42,6 +44,17 @@ class SourceFile:
     engines: Collection[str] = ()  # names that mark a column or a row as machine output
     only_existing: bool = False
     dry_run: bool = False
+    known: Spellings = field(default_factory=Spellings)  # the idioms that the dataset has
+
+    @property
+    def name(self) -> Path:
+        """Its name once it is unpacked."""
+        return Path(self.path.stem if self.path.suffix.lower() in SUFFIXES else self.path.name)
+
+    @property
+    def origin(self) -> str:
+        """Its name as entries record it."""
+        return self.path.name.encode(errors="replace").decode()
 
     @property
     def untranslated(self) -> bool:
@@ -58,9 +71,9 @@ class SourceFile:
     def content(self) -> bytes:
         if self.path.is_dir():
             raise InputError(f"{self.path} is a folder. Name a file; for scanned pages, use `idiomkit ocr`.")
-        too_large = self.path.stat().st_size > MAX_FILE_BYTES
-        with self.path.open("rb") as file:
-            content = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+        with self.path.open("rb") as file, self.damage_named("file"):
+            too_large = self.path.stat().st_size > MAX_FILE_BYTES
+            content = b"" if too_large else decompressed(file).read(MAX_FILE_BYTES + 1)
         if too_large or len(content) > MAX_FILE_BYTES:
             raise InputError(
                 f"{self.path} is past the limit of {MAX_FILE_BYTES >> 20} MB. Split it into smaller files."
@@ -139,7 +152,7 @@ class SourceFile:
                 for number, line in enumerate(re.split("\r\n?|\n", self.text), 1)
                 if line.strip()
             ]
-            if self.path.suffix.lower() not in (".jsonl", ".ndjson") and not _is_one_object(lines):
+            if self.name.suffix.lower() not in (".jsonl", ".ndjson") and not _is_one_object(lines):
                 raise InputError(f"{self.path} is not valid JSON: {error}. Mend it there.") from None
             return [(f"line {number}", self._parse_line(number, line)) for number, line in lines]
         if isinstance(whole, dict):

@@ -1,6 +1,6 @@
 import pytest
 
-from idiomkit.dataset.records import Correction, Entry
+from idiomkit.dataset.records import ENTRIES, Correction, Entry
 from tests.decisions import add_correction
 
 GOOD = '{"idiom":"zh:画蛇添足","source":"book","form":"画蛇添足"}'
@@ -20,7 +20,8 @@ GOOD = '{"idiom":"zh:画蛇添足","source":"book","form":"画蛇添足"}'
 )
 def test_a_fault_has_its_file_and_line(dataset, bring, run, line, message):
     bring("画蛇添足,overdo it\n", "book.csv")
-    with (dataset.data / "zh/entries/book.jsonl").open("a", encoding="utf-8") as file:
+    (path,) = dataset.files(ENTRIES)
+    with path.rename(path.with_name("book.jsonl")).open("a", encoding="utf-8") as file:
         file.write(line + "\n")
     output = run(dataset, "check", code=1).stdout
     assert output.startswith("data/zh/entries/book.jsonl:2: ")
@@ -60,3 +61,22 @@ def test_a_contribution_that_is_no_translation_gets_a_warning(dataset, run, text
     assert warning in run(dataset, "check").stdout
     run(dataset, "correct", "守株待兔", text.upper(), "trust to luck")
     assert run(dataset, "check").stdout == ""
+
+
+def test_what_file_managers_leave_is_no_fault(books, run):
+    for name in ("desktop.ini", "zh/entries/Thumbs.db", "zh/.DS_Store", ".stfolder/marker", "~$notes.xlsx"):
+        (books.data / name).parent.mkdir(exist_ok=True)
+        (books.data / name).write_bytes(b"\xff\xfe")
+    assert run(books, "check").stdout == ""
+
+
+@pytest.mark.parametrize("folder", ["zh/entries", "sources", "corrections", "zh/machine/google"])
+@pytest.mark.parametrize("mark", [" (1)", "-LAPTOP", ".sync-conflict-20260102", "-1"])
+def test_a_copy_beside_a_file_is_named_and_never_exported(books, run, tmp_path, folder, mark):
+    run(books, "correct", "画蛇添足", "lilv", "lily")
+    path = min((books.data / folder).iterdir())
+    copy = path.with_stem(path.stem + mark)
+    copy.write_bytes(path.read_bytes())
+    assert copy.name in run(books, "export", "--format", "csv", "-o", tmp_path / "out.csv", code=3).stderr
+    (fault,) = run(books, "check", code=1).stdout.splitlines()
+    assert copy.name in fault and "copy" in fault

@@ -59,7 +59,7 @@ def test_spreadsheets_hold_no_formula_and_the_dataset_no_escape(filled, run, tmp
         rows = list(csv.reader(file))
     assert rows[0][0] == "\ufefflanguage"
     assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
-    assert '"=1+1"' in (filled.data / "zh/entries/book.jsonl").read_text(encoding="utf-8")
+    assert '"=1+1"' in next(filled.data.glob("zh/entries/book+*")).read_text(encoding="utf-8")
 
 
 def test_the_hugging_face_folder_loads_and_names_its_sources(petci, run, tmp_path, monkeypatch):

@@ -81,7 +81,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_a_crash(listing_of, name):
     [
         (archive(**{"idioms.csv": "画蛇添足"}), "a zip archive of idioms.csv"),
         (archive(**{"word/document.xml": ""}), "a Word document"),
-        (gzip.compress("画蛇添足".encode(), mtime=0), "compressed"),
+        (gzip.compress("画蛇添足".encode(), mtime=0)[:-9], "not a readable file"),
         (b"PAR1\x15\x04", "Parquet"),
         (b"\x80\x04\x95\x10\0\0\0\0", "a binary file"),
         ('<?xml version="1.0"?>\n<idioms>\n<idiom>画蛇添足</idiom>\n</idioms>', "XML"),

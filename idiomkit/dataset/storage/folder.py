@@ -10,13 +10,14 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from idiomkit.dataset.storage.commit import is_interrupted, recover
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.settings import read_settings
-from idiomkit.errors import StoppedError
+from idiomkit.errors import InputError, StoppedError
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -24,6 +25,18 @@ if TYPE_CHECKING:
     from idiomkit.dataset.storage.journal import Journal
     from idiomkit.dataset.storage.table import R, Table
     from idiomkit.dataset.storage.transaction import Transaction
+
+
+def _own_records(table: Table[R], path: Path, only: Collection[str] | None) -> Iterator[R]:
+    """A file's records. Those of a copy would count twice, so that is refused."""
+    from idiomkit.dataset.storage.table import MISNAMED
+
+    records = table.read(path, only)
+    for first in islice(records, 1):
+        if table.is_misnamed(path, first):
+            raise InputError(f"{path} {MISNAMED}.")
+        yield first
+    yield from records
 
 
 class Dataset:
@@ -53,7 +66,7 @@ class Dataset:
     ) -> Iterator[R]:
         """Stream the records of those files, or only the ones about some idioms, by stored id."""
         files = self.files(table, **parts)
-        yield from table.arrange(record for path in files for record in table.read(path, only))
+        yield from table.arrange(record for path in files for record in _own_records(table, path, only))
 
     def _recover(self) -> None:
         """Wait for a commit that is under way, and undo one that was killed."""

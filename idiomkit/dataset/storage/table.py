@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
@@ -16,6 +17,11 @@ from idiomkit.errors import InputError
 
 FEW_IDIOMS = 200  # for more, searching each line for their ids is slower than parsing it
 _PART = "+{part}"
+_PART_NAME = re.compile(r"(?:\d{3,}-[0-9a-f]+-)?[0-9a-f]{12}")  # a digest, after a sheet's number and id
+MISNAMED = (
+    "is not named after its contents, and may be a copy that a sync client left. "
+    "Move it out of data/, or give it its name back"
+)
 CONFLICT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 
@@ -43,12 +49,18 @@ def _namings(parts: dict[str, str]) -> list[dict[str, str]]:
     return [dict(zip(parts, stems, strict=True)) for stems in product(*map(file_stems, parts.values()))]
 
 
+def _parts_last(path: Path) -> tuple[Path, str]:
+    """Sorts a file that has no part before the parts of its name."""
+    name, _, part = path.stem.partition("+")
+    return path.with_name(name + path.suffix), part
+
+
 class Table(Generic[R]):
     """In `pattern`, "+{part}" may be absent from a file's name. `Transaction.add_part` fills it.
 
     `former` is the one file in which format 1 kept the records. It is read too, and `upgrade` completes each
     of its records, given the line's number. `arrange` orders the records of all files and joins those that
-    are one thing.
+    are one thing. `named_after` is the field of its records that a file has its name from.
     """
 
     def __init__(
@@ -59,9 +71,10 @@ class Table(Generic[R]):
         former: str = "",
         upgrade: Callable[[R, int], R] | None = None,
         arrange: Callable[[Iterable[R]], Iterable[R]] = iter,
+        named_after: str = "",
     ) -> None:
         self.record, self.pattern, self.former = record, pattern, former
-        self._upgrade, self.arrange = upgrade, arrange
+        self._upgrade, self.arrange, self._named_after = upgrade, arrange, named_after
 
     @cached_property
     def _adapter(self) -> TypeAdapter[R]:
@@ -78,14 +91,23 @@ class Table(Generic[R]):
         A part that is left out or None matches anything.
         """
         given = {key: part for key, part in parts.items() if part is not None}
-        patterns = dict.fromkeys([self.former or self.pattern.replace(_PART, ""), self.pattern])
+        patterns = dict.fromkeys(filter(None, [self.former, self.pattern.replace(_PART, ""), self.pattern]))
         paths: list[Path] = []
         for pattern, stems in product(patterns, _namings(given)):
             wanted = pattern.format_map(defaultdict(lambda: "[!.]*", stems))
             depth = len(root.parts) + wanted.count("/") + 1
             planned = (path for path in also if len(path.parts) == depth and path.match(wanted))
-            paths += sorted({*filter(Path.is_file, root.glob(wanted)), *planned})
+            paths += sorted({*filter(Path.is_file, root.glob(wanted)), *planned}, key=_parts_last)
         return list(dict.fromkeys(paths))
+
+    def is_misnamed(self, path: Path, record: R) -> bool:
+        """True if no command would have put the record in a file of that name, as with a copy of a file."""
+        if not self._named_after or path.parts[-2:] == ("data", self.former):
+            return False
+        name, plus, part = path.stem.partition("+")
+        if plus and not _PART_NAME.fullmatch(part):
+            return True
+        return unicodedata.normalize("NFC", name) not in file_stems(getattr(record, self._named_after))
 
     def encode(self, record: R) -> bytes:
         return self._adapter.dump_json(record, exclude_defaults=True) + b"\n"

@@ -52,10 +52,10 @@ class Transaction:
         """Set one file's records, in the order given. No records means no file."""
         self.write_bytes(table.path(self.data, **parts), map(table.encode, records))
 
-    def add_part(self, table: Table[R], records: Iterable[R], **parts: str) -> None:
+    def add_part(self, table: Table[R], records: Iterable[R], prefix: str = "", **parts: str) -> None:
         """Add a file that is named after its content, so that no other branch has a different one there."""
         if content := b"".join(map(table.encode, records)):
-            self.write_bytes(table.path(self.data, part=digest(content), **parts), [content])
+            self.write_bytes(table.path(self.data, part=prefix + digest(content), **parts), [content])
 
     def delete(self, table: Table, **parts: str | None) -> None:
         for path in self.files(table, **parts):
@@ -65,10 +65,13 @@ class Transaction:
         """List a source after the others, unless its name is there."""
         sources = self.read(SOURCES)
         if all(known.name != source.name for known in sources):
-            self.save_source(replace(source, order=1 + max((known.order for known in sources), default=0)))
+            order = 1 + max((known.order for known in sources), default=0)
+            self.add_part(SOURCES, [replace(source, order=order)], name=source.name)
 
     def save_source(self, source: Source) -> None:
-        self.write(SOURCES, [source], name=source.name)
+        """Each branch that added a source of this name has given it a file."""
+        for path in self.files(SOURCES, name=source.name) or [SOURCES.path(self.data, name=source.name)]:
+            self.write_bytes(path, [SOURCES.encode(source)])
 
     def add_contribution(self, entry: Entry) -> None:
         """Keep what one `add` brought in a file of its own, after the idiom's earlier ones."""

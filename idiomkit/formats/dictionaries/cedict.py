@@ -28,7 +28,7 @@ _CC_CANTO = Source("cc-canto", "", "import", "CC-Canto, published by Pleco Softw
 
 
 def read(file: SourceFile) -> Listing:
-    listing, entries, cantonese = Listing(), [], False
+    listing, entries, glosses, cantonese = Listing(), [], {}, False
     for place, line in file.lines():
         if not line.strip() or line.startswith("#"):
             continue
@@ -38,10 +38,12 @@ def read(file: SourceFile) -> Listing:
         item = Item(
             place, tidy(entry["simplified"]), reading=entry["pinyin"], spellings=(entry["traditional"],)
         )
-        add_cedict_glosses(item, entry["glosses"] or "")
+        glosses[place] = entry["glosses"] or ""
         entries.append((item, _TAG.search(line) is not None))
         cantonese |= entry["jyutping"] is not None
     pick_idioms(file, listing, entries, "idioms")
+    for item in listing.items:
+        add_cedict_glosses(item, glosses[item.place])
     settle_target(file, listing)
     if "(idiom" in file.text:
         listing.source = replace(_CC_CANTO if cantonese else _CC_CEDICT, date=today())

@@ -16,21 +16,27 @@ _SAMPLE_ITEMS = 200
 
 
 def pick_idioms(file: SourceFile, listing: Listing, entries: Sequence[tuple[Item, bool]], tag: str) -> None:
-    """Keep the entries that are marked as tagged. A file with no such tag must itself be a list of idioms."""
-    tagged = [item for item, is_tagged in entries if is_tagged]
-    if tagged and not file.only_existing:
-        listing.items = tagged
-        if others := len(entries) - len(tagged):
-            listing.notes.append(f"Left out {counted(others, 'entry', 'entries')} not tagged as {tag}.")
-        return
-    listing.items = [item for item, _ in entries]
-    if not file.only_existing and 2 * sum(len(item.form) < 4 for item in listing.items) > len(entries):
-        raise InputError(
-            f"{file.path} is a dictionary of ordinary words, with no entry tagged as {tag}. "
-            "With --only-existing, it adds to the idioms that the dataset has."
-        )
-    if not file.only_existing:
+    """Keep the entries of the idioms that the dictionary tags, and of those that the dataset has.
+
+    A file with no such tag is read whole if it is itself a list of idioms.
+    """
+    tagged = {item.form for item, is_tagged in entries if is_tagged}
+    is_general = bool(tagged) or 2 * sum(len(item.form) < 4 for item, _ in entries) > len(entries)
+    if not is_general:
+        listing.items = [item for item, _ in entries]
         listing.notes.append(f"No entry is tagged as {tag}, so all are taken for idioms.")
+        return
+    listing.items = [
+        item for item, _ in entries if item.form in tagged or file.known.find(item.language, item.form)
+    ]
+    if not listing.items:
+        raise InputError(
+            f"{file.path} has no entry that is tagged as {tag}, and none for an idiom of the dataset. "
+            "Import a list of idioms first, and this dictionary will add to them."
+        )
+    if others := len(entries) - len(listing.items):
+        left_out = counted(others, "entry", "entries")
+        listing.notes.append(f"Left out {left_out} neither tagged as {tag} nor in the dataset.")
 
 
 def settle_target(file: SourceFile, listing: Listing) -> None:

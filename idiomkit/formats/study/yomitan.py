@@ -106,7 +106,7 @@ def read(file: SourceFile) -> Listing:
     settle_target(file, listing)
     if isinstance(title := index.get("title"), str):
         listing.source = Source(
-            slug(file.path.stem),
+            slug(file.name.stem),
             today(),
             "import",
             " ".join(f"{title} {index.get('attribution', '')}".split())[:500],

@@ -72,7 +72,7 @@ def _separator(file: SourceFile, text: str) -> str | None:
         return best
     for separator in "\t,;":
         divided = [cells for cells in heads[separator] if len(cells) > 1]
-        expected = separator == "\t" or file.path.suffix.lower() == ".csv"
+        expected = separator == "\t" or file.name.suffix.lower() == ".csv"
         if len(divided) > 0.9 * len(heads[separator]) and (expected or _are_definitions(divided)):
             return separator
     return None

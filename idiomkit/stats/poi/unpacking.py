@@ -1,11 +1,8 @@
 """A corpus as UTF-8 lines, whatever it is packed in: compression, an archive, TMX or a JSON array."""
 
-import bz2
 import codecs
-import gzip
 import io
 import json
-import lzma
 import re
 import sys
 import tarfile
@@ -16,6 +13,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+from idiomkit._compression import decompressed
 from idiomkit.errors import IdiomkitError, InputError, UsageError
 from idiomkit.languages import language_code
 from idiomkit.stats.poi.reading import BLOCK_BYTES, STANDARD_INPUT
@@ -74,15 +72,8 @@ def _head(file: Any) -> bytes:
 
 
 def _decompressed(file: Any) -> Any:
-    if _head(file).startswith(b"\x28\xb5\x2f\xfd"):
-        import pyzstd
-
-        long_window: dict[int, int] = {pyzstd.DParameter.windowLogMax: 31}  # as large dumps are packed
-        return _stream(_chunks(pyzstd.open(file, level_or_option=long_window)))
-    for magic, module in {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}.items():
-        if _head(file).startswith(magic):
-            return _stream(_chunks(module.open(file)))
-    return file
+    unpacked = decompressed(file)
+    return file if unpacked is file else _stream(_chunks(unpacked))
 
 
 def _members(file: Any, path: str) -> Iterator[tuple[str, Any]] | None:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from idiomkit.dataset.names import slug
-from idiomkit.dataset.records import SOURCES, Source
+from idiomkit.dataset.records import ENTRIES, SOURCES, Source
 from idiomkit.errors import InputError
 
 
@@ -144,8 +144,10 @@ def test_no_file_has_a_name_that_windows_reserves(dataset, bring, run, name):
 
 def test_a_file_that_has_such_a_name_already_stays_the_sources_file(dataset, bring, run):
     bring("画蛇添足,gild the lily", "a.csv", "--source", "con")
-    for path in list(dataset.data.rglob("con~.jsonl")):
+    for path in list(dataset.data.rglob("con~+*.jsonl")):
         path.rename(path.with_name("con.jsonl"))
     bring("守株待兔,trust to luck", "b.csv", "--source", "con")
     assert run(dataset, "check").stdout == ""
-    assert [path.name for path in dataset.data.glob("zh/entries/*")] == ["con.jsonl"]
+    run(dataset, "sources", "con", "--title", "A book")
+    assert [path.name for path in dataset.data.glob("sources/*")] == ["con.jsonl"]
+    assert len(list(dataset.read(ENTRIES, source="con"))) == 2

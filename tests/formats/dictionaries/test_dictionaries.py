@@ -53,9 +53,9 @@ def test_edict2_has_several_forms_in_an_entry(listing_of):
 
 def test_a_dictionary_of_ordinary_words_only_adds_to_known_idioms(dataset, run, bring):
     words = "蛇 蛇 [she2] /snake/\n足 足 [zu2] /foot/\n畫蛇添足 画蛇添足 [hua4 she2 tian1 zu2] /overdo it/\n"
-    assert "--only-existing" in bring(words, "words.u8", code=3).stderr
+    assert "Import a list of idioms first" in bring(words, "words.u8", code=3).stderr
     run(dataset, "add", "画蛇添足")
-    bring(words, "words.u8", "--only-existing")
+    bring(words, "words.u8")
     assert [(row.idiom.form, row.book) for row in load_catalogue(dataset).rows()] == [
         ("画蛇添足", ("overdo it",))
     ]

@@ -1,0 +1,1 @@
+"""A passage with its idioms glossed, for the terminal or for print."""

@@ -1,0 +1,168 @@
+"""`import --update`: the source comes to say what its edited sheet says."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import idiomkit
+from idiomkit.curation.decisions import list_decisions, undo
+from idiomkit.dataset.catalogue import load_catalogues
+
+SHEET = "Class notes.csv"
+FIRST = "idiom,meaning,note\n画蛇添足,overdo it,week 1\n守株待兔,wait idly,\n对牛弹琴,waste words,\n"
+EDITED = "idiom,meaning,note\n画蛇添足,gild the lily,\n亡羊补牢,mend it late,\n对牛弹琴,waste words,\n"
+
+
+def said(dataset):
+    """What the entries say, whichever way they came to."""
+    return {
+        (entry.form, entry.target): (entry.translations, entry.note, entry.tags, entry.examples)
+        for catalogue in load_catalogues(dataset)
+        for entry in catalogue.entries
+        if entry.translations
+    }
+
+
+def meanings(dataset):
+    return {form: texts[0] for (form, _), texts in said(dataset).items()}
+
+
+def test_it_is_one_decision_to_preview_repeat_and_undo(dataset, bring, run, text_of):
+    bring(FIRST, SHEET)
+    before = text_of(dataset)
+    preview = bring(EDITED, SHEET, "--update", "--dry-run").stdout
+    assert preview.startswith("1 added, 1 changed, 1 removed, 1 unchanged, 0 refused. Dry run")
+    assert all(line in preview for line in ("removed 守株待兔", "- overdo it\n  + gild the lily", "- week 1"))
+    assert text_of(dataset) == before
+
+    bring(EDITED, SHEET, "--update", "--reason", "week 2")
+    assert list(meanings(dataset).items()) == [
+        ("画蛇添足", ("gild the lily",)),
+        ("亡羊补牢", ("mend it late",)),
+        ("对牛弹琴", ("waste words",)),
+    ]
+    assert "gild the lily" in run(dataset, "lookup", "画蛇添足").stdout and run(dataset, "check").stdout == ""
+    after = text_of(dataset)
+    bring(EDITED, SHEET, "--update")
+    assert "--update" not in bring(EDITED, SHEET).stdout
+    assert text_of(dataset) == after
+
+    (decision,) = list_decisions(dataset)
+    assert decision.reason == "week 2"
+    run(dataset, "undo", decision.id)
+    assert text_of(dataset) == before
+
+
+def test_a_plain_import_points_to_it_and_it_then_drops_the_old_meaning(dataset, bring):
+    bring(FIRST, SHEET)
+    assert "--update" not in bring(FIRST + "一心一意,wholeheartedly,\n", SHEET).stdout
+    assert "--update" in bring(EDITED, SHEET).stdout.splitlines()[1]
+    assert meanings(dataset)["画蛇添足"] == ("overdo it", "gild the lily")
+    bring(EDITED, SHEET, "--update")
+    assert meanings(dataset).keys() == {"画蛇添足", "亡羊补牢", "对牛弹琴"}
+    assert meanings(dataset)["画蛇添足"] == ("gild the lily",)
+
+
+def test_decisions_made_by_hand_hold_until_their_cell_is_edited(dataset, bring, run):
+    bring(FIRST, SHEET)
+    run(dataset, "correct", "画蛇添足", "overdo it", "overdo things")
+    run(dataset, "correct", "对牛弹琴", "", "talk to a wall")
+    run(dataset, "remove", "守株待兔", "--yes")
+    kept = meanings(dataset)
+    output = bring(FIRST, SHEET, "--update").stdout
+    assert '"overdo it" was corrected' in output and "守株待兔 was removed" in output
+    assert meanings(dataset) == kept
+    bring(FIRST.replace("overdo it", "gild the lily"), SHEET, "--update")
+    assert meanings(dataset) == kept | {"画蛇添足": ("gild the lily",)}
+
+
+def test_a_refused_row_removes_nothing(dataset, bring):
+    bring(FIRST, SHEET)
+    assert "No entry is removed" in bring(FIRST.replace("守株待兔", "守株待tu"), SHEET, "--update").stderr
+    assert len(meanings(dataset)) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "advice"),
+    [(FIRST, "Class notes (1).csv", "--source"), ("一心一意,wholeheartedly\n", SHEET, "nothing in common")],
+)
+def test_another_file_is_a_question(dataset, bring, text_of, content, name, advice):
+    bring(FIRST, SHEET)
+    before = text_of(dataset)
+    assert advice in bring(content, name, "--update", code=3).stderr
+    assert text_of(dataset) == before
+
+
+def test_two_peoples_sheets_of_one_name_merge_and_are_updated_apart(dataset, bring, git, run):
+    theirs = "idiom,meaning\n一心一意,wholeheartedly\n半途而废,give up halfway\n守株待兔,trust to luck\n"
+    git.commit()
+    for branch, content in (("theirs", theirs), ("ours", FIRST)):
+        git("checkout", "-qb", branch, "main")
+        if branch == "theirs":  # so that the source gets another rank there
+            bring("杯弓蛇影,be jumpy\n", "other.csv")
+        bring(content, SHEET)
+        git.commit()
+    git("merge", "--no-edit", "theirs")
+    assert run(dataset, "check").stdout == ""
+    assert set(meanings(dataset)["守株待兔"]) == {"wait idly", "trust to luck"}
+    assert bring(theirs, SHEET, "--update").stdout.startswith("0 added, 0 changed, 0 removed")
+
+    bring(EDITED, SHEET, "--update")
+    bring(theirs.replace("半途而废,give up halfway\n", ""), SHEET, "--update")
+    assert meanings(dataset) == {
+        "画蛇添足": ("gild the lily",),
+        "亡羊补牢": ("mend it late",),
+        "对牛弹琴": ("waste words",),
+        "一心一意": ("wholeheartedly",),
+        "守株待兔": ("trust to luck",),
+        "杯弓蛇影": ("be jumpy",),
+    }
+
+
+def test_two_branches_may_update_one_sheet(dataset, bring, git, run):
+    bring(FIRST, SHEET)
+    git.commit()
+    for branch, old, new in (
+        ("theirs", "overdo it", "gild the lily"),
+        ("ours", "wait idly", "trust to luck"),
+    ):
+        git("checkout", "-qb", branch, "main")
+        bring(FIRST.replace(old, new) + f"一心一意,devoted to {branch},\n", SHEET, "--update")
+        git.commit()
+    git("merge", "--no-edit", "theirs")
+    assert run(dataset, "check").stdout == ""
+    found = {record.text for record in idiomkit.translation_records(dataset)}
+    assert found == {"gild the lily", "trust to luck", "waste words", "devoted to ours", "devoted to theirs"}
+
+
+ROWS = st.dictionaries(
+    st.sampled_from(["画蛇添足", "守株待兔", "对牛弹琴", "亡羊补牢"]),
+    st.tuples(
+        st.lists(st.sampled_from(["overdo it", "wait idly", "waste words"]), min_size=1, unique=True),
+        st.sampled_from(["", "en faire trop", "attendre"]),
+        st.sampled_from(["", "mild", "formal use"]),
+        st.sampled_from(["", "week1", "week2;week1"]),
+        st.sampled_from(["", "别再～了。 Stop it.", "他总是～。"]),
+    ),
+    min_size=1,
+)
+
+
+@settings(max_examples=10)
+@given(versions=st.lists(ROWS, min_size=2, max_size=4))
+def test_any_versions_end_as_a_first_import_would_and_undo_retraces_them(tmp_path_factory, versions):
+    folder = tmp_path_factory.mktemp("versions")
+    dataset, path, steps = idiomkit.create_dataset(folder / "dataset"), folder / "sheet.tsv", []
+    for number, rows in enumerate(versions):
+        lines = ("\t".join([form, text, *rest]) for form, (texts, *rest) in rows.items() for text in texts)
+        path.write_text("idiom\tEnglish\tFrench\tnote\ttags\texample\n" + "\n".join(lines), "utf-8")
+        before = said(dataset)
+        decision = idiomkit.import_file(dataset, path, source="sheet", update=number > 0).decision
+        idiomkit.import_file(fresh := idiomkit.create_dataset(folder / f"fresh{number}"), path)
+        assert said(dataset) == said(fresh) and not idiomkit.check(dataset)
+        assert not idiomkit.import_file(dataset, path, source="sheet", update=True).decision
+        if decision:
+            steps.append((decision, before))
+    for decision, before in reversed(steps):
+        undo(dataset, decision)
+        assert said(dataset) == before
