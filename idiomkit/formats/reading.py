@@ -37,7 +37,7 @@ def read_listing(file: SourceFile, format: str) -> Listing:
     listing.refused = refused = sorted(set(listing.refused), key=lambda row: (len(row[0]), row))
     advice = "Check the file, or name its --format, --idiom-column, --language or --encoding."
     if not accepted and not listing.skipped:
-        cause = "{}: {}".format(*refused[0]) if refused else "it has no rows"
+        cause = "{}: {}".format(*refused[0]) if refused else "no row is filled in"
         raise InputError(f"{file.path} has no idiom that can be imported ({cause}). {advice}")
     if len(refused) > max(len(accepted) + len(listing.skipped), _FEW_REFUSALS) and not file.idiom_column:
         raise InputError(
@@ -66,6 +66,8 @@ def read_records(
         raise InputError(f"{path} is no table with a header. Save it as CSV, XLSX or JSON.")
     records = []
     for grid in load(TABLES, format)(file):
+        if grid.refused:
+            raise InputError("{} {}: {}.".format(path, *grid.refused[0]))
         rows = [(place, cells) for place, cells in grid.rows if any(cell.strip() for cell in cells)]
         if grid.names is None and rows:
             widths = [sum(map(bool, cells)) for _, cells in rows[:SEARCH_ROWS]]

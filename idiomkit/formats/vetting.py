@@ -12,7 +12,7 @@ from idiomkit.formats.cells.readings import GAP, reads
 from idiomkit.formats.items import Item
 from idiomkit.languages import LANGUAGES, chinese, pinyin
 from idiomkit.languages.headwords import MAX_HEADWORD_CHARS, headword_fault, split_headword
-from idiomkit.languages.script import ZERO_WIDTH, has_cjk, is_cjk, script_language, unaccented
+from idiomkit.languages.script import ZERO_WIDTH, has_cjk, is_cjk, is_han, script_language, unaccented
 from idiomkit.languages.targets import is_english
 from idiomkit.languages.translations import translation_warning
 
@@ -23,7 +23,7 @@ _LOST = re.compile("[\ufffd\ud800-\udfff]")
 _INVISIBLE = str.maketrans(PART, " ", "\0\u200b\u2060\ufeff\u00ad")
 _NUMBERING = re.compile(rf"(?:[-*•·]\s+|[(（]?\d{{1,6}}[.)）、．]\s*|[{ZERO_WIDTH}]+)")
 _ENCLOSED = re.compile(r"[【〖「『“\"]([^【〖「『“\"]+)[】〗」』”\"]")
-_LATIN_TAIL = re.compile(r"(?<=[^\x00-\u02ff])[\s:：—–-]+(?=[A-Za-z\u00c0-\u02ff])")
+_LATIN_TAIL = re.compile(r"(?<=[^\x00-\u02ff])[\s:：—–-]*(?=[A-Za-z\u00c0-\u02ff])")
 
 
 def take_headword(item: Item, cell: str) -> None:
@@ -38,7 +38,7 @@ def take_headword(item: Item, cell: str) -> None:
         text[gap.end() :].strip(GAP), text[: gap.start()], item.language
     ):
         text, item.reading = text[: gap.start()], item.reading or text[gap.end() :].strip(GAP)
-    headword = split_headword(text.removesuffix("."), item.language)
+    headword = split_headword(text, item.language)
     item.form, item.reading = headword.form, item.reading or headword.reading
     item.spellings += (
         *headword.spellings,
@@ -51,12 +51,12 @@ def bare_form(cell: str) -> str:
     """The headword in a cell, in whichever language it is one. Empty if there is none."""
     if len(cell) > 8 * MAX_HEADWORD_CHARS or not has_cjk(cell):
         return ""
-    if cell.isalpha() and not headword_fault(cell, script_language(cell) or "zh"):
+    if all(map(is_han, cell)) and len(cell) <= MAX_HEADWORD_CHARS:
         return cell
     for language in [script_language(cell)] if script_language(cell) else LANGUAGES:
         take_headword(item := Item("", "", language=language or "zh"), cell)
         if not headword_fault(item.form, item.language):
-            return item.form + "." * cell.endswith(".")
+            return item.form
     return ""
 
 

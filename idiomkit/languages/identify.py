@@ -89,6 +89,16 @@ def idiom_language(forms: Sequence[str]) -> Guess:
     return Guess(language, sure=language == "zh" or japanese > 4 * chinese)
 
 
+def own_language(form: str) -> str | None:
+    """The language that one idiom's characters leave no doubt of, if they do not."""
+    if language := script_language(form):
+        return language
+    letters = "".join(filter(is_han, form))
+    if not _can_write(letters, "euc_jis_2004") and han.convert(letters, "s2t") != letters:
+        return "zh"  # simplified, as Japan never writes
+    return None
+
+
 @cache
 def _character_counts() -> tuple[Counter[str], int]:
     counts = Counter("".join(word for word in chinese_words() if len(word) == 4))

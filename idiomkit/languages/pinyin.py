@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from idiomkit.languages.script import is_han, unaccented
 
@@ -54,6 +55,19 @@ def spells(text: str, form: str) -> bool:
     if not (looks_like_pinyin(text, form) and is_pinyin(text)):
         return False
     return SequenceMatcher(None, toneless(text), "".join(pinyin_keys(form))).ratio() >= _SAME_READING
+
+
+def words_spelling(words: Sequence[str], sentence: str) -> int:
+    """How many of the first words are the sentence in pinyin. "He", which may follow, is pinyin too."""
+    spelt = list(takewhile(lambda word: is_pinyin(word.strip('"“”:')), words))
+    if not tone_count(" ".join(spelt)):
+        return 0
+    import Levenshtein
+
+    usual = "".join(pinyin_keys(sentence))
+    return max(
+        range(len(spelt) + 1), key=lambda end: Levenshtein.ratio(toneless("".join(spelt[:end])), usual)
+    )
 
 
 def tone_count(text: str) -> int:

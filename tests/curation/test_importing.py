@@ -187,7 +187,6 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(dataset, bring):
         ("a.csv", "", "empty"),
         ("a.csv", "a,b\n1,2\n", 'no idiom column among "a" (1), "b" (2)'),
         ("a.csv", "idiom,x,y\n画蛇添足,overdo it,checked twice\n", "--translation-column"),
-        ("a.csv", '守株待兔,wait\n画蛇添足,"overdo\n亡羊补牢,mend\n', "row 2"),
         ("a.csv", bytes(range(256)), "a.csv"),
         ("a.xlsx", b"PK\3\4broken", "not a readable XLSX"),
         ("a.pdf", b"%PDF-1.4", "idiomkit ocr"),

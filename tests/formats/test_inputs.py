@@ -6,6 +6,7 @@ import pytest
 
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.records import ENTRIES, Example
+from idiomkit.errors import InputError
 
 INPUTS = Path(__file__).parent / "inputs"
 CHINESE = [
@@ -103,3 +104,42 @@ def test_each_is_stored_as_what_it_is(dataset, run, text_of, name, language, ent
 def test_the_others_are_refused_with_their_cause(dataset, run, name, cause):
     assert cause in run(dataset, "import", INPUTS / name, code=3).stderr
     assert not load_catalogue(dataset).idioms
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "last"),
+    [
+        ("pleco.xml", 2, "门可罗雀 | have few visitors | reading=men2ke3luo2que4 | spellings=門可羅雀"),
+        (
+            "pleco-run-on.txt",
+            2,
+            "一马当先 | take the lead | reading=yi1ma3dang1xian1 | "
+            "examples=比赛中, 他一马当先。 > He led the race.",
+        ),
+        ("full-stops.csv", 5, "远亲不如近邻 | A neighbour beats a far relative."),
+        (
+            "notes.md",
+            3,
+            "우물 안 개구리 | A person of narrow outlook | language=ko | literal=A frog in a well | "
+            "examples=나는 우물 안 개구리였어요. > I knew little of the world.",
+        ),
+        (
+            "example-romaji.json",
+            3,
+            "鬼に金棒 | doubly strong | language=ja | examples=君が来れば鬼に金棒だ。",
+        ),
+        ("glued-kana.txt", 4, "臨機応変 | reading=りんきおうへん | language=ja"),
+    ],
+)
+def test_each_field_is_read_as_what_it_is(gist, name, count, last):
+    items = gist((INPUTS / name).read_bytes(), name)
+    assert (len(items), items[-1]) == (count, last)
+
+
+@pytest.mark.parametrize("name", ["Source", "Dictionary"])
+def test_titles_of_books_are_no_idioms_and_the_advised_option_is_right(gist, name):
+    text = (INPUTS / "wrong-column.csv").read_text("utf-8").replace("Source", name)
+    with pytest.raises(InputError, match="--idiom-column"):
+        gist(text, "list.csv")
+    items = gist(text, "list.csv", idiom_column="1")
+    assert len(items) == 6 and items[3].startswith("그림의 떡 | language=ko | note=가질 수 없는 것.")

@@ -1,13 +1,17 @@
+import bz2
 import gzip
 import io
 import json
+import lzma
 import random
 import zipfile
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import pyzstd
 
+from idiomkit.dataset.records import ENTRIES
 from idiomkit.errors import InputError
 from idiomkit.formats.reading import read_records
 
@@ -126,3 +130,15 @@ def test_the_records_of_any_table(tmp_path, name, text):
     assert [cells for _, cells in read_records(tmp_path / name)] == [
         {"idiom": "画蛇添足", "old": "=a", "new": ""}
     ]
+
+
+@pytest.mark.parametrize(("module", "suffix"), [(gzip, "gz"), (bz2, "bz2"), (lzma, "xz"), (pyzstd, "zst")])
+def test_a_compressed_file_is_read_as_what_it_holds(dataset, bring, module, suffix):
+    bring(module.compress('{"idiom": "画蛇添足", "en": "overdo it"}\n'.encode()), f"list.jsonl.{suffix}")
+    assert [(entry.source, *entry.translations) for entry in dataset.read(ENTRIES)] == [("list", "overdo it")]
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(listing_of, monkeypatch):
+    monkeypatch.setattr("idiomkit.formats.source_file.MAX_FILE_BYTES", 1_000)
+    with pytest.raises(InputError, match="past the limit"):
+        listing_of(gzip.compress("画蛇添足\n".encode() * 1_000), "list.txt.gz")

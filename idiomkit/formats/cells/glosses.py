@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from idiomkit.dataset.records import Example
 from idiomkit.formats.cells.markup import parts
-from idiomkit.formats.cells.readings import reads, split_reading
+from idiomkit.formats.cells.readings import reads, reads_sentence, split_reading
 from idiomkit.formats.columns.names import leading_label
 from idiomkit.formats.items import Item
 from idiomkit.languages import pinyin
-from idiomkit.languages.script import has_cjk, is_cjk
+from idiomkit.languages.script import has_cjk, is_cjk, script_language
 
 NOTHING = {"", "-", "--", "—", "n/a", "#n/a", "na", "null", "nan", "\\n", "无", "無", "暂无", "なし", "없음"}
 LITERAL = re.compile(r"(?:\(lit\.?\)|lit\.|lit:|literally[:,]?)\s+", re.IGNORECASE)
@@ -33,6 +33,8 @@ _REMARK = re.compile(  # a sense that translates nothing
     rf"|(?:{_REFERS}) {_HANZI}|cf\.? |often (?:precedes|in combination))|\([^()]*\)$"
 )
 _PRONUNCIATION = re.compile(r" ?\([^()]*\bpr\. [^()]*\)")
+CITATION = re.compile(r"[^，。,.“\"《]{0,15}《[^》]+》")  # perhaps a dynasty and an author, then a title
+_ROMAJI_END = re.compile(r"[.!?)]\s[\s—–-]*|\s[—–-]\s")
 _NUMBER = re.compile(r"(?:\(?\d{1,2}[.)]\s|[①-⑳•]|[-*]\s)\s*")
 
 
@@ -102,14 +104,14 @@ def _add_text(item: Item, text: str) -> None:
 
 
 def split_example(text: str) -> Example:
-    """A sentence, perhaps followed by its pinyin, and then by its translation."""
+    """A sentence, perhaps followed by its pinyin or romaji, and then by its translation."""
     end = max((place for place, char in enumerate(text) if is_cjk(char)), default=len(text)) + 1
     end += len(text[end:]) - len(text[end:].lstrip("。！？!?.…”」』"))
     words = text[end:].split()
-    spoken = next((place for place, word in enumerate(words) if not pinyin.is_pinyin(word)), len(words))
-    while spoken and not pinyin.tone_count(words[spoken - 1]) and words[spoken - 1][-1] not in ".!?":
-        spoken -= 1  # "He", which starts the translation, is pinyin too
-    translation = " ".join(words[spoken:]).lstrip("—–- ")
+    translation = " ".join(words[pinyin.words_spelling(words, text[:end]) :]).lstrip("—–- ")
+    if script_language(text[:end]) == "ja":
+        romaji, *rest = _ROMAJI_END.split(translation, maxsplit=1)
+        translation = "".join(rest) if reads_sentence(romaji, text[:end], "ja") else translation
     apart = bool(words) and (text[end].isspace() or not is_cjk(text[end - 1]))  # unlike in 卡拉OK
     return Example(text[:end].strip(), translation) if apart else Example(text)
 
@@ -117,6 +119,8 @@ def split_example(text: str) -> Example:
 def _take_line(item: Item, line: str) -> str:
     """File one of a card's lines under what it is. Gives back what is left for a translation."""
     _, role, text = leading_label(line) or ("", None, line)
+    if role is None and CITATION.match(text):
+        role = "citation"
     if role in ("literal", "note", "citation", "source"):
         add_detail(item, "citation" if role == "source" else role, text)
     elif role == "reading" or reads(text, item.form, item.language):

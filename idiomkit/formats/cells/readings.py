@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import islice, takewhile
 
 from idiomkit.languages import chinese, english, pinyin, source_language
-from idiomkit.languages.script import has_cjk, is_cjk, is_han
+from idiomkit.languages.script import fold, has_cjk, is_cjk, is_han
 
 _LONGEST = 400
+_READ_SHARE = 0.75  # of a sentence's words, which leaves room for names and loanwords
 _LEADING = re.compile(r"\s*[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]")
 _TRAILING = re.compile(r"[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]\s*$")
 _WORD = re.compile(r"[^\s:：—–(（]+")
@@ -31,6 +32,13 @@ def reads(text: str, form: str, language: str) -> bool:
         return spoken == written if language == "ko" else spoken >= written
     shortest = sum(1 + is_han(char) for char in form if is_cjk(char))
     return len(pinyin.toneless(text)) >= shortest and not english.is_word(text)
+
+
+def reads_sentence(text: str, sentence: str, language: str) -> bool:
+    """True if `text` is a whole sentence in pinyin, kana or a romanisation."""
+    words = re.findall(r"[^\W\d]+", text)
+    read = sum(map(source_language(language).is_reading, words))
+    return len(fold(text)) >= len(fold(sentence)) and read > _READ_SHARE * len(words)
 
 
 def _leading_reading(text: str, form: str, language: str) -> tuple[str, str]:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from statistics import StatisticsError, correlation, mean
 
 from idiomkit.formats.cells.glosses import NOTHING
 from idiomkit.formats.cells.markup import PART, parts
-from idiomkit.formats.cells.readings import reads, split_reading
-from idiomkit.formats.columns.names import Name, read_name
+from idiomkit.formats.cells.readings import reads, reads_sentence, split_reading
+from idiomkit.formats.columns.names import Name, named_target, read_name
 from idiomkit.formats.spreadsheets import whole_number
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages import english, han
@@ -21,6 +21,7 @@ from idiomkit.languages.script import fold, has_cjk, script_language, unaccented
 _SAMPLE_CELLS = 200
 _CELL_CHARS = 500
 _LONGEST_IDIOM = 24  # longer headwords exist, but a column of them is one of sentences
+_ROWS_TO_TELL_STRAYS, _STRAY_SHARE = 10, 0.01
 _NUMBER = re.compile(r"[-+]?\d[\d,.' \u00a0\u202f]*(?:[eE]\+?\d+)?%?")
 _DATE = re.compile(r"\d{1,4}[ ./-]\w{1,9}[ ./,-]+\d{1,4}(?:[ T]\d.*)?|[A-Za-z]{3,9}\.? \d\d?, \d{4}")
 _ADDRESS = re.compile(
@@ -46,12 +47,13 @@ _GENERAL = re.compile(
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」』)]*$")
 
 
+def is_short_headword(cell: str) -> bool:
+    """True for what looks like an idiom, and for a saying that ends as a sentence does."""
+    return 2 <= len(bare_form(cell)) <= _LONGEST_IDIOM and cell.count(PART) < 2
+
+
 def looks_like_idiom(cell: str) -> bool:
-    return (
-        2 <= len(form := bare_form(cell)) <= _LONGEST_IDIOM
-        and not _SENTENCE_END.search(form)
-        and cell.count(PART) < 2
-    )
+    return is_short_headword(cell) and not _SENTENCE_END.search(parts(cell)[0])
 
 
 def _is_sentence(text: str) -> bool:
@@ -67,6 +69,11 @@ def uses_idiom(text: str, form: str) -> bool:
     """True if a sentence has the idiom, or a dictionary's tilde for it. Its end may be inflected."""
     text, stem = fold(text.replace("～", form).replace("~", form)), fold(form)
     return len(text) > len(stem) + 1 and stem[: max(2, len(stem) - 2)] in text
+
+
+def are_strays(cells: int, rows: int) -> bool:
+    """True for so few cells in a table that they make no column."""
+    return rows >= _ROWS_TO_TELL_STRAYS and 0 < cells <= max(1, _STRAY_SHARE * rows)
 
 
 def _starts_in_cjk(text: str) -> bool:
@@ -136,6 +143,10 @@ class Column:
         return mean(passed) if passed else 0
 
     @property
+    def is_stray(self) -> bool:
+        return are_strays(sum(map(bool, self.every_cell)), len(self.every_cell))
+
+    @property
     def is_cjk(self) -> bool:
         return 2 * sum(is_mostly_cjk(text[:200]) for text in self.texts) > len(self.texts)
 
@@ -168,6 +179,13 @@ class Column:
             return len(form) > 2 and looks_like_idiom(form) and uses_idiom(text, form)
 
         return self.share_beside(idioms.every_cell, uses) > 0.5
+
+    def is_reading_of(self, sentences: "Column", language: str) -> bool:
+        """True for the pinyin, kana or romanisation of another column's sentences."""
+        is_translation = self.name.role == "translation" or named_target(self.header) not in (None, language)
+        if self is sentences or is_translation:
+            return False
+        return self.share_beside(sentences.every_cell, partial(reads_sentence, language=language)) > 0.5
 
     def _counts_rows(self) -> bool:
         """True for 1, 2, 3 and so on, which is a rank even where it is headed "frequency"."""

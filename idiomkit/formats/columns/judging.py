@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from idiomkit.formats.cells.glosses import LITERAL
+from idiomkit.formats.cells.glosses import CITATION, LITERAL
 from idiomkit.formats.cells.markup import PART, parts
 from idiomkit.formats.columns.content import Column
 from idiomkit.formats.columns.idioms import columns_named, idiom_column
@@ -13,6 +13,7 @@ from idiomkit.formats.columns.translations import choose_translations
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages import language_code
+from idiomkit.languages.japanese import reading_start
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import find_target
 
@@ -57,12 +58,21 @@ def _use_by_content(column: Column, plan: Plan) -> str | None:
     return "literal" if only_literal else "translation"
 
 
-def _use(column: Column, plan: Plan, file: SourceFile) -> str | None:
+def _is_side_of_pair(columns: Sequence[Column]) -> bool:
+    """True where the sentences under "source" have translations, and so are not where idioms come from."""
+    translated = any(not each.is_cjk and (each.are_sentences or each.mean_words > 5) for each in columns)
+    return translated and not any(each.name.role == "example" and each.is_cjk for each in columns)
+
+
+def _use(column: Column, others: Sequence[Column], plan: Plan, file: SourceFile) -> str | None:
     """What a column gives. "translation" makes it only a candidate."""
     kind, name = plan.kinds[column.index], column.name
     role = name.role if name.exact or name.role not in _ONLY_IF_EXACT else None
-    if kind in ("empty", "row number") or role == "other":
+    if kind in ("empty", "row number", "example reading") or role == "other":
         return None
+    # The passage that an idiom comes from holds it, as an example does.
+    if role in (None, "source") and column.share(CITATION.match) > 0.5:
+        return "citation"
     if engine_named(column.header, file.engines):
         return "translation"
     if (
@@ -70,7 +80,9 @@ def _use(column: Column, plan: Plan, file: SourceFile) -> str | None:
         and column.share(lambda cell: len(cell) < 6 and find_target(cell)) > 0.5
     ):
         return "target"
-    if role == "language" or (role == "source" and kind not in ("example", *_NOT_TEXT)):
+    if role == "source" and kind == "example" and _is_side_of_pair(others):
+        return "example"
+    if role == "language" or (role == "source" and kind not in _NOT_TEXT):
         return _bookkeeping_use(column, role, file)
     if role == "frequency":
         return role
@@ -113,10 +125,16 @@ def judge_columns(columns: Sequence[Column], file: SourceFile) -> Plan:
     # With --target zh, a Chinese idiom's definition is what is wanted.
     own = None if (file.target or "").partition("-")[0] == language else language
     plan = Plan(idiom, language, {each.index: each.kind(forms, language, own) for each in others})
+    plan.mixed = language == "zh" and not file.language and "ja" in map(script_language, forms)
+    plan.glued = language == "ja" and idiom.share(reading_start) > 0.5
+    for examples in [each for each in others if plan.kinds[each.index] == "example"]:
+        plan.kinds |= {
+            each.index: "example reading" for each in others if each.is_reading_of(examples, language)
+        }
     names = () if file.untranslated else file.translation_columns
     insisted = [column for name in names for column in columns_named(name, columns, file)]
     for column in others:
-        if column not in insisted and (use := _use(column, plan, file)):
+        if column not in insisted and (use := _use(column, others, plan, file)):
             plan.uses[use].append(column)
     for use in _ONE_OF_EACH:
         _keep_best(plan, use)

@@ -34,6 +34,8 @@ def list_language(file: SourceFile, idioms: Column, forms: Sequence[str], others
         return "ko"
     if guess.language and guess.sure:
         return guess.language
+    if any(map(script_language, forms)) and any(idiom_language([form]).language == "zh" for form in forms):
+        return "zh"  # of both languages, where each Japanese row gives itself away
     if beside(lambda cell, form: uses_idiom(cell, form) and script_language(cell) == "ja"):
         return "ja"
     if beside(lambda cell, form: reads(cell, form, "ja")) or idioms.share(script_language) > 0.5:

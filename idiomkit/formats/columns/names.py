@@ -14,8 +14,8 @@ from idiomkit.languages.targets import find_target
 _NAMES = {
     "other": """id guid uuid no num number index idx rank date time created updated author contributor
         translator reviewer status abbreviation abbr initial acronym synonym antonym similar related url
-        link audio sound image picture score length stroke method evidence confidence place deck
-        notetype code story mnemonic hint breakdown question option choice wrong 序号 编号 序號 編號
+        link audio sound image picture score length stroke method evidence confidence place deck licence
+        license notetype code story mnemonic hint breakdown question option choice wrong 序号 编号 序號 編號
         日期 作者 简拼 簡拼 缩写 首字母 近义 近義 反义 反義 故事 番号 類義語 対義語 번호 순번 유의어
         반의어 syn ant cf see also opposite variant 同义 同義 近 反 类义 類義 類語 対義 参见 參見""",
     "example": "example ex eg sentence context sample 例 例句 例子 示例 举例 造句 句子 例文 用例 예문 예시",
@@ -28,7 +28,7 @@ _NAMES = {
     "tags": """tag category categories topic theme level hsk jlpt topik pos type register sentiment
         difficulty 标签 標籤 分类 分類 类别 類別 类型 等级 タグ 분류 태그""",
     "citation": """citation origin derivation etymology provenance orig 源 语出 語出 出处 出處 来源 來源
-        典故 典源 出典 由来 출처 출전 유래""",
+        quote 出自 典故 典源 出典 由来 출처 출전 유래""",
     "note": "note comment remark usage 注 备注 備註 注释 用法 備考 メモ 비고 메모",
     "engine": "engine system model",
     "explanation": "explanation explain description desc 解释 解釋 说明 說明 解説 説明 설명 해설 풀이",
@@ -36,7 +36,7 @@ _NAMES = {
         definition def defn sense gold human book target alternative figurative idiomatic equivalent
         figuratively fig back 英 译 譯 释 釋 义 義 意訳 의역 翻译 翻譯 译文 譯文 英文 英语 英語 英译 英譯
         释义 釋義 意思 含义 含義 意译 意譯 訳 英訳 意味 번역 영어 뜻 의미""",
-    "idiom": """idiom chengyu headword 成语 成語 词条 詞條 词语 詞語 词目 熟语 熟語 四字熟語 慣用句
+    "idiom": """idiom wanted chengyu headword 成语 成語 词条 詞條 词语 詞語 词目 熟语 熟語 四字熟語 慣用句
         ことわざ 見出し語 사자성어 고사성어 성어 관용구 속담 yojijukugo yoji jukugo kotowaza sajaseongeo
         proverb saying simplified 简体 簡體 hangul hangeul 한글 chinese 中文 汉语 漢語 汉字 zh zhcn cn
         hanzi mandarin character japanese 日本語 日语 ja jp kanji 漢字 korean 한국어 韩语 ko kr phrase
@@ -131,7 +131,7 @@ def read_name(cell: str) -> Name:
     language = next(filter(None, map(_LANGUAGES.get, words)), None)
     if not known:
         return Name()
-    if words[-1] == "source":  # as in "translation source"
+    if words[-1] == "source" or cell.startswith("source."):  # "translation source", "source.book"
         known[0] = "source"
     return Name(_ROLES[known[0]], len(known) == len(words), language, _RANKS[known[0]])
 

@@ -23,6 +23,8 @@ class Plan:
     uses: dict[str, list[Column]] = field(default_factory=lambda: defaultdict(list))  # by what they give
     targets: dict[int, str] = field(default_factory=dict)  # by the index of a column of translations
     engines: dict[int, str] = field(default_factory=dict)  # the same, for machine output
+    mixed: bool = False  # it has both Chinese and Japanese idioms
+    glued: bool = False  # the idioms run on into their readings in kana
 
     def describe(self, columns: list[Column]) -> str:
         groups: dict[str, list[str]] = defaultdict(list)
@@ -40,4 +42,5 @@ class Plan:
             if column.index not in read and (column.cells or column.header):
                 groups["not read:"].append(f"{column.label} ({self.kinds[column.index]})")
         parts = (f"{lead} {', '.join(labels)}".strip() for lead, labels in groups.items())
-        return "; ".join([f"{LANGUAGES[self.language]} idioms from {self.idiom.label}", *parts]) + "."
+        languages = "Chinese and Japanese" if self.mixed else LANGUAGES[self.language]
+        return "; ".join([f"{languages} idioms from {self.idiom.label}", *parts]) + "."

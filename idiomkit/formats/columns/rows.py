@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from statistics import mode
 
 from idiomkit._plural import counted
 from idiomkit.dataset.names import slug
@@ -12,7 +13,7 @@ from idiomkit.errors import InputError
 from idiomkit.formats.cells.glosses import LITERAL, NOTHING, add_detail, add_gloss, split_example
 from idiomkit.formats.cells.markup import parts, plain_text
 from idiomkit.formats.cells.readings import split_reading
-from idiomkit.formats.columns.content import Column, looks_like_idiom
+from idiomkit.formats.columns.content import Column, are_strays, looks_like_idiom
 from idiomkit.formats.columns.exported import is_export, read_export
 from idiomkit.formats.columns.header import SEARCH_ROWS, Cells, find_top
 from idiomkit.formats.columns.idioms import NoIdiomsError
@@ -24,12 +25,15 @@ from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import whole_number
 from idiomkit.formats.vetting import take_headword
 from idiomkit.languages import han, japanese, language_code
+from idiomkit.languages.identify import idiom_language, own_language
 from idiomkit.languages.script import ZERO_WIDTH, script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 
 PlacedRow = tuple[str, Cells]  # a row's place in the file, and its cells
 
 MAX_COLUMNS = 256
+WANTED = "wanted idiom"  # heads a sheet to fill in, whose untouched rows bring nothing
+_KANJI_AND_KANA = re.compile("^([^ぁ-ヿ]{4,})([ぁ-ゖー]{4,})$")
 
 
 @dataclass
@@ -40,6 +44,7 @@ class Grid:
     names: list[str] | None = None  # the header, where the format keeps it apart; empty if it has none
     title: str = ""  # which of the file's tables it is
     notes: list[str] = field(default_factory=list)
+    refused: list[tuple[str, str]] = field(default_factory=list)  # the rows that have no cells to give
 
 
 def _trim(cell: str) -> str:
@@ -73,7 +78,7 @@ def _under_header(grid: Grid, chosen: Iterable[str] = ()) -> Grid:
         notes.append(
             f"Took {rows[titles][0]} as the header" + (f", and {repeats:,} more like it." if repeats else ".")
         )
-    return Grid(body, top[titles] if has_header else [], grid.title, notes)
+    return replace(grid, rows=body, names=top[titles] if has_header else [], notes=notes)
 
 
 def _are_idioms_alone(cells: Cells) -> bool:
@@ -96,6 +101,20 @@ def _spread_out(rows: list[PlacedRow]) -> list[PlacedRow]:
     ]
 
 
+def _length(cells: Cells) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _width(names: Cells, rows: Sequence[PlacedRow]) -> int:
+    """How many columns a table has. A nameless cell that hardly any row has is a stray, and makes none."""
+    # A title over a plain list is no header, so it says nothing about the width of the rows.
+    most = len(names) if sum(map(bool, names)) > 1 else MAX_COLUMNS
+    lengths = [_length(cells) for _, cells in rows] or [0]
+    usual = max(_length(names), mode(lengths))
+    has_strays = usual > 1 and are_strays(sum(length > usual for length in lengths), len(rows))
+    return min(usual, most) if has_strays else most
+
+
 def _read_grid(grid: Grid, file: SourceFile) -> Listing:
     grid = _under_header(grid, filter(None, (file.idiom_column, *file.translation_columns)))
     names = grid.names or []
@@ -106,17 +125,18 @@ def _read_grid(grid: Grid, file: SourceFile) -> Listing:
     ]
     if not names and not file.idiom_column:
         rows = _spread_out(rows)
-    # A title over a plain list is no header, so it says nothing about the width of the rows.
-    width = len(names) if sum(map(bool, names)) > 1 else MAX_COLUMNS
+    if WANTED in names:
+        rows = [row for row in rows if any(row[1][names.index(WANTED) + 1 :])]
+    width = _width(names, rows)
     listing, body = Listing(notes=grid.notes), []
     for place, cells in rows:
         if any(cells[width:]):
-            reason = f"it has {len(cells)} cells for {width} columns; quote text that holds a separator"
+            reason = f"it has {_length(cells)} cells for {width} columns; quote text that holds a separator"
             listing.refused.append((place, reason))
         else:
             body.append((place, cells))
     if body:
-        by_column = zip_longest(names, *(cells[:width] for _, cells in body), fillvalue="")
+        by_column = zip_longest(names[:width], *(cells[:width] for _, cells in body), fillvalue="")
         columns = [Column(index, name, cells) for index, (name, *cells) in enumerate(by_column)]
         plan = judge_columns(columns, file)
         listing.notes.append(plan.describe(columns))
@@ -129,6 +149,7 @@ def read_tables(grids: Sequence[Grid], file: SourceFile) -> Listing:
     """Read each of a file's tables that holds idioms."""
     whole, errors = Listing(), []
     for grid in grids:
+        whole.refused += grid.refused
         try:
             whole.extend(_read_grid(grid, file))
         except NoIdiomsError as error:
@@ -196,10 +217,22 @@ class _Row:
                 add_gloss(item, text)
 
     def _language(self, file: SourceFile) -> str | None:
-        # In a list of several languages, a reading in kana gives a Japanese idiom away.
-        language = self.plan.language
-        in_kana = language == "zh" and not file.language and japanese.is_kana(self._first("reading"))
-        return language_code(self._first("language") or ("ja" if in_kana else language))
+        """In a list of several languages, a row's own script, reading or characters tell which is its."""
+        if named := self._first("language") or file.language:
+            return language_code(named)
+        cell = self._cell(self.plan.idiom)
+        if own := own_language(cell):
+            return own
+        if self.plan.language != "zh":
+            return self.plan.language
+        beside = [self._first("reading")]
+        if "ja" not in self.plan.targets.values():  # a typed list has its readings among the translations
+            beside += (text.partition(" ")[0] for text in self._texts("translation"))
+        if any(map(japanese.is_kana, beside)) or (
+            self.plan.mixed and idiom_language([cell]).language == "ja"
+        ):
+            return "ja"
+        return "zh"
 
     def read(self, listing: Listing, file: SourceFile) -> None:
         """Add an item for each target. The details go with that of the import's own, if there is one."""
@@ -215,7 +248,8 @@ class _Row:
         wanted = file.target or DEFAULT_TARGET
         first = Item(self.place, "", language=language)
         first.target = wanted if wanted in targets.values() else next(iter(targets.values()), wanted)
-        take_headword(first, self._cell(plan.idiom))
+        headword = self._cell(plan.idiom)
+        take_headword(first, _KANJI_AND_KANA.sub(r"\1(\2)", headword) if plan.glued else headword)
         self._add_details(first, listing)
         items = {first.target: first}
         for column, target in targets.items():

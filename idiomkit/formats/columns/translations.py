@@ -65,6 +65,8 @@ def _by_content(candidates: list[Column], file: SourceFile) -> list[Column]:
             candidates = [each for each in candidates if not each.are_sentences] or candidates
     rivals = len(candidates) > 1 and not _are_alternatives(candidates)
     if rivals or any(_is_doubtful(each, file) for each in candidates):
+        if any(each.is_stray for each in candidates):
+            return _by_content([each for each in candidates if not each.is_stray], file)
         raise InputError(
             f"{file.path}: the translations could be in {shown(candidates)}. "
             "Name one or more with --translation-column, or give it as none."

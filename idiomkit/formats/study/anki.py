@@ -12,11 +12,11 @@ from pathlib import Path
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.formats.cards import Card, cards, credits
-from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, PlacedRow, read_tables
+from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.tables.delimited import separated_rows
+from idiomkit.formats.tables.delimited import separated
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 
@@ -64,20 +64,14 @@ def read(file: SourceFile) -> Listing:
             own[name] = int(number[:4]) - 1
             names += [""] * (own[name] + 1 - len(names))
             names[own[name]] = name
-    rows: list[PlacedRow] = [
-        (
-            place,
-            [
-                ",".join(cell.split()) if column == own.get("tags") else cell
-                for column, cell in enumerate(cells)
-            ],
-        )
-        for place, cells in separated_rows(file, file.text, separator)
-        if place not in top
-    ]
+    grid = separated(file.text, separator)
+    rows = [(place, [*cells]) for place, cells in grid.rows if place not in top]
+    if "tags" in own:
+        for cells in (cells for _, cells in rows if len(cells) > own["tags"]):
+            cells[own["tags"]] = ",".join(cells[own["tags"]].split())
     names += [""] * (min(max((len(cells) for _, cells in rows), default=0), MAX_COLUMNS) - len(names))
     names = [name or f"column {number}" for number, name in enumerate(names, 1)]
-    return read_tables([Grid(rows, names)], file)
+    return read_tables([Grid([*rows], names, refused=grid.refused)], file)
 
 
 def _fields(card: Card) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,8 +19,8 @@ from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import take_headword
-from idiomkit.languages import han
-from idiomkit.languages.script import has_cjk
+from idiomkit.languages import han, pinyin
+from idiomkit.languages.script import has_cjk, is_cjk
 
 _NEW_LINE = "\ueab1"  # Pleco formats a definition with characters of the private use area
 _FORMATTING = re.compile("\ueac1..|[\uea00-\ueaff]")
@@ -27,7 +28,8 @@ _PART_OF_SPEECH = re.compile(
     r"(?:(?:idiom|noun|verb|adjective|adverb|literary|colloquial|figurative|pejorative) )+"
 )
 _WITH_TRADITIONAL = re.compile(r"([^[]+)\[([^]]+)\]")
-_EXAMPLE_START = re.compile(r"(?<=[\x21-\u02ff]) (?=[^\x00-\u2000]{5})")
+_CHINESE = re.compile(r"[“\"]?[^\x00-\u2e7f][^a-z\u00c0-\u02ff()]*")  # with its punctuation, of either width
+_SHORTEST_EXAMPLE = 5  # characters, where no pinyin follows to show that it is one
 
 _Card = tuple[str, str, str, str, str]  # place, category, headword, pinyin, definition
 
@@ -44,7 +46,7 @@ def _text_cards(file: SourceFile) -> Iterator[_Card]:
 
 def _xml_cards(file: SourceFile) -> Iterator[_Card]:
     with file.damage_named("Pleco file"):
-        root = ElementTree.fromstring(file.text)
+        root = ElementTree.fromstring(file.text.lstrip())
     for number, card in enumerate(root.iter("card"), 1):
         headwords = sorted(card.iter("headword"), key=lambda each: each.get("charset") == "tc")
         category = next((each.get("category", "") for each in card.iter("catassign")), "")
@@ -52,7 +54,7 @@ def _xml_cards(file: SourceFile) -> Iterator[_Card]:
         yield (
             f"card {number}",
             category,
-            "/".join(each.text or "" for each in headwords),
+            PART.join(each.text or "" for each in headwords),
             reading,
             definition.replace("\n", _NEW_LINE),
         )
@@ -83,20 +85,24 @@ def _senses(definition: str) -> list[str]:
     return senses
 
 
+def _starts_example(sense: str, run: re.Match[str]) -> bool:
+    """False for Chinese that a gloss only mentions."""
+    before, after = sense[: run.start()], sense[run.end() - 1 :].split()
+    if not before.endswith(" ") or before.count("(") > before.count(")"):
+        return False
+    return sum(map(is_cjk, run[0])) >= _SHORTEST_EXAMPLE or pinyin.tone_count(" ".join(after[:2])) > 0
+
+
 def _add_definition(item: Item, definition: str) -> None:
     """Pleco's own dictionary runs each sense on into its examples."""
     senses = []
     for sense in _senses(definition):
-        gloss, *examples = _EXAMPLE_START.split(sense)
-        if (
-            examples
-            and not gloss.endswith(":")
-            and not has_cjk(gloss[:1])
-            and "(" not in gloss[gloss.rfind(")") + 1 :]
-        ):
-            item.examples += tuple(map(split_example, examples))
-            sense = gloss
-        senses.append(sense)
+        starts = [run.start() for run in _CHINESE.finditer(sense) if _starts_example(sense, run)]
+        gloss, *examples = (sense[start:end].strip() for start, end in pairwise([0, *starts, len(sense)]))
+        if gloss.endswith(":") or has_cjk(gloss[:1]):
+            gloss, examples = sense, []
+        item.examples += tuple(map(split_example, examples))
+        senses.append(gloss)
     add_gloss(item, PART.join(senses))
 
 

@@ -3,22 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 
 from idiomkit.dataset.storage.files import replacing
-from idiomkit.errors import InputError
 from idiomkit.formats.cells.markup import plain_text
 from idiomkit.formats.columns.exported import is_export
 from idiomkit.formats.columns.header import SEARCH_ROWS
 from idiomkit.formats.columns.names import role_of
-from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, PlacedRow, read_tables
+from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
 from idiomkit.formats.table_rows import Line
+from idiomkit.formats.tables.headings import headed_grid
 from idiomkit.formats.tables.typed import typed_grid
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk
@@ -27,20 +26,24 @@ _SEPARATORS = "\t,;|"
 _HEAD_CHARS, _HEAD_ROWS = 100_000, 200
 
 
-def _parse(text: str, separator: str, *, strict: bool, exact: bool = False) -> Iterator[PlacedRow]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not exact, strict=strict)
-    start = 1
-    try:
-        for cells in reader:
-            yield f"row {start}", cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise csv.Error(f"row {start} cannot be read ({error})") from None
+def _parse(text: str, separator: str, *, strict: bool, exact: bool = False) -> Grid:
+    """A row that cannot be read is refused, and reading goes on from its second line."""
+    lines, grid, start = list(io.StringIO(text, newline="")), Grid([]), 0
+    while (first := start) < len(lines):
+        rest = map(lines.__getitem__, range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=not exact, strict=strict)
+        try:
+            for cells in reader:
+                grid.rows.append((f"row {start + 1}", cells))
+                start = first + reader.line_num
+        except csv.Error as error:
+            start += 1
+            grid.refused.append((f"row {start}", f"it cannot be read ({error}); look for a stray quote"))
+    return grid
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
-    rows = islice(_parse(text[:_HEAD_CHARS], separator, strict=False), _HEAD_ROWS)
+    rows = _parse(text[:_HEAD_CHARS], separator, strict=False).rows[:_HEAD_ROWS]
     return [[cell.strip() for cell in cells[:MAX_COLUMNS]] for _, cells in rows if any(cells)]
 
 
@@ -78,26 +81,27 @@ def _separator(file: SourceFile, text: str) -> str | None:
     return None
 
 
-def separated_rows(file: SourceFile, text: str, separator: str, *, exact: bool = False) -> list[PlacedRow]:
-    try:
-        return list(_parse(text, separator, strict=True, exact=exact))
-    except csv.Error as error:
-        if separator == "\t":  # most programs write tabs with no quoting, so a quote is just a character
-            numbered = enumerate(io.StringIO(text, newline=None), 1)
-            return [(f"row {number}", line.rstrip("\n").split("\t")) for number, line in numbered]
-        raise InputError(f"{file.path} {error}. Look there for a stray or unclosed quote.") from None
+def separated(text: str, separator: str, *, exact: bool = False) -> Grid:
+    grid = _parse(text, separator, strict=True, exact=exact)
+    if grid.refused and separator == "\t":  # most programs write tabs with no quoting
+        numbered = enumerate(io.StringIO(text, newline=None), 1)
+        return Grid([(f"row {number}", line.rstrip("\n").split("\t")) for number, line in numbered])
+    return grid
 
 
 def grids(file: SourceFile) -> list[Grid]:
     text = re.sub(r'\A"?sep=.?"?(?=[\r\n])', "", file.text)  # Excel's hint; the content says the same
+    if headed := headed_grid(file):
+        return [headed]
     if (separator := _separator(file, text)) is None:
         return [typed_grid(file)]
     if not any(map(is_export, _head(text, separator)[:SEARCH_ROWS])):
-        return [Grid(separated_rows(file, text, separator))]
+        return [separated(text, separator)]
     # An export's cell may start with a space, unless a program has put one after every separator.
     padded = f"{separator} idiom" in text[:_HEAD_CHARS].partition("role")[0].lower()
-    rows = separated_rows(file, text, separator, exact=not padded)
-    return [Grid([(place, [*map(from_spreadsheet_text, cells)]) for place, cells in rows])]
+    grid = separated(text, separator, exact=not padded)
+    grid.rows = [(place, [*map(from_spreadsheet_text, cells)]) for place, cells in grid.rows]
+    return [grid]
 
 
 def read(file: SourceFile) -> Listing:

@@ -1,4 +1,4 @@
-"""The tables of a Markdown page."""
+"""The tables of a Markdown page, or its headings."""
 
 import re
 
@@ -6,6 +6,7 @@ from idiomkit._plural import counted
 from idiomkit.formats.columns.rows import Grid, read_tables
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.tables.headings import headed_grid
 
 
 def _cells(line: str) -> list[str]:
@@ -18,6 +19,8 @@ def _is_rule(line: str) -> bool:
 
 
 def grids(file: SourceFile) -> list[Grid]:
+    if headed := headed_grid(file):
+        return [headed]
     tables: list[Grid] = []
     above, inside, others = ("", ""), False, 0
     for place, line in file.lines():

@@ -1,6 +1,7 @@
 """Lists as people type them: an idiom, any kind of gap, and whatever they have to say of it."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from idiomkit.formats.cells.markup import plain_text
@@ -25,7 +26,7 @@ _IDIOM_CHARS = 600  # how far into a line its idiom may reach
 _SAMPLE_LINES = 400
 
 
-def _split(line: str, *, spaced: bool) -> tuple[str, str]:
+def split_line(line: str, *, spaced: bool) -> tuple[str, str]:
     """The idiom, with any brackets that belong to it, and the rest."""
     if len(line) > 2 and line[0] == line[-1] == '"':
         line = line[1:-1]
@@ -67,7 +68,9 @@ def _entries(lines: list[tuple[str, str]]) -> list[tuple[str, str, list[str]]]:
     def goes_on(line: str) -> bool:
         if label := leading_label(line):
             return label.role != "idiom"
-        return line[:1] not in "#" and not (has_cjk(line[:4]) or bare_form(_split(line, spaced=spaced)[0]))
+        return line[:1] not in "#" and not (
+            has_cjk(line[:4]) or bare_form(split_line(line, spaced=spaced)[0])
+        )
 
     pairs = pairwise(line for _, line in lines[:_SAMPLE_LINES])
     followed = [goes_on(below) for line, below in pairs if line and not goes_on(line)]
@@ -80,7 +83,7 @@ def _entries(lines: list[tuple[str, str]]) -> list[tuple[str, str, list[str]]]:
             entries.append((place, line, []))
         else:
             label = leading_label(line)
-            idiom, rest = _split(label.text if label and label.role == "idiom" else line, spaced=spaced)
+            idiom, rest = split_line(label.text if label and label.role == "idiom" else line, spaced=spaced)
             entries.append((place, idiom, [rest] if rest else []))
     return entries
 
@@ -98,18 +101,25 @@ def _labelled(lines: list[str]) -> dict[str, str]:
     return {name: "".join(pieces).strip() for name, pieces in found.items()}
 
 
-def typed_grid(file: SourceFile) -> Grid:
-    lines = []
+def plain_lines(file: SourceFile) -> Iterator[tuple[str, str]]:
     for place, line in file.lines():
-        line = plain_text(line).strip()
-        lines.append((place, line[bullet.end() :] if (bullet := _BULLET.match(line)) else line))
-    entries = [entry for entry in _entries(lines) if entry[1]]
-    fields = [_labelled(rest) for _, _, rest in entries]
-    if 2 * sum(len(each) > 1 for each in fields) <= len(entries):
+        yield place, unnumbered(plain_text(line).strip())
+
+
+def unnumbered(line: str) -> str:
+    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
+def labelled_grid(entries: list[tuple[str, str, dict[str, str]]]) -> Grid:
+    """A column for each label, from each entry's place, idiom and texts by label."""
+    names = list(dict.fromkeys(name for _, _, texts in entries for name in texts))[: MAX_COLUMNS - 1]
+    rows = [(place, [idiom, *(texts.get(name, "") for name in names)]) for place, idiom, texts in entries]
+    return Grid([*rows], ["idiom", *names])
+
+
+def typed_grid(file: SourceFile) -> Grid:
+    entries = [entry for entry in _entries(list(plain_lines(file))) if entry[1]]
+    fields = [(place, idiom, _labelled(rest)) for place, idiom, rest in entries]
+    if 2 * sum(len(texts) > 1 for _, _, texts in fields) <= len(entries):
         return Grid([(place, _cells(idiom, "\n".join(rest))) for place, idiom, rest in entries])
-    names = list(dict.fromkeys(name for each in fields for name in each))[: MAX_COLUMNS - 1]
-    rows = zip(entries, fields, strict=True)
-    return Grid(
-        [(place, [idiom, *(each.get(name, "") for name in names)]) for (place, idiom, _), each in rows],
-        ["idiom", *names],
-    )
+    return labelled_grid(fields)

@@ -161,7 +161,7 @@ def test_sentences_in_lower_case_are_known_by_their_lengths(gist):
         ("画蛇添足,比喻多此一举。", {"target": "zh"}, "画蛇添足 | 比喻多此一举。 | target=zh"),
         ("画蛇添足,overdo it", {"translation_columns": ("None",)}, "画蛇添足"),
         ("画蛇添足,hstz,overdo it", {"translation_columns": ("2",)}, "画蛇添足 | hstz"),
-        ("千里之行，始于足下。,start small", {"idiom_column": "1"}, "千里之行，始于足下。 | start small"),
+        ("千里之行，始于足下。,start small", {"idiom_column": "1"}, "千里之行，始于足下 | start small"),
         ("一石二鳥,two birds", {"language": "ja"}, f"{BIRDS} | language=ja"),
     ],
 )
@@ -224,3 +224,55 @@ def test_the_summary_accounts_for_every_row_and_column(listing_of):
 )
 def test_data_is_not_taken_for_a_header_or_a_title(gist, content, expected):
     assert gist(content, "list.csv") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            "学习,熟能生巧。,Practice makes perfect.\n学习,欲速则不达。,Haste makes waste.",
+            "熟能生巧 | Practice makes perfect.",
+        ),
+        ("티끌 모아 태산.,Every little helps.", "티끌 모아 태산 | Every little helps. | language=ko"),
+        (
+            "画蛇添足,《战国策》：“画蛇添足也。”,别画蛇添足了。",
+            "画蛇添足 | examples=别画蛇添足了。 | citation=《战国策》：“画蛇添足也。”",
+        ),
+        ("word,source\n画蛇添足,楚人画蛇添足而亡其酒。", "画蛇添足 | citation=楚人画蛇添足而亡其酒。"),
+        (
+            "idiom,example,example_kana\n猫に小判,彼には猫に小判だ。,かれにはねこにこばんだ。",
+            "猫に小判 | language=ja | examples=彼には猫に小判だ。",
+        ),
+        (
+            "idiom,example,example 2\n그림의 떡,그건 그림의 떡이에요.,geugeon geurimui tteogieyo.",
+            "그림의 떡 | language=ko | examples=그건 그림의 떡이에요.",
+        ),
+        ("유비무환有備無患,be ready", "유비무환 | be ready | reading=有備無患 | language=ko"),
+        (
+            "一人相撲ひとりずもう\n十人十色じゅうにんといろ\n温故知新おんこちしん",
+            "一人相撲 | reading=ひとりずもう | language=ja",
+        ),
+        ("一朝一夕にはいかない\n猫に小判", "一朝一夕にはいかない | language=ja"),
+        ("一言难/難尽,long story", "一言难尽 | long story"),
+    ],
+)
+def test_the_first_row_of_lists_that_are_easy_to_misread(gist, content, expected):
+    assert gist(content, "list.csv")[0] == expected
+
+
+@pytest.mark.parametrize("gap", [" ", "\t", ","])
+@pytest.mark.parametrize("more", ["", "猫に小判\n花より団子\n鬼に金棒\n油を売る\n"])
+def test_each_row_of_a_mixed_list_has_its_own_language(listing_of, gap, more):
+    rows = ["对牛弹琴", "猿も木から落ちる", "臨機応変", "一石二鳥（いっせきにちょう）", *more.split()]
+    listing = listing_of("".join(f"{row}{gap}some words\n" for row in rows))
+    assert [item.language for item in listing.items] == ["zh"] + ["ja"] * (len(rows) - 1)
+
+
+@pytest.mark.parametrize("header", ["", "idiom,english\n", "a,b,,\n"])
+@pytest.mark.parametrize("stray", [",Checked by me", ",,Checked by me", ',"a" b', ',"unclosed'])
+def test_a_stray_cell_or_quote_costs_only_its_row(listing_of, header, stray):
+    rows = [f"画蛇添{chr(0x4E00 + row)},overdo it {row} times" for row in range(30)]
+    rows[20] += stray
+    listing = listing_of(header + "\n".join(rows), "list.csv")
+    assert [place for place, _ in listing.refused] == [f"row {21 + bool(header)}"]
+    assert len(listing.items) == 29 and all(len(item.translations) == 1 for item in listing.items)

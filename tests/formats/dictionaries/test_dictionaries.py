@@ -3,6 +3,7 @@ import json
 import pytest
 
 from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.records import SOURCES
 from idiomkit.errors import InputError
 from idiomkit.formats.reading import read_items
 
@@ -110,3 +111,25 @@ def test_kaikki_gives_the_idioms_of_our_languages(gist, listing_of):
     ]
     with pytest.raises(InputError, match="line 2"):
         listing_of(json.dumps(words[0]) + '\n{"senses": 3}', "kaikki.jsonl")
+
+
+@pytest.mark.parametrize("options", [[], ["--only-existing"]])
+def test_untagged_entries_of_known_idioms_are_taken_and_no_other_is_refused(dataset, run, bring, options):
+    run(dataset, "add", "一本正經")
+    words = (
+        "一本正經 一本正经 [yi1 ben3 zheng4 jing1] /deadpan/\nT恤 T恤 [T xu4] /T-shirt/\n"
+        "畫蛇添足 画蛇添足 [hua4 she2 tian1 zu2] /overdo it (idiom)/\n"
+    )
+    assert "0 refused" in bring(words, "words.u8", *options).stdout
+    books = [row.book for row in load_catalogue(dataset).rows()]
+    assert books == ([("deadpan",)] if options else [("deadpan",), ("overdo it",)])
+
+
+def test_the_installed_cedict_makes_a_dataset_offline(dataset, run):
+    run(dataset, "add", "一本正经")
+    assert "0 refused" in run(dataset, "import", "cc-cedict").stdout
+    idioms = load_catalogue(dataset).idioms
+    assert len(idioms) > 5_600 and "deadpan" in idioms["zh:一本正经"].lead.translations
+    assert [(source.name, source.licence) for source in dataset.read(SOURCES)] == [
+        ("cc-cedict", "CC BY-SA 4.0")
+    ]

@@ -46,3 +46,15 @@ def test_a_line_is_characters_pinyin_and_definition(exported, gist):
 )
 def test_its_exports_are_read(gist, text, expected):
     assert gist(text) == [f"画蛇添足 | {expected}"]
+
+
+def test_a_short_headword_in_both_scripts(gist):
+    cards = '<card><entry><headword charset="sc">难</headword>'
+    cards += '<headword charset="tc">難</headword></entry></card>'
+    assert gist(f"<plecoflash>{cards}</plecoflash>") == ["难 | spellings=難"]
+    assert gist("难/難\tnan2-\thard") == ["难 | hard | reading=nan2 | spellings=難"]
+
+
+def test_chinese_that_a_gloss_mentions_is_no_example(gist):
+    (card,) = gist("画蛇添足\thua4she2tian1zu2\toverdo (see 战国策的故事) it 够了 Gòu le He has enough")
+    assert card.split(" | ")[1::2] == ["overdo (see 战国策的故事) it", "examples=够了 > He has enough"]
