@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from idiomkit.curation.adding import add_idiom
     from idiomkit.curation.corrections.texts import correct
     from idiomkit.curation.importing import import_file
+    from idiomkit.curation.wanted import wanted
     from idiomkit.dataset.create import create_dataset
     from idiomkit.dataset.search.lookup import lookup
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.dataset.validation import check
     from idiomkit.formats.exporting import export
+    from idiomkit.handouts.glossing import gloss
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.report.page import write_report
     from idiomkit.stats.petci.changes import diff
@@ -44,12 +46,14 @@ _MODULES = {
     "diff": "stats.petci.changes",
     "evaluate": "stats.quality.evaluation",
     "export": "formats.exporting",
+    "gloss": "handouts.glossing",
     "idiom_records": "stats.records",
     "import_file": "curation.importing",
     "lookup": "dataset.search.lookup",
     "read_scans": "ocr.job",
     "statistics": "stats.petci.summary",
     "translation_records": "stats.records",
+    "wanted": "curation.wanted",
     "write_report": "report.page",
 }
 
@@ -70,12 +74,14 @@ __all__ = [
     "diff",
     "evaluate",
     "export",
+    "gloss",
     "idiom_records",
     "import_file",
     "lookup",
     "read_scans",
     "statistics",
     "translation_records",
+    "wanted",
     "write_report",
 ]
 

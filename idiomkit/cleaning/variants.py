@@ -34,7 +34,7 @@ def _halves(idiom: Idiom) -> frozenset[str]:
     return frozenset([letters[:middle], letters[middle:]])
 
 
-def _alike_in_form(idioms: Sequence[Idiom]) -> Iterator[tuple[Idiom, Idiom, str]]:
+def alike_in_form(idioms: Sequence[Idiom]) -> Iterator[tuple[Idiom, Idiom, str]]:
     """Forms a character apart are equal once each has lost one at most, which saves comparing all."""
     by_halves, by_rest = defaultdict(list), defaultdict(list)
     for idiom in idioms:
@@ -63,7 +63,7 @@ def _meanings(catalogue: Catalogue, idiom: Idiom) -> dict[str, str]:
 
 def _sharing_a_translation(catalogue: Catalogue) -> Iterator[Variants]:
     meanings: dict[str, dict[str, str]] = {}
-    for one, other, difference in _alike_in_form(list(catalogue.idioms.values())):
+    for one, other, difference in alike_in_form(list(catalogue.idioms.values())):
         for idiom in (one, other):
             if idiom.id not in meanings:
                 meanings[idiom.id] = _meanings(catalogue, idiom)

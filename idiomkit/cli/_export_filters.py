@@ -30,6 +30,15 @@ _OPTIONS = [
         type=click.Choice(ROLES, case_sensitive=False),
         help="Only translations of this role; may repeat.",
     ),
+    click.option(
+        "--idioms", type=click.Path(), metavar="FILE", help="Only the idioms of any list that `import` reads."
+    ),
+    click.option(
+        "--tag", "tags", multiple=True, metavar="TAG", help="Only the idioms with this tag; may repeat."
+    ),
+    click.option(
+        "--senses", type=click.IntRange(min=1), metavar="N", help="At most N translations of an idiom."
+    ),
 ]
 
 

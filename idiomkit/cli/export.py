@@ -20,6 +20,7 @@ from idiomkit.formats.registry import ALIASES, EXPORTERS
     "-o", "--output", type=click.Path(path_type=Path), required=True, help="The file or folder to write."
 )
 @export_filters
+@click.option("--notes", is_flag=True, help="Show the entries' notes on cards, too.")
 def command(output: Path, **options: Any) -> None:
     """Write the dataset as a table, a translation memory or a study deck."""
     from idiomkit.formats.exporting import export

@@ -57,6 +57,11 @@ class Source(Record):
     )  # how it was read, such as a layout
     citation: str = ""  # how its makers ask to be cited
 
+    @property
+    def credit(self) -> str:
+        name = self.title or self.name
+        return f"{name} ({self.licence})" if self.licence else name
+
 
 @dataclass(frozen=True, slots=True)
 class Example(Record):

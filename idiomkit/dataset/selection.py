@@ -1,13 +1,16 @@
 """Choosing the idioms that a job works on."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.corpus_records import COUNTS
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
+
+_TAGS_SHOWN = 20
 
 
 def _named(catalogue: Catalogue, names: Sequence[str]) -> list[Idiom]:
@@ -50,3 +53,44 @@ def select_idioms(
             :sample
         ]
     return idioms
+
+
+def listed_idioms(catalogue: Catalogue, listed: Iterable[tuple[str, str]]) -> tuple[set[str], list[str]]:
+    """The ids for a list's pairs of a likely language and any spelling, and the forms that are not found."""
+    ids, missing = set(), []
+    for language, form in listed:
+        named = catalogue.named(form)
+        ids.update(
+            [idiom.id for idiom in named if idiom.language == language] or [idiom.id for idiom in named]
+        )
+        if not named:
+            missing.append(form)
+    return ids, list(dict.fromkeys(missing))
+
+
+def tagged_idioms(catalogues: Sequence[Catalogue], tags: Sequence[str]) -> set[str]:
+    """The ids of the idioms that some entry gives one of the tags, whatever its case and spaces."""
+    by_tag: dict[str, set[str]] = defaultdict(set)
+    for catalogue in catalogues:
+        for entry in catalogue.entries:
+            for tag in entry.tags:
+                by_tag[tag].add(catalogue.idiom_of(entry).id)
+    ids: set[str] = set()
+    for wanted in tags:
+        if not (same := [tag for tag in by_tag if _tag_key(tag) == _tag_key(wanted)]):
+            known = ", ".join(sorted(by_tag, key=lambda tag: -len(by_tag[tag]))[:_TAGS_SHOWN]) or "none"
+            raise InputError(f'No idiom has the tag "{wanted}". The commonest tags are: {known}.')
+        ids.update(*(by_tag[tag] for tag in same))
+    return ids
+
+
+def _tag_key(tag: str) -> str:
+    return "".join(tag.casefold().replace("_", " ").split())
+
+
+def with_only(catalogue: Catalogue, ids: Collection[str]) -> Catalogue:
+    return replace(
+        catalogue,
+        idioms={key: idiom for key, idiom in catalogue.idioms.items() if key in ids},
+        entries=[entry for entry in catalogue.entries if catalogue.idiom_of(entry).id in ids],
+    )

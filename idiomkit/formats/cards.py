@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom
-from idiomkit.dataset.records import SOURCES, Example
+from idiomkit.dataset.records import Example
 from idiomkit.errors import InputError
 from idiomkit.formats.exporting import Release
 from idiomkit.languages import chinese, pinyin
@@ -23,6 +23,7 @@ class Card(NamedTuple):
     note: str
     citation: str
     tags: tuple[str, ...]
+    credited: set[str]  # the sources of all its texts
 
     @property
     def meanings(self) -> list[str]:
@@ -40,7 +41,8 @@ class Card(NamedTuple):
         return [f"{label}: {text}" for label, text in pairs if text]
 
 
-def _reading(idiom: Idiom) -> str:
+def spoken(idiom: Idiom) -> str:
+    """The reading to show a learner. Chinese without one gets generated pinyin."""
     if idiom.language != "zh":
         return idiom.reading
     readings = (entry.reading for entry in idiom.entries if pinyin.is_pinyin(entry.reading))
@@ -48,26 +50,16 @@ def _reading(idiom: Idiom) -> str:
     return pinyin.with_tone_marks(given) or chinese.usual_reading(idiom.form)
 
 
-def _card(release: Release, idiom: Idiom, target: str) -> Card:
-    seen: set[str] = set()
-
-    def distinct(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-        kept = {}
-        for text, source in pairs:
-            if (text := release.cleaned(text, idiom.language, target)) and text.casefold() not in seen:
-                seen.add(text.casefold())
-                kept[text] = source
-        return kept
-
-    book = [(text, entry.source) for entry in idiom.entries for text in entry.translations]
-    translations = distinct(
-        pair for place, pair in enumerate(book) if release.keeps("human" if place else "gold", pair[1])
-    )
-    asked = [engine for engine in idiom.results if "machine" in release.roles or engine in release.sources]
-    results = (
-        result for engine in asked if release.keeps("machine", engine) for result in idiom.results[engine]
-    )
-    machine = distinct((text, result.engine) for result in results for text in result.translations)
+def card_of(release: Release, idiom: Idiom, target: str) -> Card:
+    """Machine output is shown only if asked for."""
+    senses: dict[str, tuple[str, str, str]] = {}
+    for role, text, source in release.translations(idiom):
+        is_asked = role != "machine" or "machine" in release.roles or source in release.sources
+        if is_asked and (text := release.cleaned(text, idiom.language, target)):
+            senses.setdefault(text.casefold(), (role, text, source))
+    shown = list(senses.values())[: release.senses]
+    translations = {text: source for role, text, source in shown if role != "machine"}
+    machine = {text: source for role, text, source in shown if role == "machine"}
     entries = [entry for entry in idiom.entries if not release.sources or entry.source in release.sources]
 
     def first(name: str) -> str:
@@ -75,7 +67,10 @@ def _card(release: Release, idiom: Idiom, target: str) -> Card:
 
     examples = tuple(dict.fromkeys(example for entry in entries for example in entry.examples))
     tags = tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags))
-    reading = _reading(idiom) if translations or machine else ""
+    reading = spoken(idiom) if shown else ""
+    note = first("note") if release.with_notes else ""
+    credited = {entry.source for entry in entries if entry.literal or entry.examples or entry.citation}
+    credited.update(translations.values())
     return Card(
         idiom,
         target,
@@ -84,15 +79,16 @@ def _card(release: Release, idiom: Idiom, target: str) -> Card:
         machine,
         first("literal"),
         examples,
-        first("note"),
+        note,
         first("citation"),
         tags,
+        credited,
     )
 
 
 def cards_in(release: Release, catalogue: Catalogue) -> list[Card]:
-    """A card for each idiom that has a translation to show. Machine output is shown only if asked for."""
-    every = (_card(release, idiom, catalogue.target) for idiom in catalogue.idioms.values())
+    """A card for each idiom that has a translation to show."""
+    every = (card_of(release, idiom, catalogue.target) for idiom in catalogue.idioms.values())
     return [card for card in every if card.translations or card.machine]
 
 
@@ -117,9 +113,4 @@ def cards(release: Release) -> list[Card]:
 
 def credits(release: Release, shown: Iterable[Card]) -> str:
     """The dictionaries that the cards draw on, with their licences."""
-    used = {name for card in shown for name in card.sources}
-    sources = (source for source in release.dataset.read(SOURCES) if source.name in used)
-    return "; ".join(
-        (source.title or source.name) + (f" ({source.licence})" if source.licence else "")
-        for source in sources
-    )
+    return release.credits({name for card in shown for name in card.credited})

@@ -60,6 +60,7 @@ EXPORTERS = {
 }
 
 SENTENCE_FORMATS = ("contexts", "paragraphs")
+UNCREDITED_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "petci-raw", "petci-filtered")
 ROLES = ("gold", "human", "machine")  # what an export can be narrowed to
 
 ALIASES = {

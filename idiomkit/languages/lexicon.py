@@ -1,7 +1,7 @@
 """Word lists that come with our dependencies, each loaded once and only when asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,11 +33,20 @@ def english_bigrams() -> Mapping[str, int]:
     return _english_counts("frequency_bigramdictionary_en_243_342.txt")
 
 
+def _jieba_rows() -> Iterator[list[str]]:
+    with package_file("jieba", "dict.txt").open(encoding="utf-8") as file:
+        yield from map(str.split, file)
+
+
 @cache
 def chinese_words() -> Mapping[str, int]:
     """jieba's counts of about 349,000 words and idioms, in simplified characters."""
-    with package_file("jieba", "dict.txt").open(encoding="utf-8") as file:
-        return {word: int(count) for word, count, _ in map(str.split, file)}
+    return {word: int(count) for word, count, _ in _jieba_rows()}
+
+
+def chinese_words_tagged(tag: str) -> set[str]:
+    """Those of one part of speech, such as "i" for an idiom or "nr" for a person's name."""
+    return {word for word, _, own in _jieba_rows() if own == tag}
 
 
 @cache

@@ -13,6 +13,7 @@ _RADICALS = str.maketrans(
     "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
     ZERO_WIDTH,
 )
+_LOOK_ALIKE_BLOCKS = ((0x2E80, 0x2FDF), (0xF900, 0xFAFF), (0x2F800, 0x2FA1F))
 _HAN_NAMES = ("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH", "CJK RADICAL", "KANGXI")
 _IDEOGRAPHIC_PLANES = (2, 3)
 _OWN_SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
@@ -47,6 +48,14 @@ def _plain(char: str) -> str:
     if unicodedata.name(char, "").startswith(("KANGXI RADICAL", "CJK RADICAL")):
         return unicodedata.normalize("NFKC", char)
     return char
+
+
+@cache
+def look_alikes() -> dict[str, str]:
+    """The radicals and compatibility ideographs that text from PDFs has, each with the usual character."""
+    chars = (chr(code) for first, last in _LOOK_ALIKE_BLOCKS for code in range(first, last + 1))
+    usual = {char: unicodedata.normalize("NFKC", char.translate(_RADICALS)) for char in chars}
+    return {char: other for char, other in usual.items() if other != char}
 
 
 def tidy(text: str) -> str:

@@ -83,6 +83,8 @@ class _Filters:
             return True
         if self._release.language not in (None, language_of(idiom_id)):
             return False
+        if self._release.only is not None and idiom_id not in self._release.only:
+            return False
         return not self._release.narrowed or any(self._keeps_source(self._release, each) for each in labels)
 
     def _keeps_source(self, release: Release, label: str) -> bool:

@@ -144,6 +144,9 @@ def release(
     target: str | None = None,
     sources: str | Sequence[str] = (),
     roles: str | Sequence[str] = (),
+    idioms: str | os.PathLike[str] | None = None,
+    tags: str | Sequence[str] = (),
+    senses: int | None = None,
 ) -> Written:
     """Write a release, and record in the dataset what it held. The same data gives the same bytes.
 
@@ -164,6 +167,9 @@ def release(
             target=target,
             sources=sources,
             roles=roles,
+            idioms=idioms,
+            tags=tags,
+            senses=senses,
         )
         refuse_unknown(chosen)
         _settle_hosts(hub := HubFolder(chosen), other_hosts)
@@ -192,10 +198,10 @@ def release(
             draft = _with_papers(data, hub, edition, changes)
 
         edition = replace(edition, checksums=checksums(draft), decisions=tuple(now.decisions), shares=shares)
-        idioms = [replace(each, split=hub.part_of.get(each.idiom, "")) for each in now.fingerprints]
+        held = [replace(each, split=hub.part_of.get(each.idiom, "")) for each in now.fingerprints]
         with dataset.transaction() as transaction:
             transaction.write(EDITIONS, [edition], version=version)
-            transaction.write(RELEASED, idioms, version=version)
+            transaction.write(RELEASED, held, version=version)
             files = publish(draft, folder)
     summary = changes.summary if changes else f"{version} is the first release."
     return Written(files, summary, [*chosen.notes, *_missing_credits(hub)])

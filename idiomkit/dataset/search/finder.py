@@ -10,9 +10,10 @@ from typing import NamedTuple
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.languages import source_language
 from idiomkit.languages.inflecting import Inflection
-from idiomkit.languages.script import GAPS
+from idiomkit.languages.script import GAPS, look_alikes
 
-_SQUEEZE = str.maketrans(",", "，", GAPS)
+_USUAL = str.maketrans(look_alikes())
+_SQUEEZE = _USUAL | str.maketrans(",", "，", GAPS)
 
 Inflections = Mapping[str, Inflection]  # by id
 
@@ -24,7 +25,7 @@ class Hit(NamedTuple):
 
 
 def squeeze(text: str) -> str:
-    """The text without gaps, and with one kind of comma."""
+    """The text without gaps, with one kind of comma, and with the usual character for a look-alike."""
     return text.translate(_SQUEEZE)
 
 
@@ -51,7 +52,7 @@ _compiled = lru_cache(maxsize=50_000)(re.compile)
 
 
 class Finder:
-    """For sentences and paragraphs. `poi` searches whole corpora for the same forms and anchors."""
+    """For a text that fits in memory. `poi` searches whole corpora for the same forms and anchors."""
 
     def __init__(self, forms: Mapping[str, list[str]], inflections: Inflections) -> None:
         self._forms = forms
@@ -71,18 +72,21 @@ class Finder:
 
     def find(self, text: str) -> list[Hit]:
         """Every occurrence from left to right, nested ones included."""
+        text = text.translate(_USUAL)
         offsets = [offset for offset, char in enumerate(text) if char not in GAPS]
         squeezed = squeeze(text)
         hits: dict[tuple[int, str], int] = {}
-        patterns: set[tuple[str, str]] = set()
+        anchors: list[tuple[int, str]] = []
         for start, char in enumerate(squeezed):
             for length in self._lengths.get(char, ()):
                 if len(piece := squeezed[start : start + length]) == length:
-                    patterns.update(self._anchored.get(piece, ()))
+                    if piece in self._anchored:
+                        anchors.append((offsets[start], piece))
                     for idiom in self._forms.get(piece, ()):
                         hits.setdefault((offsets[start], idiom), offsets[start + length - 1] + 1)
-        for idiom, pattern in sorted(patterns):
-            for match in _compiled(pattern).finditer(text):
-                hits.setdefault((match.start(), idiom), match.end())
+        for start, anchor in anchors:
+            for idiom, pattern in self._anchored[anchor]:
+                if match := _compiled(pattern).match(text, start):
+                    hits.setdefault((start, idiom), match.end())
         found = [Hit(idiom, start, end) for (start, idiom), end in hits.items()]
         return sorted(found, key=lambda hit: (hit.start, -hit.end))

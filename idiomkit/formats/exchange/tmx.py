@@ -23,8 +23,10 @@ def write(release: Release, path: Path) -> None:
     }
     header = SubElement(root, "header", attributes)
     SubElement(header, "prop", type="x-signature").text = signature(release.catalogue, release.rules)
+    lines = [line for line in release.lines() if line.cleaned]
+    add_text(header, "prop", release.credits({line.source for line in lines}), type="x-credits")
     body = SubElement(root, "body")
-    for line in (line for line in release.lines() if line.cleaned):
+    for line in lines:
         unit = SubElement(body, "tu", srclang=line.language)
         SubElement(unit, "prop", type="x-source").text = line.source
         SubElement(unit, "prop", type="x-role").text = line.role

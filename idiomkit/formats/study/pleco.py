@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from idiomkit._plural import counted
+from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
 from idiomkit.formats.cards import Card, cards
@@ -121,7 +122,7 @@ def read(file: SourceFile) -> Listing:
     return listing
 
 
-def _line(card: Card) -> str:
+def _line(card: Card, licensed: dict[str, str]) -> str:
     written = card.idiom.form
     simplified = written if han.convert(written, "s2tw") != written else han.convert(written, "t2s")
     given = (
@@ -132,7 +133,8 @@ def _line(card: Card) -> str:
     numbered = (
         [f"{number} {text}" for number, text in enumerate(meanings, 1)] if len(meanings) > 1 else meanings
     )
-    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*numbered, *card.details()))
+    licences = (f"Licence: {credit}" for name, credit in licensed.items() if name in card.credited)
+    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*numbered, *card.details(), *licences))
     return f"{simplified}[{traditional}]\t{card.reading}\t{_NEW_LINE.join(lines)}\n"
 
 
@@ -147,4 +149,5 @@ def write(release: Release, path: Path) -> None:
         release.notes.append(f"Pleco is for Chinese, so {counted(others, 'other idiom')} had to be left out.")
     shown = cards(replace(release, catalogue=replace(release.catalogue, idioms=chinese)))
     category = " ".join(release.dataset.title.split())
-    write_file(path, f"//{category}\n" + "".join(map(_line, shown)))
+    licensed = {each.name: each.credit for each in release.dataset.read(SOURCES) if each.licence}
+    write_file(path, f"//{category}\n" + "".join(_line(card, licensed) for card in shown))

@@ -4,25 +4,27 @@ import io
 import re
 import warnings
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import Cell
 from openpyxl.styles import Font
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.errors import InputError
-from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
+from idiomkit.formats.columns.rows import MAX_COLUMNS, WANTED, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import Line
+from idiomkit.formats.tables.delimited import write_rows
 
 _MAX_ROWS = 1_048_576  # Excel's own limit
-_WIDTHS = {"B": 20, "C": 55, "D": 55, "F": 16}
+_WIDTHS = {"idiom": 20, WANTED: 20, "hint": 24, "translation": 55, "cleaned": 55, "source": 16}
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 # What XML cannot hold, and what would be taken for the workbook's way of writing that
 _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -82,11 +84,16 @@ def write(release: Release, path: Path) -> None:
         raise InputError(
             f"{len(lines):,} rows do not fit in a sheet. Export csv, or one --language at a time."
         )
+    write_workbook(Line._fields, lines, path)
+
+
+def write_workbook(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("idioms")
     sheet.freeze_panes = "A2"
-    for column, width in _WIDTHS.items():
-        sheet.column_dimensions[column].width = width
+    for number, name in enumerate(columns, 1):
+        if name in _WIDTHS:
+            sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS[name]
 
     def cell(value: object, font: Font | None = None) -> Cell | object:
         if not isinstance(value, str) or not value:
@@ -99,8 +106,16 @@ def write(release: Release, path: Path) -> None:
             made.font = font
         return made
 
-    sheet.append([cell(name, Font(bold=True)) for name in Line._fields])
-    for line in lines:
-        sheet.append([cell(value) for value in line])
+    sheet.append([cell(name, Font(bold=True)) for name in columns])
+    for row in rows:
+        sheet.append([cell(value) for value in row])
     with replacing(path) as temporary:
         book.save(temporary)
+
+
+def write_table(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:
+    """A workbook or a CSV file by the path's ending, and otherwise text with tabs."""
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(columns, rows, path)
+    else:
+        write_rows(columns, rows, path, "," if path.suffix.lower() == ".csv" else "\t")

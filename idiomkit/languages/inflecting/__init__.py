@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 
 class Inflection(NamedTuple):
-    """`pattern` finds the idiom in a sentence as written. A match holds one of `anchors`, gaps aside.
+    """`pattern` finds the idiom in a sentence. A match starts with one of `anchors`, gaps aside.
 
-    The anchors let a search of many idioms, or of a whole corpus, try the pattern on few lines.
+    The anchors let a search of many idioms, or of a whole corpus, try the pattern in few places.
     """
 
     anchors: tuple[str, ...]

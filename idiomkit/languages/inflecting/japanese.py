@@ -72,6 +72,12 @@ def likely_reading(form: str) -> str:
     return "".join(word.kana for word in _words(form))
 
 
+def is_one_word(form: str) -> bool:
+    """True if IPADIC has the form as a whole, and not as a name."""
+    first, *others = _analyser().tokenize(form)
+    return not others and first.details[1] != "固有名詞" and first.details[7:8] not in ([], ["*"])
+
+
 def conjugation_classes(form: str) -> tuple[str, ...]:
     """How the idiom's last word conjugates, if it does and stands in its dictionary form."""
     if all(map(is_han, form)):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,13 +14,17 @@ import hyperscan
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.files import write_file
-from idiomkit.languages.script import GAPS
+from idiomkit.languages.script import GAPS, look_alikes
 from idiomkit.stats.poi.plan import Plan
 
 # A one-byte gap is cheap to delete from the whole block. The others are rare, so we search for them.
 _COMMON_GAPS = [gap.encode() for gap in GAPS if gap.isascii()]
 _RARE_GAPS = [gap.encode() for gap in GAPS if not gap.isascii()]
 _MANY_GAPS = 500
+# Look-alike characters are as rare, and are searched for by the bytes that they start with.
+_USUAL = {char.encode(): usual.encode() for char, usual in look_alikes().items()}
+_LOOK_ALIKE_STARTS = sorted({char[:-1] for char in _USUAL})
+_LOOK_ALIKE = re.compile(b"(?:%s)." % b"|".join(_LOOK_ALIKE_STARTS), re.DOTALL)
 _GAP, _INFLECTED = -1, -2  # in place of an idiom's number, for a line that needs a closer look
 
 Hits = set[tuple[int, int]]  # where a line starts, and the number of an idiom in it
@@ -51,6 +56,11 @@ def _without(block: bytes, gaps: list[bytes]) -> bytes:
     return block
 
 
+def _plain(block: bytes) -> bytes:
+    """Without rare gaps and look-alikes."""
+    return _LOOK_ALIKE.sub(lambda char: _USUAL.get(char[0], char[0]), _without(block, _RARE_GAPS))
+
+
 class Matcher:
     def __init__(self, plan: Plan, exact: bool, kept: Path | None) -> None:
         self.plan, self._exact = plan, exact
@@ -59,7 +69,8 @@ class Matcher:
         literals = [(text.encode(), idiom) for text, idioms in plan.patterns.items() for idiom in idioms]
         anchors = sorted({anchor for anchors, _ in plan.inflections.values() for anchor in anchors})
         literals += [(anchor.encode(), _INFLECTED) for anchor in anchors]
-        literals += [(gap, _GAP) for gap in _RARE_GAPS if not exact]
+        if not exact:
+            literals += [(rare, _GAP) for rare in (*_RARE_GAPS, *_LOOK_ALIKE_STARTS)]
         texts, self._idioms = [text for text, _ in literals], [idiom for _, idiom in literals]
         self._database = _kept_database(texts, kept) if kept else _database(texts)
 
@@ -88,19 +99,19 @@ class Matcher:
         """Search a block that ends with a newline. Returns the text that the hits' offsets refer to."""
         text = block if self._exact else _without(block, _COMMON_GAPS)
         if (hits := self._hits(text)) is None:
-            hits = self._hits(text := _without(text, _RARE_GAPS), most_gaps=-1) or set()
+            hits = self._hits(text := _plain(text), most_gaps=-1) or set()
         if closer := {hit for hit in hits if hit[1] < 0}:
             hits = (hits - closer) | set(self._look_closer(block, text, {start for start, _ in closer}))
         return text, hits
 
     def _look_closer(self, block: bytes, text: bytes, starts: set[int]) -> Iterator[tuple[int, int]]:
-        """The idioms in lines that have a rare gap or may have an inflected idiom."""
+        """The idioms in lines that have a rare gap or a look-alike, or may have an inflected idiom."""
         lines = block.split(b"\n") if self.plan.inflections else None  # only these need their spaces
         number, counted_to = 0, 0
         for start in sorted(starts):
             if lines is None:
-                line = _without(text[start : text.index(b"\n", start)], _RARE_GAPS)
-                yield from ((start, idiom) for _, idiom in self._hits(line) or () if idiom >= 0)
+                line = _plain(text[start : text.index(b"\n", start)])
+                yield from ((start, idiom) for _, idiom in self._hits(line, most_gaps=-1) or () if idiom >= 0)
             else:
                 number, counted_to = number + text.count(b"\n", counted_to, start), start
                 finder, numbers = self._finder

@@ -18,7 +18,7 @@ def notes(path):
 
 
 def test_a_note_an_idiom_with_dictionary_translations_only(exported):
-    path, messages = exported("anki")
+    path, messages = exported("anki", "--notes")
     snake, hare, birds = notes(path).values()
     assert snake == [
         "画蛇添足",

@@ -4,7 +4,7 @@ READ = "reading=hua4she2 tian1zu2 | spellings=畫蛇添足"
 
 
 def test_a_line_is_characters_pinyin_and_definition(exported, gist):
-    path, messages = exported("pleco")
+    path, messages = exported("pleco", "--notes")
     lines = path.read_text(encoding="utf-8").split("\n")
     assert [lines[0], *lines[2:]] == ["//dataset", "守株待兔[守株待兔]\tshǒu zhū dài tù\twait idly", ""]
     assert lines[1].startswith(
@@ -56,5 +56,10 @@ def test_a_short_headword_in_both_scripts(gist):
 
 
 def test_chinese_that_a_gloss_mentions_is_no_example(gist):
-    (card,) = gist("画蛇添足\thua4she2tian1zu2\toverdo (see 战国策的故事) it 够了 Gòu le He has enough")
-    assert card.split(" | ")[1::2] == ["overdo (see 战国策的故事) it", "examples=够了 > He has enough"]
+    (card,) = gist(
+        "画蛇添足\thua4she2tian1zu2\toverdo (see 战国策的故事) it by adding too much 够了 Gòu le He has"
+    )
+    assert card.split(" | ")[1::2] == [
+        "overdo (see 战国策的故事) it by adding too much",
+        "examples=够了 > He has",
+    ]

@@ -103,10 +103,26 @@ def test_offsets_point_into_the_original_line(poi, dataset, run):
     assert (usage["line"], usage["sentence"][usage["start"] : usage["end"]]) == (2, "一石 \u200b 二鳥")
 
 
+@pytest.mark.parametrize("other", ["守株待兔", "油を売る"])
+def test_radicals_from_a_pdf_stand_for_their_characters(poi, dataset, run, other):
+    for idiom in ("一马当先", "水落石出", "一诺千金", other):
+        run(dataset, "add", idiom)
+    text = "他总是⼀⻢当先。\n事情终于⽔落⽯出。\n一诺千\uf90a\n⽔很深。\n"
+    found = poi(text)
+    assert (found["with_idiom"], poi(text, "--exact")["with_idiom"]) == (3, 0)
+    assert {each["sentence"][each["start"] : each["end"]] for each in found["concordance"]} == {
+        "⼀⻢当先",
+        "⽔落⽯出",
+        "一诺千\uf90a",
+    }
+
+
 @given(
-    st.lists(st.sampled_from(["画蛇", "添足", "蛇添足", "画", " ", "\u200b", "\u3000" * 300, "\n", "a"])).map(
-        "".join
-    )
+    st.lists(
+        st.sampled_from(
+            ["画蛇", "添足", "蛇添足", "画", "⾜", "⽔" * 300, " ", "\u200b", "\u3000" * 300, "\n", "a"]
+        )
+    ).map("".join)
 )
 def test_the_matcher_agrees_with_a_plain_search(text):
     patterns = ["画蛇添足", "蛇添", "画"]

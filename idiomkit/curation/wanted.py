@@ -1,0 +1,129 @@
+"""The common idioms that nobody has translated yet."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from idiomkit.cleaning.variants import alike_in_form
+from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.corpus_records import COUNTS
+from idiomkit.dataset.names import idiom_id
+from idiomkit.dataset.records import CONTRIBUTED
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import InputError, UsageError
+from idiomkit.formats.cards import spoken
+from idiomkit.formats.columns.rows import WANTED
+from idiomkit.formats.tables.xlsx import write_table
+from idiomkit.languages import LANGUAGES, chinese, language_code
+from idiomkit.languages.lexicon import chinese_words
+from idiomkit.languages.likely_idioms import chinese_idioms, is_collocation
+from idiomkit.languages.targets import DEFAULT_TARGET, target_code
+
+_TO_FILL_IN = ("translation", "literal", "example", "note", "tags")
+_CLAUSE_BREAK = re.compile("[，,、；;]")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    idiom: str
+    language: str
+    frequency: int  # 0 for an idiom of the dataset that nothing has counted
+
+
+def wanted(
+    dataset: Dataset,
+    *,
+    language: str | None = None,
+    target: str = DEFAULT_TARGET,
+    limit: int | None = 50,
+    sheet: str | os.PathLike[str] | None = None,
+) -> list[Wanted]:
+    """The idioms that no dictionary or contributor translates into `target`, the commonest first.
+
+    They are the dataset's own, by its corpora and frequency lists. Where those count none of them, they are
+    Chinese idioms by jieba's counts. `sheet` is a new file to write them to, for filling in and importing.
+    """
+    if language is not None and (language := language_code(language)) is None:
+        raise UsageError(f"The language must be one of: {', '.join(LANGUAGES)}.")
+    if sheet is not None and Path(sheet).is_file():
+        raise InputError(f"{sheet} exists, and may have been filled in. Name a new file.")
+    catalogue = load_catalogue(dataset, language=language, machine=False, target=target_code(target))
+    translated = [idiom for idiom in catalogue.idioms.values() if idiom.lead.translations]
+    own = [idiom for idiom in catalogue.idioms.values() if not idiom.lead.translations]
+
+    candidates, frequencies = _worth_translating(own, translated), _frequencies(dataset, catalogue)
+    is_counted = any(frequencies[idiom.id] for idiom in candidates)
+    languages = {idiom.language for idiom in catalogue.idioms.values()} or {language or "zh"}
+    if not is_counted and "zh" in languages:
+        candidates = _worth_translating([*own, *_lacking(catalogue)], translated)
+        in_chinese = (idiom for idiom in candidates if idiom.language == "zh")
+        frequencies = Counter({idiom.id: _jieba_count(idiom) for idiom in in_chinese})
+
+    chosen = sorted(candidates, key=lambda idiom: -frequencies[idiom.id])[:limit]
+    if sheet is not None and chosen:
+        _write_sheet(chosen, catalogue.target, Path(sheet))
+    return [Wanted(idiom.form, idiom.language, frequencies[idiom.id]) for idiom in chosen]
+
+
+def _frequencies(dataset: Dataset, catalogue: Catalogue) -> Counter[str]:
+    """By id. Where there are both, the corpora's counts are scaled to weigh as much as the lists' do."""
+    listed = Counter({key: idiom.frequency or 0 for key, idiom in catalogue.idioms.items()})
+    counted: Counter[str] = Counter()
+    for count in dataset.read(COUNTS):
+        if idiom := catalogue.get(count.idiom):
+            counted[idiom.id] += count.sentences
+    scale = max(1, listed.total() / (counted.total() or 1))
+    return listed + Counter({key: round(scale * count) for key, count in counted.items()})
+
+
+def _jieba_count(idiom: Idiom) -> int:
+    return max(chinese_words().get(key, 0) for key in chinese.keys(idiom.form))
+
+
+def _lacking(catalogue: Catalogue) -> Iterator[Idiom]:
+    """The Chinese idioms that jieba counts and the dataset lacks. One that was removed is not missed."""
+    removed = {
+        each.idiom for each in catalogue.corrections.all if each.field == "headword" and not each.sheet
+    }
+    for form in sorted(chinese_idioms() & chinese_words().keys()):
+        if idiom_id("zh", form) not in removed and not catalogue.spellings.find("zh", form):
+            yield Idiom(idiom_id("zh", form), form)
+
+
+def _worth_translating(idioms: Sequence[Idiom], translated: Sequence[Idiom]) -> list[Idiom]:
+    """All but collocations and variants of what is translated. What a person added by hand is wanted."""
+    variants = _variants(idioms, translated)
+
+    def is_worth(idiom: Idiom) -> bool:
+        if any(entry.source == CONTRIBUTED for entry in idiom.entries):
+            return True
+        is_mere_phrase = idiom.language == "zh" and is_collocation(chinese.keys(idiom.form)[-1])
+        return not is_mere_phrase and idiom.id not in variants
+
+    return [idiom for idiom in idioms if is_worth(idiom)]
+
+
+def _variants(idioms: Sequence[Idiom], translated: Sequence[Idiom]) -> set[str]:
+    """The ids of those that are a translated idiom's clause, or nearly it, or that refer to it."""
+    known = {idiom.id for idiom in translated}
+    variants = set()
+    for one, other, _ in alike_in_form([*translated, *idioms]):
+        if (one.id in known) != (other.id in known):
+            variants.update([one.id, other.id])
+    forms = {idiom.form for idiom in translated}
+    clauses = {clause for form in forms for clause in _CLAUSE_BREAK.split(form)}
+    for idiom in idioms:
+        referred = (form for entry in idiom.entries for form in entry.see_also)
+        if idiom.form in clauses or not forms.isdisjoint(referred):
+            variants.add(idiom.id)
+    return variants
+
+
+def _write_sheet(idioms: Sequence[Idiom], target: str, path: Path) -> None:
+    """The reading is a hint that is not imported, since it may be generated."""
+    rows = ((idiom.language, target, spoken(idiom), idiom.form) for idiom in idioms)
+    blanks = [""] * len(_TO_FILL_IN)
+    write_table(("language", "target", "hint", WANTED, *_TO_FILL_IN), ([*row, *blanks] for row in rows), path)

@@ -1,0 +1,59 @@
+"""Exporting some idioms only, and some of their senses."""
+
+import json
+import zipfile
+
+import pytest
+
+from idiomkit.formats.registry import EXPORTERS, SENTENCE_FORMATS
+
+
+def all_text(path):
+    if path.is_dir():
+        return "".join(all_text(each) for each in path.rglob("*") if each.is_file())
+    if not zipfile.is_zipfile(path):
+        return path.read_text("utf-8")
+    with zipfile.ZipFile(path) as archive:
+        return "".join(archive.read(name).decode(errors="ignore") for name in archive.namelist())
+
+
+@pytest.mark.parametrize("format", [name for name in EXPORTERS if name not in SENTENCE_FORMATS])
+def test_every_format_takes_a_list_and_senses_and_keeps_the_licence(studied, exported, run, tmp_path, format):
+    run(studied, "sources", "book", "--licence", "CC-BY-4.0")
+    (listed := tmp_path / "week.txt").write_text("1. 畫蛇添足\n2. 半途而废\n", "utf-8")
+    path, messages = exported(format, "--idioms", listed, "--senses", 1)
+    text = all_text(path)
+    assert "overdo" in text and not any(other in text for other in ("gild", "Hua She", "idly", "two birds"))
+    assert "lacks 1 idiom" in messages and "半途而废" in messages
+    assert "CC-BY-4.0" in text + messages
+
+
+def test_senses_run_from_gold_to_machine_in_each_target(exported):
+    def texts(*options):
+        path, _ = exported("jsonl", "--tag", "hsk6", *options)
+        return {json.loads(line)["translation"] for line in path.read_text("utf-8").splitlines()}
+
+    assert texts("--senses", 2) == {"overdo sth. <a lot> & more", "gild the lily", "en faire trop"}
+    assert texts("--senses", 3) - texts("--senses", 2) == {"Hua She"}
+    assert texts("--senses", 1, "--source", "other") == {"gild the lily"}
+
+
+@pytest.mark.parametrize("format", ["anki", "pleco", "yomitan", "tbx"])
+def test_a_card_has_no_note_unless_asked(exported, format):
+    assert "Mild" not in all_text(exported(format)[0])
+    assert "Mild" in all_text(exported(format, "--notes")[0])
+
+
+def test_a_choice_of_nothing_is_an_error(studied, run, tmp_path):
+    (listed := tmp_path / "week.txt").write_text("半途而废\n", "utf-8")
+    export = ["export", "--format", "csv", "-o", tmp_path / "out.csv"]
+    assert "HSK 6" in run(studied, *export, "--tag", "HSK 5", code=3).stderr
+    assert "Import it first" in run(studied, *export, "--idioms", listed, code=3).stderr
+
+
+def test_a_release_has_the_same_filters(studied, run, tmp_path):
+    run(studied, "release", "1", "-o", tmp_path / "one", "--tag", "HSK 6")
+    run(studied, "add", "半途而废", "-t", "give up halfway")
+    run(studied, "release", "2", "-o", tmp_path / "two", "--tag", "HSK 6", "--senses", 1)
+    text = all_text(tmp_path / "two")
+    assert "overdo" in text and not any(other in text for other in ("gild", "idly", "半途而废"))
