@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.search.finder import Finder, Hit, squeeze
 from idiomkit.languages import han
+from idiomkit.languages.headwords import MAX_HEADWORD_CHARS
 from idiomkit.languages.likely_idioms import chinese_idioms, japanese_idioms_in
-from idiomkit.languages.script import fold, script_language
+from idiomkit.languages.script import fold, has_cjk, script_language
 
 # An empty line, or the end of a line that ends a sentence. Other lines were only wrapped.
 PARAGRAPH_BREAK = re.compile(
@@ -23,10 +24,16 @@ _WRAPS = str.maketrans("\r\n", "  ")
 
 def _unwrapped(text: str) -> str:
     """With spaces where lines were wrapped, so that an idiom may run over. No offset changes."""
-    chars = list(text.translate(_WRAPS))
-    for gap in PARAGRAPH_BREAK.finditer(text):
-        chars[gap.end() - 1] = "\n"
-    return "".join(chars)
+    return _blanked(text.translate(_WRAPS), (gap.span() for gap in PARAGRAPH_BREAK.finditer(text)))
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """With a newline for each character of the spans, which come in order."""
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], "\n" * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def _every_spelling(catalogue: Catalogue) -> Iterator[Idiom]:
@@ -39,7 +46,7 @@ def _every_spelling(catalogue: Catalogue) -> Iterator[Idiom]:
 class Passage:
     def __init__(self, text: str, catalogue: Catalogue, language: str | None) -> None:
         self._text, self._catalogue, self._language = _unwrapped(text), catalogue, language
-        self._starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self._text))]
+        self._starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text))]
         self._ends = [*self._starts[1:], len(text)]
         self._scripts = [script_language(self._sentence(number)) for number in range(len(self._starts))]
         lengths: Counter[str | None] = Counter()
@@ -55,8 +62,13 @@ class Passage:
         number = bisect_right(self._starts, hit.start) - 1
         if known := self._language or self._scripts[number]:
             return known
-        is_short = self._ends[number] - self._starts[number] < 2 * (hit.end - hit.start)
-        return (self._main_script if is_short else None) or "zh"
+        start, end = self._starts[number], self._ends[number]
+        stands_alone = end - start <= MAX_HEADWORD_CHARS and not has_cjk(
+            self._text[start : hit.start] + self._text[hit.end : end]
+        )
+        if stands_alone and self._main_script:
+            return self._main_script
+        return "zh"
 
     def _meant(self, rivals: Sequence[Hit]) -> Hit | None:
         """Of the idioms that a stretch of text may be, that of its language, or one quoted exactly."""
@@ -79,12 +91,10 @@ class Passage:
 
     def lacking(self) -> list[str]:
         """Likely idioms outside the hits, the most used first. Korean has no list to tell them by."""
-        chars = list(self._text)
-        for hit in self.hits:
-            chars[hit.start : hit.end] = "\n" * (hit.end - hit.start)
+        text = _blanked(self._text, ((hit.start, hit.end) for hit in self.hits))
         rest: dict[str, list[str]] = defaultdict(list)
         for start, end, script in zip(self._starts, self._ends, self._scripts, strict=True):
-            rest[self._language or script or "zh"] += chars[start:end]
+            rest[self._language or script or "zh"].append(text[start:end])
         found = [("ja", form) for form in japanese_idioms_in("".join(rest["ja"]))]
         if rest["zh"]:
             finder = Finder({squeeze(form): [form] for form in chinese_idioms()}, {})

@@ -19,6 +19,8 @@ from idiomkit.handouts.finding import PARAGRAPH_BREAK
 from idiomkit.languages.script import script_language
 
 _NO_MEANING = "(no translation)"
+_INLINE_MARKUP = re.compile(r"[\\`*_<>|&$\[\]~#{}]")
+_BLOCK_MARKUP = re.compile(r"^(\d*)([-+=.):])")  # which starts a list, or underlines a heading
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ class _Paragraph:
 
 
 def _markdown(text: str) -> str:
-    """Any ASCII punctuation may be markup somewhere, and Markdown lets each be escaped."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    """With its spaces and lines, and nothing that Markdown would act on within a line."""
+    return _INLINE_MARKUP.sub(r"\\\g<0>", text)
 
 
 @dataclass
@@ -116,7 +118,7 @@ class Handout:
             lines = (
                 line.strip(" \t") for line in re.split("[\r\n]+", marked)
             )  # an indent would make it code
-            blocks.append("  \n".join(filter(None, lines)))
+            blocks.append("  \n".join(_BLOCK_MARKUP.sub(r"\1\\\2", line) for line in lines if line))
             notes = []
             for note in paragraph.notes:
                 rest = " ".join(f"{note.card.reading} — {note.meanings}".split())

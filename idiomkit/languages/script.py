@@ -37,10 +37,14 @@ def has_cjk(text: str) -> bool:
     return not text.isascii() and any(map(is_cjk, text))
 
 
+@cache
+def _own_language(char: str) -> str | None:
+    return _OWN_SCRIPTS.get(unicodedata.name(char, "").partition(" ")[0]) if char.isalpha() else None
+
+
 def script_language(text: str) -> str | None:
     """The language that Hangul or kana in `text` give away. Han characters belong to all three."""
-    scripts = (unicodedata.name(char, "").partition(" ")[0] for char in text if char.isalpha())
-    return next((_OWN_SCRIPTS[script] for script in scripts if script in _OWN_SCRIPTS), None)
+    return next(filter(None, map(_own_language, text)), None)
 
 
 @cache

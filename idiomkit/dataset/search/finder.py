@@ -87,6 +87,6 @@ class Finder:
         for start, anchor in anchors:
             for idiom, pattern in self._anchored[anchor]:
                 if match := _compiled(pattern).match(text, start):
-                    hits.setdefault((start, idiom), match.end())
+                    hits.setdefault((start, idiom), start + len(match[0].rstrip()))
         found = [Hit(idiom, start, end) for (start, idiom), end in hits.items()]
         return sorted(found, key=lambda hit: (hit.start, -hit.end))
