@@ -7,6 +7,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from idiomkit.demo.practice import practice_site
@@ -16,7 +17,10 @@ SECTIONS = (Path(__file__).parents[1] / "docs/walkthroughs.md").read_text("utf-8
 
 @pytest.fixture
 def follow(run, shared, tmp_path, monkeypatch):
-    """A function that runs a section's commands in a folder of its own, and gives what each printed."""
+    """A function that runs a section's commands in a folder of its own, and gives what each printed.
+
+    `by_hand` has, for a command, what the reader does before it.
+    """
     records = json.loads((shared / "data/petci/raw.json").read_bytes())
     records = records[:150] + [
         each for each in records[150:] if re.search("aloss|twos end", json.dumps(each))
@@ -27,7 +31,7 @@ def follow(run, shared, tmp_path, monkeypatch):
         monkeypatch.setenv(f"GIT_{variable}", "test")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
 
-    def follow(section, folder):
+    def follow(section, folder, by_hand=None):
         folder.mkdir(exist_ok=True)
         monkeypatch.chdir(folder)
         printed = {}
@@ -40,6 +44,8 @@ def follow(run, shared, tmp_path, monkeypatch):
             offline = offline.replace("import petci", f"import {part}").replace(
                 "--via api", f"--via api --base-url {site.url}"
             )
+            if by_hand and line in by_hand:
+                by_hand[line]()
             program, *arguments = shlex.split(offline)
             if program == "idiomkit":
                 printed[line] = run(".", *arguments).stdout
@@ -59,9 +65,26 @@ def test_the_maintainer_and_then_the_contributor(follow, tmp_path):
     printed = follow(SECTIONS[0], tmp_path)
     assert "better" in printed["idiomkit diff -o ../changes.html"].split("\n\n")[0]
     assert "in twos and threes" in (tmp_path / "idioms-2.0/CHANGES.md").read_text("utf-8")
-    printed = follow(SECTIONS[2], tmp_path / "elsewhere")
-    assert "fell / swoop" in printed['idiomkit lookup "one fell"']
-    assert "3 files changed, 3 insertions" in list(printed.values())[-1]
+
+    (home := tmp_path / "elsewhere").mkdir()
+    (home / "lesson.txt").write_text("警察把他們一網打盡了。", "utf-8")
+
+    def fill_in(meaning):
+        book = openpyxl.load_workbook(home / "week-1.xlsx")
+        cells = {name.value: cell for name, cell in zip(book.active[1], book.active[2], strict=True)}
+        cells["translation"].value, cells["tags"].value = meaning, "week 1"
+        book.save(home / "week-1.xlsx")
+
+    preview = "idiomkit import ../week-1.xlsx --update --dry-run"
+    by_hand = {
+        "idiomkit import ../week-1.xlsx": lambda: fill_in("be amazed"),
+        preview: lambda: fill_in("be astonished"),
+    }
+    printed = follow(SECTIONS[2], home, by_hand)
+    assert "- be amazed\n  + be astonished" in printed[preview]
+    assert "一網打盡</mark>" in (home / "lesson.html").read_text("utf-8")
+    assert (home / "lesson.apkg").exists() and (home / "week-1.apkg").exists()
+    assert "5 files changed, 5 insertions" in list(printed.values())[-1]
 
 
 def test_the_linguist(follow, shared, tmp_path):

@@ -182,8 +182,8 @@ class Column:
 
     def is_reading_of(self, sentences: "Column", language: str) -> bool:
         """True for the pinyin, kana or romanisation of another column's sentences."""
-        is_translation = self.name.role == "translation" or named_target(self.header) not in (None, language)
-        if self is sentences or is_translation:
+        follows = self.name.role == "example" or (self.name.role is None and self.index > sentences.index)
+        if not follows or named_target(self.header) not in (None, language):
             return False
         return self.share_beside(sentences.every_cell, partial(reads_sentence, language=language)) > 0.5
 

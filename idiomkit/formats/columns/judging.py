@@ -127,10 +127,11 @@ def judge_columns(columns: Sequence[Column], file: SourceFile) -> Plan:
     plan = Plan(idiom, language, {each.index: each.kind(forms, language, own) for each in others})
     plan.mixed = language == "zh" and not file.language and "ja" in map(script_language, forms)
     plan.glued = language == "ja" and idiom.share(reading_start) > 0.5
-    for examples in [each for each in others if plan.kinds[each.index] == "example"]:
-        plan.kinds |= {
-            each.index: "example reading" for each in others if each.is_reading_of(examples, language)
-        }
+    examples = [each for each in others if plan.kinds[each.index] == "example"]
+    for column in others:
+        is_unexplained = plan.kinds[column.index] in ("text", "definition")
+        if is_unexplained and any(column.is_reading_of(each, language) for each in examples):
+            plan.kinds[column.index] = "example reading"
     names = () if file.untranslated else file.translation_columns
     insisted = [column for name in names for column in columns_named(name, columns, file)]
     for column in others:

@@ -54,7 +54,7 @@ def _texts(idiom: str, lines: list[str]) -> dict[str, str] | None:
 
 def headed_grid(file: SourceFile) -> Grid | None:
     """None unless most headings of one level are idioms that have something said of them."""
-    if not _HEADING.search(file.text):
+    if file.name.suffix.lower() in (".csv", ".tsv") or not _HEADING.search(file.text):
         return None
     lines = [(place, _ORNAMENT.sub("", line)) for place, line in plain_lines(file)]
     levels = Counter(
@@ -62,7 +62,8 @@ def headed_grid(file: SourceFile) -> Grid | None:
     )
     own_level = max(levels, key=lambda level: (levels[level], level), default=0)
     sections: list[tuple[str, str, list[str]]] = []
-    body: list[str] = []
+    preface: list[str] = []
+    body = preface
     for place, line in lines:
         level, idiom, rest = _heading(line)
         if not 0 < level <= own_level:
@@ -75,7 +76,8 @@ def headed_grid(file: SourceFile) -> Grid | None:
     described = [texts for _, _, texts in entries if texts]
     is_outline = len(entries) > 1 and all(texts == {} for _, _, texts in entries)
     is_title = len(entries) == 1 and not any(texts.keys() - {_UNLABELLED} for texts in described)
-    if is_title or not (is_outline or 2 * len(described) > len(entries)):
+    is_afterword = 2 * len(preface) > len(lines)
+    if is_title or is_afterword or not (is_outline or 2 * len(described) > len(entries)):
         return None
     grid = labelled_grid([(place, idiom, texts) for place, idiom, texts in entries if texts is not None])
     grid.refused = [(place, "its section lists other idioms") for place, _, texts in entries if texts is None]

@@ -253,6 +253,10 @@ def test_data_is_not_taken_for_a_header_or_a_title(gist, content, expected):
             "一人相撲 | reading=ひとりずもう | language=ja",
         ),
         ("一朝一夕にはいかない\n猫に小判", "一朝一夕にはいかない | language=ja"),
+        (
+            "画蛇添足,别画蛇添足了。,huà shé tiān zú",
+            "画蛇添足 | reading=huà shé tiān zú | examples=别画蛇添足了。",
+        ),
         ("一言难/難尽,long story", "一言难尽 | long story"),
     ],
 )

@@ -25,6 +25,7 @@ BOTH = ["画蛇添足 | overdo it", "守株待兔 | wait idly"]
         # Titles of lists, which only look like idioms
         ("# 动物成语\nOf animals\n- **画蛇添足**: overdo it\n# 农事成语\n- 守株待兔: wait idly", BOTH),
         ("# 常用成语\n1,画蛇添足,overdo it\n# 农事成语\n2,守株待兔,wait idly", BOTH),
+        ("画蛇添足\n守株待兔\n亡羊补牢\n# 对牛弹琴\n# 一心一意", ["画蛇添足", "守株待兔", "亡羊补牢"]),
         ("# 学习谚语\n熟能生巧。\n欲速则不达。", ["熟能生巧", "欲速则不达"]),
     ],
 )
