@@ -16,14 +16,19 @@ from idiomkit.dataset.storage.transaction import Transaction
 
 
 def standing(corrections: Iterable[Correction], undone: Iterable[Undone]) -> list[Correction]:
-    """The corrections that were not taken back, each with its number in its decision."""
+    """The corrections that were not taken back, each with its number in its decision.
+
+    The updates of a sheet are a part of its source's text, so they lapse when the source is removed.
+    """
     taken_back = set(undone)
-    return [
+    kept = [
         replace(correction, part=part)
         for decision, own in groupby(corrections, attrgetter("decision"))
         for part, correction in enumerate(own, 1)
         if Undone(decision, part) not in taken_back
     ]
+    removed_at = {each.source: each.order for each in kept if each.field == "source"}
+    return [each for each in kept if not each.sheet or each.order > removed_at.get(each.source, 0)]
 
 
 def read_corrections(text: Dataset | Transaction) -> list[Correction]:

@@ -85,6 +85,7 @@ def _archive_format(file: SourceFile) -> str:
 
 def _is_pleco(lines: list[str]) -> bool:
     cards = [line.split("\t") for line in lines if not line.startswith(("//", "#"))]
+    cards = [card for card in cards if any(card[1:]) or has_cjk(card[0])]  # less any title
     chinese = all(has_cjk(card[0]) and not script_language(card[0]) for card in cards[:5])
     return chinese and all(len(card) <= 3 for card in cards) and bool(_PLECO_SIGN.search("\n".join(lines)))
 

@@ -76,6 +76,18 @@ def test_decisions_made_by_hand_hold_until_their_cell_is_edited(dataset, bring, 
     assert meanings(dataset) == kept | {"画蛇添足": ("gild the lily",)}
 
 
+def test_updates_go_and_come_back_with_their_source(dataset, bring, run):
+    bring(FIRST, SHEET)
+    first = meanings(dataset)
+    bring(EDITED, SHEET, "--update")
+    edited = meanings(dataset)
+    run(dataset, "undo", run(dataset, "remove", "--source", "class-notes", "--yes").stdout.split()[-1])
+    assert meanings(dataset) == edited
+    run(dataset, "remove", "--source", "class-notes", "--yes")
+    bring(FIRST, SHEET)
+    assert meanings(dataset) == first and run(dataset, "check").stdout == ""
+
+
 def test_a_refused_row_removes_nothing(dataset, bring):
     bring(FIRST, SHEET)
     assert "No entry is removed" in bring(FIRST.replace("守株待兔", "守株待tu"), SHEET, "--update").stderr

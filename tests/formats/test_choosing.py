@@ -44,6 +44,16 @@ def test_a_card_has_no_note_unless_asked(exported, format):
     assert "Mild" in all_text(exported(format, "--notes")[0])
 
 
+def test_sentences_are_chosen_by_their_idioms(studied, exported, bring):
+    lines = (
+        json.dumps({"idiom": idiom, "sentence": f"别{idiom}。", "strategy": "plain", "translation": "Stop."})
+        for idiom in ("画蛇添足", "守株待兔")
+    )
+    bring("\n".join(lines), "sentences.jsonl")
+    text = all_text(exported("contexts", "--tag", "HSK 6")[0])
+    assert "画蛇添足" in text and "守株待兔" not in text
+
+
 def test_a_choice_of_nothing_is_an_error(studied, run, tmp_path):
     (listed := tmp_path / "week.txt").write_text("半途而废\n", "utf-8")
     export = ["export", "--format", "csv", "-o", tmp_path / "out.csv"]

@@ -72,7 +72,7 @@ def _with_whole_traditional(headword: str) -> str:
 def _senses(definition: str) -> list[str]:
     """The lines of a definition, with "1 ... 2 ..." taken apart and the part of speech taken off."""
     senses, number = [], 1
-    for line in (_FORMATTING.sub("", line).strip() for line in definition.split(_NEW_LINE)):
+    for line in (" ".join(_FORMATTING.sub("", line).split()) for line in definition.split(_NEW_LINE)):
         line = line[label.end() :] if (label := _PART_OF_SPEECH.match(line)) else line
         if not line.startswith(f"{number} ") or (
             number == 1 and not re.search(f"[ {_NEW_LINE}]2 ", definition)

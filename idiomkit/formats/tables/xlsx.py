@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from idiomkit.dataset.storage.files import replacing
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.rows import MAX_COLUMNS, WANTED, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
@@ -114,8 +114,11 @@ def write_workbook(columns: Sequence[str], rows: Iterable[Iterable[object]], pat
 
 
 def write_table(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:
-    """A workbook or a CSV file by the path's ending, and otherwise text with tabs."""
-    if path.suffix.lower() == ".xlsx":
+    """In the format that the path's ending names. Plain text has tabs."""
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
         write_workbook(columns, rows, path)
+    elif suffix in (".csv", ".tsv", ".txt"):
+        write_rows(columns, rows, path, "," if suffix == ".csv" else "\t")
     else:
-        write_rows(columns, rows, path, "," if path.suffix.lower() == ".csv" else "\t")
+        raise UsageError(f"{path} names no kind of sheet. End it in .xlsx, .csv, .tsv or .txt.")

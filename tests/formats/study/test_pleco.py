@@ -48,6 +48,16 @@ def test_its_exports_are_read(gist, text, expected):
     assert gist(text) == [f"画蛇添足 | {expected}"]
 
 
+def test_a_title_and_other_spaces_leave_examples_out_of_the_gloss(gist):
+    text = "My cards\n画蛇添足\thua4she2tian1zu2\tidiom overdo it 他又画蛇添足了。 He did.".replace(
+        " ", "\u00a0"
+    )
+    assert (
+        gist(text)[0]
+        == "画蛇添足 | overdo it | reading=hua4she2tian1zu2 | examples=他又画蛇添足了。 > He did."
+    )
+
+
 def test_a_short_headword_in_both_scripts(gist):
     cards = '<card><entry><headword charset="sc">难</headword>'
     cards += '<headword charset="tc">難</headword></entry></card>'
