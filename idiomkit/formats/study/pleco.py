@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
 from idiomkit._plural import counted
+from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
 from idiomkit.formats.cards import Card, cards
@@ -18,8 +20,8 @@ from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import take_headword
-from idiomkit.languages import han
-from idiomkit.languages.script import has_cjk
+from idiomkit.languages import han, pinyin
+from idiomkit.languages.script import has_cjk, is_cjk
 
 _NEW_LINE = "\ueab1"  # Pleco formats a definition with characters of the private use area
 _FORMATTING = re.compile("\ueac1..|[\uea00-\ueaff]")
@@ -27,7 +29,8 @@ _PART_OF_SPEECH = re.compile(
     r"(?:(?:idiom|noun|verb|adjective|adverb|literary|colloquial|figurative|pejorative) )+"
 )
 _WITH_TRADITIONAL = re.compile(r"([^[]+)\[([^]]+)\]")
-_EXAMPLE_START = re.compile(r"(?<=[\x21-\u02ff]) (?=[^\x00-\u2000]{5})")
+_CHINESE = re.compile(r"[“\"]?[^\x00-\u2e7f][^a-z\u00c0-\u02ff()]*")  # with its punctuation, of either width
+_SHORTEST_EXAMPLE = 5  # characters, where no pinyin follows to show that it is one
 
 _Card = tuple[str, str, str, str, str]  # place, category, headword, pinyin, definition
 
@@ -44,7 +47,7 @@ def _text_cards(file: SourceFile) -> Iterator[_Card]:
 
 def _xml_cards(file: SourceFile) -> Iterator[_Card]:
     with file.damage_named("Pleco file"):
-        root = ElementTree.fromstring(file.text)
+        root = ElementTree.fromstring(file.text.lstrip())
     for number, card in enumerate(root.iter("card"), 1):
         headwords = sorted(card.iter("headword"), key=lambda each: each.get("charset") == "tc")
         category = next((each.get("category", "") for each in card.iter("catassign")), "")
@@ -52,7 +55,7 @@ def _xml_cards(file: SourceFile) -> Iterator[_Card]:
         yield (
             f"card {number}",
             category,
-            "/".join(each.text or "" for each in headwords),
+            PART.join(each.text or "" for each in headwords),
             reading,
             definition.replace("\n", _NEW_LINE),
         )
@@ -69,7 +72,7 @@ def _with_whole_traditional(headword: str) -> str:
 def _senses(definition: str) -> list[str]:
     """The lines of a definition, with "1 ... 2 ..." taken apart and the part of speech taken off."""
     senses, number = [], 1
-    for line in (_FORMATTING.sub("", line).strip() for line in definition.split(_NEW_LINE)):
+    for line in (" ".join(_FORMATTING.sub("", line).split()) for line in definition.split(_NEW_LINE)):
         line = line[label.end() :] if (label := _PART_OF_SPEECH.match(line)) else line
         if not line.startswith(f"{number} ") or (
             number == 1 and not re.search(f"[ {_NEW_LINE}]2 ", definition)
@@ -83,20 +86,24 @@ def _senses(definition: str) -> list[str]:
     return senses
 
 
+def _starts_example(sense: str, run: re.Match[str]) -> bool:
+    """False for Chinese that a gloss only mentions."""
+    before, after = sense[: run.start()], sense[run.end() - 1 :].split()
+    if not before.endswith(" ") or before.count("(") > before.count(")"):
+        return False
+    return sum(map(is_cjk, run[0])) >= _SHORTEST_EXAMPLE or pinyin.tone_count(" ".join(after[:2])) > 0
+
+
 def _add_definition(item: Item, definition: str) -> None:
     """Pleco's own dictionary runs each sense on into its examples."""
     senses = []
     for sense in _senses(definition):
-        gloss, *examples = _EXAMPLE_START.split(sense)
-        if (
-            examples
-            and not gloss.endswith(":")
-            and not has_cjk(gloss[:1])
-            and "(" not in gloss[gloss.rfind(")") + 1 :]
-        ):
-            item.examples += tuple(map(split_example, examples))
-            sense = gloss
-        senses.append(sense)
+        starts = [run.start() for run in _CHINESE.finditer(sense) if _starts_example(sense, run)]
+        gloss, *examples = (sense[start:end].strip() for start, end in pairwise([0, *starts, len(sense)]))
+        if gloss.endswith(":") or has_cjk(gloss[:1]):
+            gloss, examples = sense, []
+        item.examples += tuple(map(split_example, examples))
+        senses.append(gloss)
     add_gloss(item, PART.join(senses))
 
 
@@ -115,7 +122,7 @@ def read(file: SourceFile) -> Listing:
     return listing
 
 
-def _line(card: Card) -> str:
+def _line(card: Card, licensed: dict[str, str]) -> str:
     written = card.idiom.form
     simplified = written if han.convert(written, "s2tw") != written else han.convert(written, "t2s")
     given = (
@@ -126,7 +133,8 @@ def _line(card: Card) -> str:
     numbered = (
         [f"{number} {text}" for number, text in enumerate(meanings, 1)] if len(meanings) > 1 else meanings
     )
-    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*numbered, *card.details()))
+    licences = (f"Licence: {credit}" for name, credit in licensed.items() if name in card.credited)
+    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*numbered, *card.details(), *licences))
     return f"{simplified}[{traditional}]\t{card.reading}\t{_NEW_LINE.join(lines)}\n"
 
 
@@ -141,4 +149,5 @@ def write(release: Release, path: Path) -> None:
         release.notes.append(f"Pleco is for Chinese, so {counted(others, 'other idiom')} had to be left out.")
     shown = cards(replace(release, catalogue=replace(release.catalogue, idioms=chinese)))
     category = " ".join(release.dataset.title.split())
-    write_file(path, f"//{category}\n" + "".join(map(_line, shown)))
+    licensed = {each.name: each.credit for each in release.dataset.read(SOURCES) if each.licence}
+    write_file(path, f"//{category}\n" + "".join(_line(card, licensed) for card in shown))
