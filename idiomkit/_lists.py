@@ -1,8 +1,14 @@
 """Arguments that take a list."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
+from typing import TypeVar, cast
+
+T = TypeVar("T", bound="str | os.PathLike[str]")
 
 
-def as_list(names: str | Sequence[str]) -> list[str]:
-    """One string is one item."""
-    return [names] if isinstance(names, str) else list(names)
+def as_list(items: T | Iterable[T]) -> list[T]:
+    """One string or path is one item."""
+    if isinstance(items, str | os.PathLike):
+        return [cast(T, items)]
+    return list(items)

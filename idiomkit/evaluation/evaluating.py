@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.rules import clean
@@ -276,7 +277,7 @@ def evaluate(
             raise InputError("No system has translated the chosen idioms. Choose others, or more.")
 
     if labels:
-        for note in store_labels(dataset, [labels] if isinstance(labels, str | os.PathLike) else labels):
+        for note in store_labels(dataset, as_list(labels)):
             notify(note)
     evaluation = evaluate_catalogue(dataset, catalogue, renderings, scorer=scorer, progress=progress)
     if not evaluation.items:

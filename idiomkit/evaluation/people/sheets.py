@@ -64,7 +64,11 @@ def _tables(path: Path) -> Iterator[list[PlacedRow]]:
         return
     for separator in _SEPARATORS:
         if re.search(rf'(?im)\bid[" ]*[{separator}]|[{separator}][" ]*id\b', file.text):
-            yield delimited.separated_rows(file, file.text, separator)
+            grid = delimited.separated(file.text, separator)
+            if grid.refused:
+                place, reason = grid.refused[0]
+                raise InputError(f"{path} {place}: {reason}.")
+            yield grid.rows
 
 
 def _label_cells(path: Path) -> Iterator[tuple[str, str, str, str]]:
