@@ -15,7 +15,7 @@ from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.cards import spoken
-from idiomkit.formats.columns.rows import WANTED
+from idiomkit.formats.columns.rows import PREFILLED
 from idiomkit.formats.tables.xlsx import write_table
 from idiomkit.languages import LANGUAGES, chinese, language_code
 from idiomkit.languages.lexicon import chinese_words
@@ -126,4 +126,4 @@ def _write_sheet(idioms: Sequence[Idiom], target: str, path: Path) -> None:
     """The reading is a hint that is not imported, since it may be generated."""
     rows = ((idiom.language, target, spoken(idiom), idiom.form) for idiom in idioms)
     blanks = [""] * len(_TO_FILL_IN)
-    write_table(("language", "target", "hint", WANTED, *_TO_FILL_IN), ([*row, *blanks] for row in rows), path)
+    write_table((*PREFILLED, *_TO_FILL_IN), ([*row, *blanks] for row in rows), path)

@@ -7,7 +7,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.records import Example
 from idiomkit.errors import InputError
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.exporting import Release, sense_key
 from idiomkit.languages import chinese, pinyin
 from idiomkit.languages.targets import target_name
 
@@ -56,7 +56,7 @@ def card_of(release: Release, idiom: Idiom, target: str) -> Card:
     for role, text, source in release.translations(idiom):
         is_asked = role != "machine" or "machine" in release.roles or source in release.sources
         if is_asked and (text := release.cleaned(text, idiom.language, target)):
-            senses.setdefault(text.casefold(), (role, text, source))
+            senses.setdefault(sense_key(text), (role, text, source))
     shown = list(senses.values())[: release.senses]
     translations = {text: source for role, text, source in shown if role != "machine"}
     machine = {text: source for role, text, source in shown if role == "machine"}

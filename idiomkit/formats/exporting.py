@@ -35,6 +35,11 @@ from idiomkit.languages.targets import find_target, target_code, target_name
 _MISSING_SHOWN = 20
 
 
+def sense_key(text: str) -> str:
+    """What two dictionaries' wordings of one sense share. Only some put "to" before a verb."""
+    return text.casefold().removeprefix("to ")
+
+
 @dataclass
 class Release:
     dataset: Dataset
@@ -95,7 +100,7 @@ class Release:
         for idiom in catalogue.idioms.values():
             distinct: dict[str, tuple[str, str, str]] = {}
             for _, text, source in self.translations(idiom):
-                distinct.setdefault(text.casefold(), (idiom.id, text, source))
+                distinct.setdefault(sense_key(text), (idiom.id, text, source))
             waiting |= dict.fromkeys(islice(distinct.values(), self.senses), True)
         return lambda *translation: waiting.pop(translation, False)
 

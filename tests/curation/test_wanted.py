@@ -60,3 +60,8 @@ def test_its_sheet_imports_with_only_the_rows_that_were_filled_in(dataset, run, 
         ("ja:一期一会", "fr", ("une seule fois",))
     ]
     assert {each.idiom for each in wanted(dataset, target="fr")} == {"그림의 떡", "温故知新"}
+
+
+def test_a_sheet_that_was_rearranged_still_brings_only_filled_rows(dataset, bring):
+    bring("Translation,WANTED IDIOM,Language\noverdo it,画蛇添足,zh\n,守株待兔,zh\n", "wanted.csv")
+    assert [each.form for each in dataset.read(ENTRIES)] == ["画蛇添足"]

@@ -67,3 +67,11 @@ def test_a_release_has_the_same_filters(studied, run, tmp_path):
     run(studied, "release", "2", "-o", tmp_path / "two", "--tag", "HSK 6", "--senses", 1)
     text = all_text(tmp_path / "two")
     assert "overdo" in text and not any(other in text for other in ("gild", "idly", "半途而废"))
+
+
+@pytest.mark.parametrize("format", ["pleco", "jsonl"])
+def test_a_sense_counts_once_with_or_without_to(dataset, bring, run, tmp_path, format):
+    bring("守株待兔,to wait idly\n", "one.csv")
+    bring("守株待兔,wait idly,trust to luck\n", "two.csv")
+    run(dataset, "export", "--format", format, "--senses", 2, "-o", path := tmp_path / "out")
+    assert "trust to luck" in path.read_text("utf-8")

@@ -33,6 +33,7 @@ PlacedRow = tuple[str, Cells]  # a row's place in the file, and its cells
 
 MAX_COLUMNS = 256
 WANTED = "wanted idiom"  # heads a sheet to fill in, whose untouched rows bring nothing
+PREFILLED = ("language", "target", "hint", WANTED)  # that sheet's columns that come filled
 _KANJI_AND_KANA = re.compile("^([^ぁ-ヿ]{4,})([ぁ-ゖー]{4,})$")
 
 
@@ -115,6 +116,12 @@ def _width(names: Cells, rows: Sequence[PlacedRow]) -> int:
     return min(usual, most) if has_strays else most
 
 
+def _is_filled_in(names: Cells, cells: Cells) -> bool:
+    return any(
+        cell and name.lower() not in PREFILLED for name, cell in zip_longest(names, cells, fillvalue="")
+    )
+
+
 def _read_grid(grid: Grid, file: SourceFile) -> Listing:
     grid = _under_header(grid, filter(None, (file.idiom_column, *file.translation_columns)))
     names = grid.names or []
@@ -125,8 +132,8 @@ def _read_grid(grid: Grid, file: SourceFile) -> Listing:
     ]
     if not names and not file.idiom_column:
         rows = _spread_out(rows)
-    if WANTED in names:
-        rows = [row for row in rows if any(row[1][names.index(WANTED) + 1 :])]
+    if WANTED in map(str.lower, names):
+        rows = [(place, cells) for place, cells in rows if _is_filled_in(names, cells)]
     width = _width(names, rows)
     listing, body = Listing(notes=grid.notes), []
     for place, cells in rows:
