@@ -16,17 +16,19 @@ if TYPE_CHECKING:
     from idiomkit.curation.adding import add_idiom
     from idiomkit.curation.corrections.texts import correct
     from idiomkit.curation.importing import import_file
+    from idiomkit.curation.wanted import wanted
     from idiomkit.dataset.create import create_dataset
     from idiomkit.dataset.search.lookup import lookup
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.dataset.validation import check
+    from idiomkit.evaluation.changes import diff
+    from idiomkit.evaluation.evaluating import evaluate
     from idiomkit.formats.exporting import export
+    from idiomkit.handouts.glossing import gloss
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.report.page import write_report
-    from idiomkit.stats.petci.changes import diff
     from idiomkit.stats.petci.summary import statistics
     from idiomkit.stats.poi.counting import count_in_corpora
-    from idiomkit.stats.quality.evaluation import evaluate
     from idiomkit.stats.records import IdiomRecord, TranslationRecord, idiom_records, translation_records
 
 _MODULES = {
@@ -41,15 +43,17 @@ _MODULES = {
     "correct": "curation.corrections.texts",
     "count_in_corpora": "stats.poi.counting",
     "create_dataset": "dataset.create",
-    "diff": "stats.petci.changes",
-    "evaluate": "stats.quality.evaluation",
+    "diff": "evaluation.changes",
+    "evaluate": "evaluation.evaluating",
     "export": "formats.exporting",
+    "gloss": "handouts.glossing",
     "idiom_records": "stats.records",
     "import_file": "curation.importing",
     "lookup": "dataset.search.lookup",
     "read_scans": "ocr.job",
     "statistics": "stats.petci.summary",
     "translation_records": "stats.records",
+    "wanted": "curation.wanted",
     "write_report": "report.page",
 }
 
@@ -70,12 +74,14 @@ __all__ = [
     "diff",
     "evaluate",
     "export",
+    "gloss",
     "idiom_records",
     "import_file",
     "lookup",
     "read_scans",
     "statistics",
     "translation_records",
+    "wanted",
     "write_report",
 ]
 

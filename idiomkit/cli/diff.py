@@ -18,7 +18,7 @@ from idiomkit.cli._shared import (
 )
 
 if TYPE_CHECKING:
-    from idiomkit.stats.petci.changes import Comparison
+    from idiomkit.evaluation.changes import Comparison
 
 _SCREENFUL = 10  # after more changes than this, the opening verdict has scrolled away
 
@@ -62,8 +62,8 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
             show("\t".join([each.id, each.method, state, *[each.target] * (each.target != "en")]))
         return
 
+    from idiomkit.evaluation.changes import diff
     from idiomkit.report.quality.changes_page import write_changes
-    from idiomkit.stats.petci.changes import diff
 
     if output:
         refuse_own(output)
@@ -87,7 +87,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
 def _show_changes(comparison: Comparison) -> None:
     from idiomkit.report.quality.changes_page import change_counts, shifts_table
 
-    show(f"\n{comparison.old.id} -> {comparison.new.id}")
+    show(f"\n{comparison.quality.first} -> {comparison.new.id}")
     for change in comparison.changes:
         lines = [f"{change.kind} {change.idiom}"]
         lines += [f"  - {text}" for text in change.before if text not in change.after]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from idiomkit.dataset.catalogue import snapshots_by_age
+from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, diff
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell
-from idiomkit.stats.petci.changes import KINDS, Comparison, IdiomChange, diff
 
 _TERMS = {
     "Lost": "A finished refresh or an import has no answer for the idiom, which keeps its older one.",
@@ -23,7 +23,7 @@ def _row(comparison: Comparison) -> list[str]:
         for field, tally in (("kind", counts), ("became", turns))
         for value, count in tally.items()
     )
-    return [comparison.new.id, comparison.old.id, *cells]
+    return [comparison.new.id, comparison.quality.first, *cells]
 
 
 def _record(change: IdiomChange) -> Record:

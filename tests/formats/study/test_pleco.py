@@ -4,7 +4,7 @@ READ = "reading=hua4she2 tian1zu2 | spellings=畫蛇添足"
 
 
 def test_a_line_is_characters_pinyin_and_definition(exported, gist):
-    path, messages = exported("pleco")
+    path, messages = exported("pleco", "--notes")
     lines = path.read_text(encoding="utf-8").split("\n")
     assert [lines[0], *lines[2:]] == ["//dataset", "守株待兔[守株待兔]\tshǒu zhū dài tù\twait idly", ""]
     assert lines[1].startswith(
@@ -46,3 +46,30 @@ def test_a_line_is_characters_pinyin_and_definition(exported, gist):
 )
 def test_its_exports_are_read(gist, text, expected):
     assert gist(text) == [f"画蛇添足 | {expected}"]
+
+
+def test_a_title_and_other_spaces_leave_examples_out_of_the_gloss(gist):
+    text = "My cards\n画蛇添足\thua4she2tian1zu2\tidiom overdo it 他又画蛇添足了。 He did.".replace(
+        " ", "\u00a0"
+    )
+    assert (
+        gist(text)[0]
+        == "画蛇添足 | overdo it | reading=hua4she2tian1zu2 | examples=他又画蛇添足了。 > He did."
+    )
+
+
+def test_a_short_headword_in_both_scripts(gist):
+    cards = '<card><entry><headword charset="sc">难</headword>'
+    cards += '<headword charset="tc">難</headword></entry></card>'
+    assert gist(f"<plecoflash>{cards}</plecoflash>") == ["难 | spellings=難"]
+    assert gist("难/難\tnan2-\thard") == ["难 | hard | reading=nan2 | spellings=難"]
+
+
+def test_chinese_that_a_gloss_mentions_is_no_example(gist):
+    (card,) = gist(
+        "画蛇添足\thua4she2tian1zu2\toverdo (see 战国策的故事) it by adding too much 够了 Gòu le He has"
+    )
+    assert card.split(" | ")[1::2] == [
+        "overdo (see 战国策的故事) it by adding too much",
+        "examples=够了 > He has",
+    ]

@@ -1,0 +1,274 @@
+"""What changed between two snapshots, and whether it changed for the better."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from idiomkit._plural import counted
+from idiomkit.dataset.catalogue import (
+    Catalogue,
+    Idiom,
+    engine_names,
+    find_snapshot,
+    load_catalogue,
+    snapshots_by_age,
+)
+from idiomkit.dataset.records import RESULTS, Snapshot
+from idiomkit.dataset.signature import signature
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import UsageError
+from idiomkit.evaluation.cautions import caveats
+from idiomkit.evaluation.comparing import Paired, compare_systems
+from idiomkit.evaluation.copying import find_copying
+from idiomkit.evaluation.evaluating import bare_renderings, score_cache
+from idiomkit.evaluation.items import Item, Label, Rendering
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.languages.targets import target_code, target_name
+from idiomkit.stats.petci.measures import MEASURES, Subset, subsets_of
+from idiomkit.stats.petci.observations import MACHINE, observe
+
+_SCORER = Scorer()
+KINDS = ("changed", "added", "lost")
+Mark = Literal["", "reordered", "recased"]
+
+
+@dataclass(frozen=True, slots=True)
+class IdiomChange:
+    """Scores and labels are of the main translation, and None where it or the dictionary's is missing."""
+
+    idiom: str
+    kind: str  # changed, added (only the new snapshot has it) or lost (only the old one has)
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    mark: Mark  # where nothing but the order, or the case and perhaps the order, differs
+    gold: str
+    score_before: float | None
+    score_after: float | None
+    gain: float | None
+    label_before: Label | None
+    label_after: Label | None
+    reason: str  # for the newest label
+    idiom_id: str
+
+
+@dataclass
+class Comparison:
+    """`pandas.DataFrame(comparison.changes)` has a row for each idiom that differs."""
+
+    old: Snapshot  # the one that gave most of the earlier results
+    new: Snapshot
+    baseline: dict[str, int]  # each snapshot that gave some, oldest first, with how many were compared
+    quality: Paired  # of the main translations, over the idioms that both have
+    changes: list[IdiomChange]
+    unchanged: int
+    pending: int  # in the old snapshot, and not yet asked for in the new one
+    shifts: dict[str, tuple[float | None, float | None]]  # by measure, over the idioms that both have
+    signatures: tuple[str, str]
+    warnings: list[str]
+
+    def count(self, kind: str) -> int:
+        return sum(change.kind == kind for change in self.changes)
+
+    @property
+    def verdict(self) -> str:
+        if not self.quality.items:
+            return "No verdict: no idiom that both snapshots have has a dictionary translation."
+        return self.quality.verdict
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "old": self.old.id,
+            "new": self.new.id,
+            "baseline": self.baseline,
+            "target": self.new.target,
+            "verdict": self.verdict,
+            "quality": asdict(self.quality),
+            "warnings": self.warnings,
+            "signatures": self.signatures,
+            **{kind: self.count(kind) for kind in KINDS},
+            "unchanged": self.unchanged,
+            "pending": self.pending,
+            "statistics": {key: {"old": old, "new": new} for key, (old, new) in self.shifts.items()},
+            "changes": list(map(asdict, self.changes)),
+        }
+
+
+class _Side(NamedTuple):
+    snapshot: Snapshot
+    catalogue: Catalogue
+
+    def answers(self) -> dict[str, tuple[str, ...]]:
+        """Where a git merge left two answers for an idiom, the first stands, as in the statistics."""
+        engine, idioms = self.snapshot.engine, self.catalogue.idioms
+        return {
+            key: idiom.results[engine][0].translations
+            for key, idiom in idioms.items()
+            if engine in idiom.results
+        }
+
+    def origins(self, idioms: Iterable[str]) -> Counter[str]:
+        """How many of these idioms have their answer from each snapshot, by its name."""
+        return Counter(self.catalogue.idioms[key].results[self.snapshot.engine][0].snapshot for key in idioms)
+
+    def figures(self, idioms: set[str], rules: str) -> Subset:
+        entries = [entry for entry in self.catalogue.entries if self.catalogue.idiom_of(entry).id in idioms]
+        narrowed = replace(self.catalogue, entries=entries, engines=[self.snapshot.engine])
+        return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
+
+
+def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> list[dict[str, Item]]:
+    """Each side's items by idiom. They are scored together, so that each idiom is prepared once."""
+    renderings = [each for side in sides for each in side]
+    items = iter(_SCORER.score(renderings, target, cache=score_cache(dataset, _SCORER)))
+    return [{each.idiom.id: next(items) for each in side} for side in sides]
+
+
+def _mark(before: Sequence[str], after: Sequence[str]) -> Mark:
+    if set(before) == set(after):
+        return "reordered"
+    return "recased" if set(map(str.casefold, before)) == set(map(str.casefold, after)) else ""
+
+
+def _change(
+    idiom: Idiom, gold: str, answers: Sequence[tuple[str, ...] | None], items: Sequence[Item | None]
+) -> IdiomChange:
+    (before, after), (old, new) = answers, items
+    latest = new or old
+    return IdiomChange(
+        idiom=idiom.form,
+        kind="added" if before is None else "lost" if after is None else "changed",
+        before=before or (),
+        after=after or (),
+        mark=_mark(before or (), after or ()),
+        gold=gold,
+        score_before=old.score if old else None,
+        score_after=new.score if new else None,
+        gain=round(new.score - old.score, 4) if old and new else None,
+        label_before=old.label if old else None,
+        label_after=new.label if new else None,
+        reason=latest.reason if latest else "",
+        idiom_id=idiom.id,
+    )
+
+
+def _baseline_name(baseline: dict[str, int]) -> str:
+    """As in "deepl/2022 (77 idioms) with deepl/2026 (40 idioms)", or one snapshot's id."""
+    if len(baseline) == 1:
+        return next(iter(baseline))
+    return " with ".join(f"{name} ({counted(count, 'idiom')})" for name, count in baseline.items())
+
+
+def _compare(
+    dataset: Dataset, olds: Sequence[Snapshot], new: Snapshot, rules: str, **filters: Any
+) -> Comparison:
+    """The old side is each idiom's newest result in `olds`. The two sides may be of two engines."""
+    sides = [
+        _Side(chosen[-1], load_catalogue(dataset, snapshots=chosen, target=new.target, **filters))
+        for chosen in (olds, [new])
+    ]
+    idioms = sides[1].catalogue.idioms
+    before, after = (side.answers() for side in sides)
+    both = before.keys() & after.keys()
+    # A pass that is unfinished, only filled gaps or was for a selection has not lost what it never asked for.
+    complete = new.finished and (new.refresh or new.method == "import")
+    asked = (set(new.idioms) or before.keys()) if complete else set()
+    pending = before.keys() - after.keys() - asked
+    golds = {
+        key: texts[0]
+        for key in (before.keys() | after.keys()) - pending
+        if (texts := dictionary_translations(idioms[key], new.target))
+    }
+    renderings = [
+        [each for each in bare_renderings(catalogue, [snapshot.engine]) if each.idiom.id in golds]
+        for snapshot, catalogue in sides
+    ]
+    old_items, new_items = _scored(dataset, renderings, new.target)
+    copying = find_copying(renderings[1], list(new_items.values()), new.target)
+    origins = sides[0].origins(old_items.keys() & new_items.keys() or both)
+    baseline = {old.id: origins[old.name] for old in olds if origins[old.name]} or {olds[-1].id: 0}
+    (quality,) = compare_systems(
+        [(_baseline_name(baseline), list(old_items.values())), (new.id, list(new_items.values()))]
+    )
+    old_figures, new_figures = (side.figures(both, rules) for side in sides)
+    old_signature, new_signature = (
+        signature(side.catalogue, rules, tagger="pattern", scorer=_SCORER.name) for side in sides
+    )
+    return Comparison(
+        old=max(reversed(olds), key=lambda old: origins[old.name]),
+        new=new,
+        baseline=baseline,
+        quality=quality,
+        changes=[
+            _change(idiom, golds.get(key, ""), (was, now), (old_items.get(key), new_items.get(key)))
+            for key, idiom in idioms.items()
+            if ((was := before.get(key)) or ()) != ((now := after.get(key)) or ()) and key not in pending
+        ],
+        unchanged=sum(before[key] == after[key] for key in both),
+        pending=len(pending),
+        shifts={"total": (old_figures.total, new_figures.total)}
+        | {each.key: (old_figures.value(each.key), new_figures.value(each.key)) for each in MEASURES},
+        signatures=(old_signature, new_signature),
+        warnings=[each.warning for each in copying]
+        + caveats(sides[1].catalogue, list(new_items.values()), _SCORER),
+    )
+
+
+def _histories(dataset: Dataset) -> dict[tuple[str, str], list[Snapshot]]:
+    """By engine and target, the snapshots that have results for bare idioms, oldest first."""
+    histories: dict[tuple[str, str], list[Snapshot]] = {}
+    for snapshot in snapshots_by_age(dataset):
+        if dataset.files(RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
+            histories.setdefault((snapshot.engine, snapshot.target), []).append(snapshot)
+    return histories
+
+
+def diff(
+    dataset: Dataset,
+    old: str | None = None,
+    new: str | None = None,
+    *,
+    rules: str = "default",
+    language: str | None = None,
+    source: str | None = None,
+    target: str | None = None,
+) -> list[Comparison]:
+    """What changed between snapshots, with a verdict on each comparison.
+
+    By default each engine's newest snapshot is compared with all that came before it, for each target or
+    only for `target`. `old` may name an engine, to take only that one, or a snapshot, to compare it with
+    `new` or else with its engine's newest.
+    """
+    histories, target = _histories(dataset), target and target_code(target)
+    engines = {name.casefold() for name in engine_names(dataset)}
+    if old is None and new is not None:
+        raise UsageError(f'Name the snapshot that "{new}" is to be compared with.')
+    if old is None or (new is None and old.casefold() in engines):
+        pairs = [
+            (history[:-1], history[-1])
+            for (engine, into), history in histories.items()
+            if len(history) > 1 and target in (None, into) and (old or engine).casefold() == engine.casefold()
+        ]
+    else:
+        first = find_snapshot(dataset, old)
+        second = (
+            find_snapshot(dataset, new) if new else histories.get((first.engine, first.target), [first])[-1]
+        )
+        _require_comparable(first, second, target or first.target)
+        pairs = [([first], second)]
+    return [_compare(dataset, *pair, rules, language=language, source=source) for pair in pairs]
+
+
+def _require_comparable(old: Snapshot, new: Snapshot, target: str) -> None:
+    for snapshot in (old, new):
+        if snapshot.sentences:
+            raise UsageError(
+                f"{snapshot.id} holds sentences, and `diff` compares bare idioms. "
+                "`idiomkit evaluate --test-set NAME` compares translations of sentences."
+            )
+        if snapshot.target != target:
+            raise UsageError(
+                f"{snapshot.id} translates into {target_name(snapshot.target)}, not {target_name(target)}. "
+                "Name two snapshots of one target; `idiomkit diff --list` shows them."
+            )

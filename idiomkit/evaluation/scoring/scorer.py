@@ -1,0 +1,154 @@
+"""Scoring renderings, offline."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+
+from idiomkit._progress import Progress, no_progress
+from idiomkit.dataset.storage.cache import Cache
+from idiomkit.errors import UsageError
+from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.scoring.entailing import Entails, entailment_signals
+from idiomkit.evaluation.scoring.examining import Examined, examine_rendering
+from idiomkit.evaluation.scoring.labels import Assessment, assess
+from idiomkit.evaluation.scoring.meaning import Meaning, dictionary_translations
+from idiomkit.evaluation.scoring.weights import Weights, fitted, weights_id
+from idiomkit.languages.targets import is_english
+from idiomkit.models import require_extra
+
+_BATCH_RENDERINGS = 256  # that a model sees together, and that are kept together
+
+
+def _batches(renderings: Sequence[Rendering]) -> Iterator[list[int]]:
+    """The places of the renderings, with those of one idiom together, so that it is prepared once."""
+    by_idiom = sorted(range(len(renderings)), key=lambda place: renderings[place].idiom.id)
+    for start in range(0, len(by_idiom), _BATCH_RENDERINGS):
+        yield by_idiom[start : start + _BATCH_RENDERINGS]
+
+
+def _cache_key(rendering: Rendering, known: list[str], target: str) -> str:
+    """All that an assessment depends on. The system and the line's number are no part of it."""
+    idiom, context = rendering.idiom, rendering.context
+    sentence = context and (context.sentence, context.start, context.end, context.reference)
+    return json.dumps(
+        [idiom.language, idiom.form, idiom.reading, known, target, rendering.translation, sentence]
+    )
+
+
+def _item(rendering: Rendering, gold: str, assessment: Assessment) -> Item:
+    context = rendering.context
+    return Item(
+        system=rendering.system,
+        idiom=rendering.idiom.form,
+        line=context.line if context else None,
+        translation=rendering.translation,
+        span=assessment.span,
+        score=assessment.score,
+        literal=assessment.literal,
+        label=assessment.label,
+        reason=assessment.reason,
+        gold=gold,
+        idiom_id=rendering.idiom.id,
+        corpus=context.corpus if context else "",
+        sentence=context.sentence if context else "",
+        reference=context.reference if context else "",
+        aligned=assessment.aligned,
+    )
+
+
+class Scorer:
+    """The default scorer, which needs no model."""
+
+    kind = "default"
+
+    @property
+    def name(self) -> str:
+        """For signatures."""
+        return f"{self.kind}-{weights_id()}"
+
+    def knows_literal(self, target: str) -> bool:
+        """Whether it can tell literal errors from others. The characters' glosses are English."""
+        return is_english(target)
+
+    def weights(self, target: str) -> Weights:
+        return fitted()["english" if is_english(target) else "other"]
+
+    def entailments(
+        self, examined: Sequence[tuple[Meaning, Examined]], weights: Weights
+    ) -> Sequence[dict[str, float] | None]:
+        return [None] * len(examined)
+
+    def _assess(self, renderings: Sequence[Rendering], target: str, weights: Weights) -> list[Assessment]:
+        examined = []
+        for idiom, group in groupby(renderings, key=lambda rendering: rendering.idiom):
+            meaning = Meaning(idiom, target)
+            examined += [(meaning, examine_rendering(meaning, each, weights.span)) for each in group]
+        entailments = self.entailments(examined, weights)
+        return [
+            assess(meaning, rendering, evidence, weights, entailment)
+            for rendering, (meaning, evidence), entailment in zip(
+                renderings, examined, entailments, strict=True
+            )
+        ]
+
+    def score(
+        self,
+        renderings: Sequence[Rendering],
+        target: str,
+        progress: Progress = no_progress,
+        cache: Cache | None = None,
+    ) -> list[Item]:
+        """An item for each rendering, in order. Each idiom must have a dictionary translation."""
+        weights = self.weights(target)
+        items: dict[int, Item] = {}
+        for places in _batches(renderings):
+            batch = [renderings[place] for place in places]
+            idioms = {each.idiom.id: each.idiom for each in batch}
+            known = {key: dictionary_translations(idiom, target) for key, idiom in idioms.items()}
+            keys = [_cache_key(each, known[each.idiom.id], target) for each in batch]
+
+            found = cache.get(keys) if cache else {}
+            missing = {key: each for key, each in zip(keys, batch, strict=True) if key not in found}
+            if missing:
+                made = dict(zip(missing, self._assess(list(missing.values()), target, weights), strict=True))
+                found |= made
+                if cache:
+                    cache.put(made)
+
+            for place, rendering, key in zip(places, batch, keys, strict=True):
+                items[place] = _item(rendering, known[rendering.idiom.id][0], Assessment(*found[key]))
+            progress(len(items), len(renderings))
+        return [items[place] for place in range(len(renderings))]
+
+
+class ModelScorer(Scorer):
+    """It also asks a model whether a rendering and the dictionary's senses entail each other."""
+
+    kind = "model"
+
+    def weights(self, target: str) -> Weights:
+        if not is_english(target):
+            raise UsageError(
+                "The model of --scorer model knows only English. Use the default, or --scorer llm."
+            )
+        return super().weights(target)
+
+    @cached_property
+    def entails(self) -> Entails:
+        """Loaded only once a score is missing from the cache."""
+        require_extra("`--scorer model`")
+        from idiomkit.models.entailment import Entailment
+
+        return Entailment()
+
+    def entailments(
+        self, examined: Sequence[tuple[Meaning, Examined]], weights: Weights
+    ) -> Sequence[dict[str, float] | None]:
+        asked = {
+            place: (meaning, evidence.best(weights.good).phrase)
+            for place, (meaning, evidence) in enumerate(examined)
+            if evidence.candidates
+        }
+        signals = dict(zip(asked, entailment_signals(self.entails, list(asked.values())), strict=True))
+        return [signals.get(place) for place in range(len(examined))]

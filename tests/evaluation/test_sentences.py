@@ -1,0 +1,161 @@
+import gzip
+
+import pytest
+
+from idiomkit.dataset.llm_records import Origin, Translation
+from idiomkit.dataset.llm_store import LlmStore
+from idiomkit.dataset.records import SENTENCE_RESULTS, Result, Snapshot
+
+SOURCE = ["今天下雨。", "最后一章是畫蛇添足。", "", "广场上人山人海，他们为鸡毛蒜皮吵架，人山人海。"]
+GOOD = [
+    "It rains\u2028today.",
+    "The last chapter is superfluous.",
+    "",
+    "There were huge crowds in the square, and they quarrelled over trivial matters.",
+]
+POOR = ["It rains.", "The last chapter is drawing a snake and adding feet.", "", ""]
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, lines, encoding="utf-8", newline="\n", end="\n"):
+        content = (newline.join(lines) + end).encode(encoding)
+        (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+        return tmp_path / name
+
+    return save
+
+
+def labels(result):
+    return [(item["system"], item["line"], item["idiom"], item["label"]) for item in result["items"]]
+
+
+def test_each_idiom_of_each_line_is_scored(engines, evaluated, save):
+    options = [
+        "--corpus",
+        save("zh", SOURCE),
+        "--system",
+        f"a={save('a', GOOD)}",
+        "--system",
+        f"b={save('b', POOR)}",
+    ]
+    result = evaluated(engines, *options)
+    assert labels(result) == [
+        ("a", 2, "画蛇添足", "good"),
+        ("a", 4, "人山人海", "good"),
+        ("a", 4, "鸡毛蒜皮", "good"),
+        ("b", 2, "画蛇添足", "literal"),
+        ("b", 4, "人山人海", "omitted"),
+        ("b", 4, "鸡毛蒜皮", "omitted"),
+    ]
+    assert "huge crowds" in result["items"][1]["span"] and "trivial" not in result["items"][1]["span"]
+    assert result["verdict"].startswith("No clear difference") and result["systems"][0]["chrf"] is None
+    referred = evaluated(engines, *options, "--reference", save("reference", GOOD))
+    assert referred["systems"][0]["chrf"] == 100 and referred["signature"] != result["signature"]
+    assert referred["warnings"][0].startswith("a seems to have copied a reference: for 2 idioms")
+
+
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [
+        ("a", {"encoding": "utf-8-sig", "newline": "\r\n"}),
+        ("a", {"end": ""}),
+        ("a", {"end": "\n\n\n"}),
+        ("a.gz", {}),
+    ],
+)
+def test_files_as_people_save_them(engines, evaluated, save, name, how):
+    plain = evaluated(engines, "--corpus", save("zh", SOURCE), "--system", f"a={save('plain', GOOD)}")
+    corpus = ["--corpus", save("zh", SOURCE, "gb18030"), "--encoding", "gb18030"]
+    assert evaluated(engines, *corpus, "--system", f"a={save(name, GOOD, **how)}") == plain
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "message"),
+    [
+        (SOURCE, GOOD[:3], "a has 3 lines, and the corpus"),
+        (SOURCE, [*GOOD, "More."], "a has 5 lines, and the corpus"),
+        (GOOD, SOURCE, "holds none of the dataset's idioms"),
+        (SOURCE, ["", "word " * 5000, "", ""], "line 2 is past the limit"),
+    ],
+)
+def test_files_that_do_not_fit(engines, run, save, source, output, message):
+    options = ["--corpus", save("zh", source), "--system", f"a={save('a', output)}"]
+    assert message in run(engines, "evaluate", *options, code=3).stderr
+
+
+def test_sites_models_and_files_meet_on_a_test_set(dataset, fill, tmp_path, run, evaluated, save):
+    run(fill(dataset, tmp_path), "poi", save("news.txt", SOURCE), "--test-set", "news")
+    assert "Nothing has translated" in run(dataset, "evaluate", "--test-set", "news", code=3).stderr
+    assert run(dataset, "evaluate", "--test-set", "news", "--sentences").stdout.split() == SOURCE[1::2]
+    for date, text, target in (("01", GOOD[1], "en"), ("02", POOR[1], "en"), ("03", "Superflu.", "fr")):
+        with dataset.transaction() as transaction:
+            transaction.open_snapshot(Snapshot("site", date, date, "web", sentences=True, target=target))
+            results = [Result("zh:画蛇添足", "site", date, SOURCE[1], (text,), "web", date, target=target)]
+            transaction.write(SENTENCE_RESULTS, results, language="zh", engine="site", snapshot=date)
+    store = LlmStore(dataset)
+    store.translations.put(Translation("zh:人山人海", SOURCE[3], GOOD[3], (Origin("baseline", "m"),)))
+    store.save()
+    files = ["--system", f"short={save('short', GOOD[1::2])}", "--system", f"whole={save('whole', GOOD)}"]
+    result = evaluated(dataset, "--test-set", "news", *files)
+    assert [(each["name"], each["items"], each["error_pct"]) for each in result["systems"]] == [
+        ("short", 3, 0),
+        ("whole", 3, 0),
+        ("m/baseline", 2, 0),
+        ("site", 1, 100),
+    ]
+    assert "no clear difference" in run(dataset, "evaluate", "--test-set", "news", *files, "--pairs").stdout
+    wrong = run(dataset, "evaluate", "--test-set", "news", "--system", f"a={save('a', ['x'] * 3)}", code=3)
+    assert "has 3 lines, and the test set has 2 sentences" in wrong.stderr
+
+
+def test_an_idiom_is_matched_only_in_its_own_language(dataset, bring, run, evaluated, save):
+    bring("小心翼翼,carefully\n", "zh.csv")
+    bring("小心翼々,timid\n", "ja.csv", "--language", "ja")
+    corpus = save(
+        "mixed.txt", ["他小心翼翼地开门。", "彼は小心翼々としている。", "他们这样小心翼翼。", "小心翼翼。"]
+    )
+    system = f"a={save('a', ['He opened the door carefully.', 'He is timid.', 'Carefully.', 'Carefully.'])}"
+    run(dataset, "poi", corpus, "--test-set", "mixed")
+    for given in (["--corpus", corpus], ["--test-set", "mixed"]):
+        items = evaluated(dataset, *given, "--system", system)["items"]
+        assert sorted((item["line"], item["idiom_id"][:2]) for item in items) == [
+            (1, "zh"),
+            (2, "ja"),
+            (3, "zh"),
+            (4, "zh"),
+        ]
+
+
+def test_a_file_that_slips_a_line_is_warned_of(petci, shared, evaluated, save):
+    lines = (shared / "data/quality/wmt22/Online-B.en").read_text(encoding="utf-8").split("\n")[:-1]
+    slipped = save("slipped", [*lines[:900], *lines[901:], ""])
+    corpus = shared / "data/corpora/wmt22/generaltest2022.zh-en.src.zh"
+    result = evaluated(
+        petci, "--corpus", corpus, "--system", f"a={save('a', lines)}", "--system", f"b={slipped}"
+    )
+    (warning,) = result["warnings"]
+    assert warning.startswith("b seems to be out of step")
+    passed = [item["line"] for item in result["items"] if (item["system"], item["label"]) == ("b", "good")]
+    assert passed and max(passed) <= 900
+
+
+def test_stored_outputs_stay_with_their_test_set(dataset, fill, tmp_path, run, evaluated, save, text_of):
+    run(fill(dataset, tmp_path), "poi", save("news.txt", SOURCE), "--test-set", "news")
+    save("hyp.Good.en", GOOD)
+    save("hyp.Poor.en", POOR)
+    options = "--test-set", "news", "--systems", tmp_path / "hyp.*.en"
+    given = evaluated(dataset, *options)
+    assert evaluated(dataset, *options, "--store") == given == evaluated(dataset, "--test-set", "news")
+    stored = text_of(dataset)
+    run(dataset, "evaluate", *options, "--store")
+    assert (
+        "too like"
+        in run(
+            dataset, "evaluate", *options[:2], "--system", f"good={save('a', GOOD)}", "--store", code=2
+        ).stderr
+    )
+    run(dataset, "evaluate", *options[:2], "--system", f"Good={save('short', ['x'])}", "--store", code=3)
+    assert text_of(dataset) == stored and run(dataset, "check").stdout == ""
+    run(dataset, "report")
+    assert "Systems on news, best first" in (dataset.folder / "report.html").read_text(encoding="utf-8")
