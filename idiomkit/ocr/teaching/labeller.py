@@ -124,7 +124,7 @@ class Labeller:
         typed = [number for number, labels in enumerate(self._labels) if set(labels) - {OTHER}]
         if typed and all(later - earlier <= ADJACENT for earlier, later in pairwise(typed)):
             typed = list(range(typed[0], typed[-1] + 1))
-        taught = {}
+        taught: dict[int, Labelled] = {}
         for number, (stretch, labels) in enumerate(zip(self._sample, self._labels, strict=True)):
             is_checked = all(token.page in checked for token in stretch.tokens)
             if number not in typed and not (is_checked and typed and typed[0] < number < typed[-1]):
