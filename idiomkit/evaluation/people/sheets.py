@@ -20,6 +20,7 @@ from idiomkit.formats.columns.rows import PlacedRow
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text
 from idiomkit.formats.tables import delimited, xlsx
+from idiomkit.languages.script import fold
 
 _WIDTHS = {
     "id": 15,
@@ -106,7 +107,7 @@ def _read_sheet(path: Path, drawn: set[str]) -> list[Labelled]:
     for place, row, labeller, text in cells:
         if not text:
             continue
-        label = next((each for each in LABELS if each == text.lower()), None)
+        label = next((each for each in LABELS if each == fold(text)), None)
         if label is None:
             raise InputError(
                 f'{path} {place}: "{text}" is no label. Use {", ".join(LABELS)}, or leave it empty.'
