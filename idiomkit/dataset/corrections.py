@@ -59,6 +59,7 @@ class Corrections:
         self.respellings: dict[HolderId, list[Correction]] = {}  # those that applied to each entry seen
         self._used: set[Correction] = set()
         self._texts: dict[Holder, list[Text]] = {}  # by the entry or result as corrected
+        self._read: dict[Holder, Holder] = {}  # the same
         self._by_idiom: dict[str, list[Correction]] = defaultdict(list)
         self._by_doubt = {each.doubt: each for each in self.all if each.doubt}
         self._checks: dict[tuple[str, str], list[Correction]] = defaultdict(list)  # by source and place
@@ -94,7 +95,7 @@ class Corrections:
         if respellings:
             self.respellings[read.id] = respellings
         if holder := with_texts(read, texts):
-            self._texts[holder] = texts
+            self._texts[holder], self._read[holder] = texts, read
         return cast(H | None, holder)
 
     def texts(self, holder: Holder) -> list[Text]:
@@ -107,13 +108,9 @@ class Corrections:
     def page_checks(self) -> Iterator[Correction]:
         return (each for each in self.all if each.field == "page")
 
-    def as_read(self, holder: Holder) -> set[str]:
+    def as_read(self, holder: Holder) -> tuple[str, ...]:
         """The translations that a corrected entry or result had before."""
-        texts = set(holder.translations)
-        for each in reversed(self.about(holder)):
-            if each.field == "translation" and each in self._used:
-                texts = (texts - set(each.text)) | set(each.found)
-        return texts
+        return self._read.get(holder, holder).translations
 
     def origins(self, holder: Holder) -> dict[str, str]:
         """For each corrected translation, the text that it replaced."""

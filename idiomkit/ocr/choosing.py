@@ -249,27 +249,45 @@ def _mostly_agree(one: Parser, other: Parser, pages: Sample) -> bool:
     return len(ours & theirs) >= MOST * len(ours)
 
 
-def choose_parser(
-    sample: Sample, language: str, overrides: Overrides, typed: Typed, checked: Collection[int] = ()
+def untaught_parser(sample: Sample, language: str, overrides: Overrides) -> Parser:
+    trial = _trial_of(sample)
+    best = _by_merit(trial, language, overrides, {})[0]
+    return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides)
+
+
+def taught_parser(
+    untaught: Parser,
+    sample: Sample,
+    language: str,
+    overrides: Overrides,
+    typed: Typed,
+    checked: Collection[int] = (),
 ) -> Parser:
-    """`typed` has a person's entries by the number of their page. `checked` pages have all of theirs."""
-    if not any(typed.values()):
-        trial = _trial_of(sample)
-        best = _by_merit(trial, language, overrides, {})[0]
-        return best if len(trial) == len(sample) else _learnt_again(best, sample, overrides)
+    """`typed` has a person's entries by the number of their page. `checked` pages have all of theirs.
+
+    The untaught parser stays unless another comes nearer to them.
+    """
+    lessons = _Lessons.of(sample, typed, checked)
     merits = taught_parsers(sample, language, overrides, typed, checked)
     most = max(merit.as_typed for merit in merits.values())
-    if most <= 0:
-        return max(merits, key=lambda parser: merits[parser])
     slack = BY_CHANCE if most > 2 * BY_CHANCE else 0
     near = [parser for parser, merit in merits.items() if merit.as_typed >= most - slack]
-    chosen = near[0]
-    if checked and near[1:]:  # a whole page is enough to go by, where a few entries are not
-        lessons = _Lessons.of(sample, typed, checked)
-        chosen = max(near, key=lambda parser: lessons.merit_of([*parser.parse(lessons.pages)]).as_typed)
+
+    def as_typed(parser: Parser) -> int:
+        return lessons.merit_of([*parser.parse(lessons.pages)]).as_typed
+
+    if most <= 0:
+        chosen = max(merits, key=lambda parser: (merits[parser].likeness, merits[parser].as_typed))
+    elif checked and len(near) > 1:  # a whole page is enough to go by, where a few entries are not
+        chosen = max(near, key=as_typed)
+    else:
+        chosen = near[0]
+    if as_typed(untaught) >= max(1, most, as_typed(chosen)):
+        chosen = untaught
+
     others = [parser for parser in near if parser.name != chosen.name]
     other = max(others, key=lambda parser: merits[parser], default=None)
-    if other and _mostly_agree(chosen, other, _trial_of(sample)):
+    if other and most > 0 and _mostly_agree(chosen, other, _trial_of(sample)):
         return _Compared(chosen, other)
     return chosen
 

@@ -16,7 +16,7 @@ from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages import language_code
-from idiomkit.ocr.choosing import choose_parser, sample_of
+from idiomkit.ocr.choosing import sample_of, taught_parser, untaught_parser
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
 from idiomkit.ocr.keeping.cache import PageCache, ReadPages
@@ -158,9 +158,13 @@ class Run:
         lessons = self._all_lessons()
         checked = {number for number, lesson in lessons.items() if lesson.page in self.stored.checks}
         sample = dict(self._pages(sample_of(numbers)))
-        sample |= {number: Page.model_validate(lesson.boxes) for number, lesson in lessons.items()}
+        parser = untaught_parser(sorted(sample.items()), self.language, self.overrides)
         typed = {number: lesson.entries for number, lesson in lessons.items()}
-        parser = choose_parser(sorted(sample.items()), self.language, self.overrides, typed, checked)
+        if any(typed.values()):
+            sample |= {number: Page.model_validate(lesson.boxes) for number, lesson in lessons.items()}
+            parser = taught_parser(
+                parser, sorted(sample.items()), self.language, self.overrides, typed, checked
+            )
         self.summary.parser, self.summary.conventions = parser.name, parser.conventions
         self.summary.examples = sum(len(typed[number]) for number in typed.keys() - checked)
         self.summary.checked = len(checked)
@@ -218,9 +222,15 @@ class Run:
             yield from page
 
     def reading(self, found: Iterable[Parsed], numbers: Sequence[int]) -> merging.Reading:
-        """What would be stored of these pages. One that failed keeps the entries that it had."""
+        """What would be stored of these pages."""
+        return self._reading_of(self._records_with_crops(found, numbers), numbers)
+
+    def _records_with_crops(self, found: Iterable[Parsed], numbers: Sequence[int]) -> Records:
         picture = lru_cache(2)(lambda number: self.read_pages.picture(self.book[number]))
-        records = self._records(found, numbers, picture)
+        return self._records(found, numbers, picture)
+
+    def _reading_of(self, records: Records, numbers: Sequence[int]) -> merging.Reading:
+        """A page that failed keeps the entries that it had."""
         parsed = [self.book[number] for number in numbers]
         failed = {failure.place for failure in self.summary.failures}
         for failure in self.summary.failures:
@@ -244,14 +254,15 @@ class Run:
 
     def keep(self, found: Iterable[Parsed], numbers: Sequence[int]) -> None:
         """Store what was found on these pages."""
-        reading = self.reading(found, numbers)
+        records = self._records_with_crops(found, numbers)
         changes_stored = self.stored.pages and (self.summary.failures or numbers)
-        if reading.entries or changes_stored:
+        if records.entries or changes_stored:
+            reading = self._reading_of(records, numbers)
             with self.dataset.transaction() as transaction:
                 merging.merge(transaction, reading)
                 transaction.write(LESSONS, self.lessons, language=self.language, source=reading.source)
         elif any(failure.refused for failure in self.summary.failures):
-            set_aside(self.dataset, reading)
+            set_aside(self.dataset, self._reading_of(records, numbers))
 
     def restore_pictures(
         self, pages: Sequence[ScanPage], jobs: int, timeout: float, progress: Progress

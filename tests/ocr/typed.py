@@ -2,7 +2,7 @@
 
 import re
 
-from idiomkit.ocr.choosing import choose_parser
+from idiomkit.ocr.choosing import untaught_parser
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Line, Page
 
@@ -34,7 +34,7 @@ def parse(*pages, language="zh", **overrides):
         for number, page in enumerate(pages)
         if page
     ]
-    return list(choose_parser(numbered, language, Overrides(**overrides), {}).parse(numbered))
+    return list(untaught_parser(numbered, language, Overrides(**overrides)).parse(numbered))
 
 
 def entries(*pages, **options):

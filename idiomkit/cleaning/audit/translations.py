@@ -36,7 +36,7 @@ class _Auditor:
         for idiom in self._catalogue.idioms.values():
             for holder in self._catalogue.holders(idiom):
                 if (source := holder.id.source) != CONTRIBUTED:
-                    texts[source] |= self._catalogue.corrections.as_read(holder)
+                    texts[source].update(self._catalogue.corrections.as_read(holder))
         return texts
 
     @cached_property
@@ -91,11 +91,7 @@ def _passages(catalogue: Catalogue) -> Iterator[tuple[Holder, Passage]]:
 
 def _passages_as_read(catalogue: Catalogue, sources: Collection[str]) -> Iterator[Passage]:
     """Those of some sources before any `add` or decision. Most are passages that the audit has seen."""
-
-    def as_read(holder: Holder) -> tuple[str, ...]:
-        texts = catalogue.corrections.as_read(holder)
-        return holder.translations if texts == set(holder.translations) else tuple(sorted(texts))
-
+    as_read = catalogue.corrections.as_read
     for idiom in catalogue.idioms.values():
         holders = [holder for holder in catalogue.holders(idiom) if holder.id.source != CONTRIBUTED]
         others = tuple(text for holder in holders for text in as_read(holder))
