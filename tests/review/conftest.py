@@ -1,11 +1,31 @@
 import io
+import shutil
+import threading
+from contextlib import ExitStack
 
 import pytest
 from PIL import Image, ImageDraw
+from playwright.sync_api import expect
 
+from benchmarks.ocr_layouts import FIELDS, WORDS
+from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.create import create_dataset
 from idiomkit.dataset.records import DOUBTS, ENTRIES, RESULTS, Doubt, Entry, Result, Snapshot, Source
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.ocr.job import read_scans
+from idiomkit.review.server import address, listening
 from idiomkit.review.sitting import Sitting
+
+expect.set_options(timeout=20_000)
+
+LISTENING = """async () => {
+  const [intent, { pause }] = await Promise.all([import("/static/intent.js"), import("/static/server.js")]);
+  do await pause(100); while (!intent.isListening() || document.body.ariaBusy === "true");
+}"""
+PRINTED = [dict(zip(FIELDS, line.split("|"), strict=True)) for line in WORDS["zh"].split("\n")]
+ENTRIES_A_PAGE = 4
+RECORD = "<p><big><b>{head}</b></big> {reading}<br>Meaning: {gloss}<br>Usage: {english}</p>"
 
 MARKUP = '<img src=x onerror="document.title=1"> luck'
 BOOK = {
@@ -62,3 +82,101 @@ def sitting(dataset, doubts):
 def book(dataset):
     """A function that gives the dictionary as every other command now reads it."""
     return lambda: {entry.form: entry.translations for entry in load_catalogue(dataset).entries}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def serve():
+    """A function that serves a sitting, and gives its address."""
+
+    def serve(sitting):
+        server = servers.enter_context(listening(sitting))
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        servers.callback(server.shutdown)
+        return address(server)
+
+    with ExitStack() as servers:
+        yield serve
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """A function that opens an address in one more tab of the same browser. No script may fail there."""
+    errors = []
+
+    def visit(url, width=1280):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.on("pageerror", errors.append)
+        page.goto(url)
+        return page
+
+    with browser.new_context() as context:
+        yield visit
+    assert errors == []
+
+
+@pytest.fixture
+def open_tab(serve, visit, sitting):
+    def open_tab(place="", width=1280, sitting=sitting):
+        page = visit(serve(sitting) + place, width)
+        expect(page.locator("#doubt")).to_be_visible()
+        return page
+
+    return open_tab
+
+
+@pytest.fixture
+def page(open_tab):
+    return open_tab()
+
+
+def look(page):
+    """Take the time that a person needs to see what is on show."""
+    page.evaluate(LISTENING)
+
+
+def press(page, *keys, left):
+    look(page)
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator("#count")).to_have_text(f"{left} of 8 open")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def print_pages(browser, pages, path):
+    page = browser.new_page()
+    sheets = "".join(f"<div style='break-after: page'>{html}</div>" for html in pages)
+    page.set_content(f"<body lang=zh style='font: 12pt/1.5 Noto Serif, Noto Serif CJK SC'>{sheets}")
+    page.pdf(path=path, format="A5", margin=dict.fromkeys(("top", "right", "bottom", "left"), "15mm"))
+    page.close()
+    return path
+
+
+@pytest.fixture(scope="module")
+def scan(browser, tmp_path_factory):
+    """A dictionary of three pages, in which each entry has a meaning and a sentence."""
+    records = [RECORD.format(**word) for word in PRINTED]
+    starts = range(0, len(records), ENTRIES_A_PAGE)
+    pages = ("".join(records[start : start + ENTRIES_A_PAGE]) for start in starts)
+    return print_pages(browser, pages, tmp_path_factory.mktemp("scan") / "book.pdf")
+
+
+@pytest.fixture(scope="module")
+def _read_once(scan):
+    read_scans(dataset := create_dataset(scan.parent / "dataset"), [scan])
+    return dataset
+
+
+@pytest.fixture
+def scanned(_read_once, tmp_path):
+    """A dataset that has read `scan` as the source "book"."""
+    return Dataset(shutil.copytree(_read_once.folder, tmp_path / "scanned"))

@@ -1,71 +1,12 @@
-import threading
-from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from idiomkit.cleaning.audit import audit
-from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.review.server import address, listening
 from idiomkit.review.sitting import Sitting
-
-expect.set_options(timeout=20_000)
-
-
-LISTENING = """async () => {
-  const [intent, { pause }] = await Promise.all([import("/static/intent.js"), import("/static/server.js")]);
-  do await pause(100); while (!intent.isListening() || document.body.ariaBusy === "true");
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def open_tab(browser, sitting):
-    """A function that opens the page in one more tab of the same browser."""
-    errors = []
-
-    def open_tab(place="", width=1280, sitting=sitting):
-        server = servers.enter_context(listening(sitting))
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        servers.callback(server.shutdown)
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("pageerror", errors.append)
-        page.goto(address(server) + place)
-        expect(page.locator("#doubt")).to_be_visible()
-        return page
-
-    with ExitStack() as servers, browser.new_context() as context:
-        yield open_tab
-    assert errors == []
-
-
-@pytest.fixture
-def page(open_tab):
-    return open_tab()
-
-
-def look(page):
-    """Take the time that a person needs to see what is on show."""
-    page.evaluate(LISTENING)
-
-
-def press(page, *keys, left):
-    look(page)
-    for key in keys:
-        page.keyboard.press(key)
-    expect(page.locator("#count")).to_have_text(f"{left} of 8 open")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
+from tests.review.conftest import button, look, press
 
 
 def test_the_crop_stands_beside_the_text_with_the_doubtful_word_marked(page):
