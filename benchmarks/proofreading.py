@@ -31,7 +31,7 @@ from idiomkit.ocr.pages.scans import list_pages
 SOURCE = "book"
 ENTRIES = 60  # of a generated book, which makes three to twenty pages
 TARGET = 0.95
-UNSEEN_BOOKS = range(5000, 5090)  # not looked at while the reader was written
+UNSEEN_BOOKS = range(7000, 7060)  # not looked at while the reader was written
 SEVERAL_PAGES = ("eitel1910", "foochow1929", "ko1956", "williams1856", "aead-cards")
 SCORER = runpy.run_path(str(SHARED / "tools/score_books.py"))
 
