@@ -55,7 +55,7 @@ def runs_on(folder, copies):
     return runs
 
 
-with tempfile.TemporaryDirectory() as scratch:
+def main(scratch):
     small, large = runs_on(Path(scratch) / "small", 1), runs_on(folder := Path(scratch) / "large", len(WORDS))
     for name, run in small.items():
         many = f"{large[name].wall:6.1f} s {large[name].megabytes:5.0f} MB" if name in large else ""
@@ -72,3 +72,8 @@ with tempfile.TemporaryDirectory() as scratch:
         ratios[f"lookup {query}, against --help (2)"] = wall / baseline
     for name, ratio in ratios.items():
         print(f"{ratio:6.2f}  {name}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(name)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from idiomkit.formats.exporting import export
     from idiomkit.handouts.glossing import gloss
     from idiomkit.ocr.job import Overrides, read_scans
+    from idiomkit.relations.pairs import relation_records
     from idiomkit.report.page import write_report
     from idiomkit.stats.petci.summary import statistics
     from idiomkit.stats.poi.counting import count_in_corpora
@@ -51,6 +52,7 @@ _MODULES = {
     "import_file": "curation.importing",
     "lookup": "dataset.search.lookup",
     "read_scans": "ocr.job",
+    "relation_records": "relations.pairs",
     "statistics": "stats.petci.summary",
     "translation_records": "stats.records",
     "wanted": "curation.wanted",
@@ -79,6 +81,7 @@ __all__ = [
     "import_file",
     "lookup",
     "read_scans",
+    "relation_records",
     "statistics",
     "translation_records",
     "wanted",

@@ -1,8 +1,66 @@
-"""How much work can run at once."""
+"""Running work on several cores."""
 
+import multiprocessing
 import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from idiomkit.errors import StoppedError
+
+T = TypeVar("T")
+CAN_FORK = sys.platform == "linux"  # elsewhere the system's own libraries do not survive it
+
+_inherited: list[Callable[[], object]] = []  # in a worker, its parent's tasks
 
 
 def usable_cores() -> int:
     """The cores that this process may run on, which can be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def follow_parent() -> None:
+    """In a worker: leave Ctrl-C to the main process, and end when it does, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _inherit(tasks: Sequence[Callable[[], object]]) -> None:
+    follow_parent()
+    _inherited[:] = tasks
+
+
+def _run(number: int) -> Any:
+    return _inherited[number]()
+
+
+@contextmanager
+def in_background(tasks: Sequence[Callable[[], T]], workers: int) -> Iterator[Iterator[T]]:
+    """Start tasks in so many forked processes, and give their results in order.
+
+    A task sees all that its caller has loaded, and only its result is pickled. With no workers, with one core
+    or where processes cannot fork, each runs here when its result is asked for.
+    """
+    is_daemon = multiprocessing.current_process().daemon  # which may have no children
+    if not (workers and CAN_FORK and usable_cores() > 1) or is_daemon:
+        yield (task() for task in tasks)
+        return
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(workers, usable_cores()), context, _inherit, (tasks,))
+    try:
+        yield pool.map(_run, range(len(tasks)))
+    except BrokenProcessPool:
+        raise StoppedError("A worker ended early, perhaps for want of memory. Run it again.") from None
+    finally:
+        pool.shutdown(wait=sys.exception() is None, cancel_futures=True)

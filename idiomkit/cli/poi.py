@@ -11,6 +11,7 @@ from idiomkit.cli._shared import (
     say,
     show,
     show_json,
+    target_option,
 )
 
 
@@ -30,6 +31,8 @@ from idiomkit.cli._shared import (
 @click.option(
     "--top", type=click.IntRange(min=0), default=20, show_default=True, help="Idioms to list; 0 for all."
 )
+@click.option("--idiom", metavar="IDIOM", help="Show every sentence of this one, with its rendering marked.")
+@target_option
 @click.option("--concordance", is_flag=True, help="Show sentences under each idiom.")
 @click.option(
     "--examples", type=click.IntRange(min=0), default=3, show_default=True, help="Sentences kept an idiom."
@@ -38,15 +41,21 @@ from idiomkit.cli._shared import (
 @click.option("--test-set", metavar="NAME", help="Store every line with an idiom, for `evaluate --test-set`.")
 @click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
 @json_option
-def command(top: int, concordance: bool, as_json: bool, **options: Any) -> None:
+def command(top: int, concordance: bool, target: str, as_json: bool, **options: Any) -> None:
     """Count the idioms in corpora of one sentence a line.
 
     A CORPUS is text, TMX or a JSON array, perhaps as gz, bz2, xz, zstd, zip or tar; - is standard input.
     """
     from idiomkit.stats.poi.counting import count_in_corpora
 
+    dataset = open_dataset()
     with progress_bar("Searching (MB)") as progress:
-        result = count_in_corpora(open_dataset(), progress=progress, **options)
+        result = count_in_corpora(dataset, progress=progress, **options)
+    if options["idiom"]:
+        from idiomkit.relations.renderings import mark_renderings
+
+        mark_renderings(dataset, result, target)
+        concordance = True
     for note in (note for corpus in result["corpora"] for note in corpus["notes"]):
         say(f"Warning: {note}")
     if as_json:
@@ -68,4 +77,10 @@ def command(top: int, concordance: bool, as_json: bool, **options: Any) -> None:
                 text, start, end = usage["sentence"], usage["start"], usage["end"]
                 show(f"    line {usage['line']}: {text[:start]}【{text[start:end]}】{text[end:]}")
                 if usage["translation"]:
-                    show(f"      {usage['translation']}")
+                    show(f"      {_with_rendering(usage)}")
+
+
+def _with_rendering(usage: dict[str, Any]) -> str:
+    if rendering := usage.get("rendering"):
+        return str(usage["translation"]).replace(rendering, f"【{rendering}】", 1)
+    return str(usage["translation"])

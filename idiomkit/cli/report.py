@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from idiomkit.cli._shared import open_dataset, say, study_options, target_option
+from idiomkit.cli._shared import open_dataset, progress_bar, say, study_options, target_option
 
 
 @click.command("report")
@@ -19,5 +19,6 @@ def command(output: Path | None, **options: Any) -> None:
     from idiomkit.report.page import write_report
 
     output = output or dataset.folder / "report.html"
-    write_report(dataset, output, **options)
+    with progress_bar("Scoring and drawing") as progress:
+        write_report(dataset, output, progress=progress, **options)
     say(f"Wrote {output}")

@@ -24,6 +24,9 @@ _SECTION_OF = {
     "overlap": "sources",
     "cleaning": "sources",
     "corpora": "corpora",
+    "literalness": "literalness",
+    "relations": "relations",
+    "cognates": "relations",
 }
 
 

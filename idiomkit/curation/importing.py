@@ -32,7 +32,7 @@ from idiomkit.formats.registry import IMPORTERS, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import Cells
 from idiomkit.languages import LANGUAGES, language_code
-from idiomkit.languages.glossary import cedict_file
+from idiomkit.languages.cedict import cedict_file
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 

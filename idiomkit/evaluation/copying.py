@@ -27,7 +27,10 @@ class Copying:
         signs = [
             f"for {counted(len(idioms), 'idiom')} its output {sign}"
             for idioms, sign in (
-                (self.marked, f'holds CC-CEDICT\'s "{_MARKER}" marker'),
+                (
+                    self.marked,
+                    f'holds the label "{_MARKER})", which the CC-CEDICT dictionary puts on its entries',
+                ),
                 (self.verbatim, f"repeats a reference of {_LONG} words or more"),
             )
             if idioms

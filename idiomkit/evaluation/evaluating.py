@@ -29,8 +29,9 @@ from idiomkit.evaluation.people.sheets import store_labels, write_sheet
 from idiomkit.evaluation.ranking import Ranking
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
-from idiomkit.evaluation.summary import SystemResult, UsualMetrics, frequency_bands, summarise
+from idiomkit.evaluation.summary import SystemResult, frequency_bands, summarise
 from idiomkit.evaluation.system_files import systems_matching
+from idiomkit.evaluation.usual_metrics import Referenced, usual_metrics
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code, target_name
 
 _SCORERS = {"default": Scorer, "model": ModelScorer}
@@ -84,9 +85,7 @@ def score_cache(dataset: Dataset, scorer: Scorer) -> Cache:
     return Cache(dataset, f"scores-{scorer.kind}")
 
 
-def _usual_pairs(
-    catalogue: Catalogue, items: Sequence[Item], known: Mapping[str, list[str]]
-) -> tuple[list[str], list[list[str]]]:
+def _referenced(catalogue: Catalogue, items: Sequence[Item], known: Mapping[str, list[str]]) -> Referenced:
     """Texts with their references: the dictionary's for a bare idiom, and the given one for a sentence."""
     pairs = {}
     for item in items:
@@ -96,7 +95,7 @@ def _usual_pairs(
             pairs[item.place] = text, known[item.idiom_id]
         elif item.reference:
             pairs["", item.corpus, item.line] = item.translation, [item.reference]
-    return [text for text, _ in pairs.values()], [references for _, references in pairs.values()]
+    return Referenced([text for text, _ in pairs.values()], tuple(tuple(own) for _, own in pairs.values()))
 
 
 def _signature(catalogue: Catalogue, renderings: Sequence[Rendering], scorer: str) -> str:
@@ -112,6 +111,7 @@ def evaluate_catalogue(
     *,
     scorer: Scorer | None = None,
     progress: Progress = no_progress,
+    with_sacrebleu: bool = True,
 ) -> Evaluation:
     """Score the catalogue's engines on bare idioms, or else the given renderings of its idioms.
 
@@ -138,8 +138,9 @@ def evaluate_catalogue(
     comparisons = compare_systems(list(systems.items()))
     ranking = Ranking(list(systems), comparisons)
     systems = {name: systems[name] for name in ranking.order}
-    usual = UsualMetrics(catalogue.target)
-    metrics = {name: usual.measure(*_usual_pairs(catalogue, own, known)) for name, own in systems.items()}
+    measured = systems if with_sacrebleu else {}
+    referenced = {name: _referenced(catalogue, own, known) for name, own in measured.items()}
+    usual = usual_metrics(referenced, catalogue.target)
     bands = frequency_bands([idioms[key] for key in known])
     knows_literal = scorer.knows_literal(catalogue.target)
 
@@ -159,7 +160,7 @@ def evaluate_catalogue(
         signature=_signature(catalogue, scored, scorer.name),
         verdict=ranking.verdict,
         too_few_items=ranking.too_few_items,
-        systems=summarise(systems, metrics, bands, ranking.ranks, knows_literal=knows_literal),
+        systems=summarise(systems, usual.scores, bands, ranking.ranks, knows_literal=knows_literal),
         comparisons=comparisons,
         people=people,
         copying=copying,

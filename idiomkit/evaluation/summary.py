@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.evaluation.comparing import Interval, intervals, percent
@@ -14,7 +12,6 @@ from idiomkit.evaluation.scoring.meaning import simplified
 from idiomkit.languages.lexicon import chinese_words
 
 BANDS = ("common", "middling", "rare")
-_BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
 
 
 @dataclass(frozen=True)
@@ -68,35 +65,9 @@ def _bands(items: Sequence[Item], bands: Mapping[str, tuple[str, int]]) -> list[
     return found
 
 
-class UsualMetrics:
-    """sacreBLEU's chrF and BLEU, in lower case. Systems with the same references share their preparation."""
-
-    def __init__(self, target: str) -> None:
-        self._tokenizer = _BLEU_TOKENIZERS.get(target.partition("-")[0], "13a")
-        self._references: Sequence[Sequence[str]] = ()
-        self._metrics: dict[str, Any] = {}
-        self.signatures: dict[str, str] = {}
-
-    def measure(self, texts: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, float | None]:
-        """`references` has one or more for each text."""
-        if not texts:
-            return {"chrf": None, "bleu": None}
-        if references != self._references:
-            from sacrebleu.metrics import BLEU, CHRF
-
-            streams: Any = list(zip_longest(*references))
-            self._references, self._metrics = references, {}
-            self._metrics["chrf"] = CHRF(lowercase=True, references=streams)
-            self._metrics["bleu"] = BLEU(
-                lowercase=True, force=True, tokenize=self._tokenizer, references=streams
-            )
-            self.signatures = {name: str(metric.get_signature()) for name, metric in self._metrics.items()}
-        return {name: metric.corpus_score(texts, None).score for name, metric in self._metrics.items()}
-
-
 def summarise(
     systems: Mapping[str, Sequence[Item]],
-    metrics: Mapping[str, Mapping[str, float | None]],
+    metrics: Mapping[str, Mapping[str, float]],
     bands: Mapping[str, tuple[str, int]],
     ranks: Mapping[str, Rank],
     *,
@@ -124,7 +95,8 @@ def summarise(
                 bands=_bands(items, bands),
                 cluster=ranks[name].cluster,
                 rank=(ranks[name].highest, ranks[name].lowest),
-                **metrics[name],
+                chrf=metrics.get(name, {}).get("chrf"),
+                bleu=metrics.get(name, {}).get("bleu"),
             )
         )
     return results

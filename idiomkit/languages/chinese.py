@@ -3,6 +3,7 @@
 import re
 
 from idiomkit.languages import han, pinyin
+from idiomkit.languages.cedict import listed_phrases
 from idiomkit.languages.script import fold
 
 ENCODINGS = ("gb18030", "cp950")
@@ -23,7 +24,7 @@ def spellings(form: str) -> list[str]:
 
 
 def cognate_key(form: str, reading: str = "") -> str:
-    return han.shared_form(fold(form))
+    return han.chinese_form(fold(form))
 
 
 def is_jyutping(text: str) -> bool:
@@ -35,7 +36,13 @@ def is_reading(text: str) -> bool:
 
 
 def usual_reading(form: str) -> str:
-    """Pinyin with tone marks, for an idiom that no source gives one for. A polyphone may come out wrong."""
+    """Pinyin with tone marks, for an idiom that no source gives one for.
+
+    It is CC-CEDICT's where that has the idiom. Elsewhere a polyphone may come out wrong.
+    """
+    if listed := listed_phrases().get(form):
+        return pinyin.with_tone_marks(listed.reading.replace(" r5", " er5"))
+
     from pypinyin import Style, lazy_pinyin
 
     return " ".join(lazy_pinyin(han.convert(form, "t2s"), style=Style.TONE, errors="ignore"))

@@ -44,8 +44,28 @@ def shared_form(text: str) -> str:
     return convert(without_repeat_marks(text), "tw2s")
 
 
+def _is_usual(char: str) -> bool:
+    """True for a character of everyday simplified Chinese, and for whatever is no Han character."""
+    return not is_han(char) or bool(char.encode("gb2312", "ignore"))
+
+
+@cache
+def _usual_form(char: str) -> str:
+    """The everyday character that a leftover of OpenCC's is a form of, such as 举 for 擧, or else itself."""
+    from idiomkit.languages.cedict import variant_characters
+
+    forms = [char, convert(char, "t2jp"), convert(char, "jp2t")]
+    forms += [variant_characters().get(form, form) for form in forms]
+    return next(filter(_is_usual, (convert(form, "t2s") for form in forms)), char)
+
+
+def chinese_form(text: str) -> str:
+    """The `shared_form`, with old and rare forms of characters as everyday ones too."""
+    return "".join(char if _is_usual(char) else _usual_form(char) for char in shared_form(text))
+
+
 def shared_characters() -> list[tuple[str, str, str]]:
-    """Each character that `shared_form` changes, with what it is in Chinese text and in Japanese."""
+    """Each character that a cognate key changes, with what it is in Chinese text and in Japanese."""
     old = "\n".join(char for char in map(chr, range(0x10000)) if is_han(char) and char != "々")
-    columns = (text.split("\n") for text in (old, shared_form(old), shared_form(convert(old, "jp2t"))))
+    columns = (text.split("\n") for text in (old, chinese_form(old), chinese_form(convert(old, "jp2t"))))
     return [row for row in zip(*columns, strict=True) if len(set(row)) > 1]

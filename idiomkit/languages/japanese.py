@@ -29,7 +29,7 @@ def spellings(form: str) -> list[str]:
 
 
 def cognate_key(form: str, reading: str = "") -> str:
-    return han.shared_form(han.convert(fold(form), "jp2t"))
+    return han.chinese_form(han.convert(fold(form), "jp2t"))
 
 
 def is_kana(text: str) -> bool:

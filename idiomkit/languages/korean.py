@@ -26,7 +26,7 @@ def is_hanja(text: str) -> bool:
 
 
 def cognate_key(form: str, reading: str = "") -> str:
-    return han.shared_form(fold(reading if is_hanja(reading) else form))
+    return han.chinese_form(fold(reading if is_hanja(reading) else form))
 
 
 def is_reading(text: str) -> bool:

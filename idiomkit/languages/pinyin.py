@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import takewhile
 
 from idiomkit.languages.script import is_han, unaccented
@@ -79,14 +80,19 @@ def is_zhuyin(text: str) -> bool:
     return bool(names) and all(name.startswith("BOPOMOFO") for name in names)
 
 
+@cache
+def _marked(syllable: str) -> str:
+    from pypinyin.contrib.tone_convert import to_tone
+
+    return to_tone(syllable.rstrip("05"))
+
+
 def with_tone_marks(reading: str) -> str:
     """hua4 she2 as huà shé. Any other reading stays as it is."""
     if not re.search("[1-5]", reading) or not is_pinyin(reading):
         return reading
-    from pypinyin.contrib.tone_convert import to_tone
-
     numbered = re.findall("[a-zü]+[0-5]?", reading.lower().replace("u:", "ü"))
-    return " ".join(to_tone(syllable.rstrip("05")) for syllable in numbered)
+    return " ".join(_marked(syllable) for syllable in numbered)
 
 
 def reading_fault(reading: str, form: str) -> str | None:

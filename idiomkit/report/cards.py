@@ -2,29 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import PLAUSIBLE
 from idiomkit.dataset.llm_store import plausible_idiom
-from idiomkit.languages import source_language
-from idiomkit.languages.pinyin import pinyin_keys, toneless
-from idiomkit.languages.script import fold
 from idiomkit.report.lists import Collection, Record
+from idiomkit.report.searching import searchable
 from idiomkit.stats.petci.summary import Study
-from idiomkit.stats.records import IdiomRecord, idiom_record
-
-
-def _names(idiom: Idiom, record: IdiomRecord) -> tuple[str, ...]:
-    """What a search may call the idiom, folded as the page's script folds a query."""
-    forms = [*source_language(idiom.language).spellings(idiom.form), *idiom.aliases, record.cognate_key]
-    readings = [entry.reading for entry in idiom.entries]
-    spoken = pinyin_keys(idiom.form, readings) if idiom.language.startswith("zh") else map(toneless, readings)
-    return tuple(filter(None, dict.fromkeys([*map(fold, [*forms, *readings]), *spoken])))
-
-
-def _headwords(idioms: Iterable[Idiom]) -> Iterator[Record]:
-    for idiom in idioms:
-        record = idiom_record(idiom)
-        yield vars(record) | {"_spellings": idiom.aliases, "_names": _names(idiom, record)}
 
 
 def _details(study: Study) -> Iterator[Record]:
@@ -54,4 +36,9 @@ def details(study: Study) -> Collection:
 def headwords(study: Study, mentioned: Iterable[str]) -> Collection:
     """The study's idioms, and the mined ones among the ids that other records mention."""
     mined = [plausible_idiom(key.partition(":")[2]) for key in mentioned if key.startswith(f"{PLAUSIBLE}:")]
-    return Collection("idioms", "idiom", _headwords([*study.catalogue.idioms.values(), *mined]))
+    idioms = [*study.catalogue.idioms.values(), *mined]
+    records: Iterator[Record] = (
+        vars(record) | {"_spellings": idiom.aliases, "_names": " ".join(names)}
+        for idiom, (record, names) in zip(idioms, searchable(study.dataset, idioms), strict=True)
+    )
+    return Collection("idioms", "idiom", records)

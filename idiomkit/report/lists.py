@@ -3,10 +3,8 @@
 The page's script knows nothing of any section. It filters, draws and exports whatever is described here.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby, islice
 from typing import Any, Literal
 
 Value = str | int | float | bool | tuple[str | int, ...] | None
@@ -29,6 +27,7 @@ class Collection:
     heading: str = ""  # the field that groups the lines
     notes: Mapping[str, str] = field(default_factory=dict)  # fields to show under a line, each with its label
     native: tuple[str, ...] = ()  # the fields that are in the idiom's language
+    link: str = ""  # the field with the id of an idiom that the line links to
     searched: tuple[str, ...] = ()
     # How it stands on every card. Without a layout, it appears only in a list of its own records.
     layout: Literal["", "columns", "folded"] = ""
@@ -68,44 +67,3 @@ class Counted(str):
         cell = super().__new__(cls, text)
         cell.query = query
         return cell
-
-
-def _runs(column: list[int]) -> list[int]:
-    """A place that repeats is written once, and then the number of its repeats with a minus sign."""
-    runs = []
-    for place, run in groupby(column):
-        repeats = sum(1 for _ in run) - 1
-        runs += [place, -repeats] if repeats else [place]
-    return runs
-
-
-class Payload:
-    """The collections of a page. Each value is kept once, in a pool, and columns hold places in the pool."""
-
-    def __init__(self) -> None:
-        # True equals 1, so a key says which it is. The commonest values get the shortest places.
-        common = None, True, False, "", *range(90)
-        self._pool: dict[tuple[bool, Value], int] = {
-            (isinstance(each, bool), each): place for place, each in enumerate(common)
-        }
-        self._packed: dict[str, Any] = {}
-        self.ids: dict[str, None] = {}  # of the idioms that the records are about
-
-    def add(self, collection: Collection, signature: str) -> None:
-        records, size, pool = iter(collection.records), 0, self._pool
-        columns: dict[str, list[int]] = defaultdict(list)
-        for record in islice(records, collection.limit):
-            self.ids[str(record["id"])] = None
-            for name, value in record.items():
-                if len(column := columns[name]) < size:  # earlier records lacked the field
-                    column += [0] * (size - len(column))
-                column.append(pool.setdefault((isinstance(value, bool), value), len(pool)))
-            size += 1
-        looks = {name: value for name, value in vars(collection).items() if name != "records"}
-        complete = collection.complete and next(records, None) is None
-        packed = {name: _runs(column) for name, column in columns.items()}
-        held = {"size": size, "columns": packed, "complete": complete, "signature": signature}
-        self._packed[collection.name] = looks | held
-
-    def as_json(self) -> dict[str, Any]:
-        return {"pool": [value for _, value in self._pool], "collections": self._packed}

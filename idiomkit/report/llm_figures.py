@@ -48,7 +48,9 @@ def _pareto_plot(comparison: StrategyComparison) -> Iterator[Plot]:
         ax.margins(0.08)
         ax.locator_params("x", nbins=5)
         ax.set(xlabel="Mean faithfulness", ylabel="Mean creativity")
-    caption = f"{heading(comparison)}. Diamonds are the Pareto front; bars are 95% intervals."
+    caption = (
+        f"{heading(comparison)}. No other strategy beats a diamond on both scores. Bars are 95% intervals."
+    )
     yield Plot(slug(f"pareto {comparison.language} {comparison.target} {comparison.judge}"), caption, figure)
 
 

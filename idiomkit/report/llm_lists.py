@@ -23,7 +23,7 @@ def quota(sizes: Sequence[int]) -> int:
     return max(1, bisect_right(quotas, MOST_TRANSLATIONS, key=lambda most: sum(min(most, n) for n in sizes)))
 
 
-def _by_origin(idiom: Idiom, row: Translation) -> Iterator[Record]:
+def _by_origin(idiom: Idiom, row: Translation, has_idiom: bool) -> Iterator[Record]:
     """A record for each model and strategy that arrived at the wording."""
     before, span, _ = row.around_span()
     scores = {
@@ -48,6 +48,7 @@ def _by_origin(idiom: Idiom, row: Translation) -> Iterator[Record]:
                 f"{name}: {value:.3g}" for name, value in scores.items() if value is not None
             ),
             "_marked": (len(before), len(before) + len(span)) if span else None,
+            "_warning": "" if has_idiom else "the sentence lacks the idiom",
             "_distinct": place == 0,
             "_spanned": place == 0 and row.span is not None,
         }
@@ -60,8 +61,9 @@ def _translations(selection: Selection, most: int) -> Iterator[Record]:
             sentence: place for place, sentence in enumerate(dict.fromkeys(row.sentence for row in rows))
         }
         best = sorted(rows, key=lambda row: -row.merit())[:most]
+        has_idiom = {sentence: holds_idiom(sentence, idiom) for sentence in {row.sentence for row in best}}
         for row in sorted(best, key=lambda row: places[row.sentence]):
-            yield from _by_origin(idiom, row)
+            yield from _by_origin(idiom, row, has_idiom[row.sentence])
 
 
 def _sentences(selection: Selection) -> Iterator[Record]:
@@ -125,7 +127,7 @@ def llm_collections(selection: Selection, summary: LlmSummary) -> Iterator[Colle
         _translations(selection, most),
         line="translation",
         heading="sentence",
-        notes={"_by": "", "date": "", "_scores": ""},
+        notes={"_warning": "", "_by": "", "date": "", "_scores": ""},
         native=("sentence",),
         searched=("translation", "sentence"),
         layout="folded",

@@ -19,14 +19,14 @@ from idiomkit.stats.petci.measures import FEW_IDIOMS
 _SCORE_TERMS = {
     "Faithfulness, Creativity": "A judging model's scores from 1 to 5, as the mean ± standard deviation "
     "over the translations. Intervals resample idioms.",
-    "On the front": "No other strategy beats it on one score and at least equals it on the other (the "
-    "Pareto front).",
+    "Unbeaten": "No other strategy has a higher mean on one score and at least its mean on the other. Where "
+    "intervals overlap, that may be chance.",
 }
 _SPAN = {"Span": "The words of a translation that render the idiom, as a model marked them."}
 _SATURATION_TERMS = _SPAN | {
     "Distinct unigrams": "The different lower-cased words and marks in an idiom's spans, less English stop "
     "words, after the median number of spans.",
-    "Still rising": "The idioms whose last tenth of spans brought a new unigram.",
+    "Still gaining words": "The idioms whose last tenth of spans brought a new unigram.",
 }
 _SPAN_TERMS = _SPAN | {
     "Distinct": "A wording that several strategies gave for one sentence counts once.",
@@ -49,7 +49,7 @@ def _models(comparison: StrategyComparison) -> list[str]:
 def heading(comparison: StrategyComparison) -> str:
     judged = f"judged by {comparison.judge}" if comparison.judge else "not judged yet"
     if 0 < (idioms := comparison.front_idioms) < FEW_IDIOMS:
-        judged += f"; the front rests on only {counted(idioms, 'idiom')}"
+        judged += f" on as few as {counted(idioms, 'idiom')}"
     models = _models(comparison)
     return f"{pair_name(comparison)}{f' by {models[0]}' if len(models) == 1 else ''}, {judged}"
 
@@ -83,7 +83,7 @@ def _name(kind: str, comparison: StrategyComparison) -> str:
 
 def _strategy_table(comparison: StrategyComparison) -> TextTable:
     metrics = sorted({name for row in comparison.strategies for name in row.outside})
-    judged = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "On the front"]
+    judged = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "Unbeaten"]
     pair = {"language": comparison.language, "target": comparison.target}
     rows = []
     for row in comparison.strategies:
@@ -153,7 +153,7 @@ def result_tables(summary: LlmSummary) -> Iterator[TextTable]:
         if comparison.agreements:
             yield _agreement_table(comparison)
     if rows := [*map(_saturation_row, summary.saturation)]:
-        header = ["Languages", "Idioms", "Spans (median)", "Distinct unigrams (mean)", "Still rising"]
+        header = ["Languages", "Idioms", "Spans (median)", "Distinct unigrams (mean)", "Still gaining words"]
         yield TextTable("saturation", "Unigram saturation", header, rows, terms=_SATURATION_TERMS)
 
 

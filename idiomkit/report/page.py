@@ -1,42 +1,31 @@
-"""Writing the report as one offline HTML file."""
+"""Writing the report as one offline HTML file.
+
+The sections that measure translations are drawn in a second process, while this one draws the rest.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-
+from idiomkit._cores import in_background
+from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.files import refuse_own, write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 from idiomkit.report import cards, tables
-from idiomkit.report.lists import Payload
+from idiomkit.report.drawing import DrawnSection, draw_section, environment
 from idiomkit.report.paper import write_exhibits
-from idiomkit.report.plotting import data_url
+from idiomkit.report.payload import Payload
+from idiomkit.report.searching import character_forms
 from idiomkit.report.section import Section
-from idiomkit.report.sections import SECTIONS
-from idiomkit.report.table_formats import as_csv
+from idiomkit.report.sections import LEADING_PICTURES, SECTIONS
 from idiomkit.stats.petci.summary import Scope, Study
 
-
-def _csv_url(table: tables.TextTable, signature: str) -> str:
-    # The byte order mark makes Excel read it as UTF-8.
-    return "data:text/csv;charset=utf-8," + quote("\ufeff" + as_csv(table, signature))
-
-
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters |= {"data_url": data_url, "csv_url": _csv_url}
-    return environment.get_template("report.html.j2")
+MOST_HEADLINES = 5
+_IDIOMS_FOR_A_PROCESS = 300  # with fewer, it would spend more time on loading libraries than it saves
+_RECORDS_GO_HERE = b"<!--records-->"
 
 
 def _filters(study: Study) -> Iterator[str]:
@@ -49,14 +38,37 @@ def _filters(study: Study) -> Iterator[str]:
         yield f"translations into {target_name(study.target)}"
 
 
-def _payload(study: Study, sections: Sequence[Section]) -> Payload:
-    payload = Payload()
-    payload.add(cards.details(study), study.signature)
+def _draw(sections: Sequence[Section], payload: Payload) -> list[DrawnSection]:
     for section in sections:
         for collection in section.collections():
             payload.add(collection, section.signature)
+    return [draw_section(section) for section in sections]
+
+
+def _draw_measured(study: Study) -> tuple[list[DrawnSection], bytes]:
+    payload = Payload()
+    payload.add(cards.details(study), study.signature)
+    drawn = _draw([kind(study) for kind in SECTIONS if kind.measures_translations], payload)
+    return drawn, payload.as_script()
+
+
+def _draw_others(study: Study, progress: Progress) -> tuple[list[DrawnSection], bytes]:
+    payload = Payload()
+    drawn = _draw([kind(study, progress) for kind in SECTIONS if not kind.measures_translations], payload)
     payload.add(cards.headwords(study, payload.ids), study.signature)
-    return payload
+    return drawn, payload.as_script()
+
+
+def _draw_all(study: Study, progress: Progress) -> tuple[list[DrawnSection], list[bytes]]:
+    """The sections in order, and the script elements that hold their records."""
+    if not study.catalogue.idioms:
+        return [], []
+    workers = 1 if len(study.catalogue.idioms) >= _IDIOMS_FOR_A_PROCESS else 0
+    with in_background([partial(_draw_measured, study)], workers) as results:
+        others, other_records = _draw_others(study, progress)
+        measured, measured_records = next(results)
+    by_id = {each.id: each for each in (*measured, *others)}
+    return [by_id[kind.id] for kind in SECTIONS], [measured_records, other_records]
 
 
 def write_report(
@@ -69,21 +81,34 @@ def write_report(
     source: str | None = None,
     snapshots: Sequence[str] = (),
     target: str = DEFAULT_TARGET,
+    progress: Progress = no_progress,
 ) -> None:
-    """Write the report on a dataset, or on the part of it that `statistics` would measure."""
+    """Write the report on a dataset, or on the part of it that `statistics` would measure.
+
+    `progress` counts the translations that are scored, which is most of a first report's work.
+    """
     refuse_own(Path(path))
     study = Study(dataset, Scope(rules, tagger, language, source, snapshots, target))
-    sections = [kind(study) for kind in SECTIONS] if study.catalogue.idioms else []
-    page = _template().render(
-        title=dataset.title,
-        filters=tables.listed(list(_filters(study))),
-        signature=study.signature,
-        cautions=[sentence for section in sections for sentence in section.cautions()],
-        findings=[(section, sentence) for section in sections for sentence in section.findings()],
-        sections=[(section, found) for section in sections if (found := list(section.tables()))],
-        payload=_payload(study, sections).as_json(),
+    signature = study.signature
+    sections, records = _draw_all(study, progress)
+    pictures = {section.id: section.picture for section in sections}
+    headlines = [(section, sentence) for section in sections for sentence in section.headlines]
+    page = (
+        environment()
+        .get_template("report.html.j2")
+        .render(
+            title=dataset.title,
+            filters=tables.listed(list(_filters(study))),
+            signature=signature,
+            cautions=[sentence for section in sections for sentence in section.cautions],
+            headlines=headlines[:MOST_HEADLINES],
+            picture=next(filter(None, map(pictures.get, LEADING_PICTURES)), ""),
+            sections=[section for section in sections if section.html],
+            character_forms=character_forms(dataset) if sections else {},
+        )
     )
-    write_file(Path(path), page)
+    before, _, after = page.encode(errors="replace").partition(_RECORDS_GO_HERE)
+    write_file(Path(path), b"".join([before, *records, after]))
 
 
 def write_for_paper(study: Study, folder: Path) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
+from idiomkit._progress import Progress, no_progress
 from idiomkit.report.lists import Collection
 from idiomkit.report.plotting import Plot
 from idiomkit.report.tables import TextTable
@@ -14,9 +15,10 @@ class Section:
 
     id: ClassVar[str]
     title: ClassVar[str]
+    measures_translations: ClassVar[bool] = False  # those that read `study.observations` share a process
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, progress: Progress = no_progress) -> None:
+        self.study, self.progress = study, progress
 
     @property
     def signature(self) -> str:
@@ -26,11 +28,12 @@ class Section:
         """What a reader must know before any finding."""
         return ()
 
-    def findings(self) -> Iterable[str]:
-        """Sentences for the top of the page, which must make sense before anything is defined.
+    def headlines(self) -> Iterable[str]:
+        """One or two sentences for the top of the page, which must make sense before anything is defined."""
+        return ()
 
-        A finding's lines after its first are listed under it.
-        """
+    def findings(self) -> Iterable[str]:
+        """What opens the section. A finding's lines after its first are listed under it."""
         return ()
 
     def introduction(self) -> str:

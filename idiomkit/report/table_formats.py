@@ -2,12 +2,20 @@
 
 import csv
 import io
+import re
+from collections.abc import Sequence
 
 from idiomkit._markdown import markdown_text
 from idiomkit.formats.spreadsheets import spreadsheet_text
 from idiomkit.languages.script import has_cjk
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable
 
+_INTERVAL = "95% interval"
+_TWO_NUMBERS = {  # how a cell shows them, and what each adds to its column's name
+    r"(\S+)–(\S+)": (" from", " to"),
+    r"(\S+) ± (\S+)": ("", " SD"),
+    r"(\S+) \((\S+)%\)": ("", " %"),
+}
 _UNWRAPPED_CHARS = 40  # in a LaTeX column
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -17,16 +25,39 @@ _LATEX = str.maketrans(
 )
 
 
-def as_csv(table: TextTable, signature: str) -> str:
-    def cells(row: list[str]) -> list[str]:
-        numbers = (
-            "" if cell == NOT_APPLICABLE else cell.replace(",", "") for cell in row[table.text_columns :]
-        )
-        return [*map(spreadsheet_text, row[: table.text_columns]), *numbers, signature]
+def _number_columns(name: str, cells: Sequence[str]) -> dict[str, list[str]]:
+    """A column of figures as one of plain numbers, or as two where its cells hold two."""
+    plain = ["" if cell == NOT_APPLICABLE else cell.replace(",", "") for cell in cells]
+    for pattern, suffixes in _TWO_NUMBERS.items():
+        matches = [re.fullmatch(pattern, cell) for cell in plain]
+        if any(matches):
+            pairs = [
+                match.groups() if match else (cell, "") for match, cell in zip(matches, plain, strict=True)
+            ]
+            return {name + suffix: [pair[side] for pair in pairs] for side, suffix in enumerate(suffixes)}
+    return {name: plain}
 
+
+def as_csv(table: TextTable, signature: str) -> str:
+    """With a distinct name for each column. An interval goes by the figure before it."""
+    columns: dict[str, list[str]] = {}
+    figure = ""
+    for place, name in enumerate(table.header):
+        cells = [row[place] for row in table.rows]
+        if name == _INTERVAL:
+            name = f"{figure}: {name}"
+        else:
+            figure = name
+        if name in columns:
+            name = f"{name} (column {place + 1})"
+        if place < table.text_columns:
+            columns[name] = [*map(spreadsheet_text, cells)]
+        else:
+            columns |= _number_columns(name, cells)
     out = io.StringIO()
-    header = [*map(spreadsheet_text, table.header), "Signature"]
-    csv.writer(out, lineterminator="\n").writerows([header, *map(cells, table.rows)])
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow([*map(spreadsheet_text, columns), "Signature"])
+    writer.writerows([*row, signature] for row in zip(*columns.values(), strict=True))
     return out.getvalue()
 
 

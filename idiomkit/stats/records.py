@@ -18,7 +18,7 @@ class IdiomRecord:
     idiom: str
     language: str
     reading: str
-    reading_generated: bool  # pinyin made from the characters, since no source gives a reading
+    reading_generated: bool  # pinyin from CC-CEDICT or from the characters, since no source gives a reading
     frequency: int | None  # the highest that any source gives
     cognate_key: str  # shared with its cognates in the other languages
     characters: int
@@ -47,6 +47,7 @@ class TranslationRecord:
     nnp: bool | None
     cc: bool | None
     pinyin_name: bool | None
+    literalness: float | None  # the share of the idiom's characters that it renders, from 0 to 1
 
 
 def idiom_record(idiom: Idiom) -> IdiomRecord:
@@ -84,6 +85,7 @@ def translation_record(study: Study, idiom: Idiom, text: Observed) -> Translatio
         text.nnp,
         text.cc,
         text.pinyin_name,
+        text.literalness,
     )
 
 
@@ -109,6 +111,6 @@ def translation_records(
     study = Study(dataset, Scope(rules, tagger, language, source, snapshots, target))
     return [
         translation_record(study, seen.row.idiom, text)
-        for seen in study.observations
+        for seen in study.with_literalness
         for text in seen.translations
     ]

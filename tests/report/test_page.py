@@ -13,9 +13,13 @@ def test_a_report_on_a_tenth_of_petci(shared, dataset, bring, view, tmp_path):
     report = view(dataset)
     page = report.page
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
-    findings = report.text("#findings")
-    assert "Google is shorter than the dictionary" in findings and "DeepL is better than Google" in findings
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 9
+    headlines = page.locator("#findings li").all_inner_texts()
+    assert 3 <= len(headlines) <= 5 and "DeepL is better than Google, by " in headlines[1]
+    assert "of the Chinese idioms" in headlines[1]
+    assert "Google is shorter than the dictionary" in report.text("#engines")
+    picture = page.locator("#findings img").bounding_box()
+    assert picture["y"] + picture["height"] < page.viewport_size["height"]
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 10
     assert report.check_every_cell() > 170
     assert report.open("Total · Google").startswith("431 of ")
 
@@ -66,7 +70,7 @@ def test_a_card_has_all_that_is_known(report):
     assert [text for text in (*known, *traced) if text not in card] == []
     report.search("isseki")
     assert report.search("いっせき") == ["一石二鳥"]
-    report.page.click("#results .note a")
+    report.page.click("#results details:has-text('Related idioms') a")
     assert "yī shí èr niǎo (generated)" in report.text("#behind article")
 
 
@@ -150,7 +154,7 @@ def test_a_phone_and_the_dark_theme(report):
 def test_every_section_honours_every_filter(varied, view, run, tmp_path, undrawn, options, kept, gone):
     report = view(varied, *options)
     report.check_every_cell()
-    everything = report.text("body") + report.page.text_content("#data")
+    everything = report.text("body") + "".join(report.page.locator("script.data").all_text_contents())
     assert [text for text in kept if text not in everything] == []
     run(varied, "stats", "--export", tmp_path / "paper", *options)
     everything += "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("paper/*.md"))

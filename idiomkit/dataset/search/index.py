@@ -11,11 +11,10 @@ from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.identity import linked_ids, with_linked
 from idiomkit.dataset.records import ADDED, CORRECTIONS, SOURCES, Entry, Source
 from idiomkit.dataset.search.cognates import cognate_key
+from idiomkit.dataset.search.keys import search_keys
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import FEW_IDIOMS
-from idiomkit.languages import han, source_language
-from idiomkit.languages.pinyin import pinyin_keys, toneless
-from idiomkit.languages.script import fold, has_cjk
+from idiomkit.languages import han
 
 _SCHEMA = """
 CREATE TABLE built (state TEXT);
@@ -70,18 +69,6 @@ def _details(idiom: Idiom, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
             }
 
 
-def _keys(idiom: Idiom, cognate: str) -> Iterator[tuple[str, bool]]:
-    readings = [entry.reading for entry in idiom.entries if entry.reading]
-    yield fold(idiom.form), False
-    for form in (idiom.form, *idiom.aliases):
-        yield from ((fold(variant), True) for variant in source_language(idiom.language).spellings(form))
-    if idiom.language == "zh":
-        spoken = pinyin_keys(idiom.form, readings)
-    else:
-        spoken = [fold(reading) if has_cjk(reading) else toneless(reading) for reading in readings]
-    yield from ((key, True) for key in (*spoken, cognate))
-
-
 def _text_rows(number: int, record: dict[str, Any]) -> Iterator[tuple[int, str, int, str]]:
     """Row ids put shorter translations first, and a dictionary's before an engine's."""
     texts = dict.fromkeys(
@@ -111,9 +98,8 @@ def _add(
         }
         values = numbers.get(key), key, cognate, json.dumps(record, ensure_ascii=False)
         number = index.execute("INSERT INTO idioms VALUES (?, ?, ?, ?)", values).lastrowid or 0
-        index.executemany(
-            "INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", ((*each, number) for each in _keys(idiom, cognate))
-        )
+        keys = ((each, place > 0, number) for place, each in enumerate(search_keys(idiom)))
+        index.executemany("INSERT INTO keys VALUES (?, ?, ?)", keys)
         rows += _text_rows(number, record)
     index.executemany("INSERT INTO texts (rowid, text, idiom, target) VALUES (?, ?, ?, ?)", sorted(rows))
 

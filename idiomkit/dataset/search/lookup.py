@@ -20,7 +20,7 @@ from idiomkit.languages.script import fold, has_cjk
 from idiomkit.languages.targets import target_code
 
 MAX_QUERY_CHARS = 200
-_INDEX_LAYOUT = 2
+_INDEX_LAYOUT = 3
 
 
 def _is_current(index: sqlite3.Connection, dataset: Dataset, state: str, small: dict[str, str]) -> bool:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from idiomkit._build import build_signature
 from idiomkit.dataset.storage.folder import Dataset
 
+T = TypeVar("T")
 _SCHEMA = "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value TEXT) WITHOUT ROWID"
 _KEY_BYTES = 16
 
@@ -59,3 +60,10 @@ class Cache:
         rows = [(_digest(key), json.dumps(value)) for key, value in values.items()]
         with suppress(OSError, sqlite3.DatabaseError), self._database() as database:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+
+    def made_once(self, inputs: Mapping[str, T], make: Callable[[T], Any]) -> list[Any]:
+        """The value of each input, which is made only if its key has none. A tuple may come as a list."""
+        values = self.get(inputs)
+        if made := {key: make(each) for key, each in inputs.items() if key not in values}:
+            self.put(made)
+        return [made[key] if key in made else values[key] for key in inputs]

@@ -35,7 +35,7 @@ def is_only_far(reason: str) -> bool:
 def _word_for_word(literal: Mapping[str, str], gold: str) -> str:
     words = ", ".join(f'{char} as "{word}"' for word, char in literal.items())
     how = f"It renders {words}, which no dictionary does" if words else "It follows the characters one by one"
-    return f'{how}. The dictionary has "{gold}".'
+    return f"{how}. The dictionary has {gold}."
 
 
 def assess(
@@ -46,7 +46,8 @@ def assess(
     entailment: Mapping[str, float] | None = None,
 ) -> Assessment:
     """`entailment` has a model's signals for the best candidate, where a model was asked."""
-    span, in_sentence, gold = examined.span, rendering.context is not None, meaning.translations[0]
+    span, in_sentence = examined.span, rendering.context is not None
+    gold = meaning.quoted(meaning.translations[0])
     if not examined.candidates:
         return Assessment("", 0.0, 0.0, "omitted", "The translation has no word.")
     if spelt := untranslated(meaning, rendering.translation):
@@ -65,21 +66,22 @@ def assess(
         aligned = round(weights.aligned.log_odds(examined.alignment), 2)
     score, literal = round(score, 4), round(literal, 4)
 
+    nearest = meaning.quoted(best.nearest)
     label: Label
     if aligned is not None and aligned < weights.least_aligned:
         span, score, label, reason = "", 0.0, "wrong", ANOTHER_LINE
     elif score >= GOOD_SCORE and examined.flaw:
         score, label, reason = round(BELOW_GOOD * (1 - score), 4), "wrong", examined.flaw
     elif score >= GOOD_SCORE:
-        label, reason = "good", f'It is nearest to "{best.nearest}".'
+        label, reason = "good", f"It is nearest to {nearest}."
     elif in_sentence and (not content_words((span,)) or weights.omitted.chance(likeliest.signals) >= 0.5):
-        span, label, reason = "", "omitted", f'Nothing in the sentence is like "{gold}".'
+        span, label, reason = "", "omitted", f"Nothing in the sentence is like {gold}."
     elif literal >= 0.5:
         label, reason = "literal", _word_for_word(likeliest.literal, gold)
     elif examined.flaw:
         label, reason = "wrong", examined.flaw
     elif entailment:
-        label, reason = "wrong", f'The model finds that it does not mean "{best.nearest}".'
+        label, reason = "wrong", f"The model finds that it does not mean {nearest}."
     else:
-        label, reason = "wrong", f'{_FAR}; the nearest is "{best.nearest}".'
+        label, reason = "wrong", f"{_FAR}; the nearest is {nearest}."
     return Assessment(span, score, literal, label, reason, aligned)

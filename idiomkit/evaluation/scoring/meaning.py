@@ -16,11 +16,18 @@ from idiomkit.languages.targets import is_english
 _BETWEEN_SENSES = re.compile(r";| [-–—/] ")
 
 
+def sourced_translations(idiom: Idiom, target: str) -> dict[str, str]:
+    """Every translation that has a word, cleaned, gold first, with the first source that gives it."""
+    sources: dict[str, str] = {}
+    for entry in idiom.entries:
+        for text in entry.translations:
+            if WORD.search(cleaned := clean(text, language=idiom.language, target=target)):
+                sources.setdefault(cleaned, entry.source)
+    return sources
+
+
 def dictionary_translations(idiom: Idiom, target: str) -> list[str]:
-    """Every source's translations that have a word, cleaned, gold first."""
-    texts = (text for entry in idiom.entries for text in entry.translations)
-    cleaned = (clean(text, language=idiom.language, target=target) for text in texts)
-    return list(dict.fromkeys(filter(WORD.search, cleaned)))
+    return list(sourced_translations(idiom, target))
 
 
 def simplified(idiom: Idiom) -> str:
@@ -28,21 +35,33 @@ def simplified(idiom: Idiom) -> str:
     return source_language(idiom.language).cognate_key(idiom.form, idiom.reading)
 
 
+def _pieces(translation: str) -> list[str]:
+    return [piece.strip() for piece in _BETWEEN_SENSES.split(translation)]
+
+
 class Meaning:
     """An idiom that has a dictionary translation, prepared for scoring renderings in one target."""
 
     def __init__(self, idiom: Idiom, target: str) -> None:
         self.idiom, self.target = idiom, target
-        self.translations = dictionary_translations(idiom, target)
+        self._sources = sourced_translations(idiom, target)
+        self.translations = list(self._sources)
         key = simplified(idiom) if is_english(target) else ""
         # The same characters can mean something else in Japanese or Korean.
         texts = [*self.translations, *(glosses(key) if idiom.language == "zh" else ())]
-        pieces = (piece.strip() for text in texts for piece in _BETWEEN_SENSES.split(text))
+        pieces = (piece for text in texts for piece in _pieces(text))
         self.senses = {piece: phrase for piece in pieces if (phrase := Phrase(piece))}
         self.words = Words(word for phrase in self.senses.values() for word in phrase.content)
         self._starts = [0, *accumulate(len(phrase.content) for phrase in self.senses.values())][:-1]
         self.direction = unit(np.add.reduce([phrase.direction for phrase in self.senses.values()]))
         self.characters = {char: words for char in key if (words := content_words(glosses(char)))}
+
+    def quoted(self, sense: str) -> str:
+        """A translation or a sense, with the dictionary that has it."""
+        holding = (
+            source for text, source in self._sources.items() if sense in _pieces(text) or sense == text
+        )
+        return f'"{sense}" ({next(holding, "CC-CEDICT")})'
 
     def recall(self, likeness: np.ndarray) -> np.ndarray:
         """For each sense, the weighted share of its words that are found, given how well each word is."""

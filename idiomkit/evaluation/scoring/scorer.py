@@ -1,10 +1,10 @@
 """Scoring renderings, offline."""
 
-import json
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import groupby
 
+from idiomkit._cores import in_background
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.errors import UsageError
@@ -12,28 +12,27 @@ from idiomkit.evaluation.items import Item, Rendering
 from idiomkit.evaluation.scoring.entailing import Entails, entailment_signals
 from idiomkit.evaluation.scoring.examining import Examined, examine_rendering
 from idiomkit.evaluation.scoring.labels import Assessment, assess
-from idiomkit.evaluation.scoring.meaning import Meaning, dictionary_translations
+from idiomkit.evaluation.scoring.meaning import Meaning, sourced_translations
 from idiomkit.evaluation.scoring.weights import Weights, fitted, weights_id
 from idiomkit.languages.targets import is_english
 from idiomkit.models import require_extra
 
 _BATCH_RENDERINGS = 256  # that a model sees together, and that are kept together
+_BATCHES_A_WORKER = 4  # fewer take less time than its loading of the word lists
 
 
-def _batches(renderings: Sequence[Rendering]) -> Iterator[list[int]]:
-    """The places of the renderings, with those of one idiom together, so that it is prepared once."""
-    by_idiom = sorted(range(len(renderings)), key=lambda place: renderings[place].idiom.id)
+def _batches(renderings: Mapping[str, Rendering]) -> Iterator[dict[str, Rendering]]:
+    """With those of one idiom together, so that it is prepared once."""
+    by_idiom = sorted(renderings.items(), key=lambda pair: pair[1].idiom.id)
     for start in range(0, len(by_idiom), _BATCH_RENDERINGS):
-        yield by_idiom[start : start + _BATCH_RENDERINGS]
+        yield dict(by_idiom[start : start + _BATCH_RENDERINGS])
 
 
-def _cache_key(rendering: Rendering, known: list[str], target: str) -> str:
+def _cache_key(rendering: Rendering, known: Mapping[str, str], target: str) -> str:
     """All that an assessment depends on. The system and the line's number are no part of it."""
     idiom, context = rendering.idiom, rendering.context
     sentence = context and (context.sentence, context.start, context.end, context.reference)
-    return json.dumps(
-        [idiom.language, idiom.form, idiom.reading, known, target, rendering.translation, sentence]
-    )
+    return repr([idiom.language, idiom.form, idiom.reading, known, target, rendering.translation, sentence])
 
 
 def _item(rendering: Rendering, gold: str, assessment: Assessment) -> Item:
@@ -61,6 +60,7 @@ class Scorer:
     """The default scorer, which needs no model."""
 
     kind = "default"
+    most_workers = 8  # each holds the word lists
 
     @property
     def name(self) -> str:
@@ -100,32 +100,33 @@ class Scorer:
         cache: Cache | None = None,
     ) -> list[Item]:
         """An item for each rendering, in order. Each idiom must have a dictionary translation."""
-        weights = self.weights(target)
-        items: dict[int, Item] = {}
-        for places in _batches(renderings):
-            batch = [renderings[place] for place in places]
-            idioms = {each.idiom.id: each.idiom for each in batch}
-            known = {key: dictionary_translations(idiom, target) for key, idiom in idioms.items()}
-            keys = [_cache_key(each, known[each.idiom.id], target) for each in batch]
+        idioms = {each.idiom.id: each.idiom for each in renderings}
+        known = {key: sourced_translations(idiom, target) for key, idiom in idioms.items()}
+        keys = [_cache_key(each, known[each.idiom.id], target) for each in renderings]
+        found = cache.get(keys) if cache else {}
+        missing = {key: each for key, each in zip(keys, renderings, strict=True) if key not in found}
 
-            found = cache.get(keys) if cache else {}
-            missing = {key: each for key, each in zip(keys, batch, strict=True) if key not in found}
-            if missing:
-                made = dict(zip(missing, self._assess(list(missing.values()), target, weights), strict=True))
+        batches, weights = list(_batches(missing)), self.weights(target)
+        tasks = [partial(self._assess, list(batch.values()), target, weights) for batch in batches]
+        done = 0
+        with in_background(tasks, min(self.most_workers, len(batches) // _BATCHES_A_WORKER)) as assessed:
+            for batch, assessments in zip(batches, assessed, strict=True):
+                made = dict(zip(batch, assessments, strict=True))
                 found |= made
                 if cache:
                     cache.put(made)
-
-            for place, rendering, key in zip(places, batch, keys, strict=True):
-                items[place] = _item(rendering, known[rendering.idiom.id][0], Assessment(*found[key]))
-            progress(len(items), len(renderings))
-        return [items[place] for place in range(len(renderings))]
+                progress(done := done + len(batch), len(missing))
+        return [
+            _item(rendering, next(iter(known[rendering.idiom.id])), Assessment(*found[key]))
+            for rendering, key in zip(renderings, keys, strict=True)
+        ]
 
 
 class ModelScorer(Scorer):
     """It also asks a model whether a rendering and the dictionary's senses entail each other."""
 
     kind = "model"
+    most_workers = 0  # the model has threads of its own
 
     def weights(self, target: str) -> Weights:
         if not is_english(target):

@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
+from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange
+from idiomkit.report.drawing import environment
+from idiomkit.report.searching import character_forms, searchable
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable, number
 from idiomkit.stats.petci.measures import MEASURES
 
@@ -17,6 +18,7 @@ _VIEWS = {
     "better": "Became good",
     "worse": "Stopped being good",
     "reworded": "Reworded",
+    "alternatives": "Only alternatives changed",
     "reordered": "Only reordered",
     "recased": "Only recased",
     "added": "Added",
@@ -64,20 +66,21 @@ def _views(comparison: Comparison) -> list[tuple[str, str]]:
 
 
 def write_changes(dataset: Dataset, comparisons: Sequence[Comparison], path: str | os.PathLike[str]) -> None:
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("idiomkit.report")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("changes.html.j2").render(
-        title=f"{dataset.title}: what changed",
-        comparisons=comparisons,
-        shifts_table=shifts_table,
-        change_counts=change_counts,
-        views=_views,
-        views_of=_views_of,
-        language_of=language_of,
+    changed = {change.idiom_id for comparison in comparisons for change in comparison.changes}
+    idioms = load_catalogue(dataset, machine=False, only=changed).idioms.values()
+    page = (
+        environment()
+        .get_template("changes.html.j2")
+        .render(
+            names={record.id: " ".join(names) for record, names in searchable(dataset, idioms)},
+            character_forms=character_forms(dataset),
+            title=f"{dataset.title}: what changed",
+            comparisons=comparisons,
+            shifts_table=shifts_table,
+            change_counts=change_counts,
+            views=_views,
+            views_of=_views_of,
+            language_of=language_of,
+        )
     )
     write_file(Path(path), page)

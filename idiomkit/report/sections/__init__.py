@@ -6,19 +6,24 @@ from idiomkit.report.sections.contexts import Contexts
 from idiomkit.report.sections.corpora import Corpora
 from idiomkit.report.sections.engines import Engines
 from idiomkit.report.sections.idioms import Idioms
+from idiomkit.report.sections.literalness import Literalness
 from idiomkit.report.sections.quality import Quality
+from idiomkit.report.sections.relations import Relations
 from idiomkit.report.sections.sentences import Sentences
 from idiomkit.report.sections.sources import Sources
 from idiomkit.report.sections.translations import Translations
 
 SECTIONS: tuple[type[Section], ...] = (
     Translations,
-    Engines,
     Quality,
     Sentences,
+    Changes,
+    Engines,
+    Contexts,
+    Literalness,
+    Relations,
+    Corpora,
     Idioms,
     Sources,
-    Corpora,
-    Changes,
-    Contexts,
 )
+LEADING_PICTURES = (Quality.id, Translations.id, Idioms.id)  # the first that has a plot lends it to the top

@@ -5,14 +5,21 @@ from functools import cached_property, partial
 
 from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, diff
+from idiomkit.evaluation.comparing import Paired
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.section import Section
-from idiomkit.report.tables import TextTable, cell
+from idiomkit.report.tables import TextTable, cell, label, listed
 
 _TERMS = {
     "Lost": "A finished refresh or an import has no answer for the idiom, which keeps its older one.",
     "Better, Worse": "The first translation became good, or stopped being good, as Quality labels it.",
 }
+
+
+def _outcome(quality: Paired) -> str:
+    if quality.better is None:
+        return "show no clear difference"
+    return "are better" if quality.better == quality.second else "are worse"
 
 
 def _row(comparison: Comparison) -> list[str]:
@@ -67,6 +74,15 @@ class Changes(Section):
     def _comparisons(self) -> list[Comparison]:
         found = (each for engine in self.study.catalogue.engines for each in self._compare(engine))
         return [each for each in found if each.changes or each.unchanged]
+
+    def headlines(self) -> Iterator[str]:
+        passes = [
+            f"{label(each.new.engine)}'s of {each.new.date} {_outcome(each.quality)}"
+            for each in self._comparisons
+            if each.quality.items
+        ]
+        if passes:
+            yield f"Beside an engine's earlier translations, {listed(passes)}."
 
     def findings(self) -> Iterator[str]:
         if verdicts := [each.verdict for each in self._comparisons if each.quality.items]:

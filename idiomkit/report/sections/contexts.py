@@ -12,6 +12,7 @@ from idiomkit.report.llm_lists import llm_collections, quota
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, listed
+from idiomkit.stats.contexts.scores import StrategyComparison
 from idiomkit.stats.contexts.selection import Selection
 from idiomkit.stats.contexts.summary import LlmSummary, summarise
 
@@ -34,6 +35,21 @@ _STRATEGIES = {
 _OWN_STRATEGY = "A strategy of the dataset's own, from its strategies.toml or from an imported file."
 
 
+def _winners(comparison: StrategyComparison) -> Iterator[str]:
+    """A strategy wins only if all were judged, and its interval is above every other's."""
+    if unjudged := sum(not (row.faithfulness and row.creativity) for row in comparison.strategies):
+        yield f"No strategy is called best, since {unjudged} of {len(comparison.strategies)} lack scores."
+        return
+    for aspect, quality in (("faithfulness", "faithful"), ("creativity", "creative")):
+        best, *others = sorted(comparison.strategies, key=lambda row: -getattr(row, aspect).mean)
+        own, *theirs = (getattr(row, aspect).interval for row in (best, *others))
+        if own and all(bounds and bounds[1] < own[0] for bounds in theirs):
+            name = llm_tables.system_name(comparison, (best.strategy, best.model))
+            yield f"{name} is the most {quality}: its 95% interval is above all others."
+        else:
+            yield f"No strategy is clearly the most {quality}."
+
+
 class Contexts(Section):
     id, title = "contexts", "In context"
 
@@ -52,26 +68,21 @@ class Contexts(Section):
     def signature(self) -> str:
         return self._summary.signature
 
-    def findings(self) -> Iterator[str]:
+    def headlines(self) -> Iterator[str]:
         if noise := [each for each in self._summary.noise.values() if each.translations]:
             yield (
                 f"Whole sentences add {counted(sum(each.translations for each in noise), 'translation')} of "
                 f"{counted(len(self._summary.sizes), 'idiom')}."
             )
+
+    def findings(self) -> Iterator[str]:
         for comparison in self._summary.comparisons:
-            rows = [row for row in comparison.strategies if row.on_front]
-            if rows and len(comparison.strategies) > 1:
-                front = listed(
-                    [llm_tables.system_name(comparison, (row.strategy, row.model)) for row in rows]
-                )
-                yield (
-                    f"In sentences, {llm_tables.heading(comparison)}. No other way of prompting is both as "
-                    f"faithful and as creative as {front}."
-                )
+            if comparison.judge and len(comparison.strategies) > 1:
+                yield "\n".join([f"{llm_tables.heading(comparison)}:", *_winners(comparison)])
         for row in self._summary.saturation:
             yield (
-                f"In sentences, {llm_tables.pair_name(row)}: {row.rising:,} of {len(row.curves):,} idioms "
-                "still gained new words in the last tenth of their renderings."
+                f"{llm_tables.pair_name(row)}: for {row.rising:,} of {len(row.curves):,} idioms, the last "
+                "tenth of their translations still brought new words, so more would probably bring more."
             )
         if others := sorted(self._selection.passed_over):
             yield (

@@ -49,7 +49,7 @@ class Corpora(Section):
     def _corpora(self) -> list[CorpusFinds]:
         return list(corpus_finds(self.study))
 
-    def findings(self) -> Iterator[str]:
+    def headlines(self) -> Iterator[str]:
         shares = [
             f"{each.poi:.2f}% of the {each.corpus.sentences:,} in {each.corpus.name}"
             for each in self._corpora

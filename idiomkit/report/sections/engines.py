@@ -33,12 +33,28 @@ _WORDING = {
     ),
     "pinyin_name_pct": (
         "names",
-        "Translations that take the idiom for a name and write it in pinyin",
+        "Translations that take a Chinese idiom for a name and write it in pinyin",
         "%",
         "fewer",
         "more",
     ),
 }
+_HEADLINES = {  # the opening, and what follows the figure
+    "tokens": ("A translation's mean length, in words and marks, is", ""),
+    "chars": ("A translation's mean length, in characters, is", ""),
+    "pinyin_name_pct": ("A Chinese idiom is taken for a name and written in pinyin in", "% of translations"),
+    "cc_pct": ("A conjunction, a sign that an idiom's two halves were kept, is in", "% of translations"),
+}
+
+
+def _headline(key: str, contrasts: list[Contrast]) -> str:
+    opening, unit = _HEADLINES[key]
+    parts = [
+        f"{each.every.engine.value:.1f}{unit} by {label(each.engine)}, against the dictionary's "
+        f"{each.every.dictionary.value:.1f}{unit[:1]}"
+        for each in contrasts
+    ]
+    return f"{opening} {'; '.join(parts)}."
 
 
 def _claim(contrast: Contrast) -> str:
@@ -74,6 +90,7 @@ def _row(contrast: Contrast) -> list[str]:
 
 class Engines(Section):
     id, title = "engines", "Engines"
+    measures_translations = True
 
     def _by_measure(self) -> dict[str, list[Contrast]]:
         found: dict[str, list[Contrast]] = {}
@@ -84,6 +101,15 @@ class Engines(Section):
     def _single_edits(self) -> dict[str, Figure]:
         subsets = ((name, self.study.subsets[name]) for name in (DICTIONARY, *self.study.catalogue.engines))
         return {name: figure for name, subset in subsets if (figure := subset.figures.get("single_edit_pct"))}
+
+    def headlines(self) -> Iterator[str]:
+        """The clear differences in length, and in one more measure. Names say more than conjunctions."""
+        clear = {
+            key: [each for each in contrasts if each.verdict in ("higher", "lower")]
+            for key, contrasts in self._by_measure().items()
+        }
+        sentences = [_headline(key, clear[key]) for key in _HEADLINES if clear.get(key)]
+        yield from sentences[:2]
 
     def findings(self) -> Iterator[str]:
         for key, contrasts in self._by_measure().items():

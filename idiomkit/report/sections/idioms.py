@@ -25,6 +25,15 @@ _CREDIT = (
 
 class Idioms(Section):
     id, title = "idioms", "Idioms"
+    measures_translations = True
+
+    def headlines(self) -> Iterator[str]:
+        idioms = self.study.idioms
+        if idioms.entries:
+            yield (
+                f"An idiom has {idioms.length.value:.1f} characters on average, and "
+                f"{idioms.four_characters.value:.0f}% of the entries have four."
+            )
 
     def tables(self) -> Iterator[TextTable]:
         idioms, subsets = self.study.idioms, self.study.subsets

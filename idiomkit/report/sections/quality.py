@@ -9,6 +9,7 @@ from idiomkit.evaluation.comparing import Paired
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
 from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, Item
 from idiomkit.evaluation.summary import BANDS, SystemResult
+from idiomkit.languages import LANGUAGES
 from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.plotting import Plot
@@ -22,6 +23,22 @@ def _verdict(pair: Paired) -> str:
     if pair.better is None:
         return f"No clear difference between {second} and {first}: {pair.evidence}."
     return f"{second} is {'better' if pair.better == pair.second else 'worse'} than {first}: {pair.evidence}."
+
+
+def _certainty(evaluation: Evaluation) -> str:
+    """Which engine is better, and how sure that is."""
+    if len(evaluation.systems) < 2:
+        return ""
+    first, second = (each.name for each in evaluation.systems[:2])
+    pair = next(each for each in evaluation.comparisons if {each.first, each.second} == {first, second})
+    if not pair.interval:
+        return f"{label(first)} and {label(second)} share too few idioms to tell which is better."
+    sign = -1 if pair.second == first else 1
+    low, high = sorted(sign * bound for bound in pair.interval)
+    lead = f"{low:.1f} to {high:.1f} points (95% interval, over {counted(pair.items, 'idiom')})"
+    if pair.better == first:
+        return f"{label(first)} is better than {label(second)}, by {lead}."
+    return f"The gap between {label(first)} and {label(second)} may be chance: it is {lead}."
 
 
 def _rates(system: SystemResult) -> list[str]:
@@ -69,23 +86,34 @@ class Quality(Section):
 
     @cached_property
     def _evaluation(self) -> Evaluation:
-        return evaluate_catalogue(self.study.dataset, self.study.catalogue)
+        return evaluate_catalogue(
+            self.study.dataset, self.study.catalogue, progress=self.progress, with_sacrebleu=False
+        )
 
     @property
     def signature(self) -> str:
         return self._evaluation.signature
 
+    def headlines(self) -> Iterator[str]:
+        evaluation, idioms = self._evaluation, self.study.catalogue.idioms
+        if not evaluation.systems:
+            return
+        codes = {idioms[item.idiom_id].language for item in evaluation.items}
+        languages = listed([name for code, name in LANGUAGES.items() if code in codes])
+        first, *others = evaluation.systems
+        rates = [
+            f"{label(first.name)} misses the meaning of {first.error_pct:.1f}% of the {languages} idioms"
+        ]
+        rates += [f"{label(each.name)} of {each.error_pct:.1f}%" for each in others]
+        yield f"By an automatic score, {listed(rates)}. {_certainty(evaluation)}".strip()
+
     def findings(self) -> Iterator[str]:
-        if rates := [f"{each.error_pct:.1f}% for {label(each.name)}" for each in self._evaluation.systems]:
-            lines = [_verdict(pair) for pair in self._evaluation.comparisons if pair.items]
-            opening = (
-                f"First translations that miss the idiom's meaning, by an automatic score: {listed(rates)}."
-            )
-            named = {
-                each.warning: replace(each, system=label(each.system)).warning
-                for each in self._evaluation.copying
-            }
-            yield "\n".join([opening, *lines, *(named.get(text, text) for text in self._evaluation.warnings)])
+        evaluation = self._evaluation
+        yield from (_verdict(pair) for pair in evaluation.comparisons if pair.items)
+        named = {
+            each.warning: replace(each, system=label(each.system)).warning for each in evaluation.copying
+        }
+        yield from (named.get(text, text) for text in evaluation.warnings)
 
     def introduction(self) -> str:
         return (

@@ -44,14 +44,20 @@ class Sentences(Section):
         dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
         for path in dataset.files(TEST_SETS):
             if renderings := from_test_set(dataset, catalogue, path.stem, {}):
-                found[path.stem] = evaluate_catalogue(dataset, catalogue, renderings)
+                found[path.stem] = evaluate_catalogue(dataset, catalogue, renderings, with_sacrebleu=False)
         return {name: evaluation for name, evaluation in found.items() if evaluation.items}
+
+    def headlines(self) -> Iterator[str]:
+        """For the largest test set."""
+        judged = {name: each for name, each in self._evaluations.items() if each.verdict}
+        if judged:
+            name = max(judged, key=lambda name: len(judged[name].items))
+            yield f"For idioms in the sentences of the test set {name}: {judged[name].verdict}"
 
     def findings(self) -> Iterator[str]:
         for name, evaluation in self._evaluations.items():
-            if evaluation.verdict:
-                opening = f"Idioms in the sentences of the test set {name}: {evaluation.verdict}"
-                yield "\n".join([opening, *evaluation.warnings])
+            if lines := [*filter(None, [evaluation.verdict]), *evaluation.warnings]:
+                yield "\n".join([f"On {name}:", *lines])
 
     def introduction(self) -> str:
         return "Each idiom of each sentence is one item, scored and labelled as in Quality."

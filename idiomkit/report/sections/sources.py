@@ -34,6 +34,7 @@ def _is_practice(snapshot: Snapshot, results: list[Result]) -> bool:
 
 class Sources(Section):
     id, title = "sources", "Sources"
+    measures_translations = True
 
     @cached_property
     def _snapshots(self) -> list[tuple[Snapshot, list[Result]]]:

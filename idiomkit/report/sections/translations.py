@@ -15,7 +15,7 @@ from idiomkit.report.tables import TextTable, cell, interval, label, listed
 from idiomkit.stats.petci.measures import FEW_IDIOMS, GROUPS, MEASURES, Measure
 from idiomkit.stats.petci.observations import DICTIONARY, MACHINE, Observation, pairs
 from idiomkit.stats.petci.overlap import texts_by_source
-from idiomkit.stats.petci.summary import Study, is_atomic
+from idiomkit.stats.petci.summary import Study
 from idiomkit.stats.records import translation_record
 
 _OF_ENTRIES = [measure for measure in MEASURES if measure.unit == "entry"]
@@ -52,7 +52,7 @@ def target_notes(study: Study) -> Iterator[str]:
         yield skipped
 
 
-def _entry(seen: Observation) -> Record:
+def _entry(seen: Observation, study: Study) -> Record:
     idiom, by_subset = seen.row.idiom, seen.by_subset()
     return {
         "id": idiom.id,
@@ -61,7 +61,7 @@ def _entry(seen: Observation) -> Record:
         "source": seen.row.entry.source,
         "gold": next((text.text for text in by_subset.get("gold", ())), ""),
         "characters": len(idiom.form),
-        "jieba_whole": is_atomic(idiom.form) if idiom.language == "zh" else None,
+        "jieba_whole": study.is_one_word[idiom.form] if idiom.language == "zh" else None,
         **{
             f"{measure.field}_in": tuple(name for name, texts in by_subset.items() if measure.ratio(texts)[0])
             for measure in _OF_ENTRIES
@@ -81,13 +81,14 @@ def _pairs(seen: Observation) -> Iterator[Record]:
 
 class Translations(Section):
     id, title = "translations", "Translations"
+    measures_translations = True
 
     def cautions(self) -> Iterator[str]:
         yield from target_notes(self.study)
         if self.study.idioms.distinct < FEW_IDIOMS:
             yield "With so few idioms, read the figures as a description of these idioms only."
 
-    def findings(self) -> Iterator[str]:
+    def headlines(self) -> Iterator[str]:
         idioms, subsets = self.study.idioms, self.study.subsets
         languages = listed([LANGUAGES.get(code, code) for code in idioms.languages])
         engines = f" (by {listed([*map(label, names)])})" if (names := self.study.catalogue.engines) else ""
@@ -96,7 +97,10 @@ class Translations(Section):
             f"{counted(subsets[DICTIONARY].total, 'dictionary translation')} and "
             f"{counted(subsets[MACHINE].total, 'machine translation')}{engines}."
         )
-        covered = {name: subsets[name].entries for name in (DICTIONARY, *names)}
+
+    def findings(self) -> Iterator[str]:
+        idioms, subsets = self.study.idioms, self.study.subsets
+        covered = {name: subsets[name].entries for name in (DICTIONARY, *self.study.catalogue.engines)}
         if parts := [f"{label(name)} {count:,}" for name, count in covered.items() if count < idioms.entries]:
             yield (
                 f"Some sources translate only a part of the {idioms.entries:,} entries ({', '.join(parts)}). "
@@ -175,19 +179,22 @@ class Translations(Section):
             }
 
     def collections(self) -> Iterator[Collection]:
-        observations = self.study.observations
+        observations = self.study.with_literalness
         yield Collection(
             "translations",
             "translation",
             (record for seen in observations for record in self._translations(seen)),
             line="text",
             heading="_heading",
-            notes={"_source": "", "date": "", "_raw": "as read:"},
+            notes={"_source": "", "date": "", "_raw": "as read:", "literalness": "literalness"},
             searched=("text", "_raw"),
             layout="columns",
         )
         leading = {seen.row.idiom.id: seen for seen in reversed(observations)}
-        entries = ({**_entry(seen), "_first": leading[seen.row.idiom.id] is seen} for seen in observations)
+        entries = (
+            {**_entry(seen, self.study), "_first": leading[seen.row.idiom.id] is seen}
+            for seen in observations
+        )
         yield Collection("entries", "entry", entries)
         every_pair = (record for seen in observations for record in _pairs(seen))
         yield Collection("pairs", "pair", every_pair, line="one", notes={"other": "↔"})

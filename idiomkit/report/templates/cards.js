@@ -37,7 +37,7 @@ function lines(collection, records, idiom, view, highlight) {
       const part = (from, to) => chars.slice(from, to).join("");
       const picked = view.marked.has(record);
       return element("li", { className: picked && highlight ? "picked" : "" },
-        element("span", language(collection.line), part(0, start), end > start && element("mark", {}, part(start, end)), part(end)),
+        collection.link ? linkTo(idiomOf(record[collection.link])) : element("span", language(collection.line), part(0, start), end > start && element("mark", {}, part(start, end)), part(end)),
         remark([picked && measured(record, view.field), ...fields.filter((field) => !shared.includes(field) && !(picked && field === view.field)).map((field) => note(collection, record, field))]));
     });
     return element("div", {},
@@ -60,10 +60,7 @@ function folded(collection, records, idiom, view) {
   return [panel, !panel.open && hits.length && lines(collection, hits.slice(0, 3), idiom, view, true)];
 }
 
-let cognates;
 function facts(idiom) {
-  cognates ??= groupBy(recordsOf("idioms"), "cognate_key");
-  const others = (cognates.get(idiom.cognate_key) ?? []).filter((other) => other.language !== idiom.language);
   const known = [
     idiom.language && LANGUAGES.of(languageOf(idiom)) + (idiom.sources ? "" : ", mined by a model"),
     idiom.reading && idiom.reading + (idiom.reading_generated ? " (generated)" : ""),
@@ -71,8 +68,7 @@ function facts(idiom) {
     Number.isInteger(idiom.frequency) && `frequency ${figure(idiom.frequency)}`,
     idiom.sources && `in ${idiom.sources}`,
   ];
-  return element("p", { className: "note" }, known.filter(Boolean).join(" · "), others.length && " · cognates:",
-    others.flatMap((other) => [" ", linkTo(other), ` (${LANGUAGES.of(languageOf(other))})`]));
+  return element("p", { className: "note" }, known.filter(Boolean).join(" · "));
 }
 
 // The whole card or, in a list of some collections' records (`view.of`), those and the translations.
@@ -97,23 +93,15 @@ function card(id, view) {
   return element("article", {}, element("h3", {}, linkTo(idiom), remark(remarks)), facts(idiom), panels);
 }
 
-function download(name, records) {
-  const save = () => {
-    const href = URL.createObjectURL(new Blob([asCsv(name, records())], { type: "text/csv" }));
-    element("a", { href, download: `${name}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  return button(`CSV of ${plural(collections[name].noun)}`, save);
+// `place` names the list, so that two lists' files differ.
+function download(name, place, records) {
+  return button(`CSV of ${plural(collections[name].noun)}`, () => saveCsv(`${name} in ${place}`, csvRows(name, records())));
 }
 
-function copyLink() {
-  const copy = button("Copy link", () => navigator.clipboard.writeText(location.href).then(
-    () => { copy.textContent = "Copied"; }, () => prompt("The link to this list", location.href)));
-  return copy;
-}
+const copyButton = (hash) => button("Copy link", ({ target }) => copyLink(target, hash()));
 
 // `onMore` is told how many cards are shown, whenever the reader asks for more.
-function drawList(target, { ids, view, summary, downloads, shown, onMore }) {
+function drawList(target, { ids, view, summary, downloads, shown, onMore, hash }) {
   const cards = element("div", {});
   const progress = element("span", {});
   const more = [button("Show more", () => extend(cards.children.length + PAGE, true)), button("Show all", () => extend(ids.length, true))];
@@ -129,7 +117,7 @@ function drawList(target, { ids, view, summary, downloads, shown, onMore }) {
   }
   extend(+shown || PAGE, false);
   target.replaceChildren(
-    element("div", { className: "bar" }, element("p", { role: "status" }, summary), element("span", { className: "screen" }, ids.length && downloads, copyLink())),
+    element("div", { className: "bar" }, element("p", { role: "status" }, summary), element("span", { className: "screen" }, ids.length && downloads, copyButton(hash))),
     cards,
     element("p", { className: "bar note" }, progress, element("span", { className: "screen" }, more)));
 }

@@ -14,7 +14,7 @@ function remember(changes, base = place()) {
 
 function showSearch(shown) {
   const { ids, named, marked } = search(box.value);
-  const all = (name) => download(name, () => ids.flatMap((id) => about(name, id)));
+  const all = (name) => download(name, `search ${box.value}`, () => ids.flatMap((id) => about(name, id)));
   const inContext = ids.some((id) => about("contexts", id).length) && Object.assign(all("contexts"), { textContent: "CSV of translations in context" });
   drawList(results, {
     ids,
@@ -23,6 +23,7 @@ function showSearch(shown) {
     summary: `${figure(ids.length)} of ${counted(collections.idioms.size, "idiom")}.`,
     downloads: [all("idioms"), all("translations"), inContext],
     onMore: (show) => remember({ q: box.value, show }),
+    hash: () => new URLSearchParams({ q: box.value }),
   });
 }
 
@@ -32,7 +33,14 @@ function showList(cell) {
   const [other, where] = query.shows ?? [];
   const beside = (id) => (other ? about(other, id).filter(matching(where)) : []);
   const chosen = rest.checked ? found.rest : found.part;
-  const records = filtered(chosen, filter.value, (record) => [record, ...beside(record.id)]);
+  const linesOf = (name, records) => records.map((record) => [collections[name], record]);
+  // A record without a line of its own is shown by the others beside it, or by its idiom's translations.
+  function shownFor(record) {
+    const own = [...linesOf(query.of, [record]), ...linesOf(other, beside(record.id))];
+    return collections[query.of].line || other ? own : [...own, ...linesOf("translations", about("translations", record.id))];
+  }
+  const records = filtered(chosen, filter.value, shownFor);
+  const name = place().get("list");
   const ids = [...new Set(records.map((record) => record.id))];
   const others = ids.flatMap(beside);
   const narrowed = [rest.checked && `Listed: the other ${figure(chosen.length)}.`, filter.value.trim() && `The filter keeps ${figure(records.length)}.`];
@@ -42,9 +50,30 @@ function showList(cell) {
     shown: place().get("show"),
     view: { of: [query.of, other], marked: new Set([...records, ...others]), field: query.field },
     summary: [found.summary, ...narrowed].filter(Boolean).join(" "),
-    downloads: [download(query.of, () => records), others.length && download(other, () => others)],
+    downloads: [download(query.of, name, () => records), others.length && download(other, `${name} beside`, () => others)],
+    hash: place,
     onMore: (show) => remember({ show }),
   });
+}
+
+function showCard(id) {
+  const back = history.state?.hasOrigin && button("← Back", () => history.back());
+  const bar = element("p", { className: "bar" }, element("span", { className: "screen" }, back, copyButton(() => new URLSearchParams({ idiom: id }))));
+  rows.replaceChildren(bar, card(id, { marked: new Set(), unfolded: new Set([id]) }));
+}
+
+// A card is opened so that Back, or its button, leads to the link that opened it.
+function openCard(click) {
+  const link = click.target.closest("a[href^='#idiom=']");
+  if (!link || link.hash === location.hash || click.ctrlKey || click.metaKey || click.shiftKey) return;
+  click.preventDefault();
+  history.replaceState({ ...history.state, scrolled: dialog.scrollTop, left: link.hash }, "");
+  history.pushState({ hasOrigin: true }, "", link.hash);
+  showPlace();
+}
+
+function focusWhereLeft(list) {
+  [...list.querySelectorAll("a")].find((link) => link.hash === history.state?.left)?.focus({ preventScroll: true });
 }
 
 function showPlace() {
@@ -59,6 +88,7 @@ function showPlace() {
     }
     pagePlace = location.hash;
     dialog.close();
+    focusWhereLeft(results);
     return;
   }
   if (!results.querySelector(".bar")) showSearch();
@@ -67,10 +97,11 @@ function showPlace() {
   document.getElementById("controls").hidden = !cell;
   [filter.value, rest.checked] = [at.get("filter") ?? "", at.has("rest")];
   if (cell) showList(cell);
-  else if (id && about("idioms", id).length) rows.replaceChildren(card(id, { marked: new Set(), unfolded: new Set([id]) }));
+  else if (id && about("idioms", id).length) showCard(id);
   else rows.replaceChildren(element("p", { role: "status" }, "This report does not have what the link names."));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = history.state?.scrolled ?? 0;
+  focusWhereLeft(rows);
 }
 
 box.addEventListener("input", () => {
@@ -85,7 +116,7 @@ for (const control of [filter, rest]) {
 }
 // Browsers restore the page's scrolling, but not a dialog's, and they limit how often history may be written.
 let resting;
-const rememberScroll = () => dialog.open && history.replaceState({ scrolled: dialog.scrollTop }, "");
+const rememberScroll = () => dialog.open && history.replaceState({ ...history.state, scrolled: dialog.scrollTop }, "");
 dialog.addEventListener("scroll", () => {
   clearTimeout(resting);
   resting = setTimeout(rememberScroll, 100);
@@ -95,6 +126,7 @@ dialog.addEventListener("close", () => {
   if (!dialog.open && inDialog(place())) history.pushState(null, "", pagePlace || location.href.split("#")[0]);
 });
 document.getElementById("close").addEventListener("click", () => dialog.close());
+document.addEventListener("click", openCard);
 addEventListener("hashchange", showPlace);
 showPlace();
 // A link to a search or a list names no element, so the browser does not scroll to it.

@@ -1,16 +1,42 @@
-// The page's records: unpacking, counting, searching and saving them. lists.py describes the format.
-const { pool, collections } = JSON.parse(document.getElementById("data").textContent);
+// The page's records: unpacking, counting, searching and saving them. payload.py describes the format.
+const collections = {};
+for (const script of document.querySelectorAll("script.data")) {
+  const { pool, collections: own } = JSON.parse(script.textContent);
+  for (const [name, collection] of Object.entries(own)) collections[name] = { ...collection, pool };
+}
 
-function unpack({ size, columns }) {
-  const records = Array.from({ length: size }, () => ({}));
-  for (const [field, runs] of Object.entries(columns)) {
-    let [at, value] = [0, null];
-    for (const code of runs) {
-      if (code >= 0) value = pool[code];
-      for (let left = code < 0 ? -code : 1; left; left -= 1) records[at++][field] = value;
+function unpackColumn(runs, size) {
+  const places = new Int32Array(size);
+  let at = 0;
+  for (const code of JSON.parse(`[${runs}]`)) {
+    if (code >= 0) {
+      places[at] = code;
+      at += 1;
+    } else {
+      places.fill(places[at - 1], at, at - code);
+      at -= code;
     }
   }
-  return records;
+  return places;
+}
+
+// A record holds only its place. A column is unpacked when its field is first read.
+function unpack({ size, columns, pool }) {
+  class Record {
+    constructor(place) {
+      this.$place = place;
+    }
+  }
+  for (const [field, runs] of Object.entries(columns)) {
+    let places;
+    Object.defineProperty(Record.prototype, field, {
+      get() {
+        places ??= unpackColumn(runs, size);
+        return pool[places[this.$place]];
+      },
+    });
+  }
+  return Array.from({ length: size }, (_, place) => new Record(place));
 }
 const recordsOf = (name) => collections[name].records ??= unpack(collections[name]);
 
@@ -22,7 +48,7 @@ function groupBy(records, field) {
 
 const about = (name, id) => (collections[name].byIdiom ??= groupBy(recordsOf(name), "id")).get(id) ?? [];
 // A rejected reply may be about an idiom that the dataset lacks, or about none.
-const idiomOf = (id) => about("idioms", id)[0] ?? { id, idiom: id.split(":")[1] || "(no idiom)", language: "", _names: [], _spellings: [] };
+const idiomOf = (id) => about("idioms", id)[0] ?? { id, idiom: id.split(":")[1] || "(no idiom)", language: "", _names: "", _spellings: [] };
 
 const figure = (count) => count.toLocaleString("en");
 const plural = (noun) => `${noun.replace(/y$/, "ie")}s`;
@@ -55,58 +81,69 @@ function answer({ of, among, counted: test, field, sign, unlisted = 0, stated, n
   return { part, rest: whole.filter((record) => !counts(record)), summary };
 }
 
-const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase()
-  .replace(/[‘’ʼ`]/g, "'").replace(/[“”„]/g, '"').replace(/\s+/g, " ").trim();
+const AFTER_TRANSLATIONS = 1000; // added to the length of a note or a sentence, by which equal matches are ordered
 
-// Tests for what someone typed: is it an idiom's name, a part of one, or a part of a text?
-function wanted(typed) {
-  const words = plain(typed);
-  const folded = typed.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const latin = /^[\p{Script=Latin}\d]+$/u.test(folded);
-  const keys = [folded, latin && words.replaceAll("v", "u").replace(/[^a-z]/g, "")].filter(Boolean);
-  return {
-    latin,
-    names: (idiom) => keys.some((key) => idiom._names.includes(key)),
-    namesPart: (idiom) => keys.some((key) => idiom._names.some((name) => name.includes(key))),
-    inText: (text) => text.includes(words),
-  };
+// Of a record's fields, the one that matches best: how well, and its length.
+function textMatch(query, record, fields) {
+  let best = null;
+  for (const field of fields) {
+    const text = record[field];
+    const rank = typeof text === "string" ? query.rankOfText(text) : NO_MATCH;
+    if (rank < (best?.rank ?? NO_MATCH)) best = { rank, length: text.length };
+  }
+  return best;
 }
 
-const textOf = (record, fields) => fields.map((field) => plain(String(record[field] ?? ""))).join("\n");
+function* textMatches(query) {
+  for (const { name, searched } of Object.values(collections)) {
+    for (const record of searched.length ? recordsOf(name) : []) {
+      const match = textMatch(query, record, searched);
+      if (!match) continue;
+      const order = 2 * match.length + (record.role === "machine") + (name === "translations" ? 0 : AFTER_TRANSLATIONS);
+      yield { id: record.id, rank: match.rank, order, record };
+    }
+  }
+}
 
-// The idioms that match, the likeliest first; those that the query names; and the records whose text matches.
+// The idioms that match, in the order of `lookup`; those that the query names; and the records whose text matches.
 function search(typed) {
-  const ids = (records) => new Set(records.map((record) => record.id));
-  if (!typed.trim()) return { ids: [...ids(recordsOf("idioms"))], named: new Set(), marked: new Set() };
-  const query = wanted(typed);
-  const [named, partly] = [query.names, query.namesPart].map((test) => recordsOf("idioms").filter(test));
+  const idioms = recordsOf("idioms");
+  if (!typed.trim()) return { ids: idioms.map((idiom) => idiom.id), named: new Set(), marked: new Set() };
+  const query = new Search(typed);
+  let matches = [];
+  for (const { id, idiom, _names: names } of idioms) {
+    const rank = query.rankOfNames(names);
+    if (rank < NO_MATCH) matches.push({ id, rank, order: idiom.length });
+  }
+  const named = new Set(matches.filter(({ rank }) => rank <= OTHER_NAME).map(({ id }) => id));
+  const cognateKeys = new Set([...named].map((id) => idiomOf(id).cognate_key));
+  const cognates = idioms.filter((idiom) => cognateKeys.has(idiom.cognate_key));
+  matches = matches.concat(cognates.map(({ id }) => ({ id, rank: COGNATE, order: 0 })));
+  const byName = new Set(query.isCjk ? matches.map(({ id }) => id) : []);
   // Someone who types an idiom is not after every sentence that holds it, but "change" is pinyin and a word.
-  const searchable = named.length && !query.latin ? [] : Object.values(collections).filter(({ searched }) => searched.length);
-  const texts = searchable.flatMap(({ name, searched }) => (
-    recordsOf(name).filter((record) => query.inText(record._text ??= textOf(record, searched)))));
-  const ranked = query.latin ? [named, texts, partly] : [named, partly, texts];
-  const byName = ids(query.latin ? [] : partly);
-  return { ids: [...ids(ranked.flat())], named: ids(named), marked: new Set(texts.filter(({ id }) => !byName.has(id))) };
+  if (!(named.size && query.isCjk)) matches = matches.concat([...textMatches(query)]);
+
+  matches = withoutNeedlessStarts(matches).sort((one, other) => one.rank - other.rank || one.order - other.order);
+  const marked = matches.filter(({ id, record }) => record && !byName.has(id)).map(({ record }) => record);
+  return { ids: [...new Set(matches.map(({ id }) => id))], named, marked: new Set(marked) };
 }
 
-// The records that a filter keeps: by their idiom's name, or by any text that `shown` gives for them.
+// The records that a filter keeps: by their idiom's name, or by the lines that `shown` gives for them.
 function filtered(records, typed, shown) {
   if (!typed.trim()) return records;
-  const query = wanted(typed);
-  const texts = (record) => Object.keys(record).filter((field) => field !== "id" && typeof record[field] === "string");
-  return records.filter((record) => query.namesPart(idiomOf(record.id))
-    || shown(record).some((each) => query.inText(each._all ??= textOf(each, texts(each)))));
+  const query = new Search(typed);
+  const matches = records.map((record) => {
+    const ranks = shown(record).map(([{ line, searched, notes }, each]) => (
+      textMatch(query, each, [line, ...searched, ...Object.keys(notes)])?.rank ?? NO_MATCH));
+    return { record, rank: Math.min(query.rankOfNames(idiomOf(record.id)._names), ...ranks) };
+  });
+  return withoutNeedlessStarts(matches.filter(({ rank }) => rank < NO_MATCH)).map(({ record }) => record);
 }
 
-function asCsv(name, records) {
+function csvRows(name, records) {
   const own = Object.keys(collections[name].columns).filter((field) => !field.startsWith("_"));
   const fields = [...new Set(["id", "idiom", ...own])];
-  const { signature } = collections[name];
-  function cell(value) {
-    if (typeof value !== "string") return Array.isArray(value) ? cell(value.join("; ")) : value ?? "";
-    // The apostrophe keeps a spreadsheet from running the text as a formula.
-    return `"${value.replace(/^'*[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
-  }
-  const rows = records.map((record) => [...fields.map((field) => (field === "idiom" ? idiomOf(record.id) : record)[field]), signature]);
-  return `\ufeff${[[...fields, "signature"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+  const valueOf = (record, field) => (field === "idiom" ? idiomOf(record.id).idiom : record[field]);
+  const rows = records.map((record) => [...fields.map((field) => valueOf(record, field)), collections[name].signature]);
+  return [[...fields, "signature"], ...rows];
 }

@@ -18,8 +18,8 @@ Verdict = Literal["higher", "lower", "mixed", "unclear", "too few"]
 
 _BY_KEY = {measure.key: measure for measure in MEASURES}
 _FEATURES = (
-    replace(_BY_KEY["cc_pct"], label="% with a conjunction", unit="translation"),
-    replace(_BY_KEY["pinyin_name_pct"], unit="translation"),
+    replace(_BY_KEY["cc_pct"], label="% of translations with a conjunction", unit="translation"),
+    replace(_BY_KEY["pinyin_name_pct"], label="% of translations with a pinyin name", unit="translation"),
 )
 
 

@@ -98,19 +98,19 @@ MEASURES = (
     _than_gold("shorter", "chars", "characters"),
     _of_entries(
         "nnp",
-        "% with NNP",
+        "% of entries with NNP",
         "Of the entries that the source covers, those with a proper noun (NNP) in some translation. "
         "It depends much on the tagger.",
     ),
     _of_entries(
         "cc",
-        "% with CC",
+        "% of entries with CC",
         "Of the entries that the source covers, those with a conjunction (CC) such as “and” in some "
         "translation: a sign that the idiom's parallel halves were kept. More alternatives raise it.",
     ),
     _of_entries(
         "pinyin_name",
-        "% with a pinyin name",
+        "% of entries with a pinyin name",
         "Of the Chinese entries that the source covers, those where a capitalised word is made of the pinyin "
         "of the idiom's own characters. Some are rightly names, so the dictionary's rate is the baseline.",
     ),

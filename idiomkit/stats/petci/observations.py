@@ -36,6 +36,7 @@ class Observed:
     pinyin_name: bool | None = None
     nnp: bool | None = None
     cc: bool | None = None
+    literalness: float | None = None  # only once `Study.with_literalness` has measured it
     # Against the idiom's gold
     extra_tokens: int | None = None
     extra_chars: int | None = None

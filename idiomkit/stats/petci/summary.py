@@ -11,9 +11,13 @@ from idiomkit.cleaning.filtering import ROW_RULES
 from idiomkit.cleaning.rules import rule_set
 from idiomkit.dataset.catalogue import find_snapshot, load_catalogue, targets
 from idiomkit.dataset.records import SOURCES, Source
+from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.signature import signature
+from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError
+from idiomkit.languages.glossary import literalness
+from idiomkit.languages.script import is_han
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code, target_name
 from idiomkit.stats.petci.contrasts import Contrast, contrasts_of
 from idiomkit.stats.petci.measures import MEASURES, Figure, Measure, Subset, subsets_of
@@ -52,8 +56,7 @@ def _segmenter() -> Any:
     return jieba.Tokenizer()
 
 
-def is_atomic(form: str) -> bool:
-    """True if jieba takes the Chinese idiom as one word."""
+def _is_atomic(form: str) -> bool:
     return len(_segmenter().lcut(form)) == 1
 
 
@@ -101,6 +104,24 @@ class Study:
         return text.date or (source.date if source else "")
 
     @cached_property
+    def with_literalness(self) -> list[Observation]:
+        """The observations, with that measure for idioms in Han characters. Their glosses are English."""
+        if not is_english(self.target):
+            return self.observations
+        for seen in self.observations:
+            characters = cognate_key(seen.row.idiom)
+            if all(map(is_han, characters)):
+                for text in seen.translations:
+                    text.literalness = round(literalness(characters, text.text), 2)
+        return self.observations
+
+    @cached_property
+    def is_one_word(self) -> dict[str, bool]:
+        """For each Chinese idiom's form, whether jieba keeps it whole."""
+        forms = {idiom.form: idiom.form for idiom in self.catalogue.idioms.values() if idiom.language == "zh"}
+        return dict(zip(forms, Cache(self.dataset, "jieba").made_once(forms, _is_atomic), strict=True))
+
+    @cached_property
     def other_targets(self) -> list[str]:
         return [target for target in targets(self.dataset) if target != self.target]
 
@@ -131,7 +152,7 @@ class Study:
             len({idiom.id for idiom in idioms}),
             Figure(sum(lengths), len(lengths), scale=1),
             Figure(lengths.count(4), len(lengths)),
-            Figure(sum(map(is_atomic, chinese)), len(chinese)),
+            Figure(sum(self.is_one_word[form] for form in chinese), len(chinese)),
             _tally(lengths),
             dict(Counter(idiom.language for idiom in idioms)),
         )

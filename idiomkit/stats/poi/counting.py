@@ -17,7 +17,7 @@ from idiomkit.stats.poi.concordance import usages, with_aligned
 from idiomkit.stats.poi.keeping import Counted, keep_counts
 from idiomkit.stats.poi.layout import Layout, read_layouts
 from idiomkit.stats.poi.matching import matcher_for
-from idiomkit.stats.poi.plan import Plan, load_plan
+from idiomkit.stats.poi.plan import Plan, load_plan, plan_for
 from idiomkit.stats.poi.reading import Span, blocks, spans
 from idiomkit.stats.poi.tally import Search, Tally, tally_part
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
@@ -119,21 +119,29 @@ def count_in_corpora(
     progress: Progress = no_progress,
     member: str | None = None,
     test_set: str | None = None,
+    idiom: str | None = None,
 ) -> dict[str, Any]:
     """Count the sentences that hold each idiom, in the shape that `poi --json` prints.
 
     `aligned` names, for each corpus, a file with its translations line by line. `member` chooses files
     of an archive. `test_set` is a name to store every line with an idiom under. `progress` counts megabytes.
+    With `idiom`, only that one is looked for, the concordance has all of its lines, and nothing is stored.
     """
     if aligned and len(aligned) != len(corpora):
         raise UsageError("Give --aligned once for each corpus, in the same order.")
-    plan = load_plan(dataset, language, exact)
+    if idiom and test_set:
+        raise UsageError("--idiom stores nothing. Leave it out to make a --test-set.")
+    if idiom:
+        plan, examples, keep = plan_for(dataset, idiom, language, exact), MAX_TEST_SET, False
+    else:
+        plan = load_plan(dataset, language, exact)
     if not plan.ids:
         raise InputError("The dataset has no idioms to look for. Import or add some first.")
     if test_set and not keep:
         raise UsageError("A test set is stored in the dataset. Leave out --no-keep.")
     plan_json = json.dumps(plan, ensure_ascii=False).encode()
-    matcher_for(plan_json, exact, dataset.derived / "poi.hyperscan")  # now, so that forked workers inherit it
+    kept_matcher = None if idiom else dataset.derived / "poi.hyperscan"
+    matcher_for(plan_json, exact, kept_matcher)  # now, so that forked workers inherit it
 
     counted, wanted = [], MAX_TEST_SET if test_set else examples
     with dataset.lock() if keep else nullcontext(), start_workers(scheduler) as workers:

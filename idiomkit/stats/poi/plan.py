@@ -1,13 +1,14 @@
 """What to look for. Working it out takes as long as searching 300 MB, so it is kept in `derived/`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.search.finder import Finder, Inflections, search_forms, search_inflections, squeeze
+from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import catalogue_state
@@ -35,8 +36,7 @@ def _comma_variants(form: str) -> Iterator[str]:
     return (first + "".join(map(str.__add__, commas, rest)) for commas in mixes)
 
 
-def _make_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
-    idioms = load_catalogue(dataset, language=language, machine=False).idioms
+def _make_plan(idioms: Mapping[str, Idiom], exact: bool) -> Plan:
     numbers = {idiom: number for number, idiom in enumerate(idioms)}
     patterns: dict[str, list[int]] = {}
     if exact:
@@ -49,6 +49,12 @@ def _make_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
     return Plan(list(idioms), [idiom.form for idiom in idioms.values()], patterns, inflections)
 
 
+def plan_for(dataset: Dataset, name: str, language: str | None, exact: bool) -> Plan:
+    """For one idiom, by any of its spellings."""
+    catalogue = load_catalogue(dataset, language=language, machine=False)
+    return _make_plan({idiom.id: idiom for idiom in select_idioms(dataset, catalogue, names=[name])}, exact)
+
+
 def load_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
     path = dataset.derived / ("poi-exact.json" if exact else "poi.json")
     state = catalogue_state(dataset, language)
@@ -56,7 +62,7 @@ def load_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
         kept_state, kept = json.loads(path.read_bytes())
         if kept_state == state:
             return Plan(*kept)
-    plan = _make_plan(dataset, language, exact)
+    plan = _make_plan(load_catalogue(dataset, language=language, machine=False).idioms, exact)
     with suppress(OSError):  # a read-only dataset can still be searched
         write_file(path, json.dumps([state, plan], ensure_ascii=False))
     return plan

@@ -1,17 +1,13 @@
 """Where the counting runs: this machine's cores, or a Dask cluster."""
 
 import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from idiomkit._cores import usable_cores
+from idiomkit._cores import CAN_FORK, follow_parent, usable_cores
 from idiomkit.errors import InputError, StoppedError, missing_extra
 
 
@@ -41,18 +37,6 @@ def _cluster(address: str) -> Iterator[Workers]:
         yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), local=False)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the main process, and end when it does, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
-
-
 @contextmanager
 def start_workers(scheduler: str | None) -> Iterator[Workers]:
     if scheduler:
@@ -60,11 +44,11 @@ def start_workers(scheduler: str | None) -> Iterator[Workers]:
             yield workers
         return
     count = usable_cores()
-    forks = sys.platform == "linux"  # forked workers inherit the matcher, and need no main guard
-    context = multiprocessing.get_context("fork" if forks else None)
-    with ProcessPoolExecutor(count, context, initializer=_follow_parent) as pool:
+    # Forked workers inherit the matcher, and need no main guard.
+    context = multiprocessing.get_context("fork" if CAN_FORK else None)
+    with ProcessPoolExecutor(count, context, initializer=follow_parent) as pool:
         try:
             yield Workers(pool, count, local=True)
         except BrokenProcessPool:
-            guard = "" if forks else ' A script must make this call under `if __name__ == "__main__":`.'
+            guard = "" if CAN_FORK else ' A script must make this call under `if __name__ == "__main__":`.'
             raise StoppedError(f"A worker ended early.{guard} Nothing was stored; run it again.") from None

@@ -36,3 +36,20 @@ def test_the_verdict_search_filter_and_sorting(dataset, bring, run, show, tmp_pa
         page.fill("[name=query]", query)
         assert rows() == found
     assert page.inner_text("[role=status]") == "0 of 5."
+
+
+def test_the_address_keeps_the_choices_and_the_rows_can_be_saved(dataset, bring, run, show, tmp_path):
+    bring("卧薪尝胆,endure hardship\n画蛇添足,overdo it\n", "book.csv")
+    store(dataset, "2026-01-01", {"卧薪尝胆": "endure|suffer", "画蛇添足": "add feet"})
+    store(dataset, "2026-02-01", {"卧薪尝胆": "endure|taste gall", "画蛇添足": "overdo it"})
+    run(dataset, "diff", "-o", tmp_path / "changes.html")
+    report = show(tmp_path / "changes.html")
+    page = report.page
+    assert {"Reworded (1)", "Only alternatives changed (1)"} < set(page.locator("option").all_inner_texts())
+    page.fill("[name=query]", "臥薪嘗膽")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.input_value("[name=query]") == "臥薪嘗膽"
+    assert page.locator(".rows tbody b").all_inner_texts() == ["卧薪尝胆"]
+    (row,) = report.download("[name=csv]")
+    assert (row["after"], row["only"], row["gain"]) == ("endure; taste gall", "alternatives", "0")

@@ -1,0 +1,69 @@
+"""sacreBLEU's chrF and BLEU, in lower case, for a few hundred texts at a time.
+
+sacreBLEU keeps the n-grams of all references at once, which for a large dataset takes gigabytes.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+
+_BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
+_BATCH_TEXTS = 500
+
+
+class Referenced(NamedTuple):
+    texts: Sequence[str]
+    references: tuple[tuple[str, ...], ...]  # one or more for each text
+
+
+class UsualMetrics(NamedTuple):
+    scores: dict[str, dict[str, float]]  # by system and metric; a system without references has none
+    signatures: dict[str, str]  # by metric
+
+
+def _metrics(references: Sequence[Sequence[str]], target: str) -> dict[str, Any]:
+    from sacrebleu.metrics import BLEU, CHRF
+
+    streams: Any = list(zip_longest(*references))
+    tokenizer = _BLEU_TOKENIZERS.get(target.partition("-")[0], "13a")
+    return {
+        "chrf": CHRF(lowercase=True, references=streams),
+        "bleu": BLEU(lowercase=True, force=True, tokenize=tokenizer, references=streams),
+    }
+
+
+def _measure(
+    systems: Mapping[str, Sequence[str]], references: Sequence[Sequence[str]], target: str
+) -> UsualMetrics:
+    """A corpus's score follows from the sums of its texts' counts, as in sacreBLEU's own resampling."""
+    counts: dict[tuple[str, str], Any] = defaultdict(int)
+    for start in range(0, len(references), _BATCH_TEXTS):
+        batch = slice(start, start + _BATCH_TEXTS)
+        metrics = _metrics(references[batch], target)
+        for system, texts in systems.items():
+            for name, metric in metrics.items():
+                counts[system, name] += np.sum(metric._extract_corpus_statistics(texts[batch], None), axis=0)
+    if len(set(map(len, references))) > 1:
+        for metric in metrics.values():
+            metric.num_refs = -1  # which the signature calls "var"
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
+    for (system, name), sums in counts.items():
+        scores[system][name] = metrics[name]._compute_score_from_stats(sums.tolist()).score
+    return UsualMetrics(scores, {name: str(metric.get_signature()) for name, metric in metrics.items()})
+
+
+def usual_metrics(systems: Mapping[str, Referenced], target: str) -> UsualMetrics:
+    """Systems with the same references share their preparation."""
+    by_references: dict[Sequence[Sequence[str]], dict[str, Sequence[str]]] = defaultdict(dict)
+    for name, (texts, references) in systems.items():
+        if texts:
+            by_references[references][name] = texts
+    whole = UsualMetrics({}, {})
+    for shared, alike in by_references.items():
+        part = _measure(alike, shared, target)
+        whole.scores.update(part.scores)
+        whole.signatures.update(part.signatures)
+    return whole

@@ -1,0 +1,63 @@
+"""A section as HTML."""
+
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from idiomkit.report.plotting import Plot, data_url
+from idiomkit.report.section import Section
+from idiomkit.report.table_formats import as_csv
+from idiomkit.report.tables import TextTable
+
+
+class Picture(NamedTuple):
+    name: str
+    caption: str
+    url: str
+    width: int
+    height: int
+
+
+class DrawnSection(NamedTuple):
+    id: str
+    title: str
+    cautions: list[str]
+    headlines: list[str]
+    picture: Picture | None  # its first
+    html: str  # empty for a section without a table
+
+
+def _csv_url(table: TextTable, signature: str) -> str:
+    # The byte order mark makes Excel read it as UTF-8.
+    return "data:text/csv;charset=utf-8," + quote("\ufeff" + as_csv(table, signature))
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=ChoiceLoader([PackageLoader("idiomkit.report"), PackageLoader("idiomkit.report.quality")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    made.filters["csv_url"] = _csv_url
+    return made
+
+
+def _picture(plot: Plot) -> Picture:
+    width, height = map(int, plot.figure.bbox.size)
+    return Picture(plot.name, plot.caption, data_url(plot), width, height)
+
+
+def draw_section(section: Section) -> DrawnSection:
+    html, pictures = "", []
+    if tables := list(section.tables()):
+        pictures = [_picture(plot) for plot in section.plots()]
+        template = environment().get_template("section.html.j2")
+        html = template.render(section=section, tables=tables, pictures=pictures)
+    cautions, headlines = list(section.cautions()), list(section.headlines())
+    return DrawnSection(section.id, section.title, cautions, headlines, next(iter(pictures), None), html)
