@@ -92,9 +92,7 @@ def _show_changes(comparison: Comparison) -> None:
         lines = [f"{change.kind} {change.idiom}"]
         lines += [f"  - {text}" for text in change.before if text not in change.after]
         lines += [f"  + {text}" for text in change.after if text not in change.before]
-        if change.mark == "alternatives":
-            lines.append("  (the same main translation)")
-        elif change.mark:
+        if change.mark:
             lines.append(f"  (the same translations, {change.mark})")
         if change.gold:
             labels = " -> ".join(filter(None, dict.fromkeys([change.label_before, change.label_after])))

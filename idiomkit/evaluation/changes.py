@@ -31,7 +31,7 @@ from idiomkit.stats.petci.observations import MACHINE, observe
 
 _SCORER = Scorer()
 KINDS = ("changed", "added", "lost")
-Mark = Literal["", "reordered", "recased", "alternatives"]
+Mark = Literal["", "reordered", "recased"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class IdiomChange:
     kind: str  # changed, added (only the new snapshot has it) or lost (only the old one has)
     before: tuple[str, ...]
     after: tuple[str, ...]
-    mark: Mark  # where only the order differs, or the case and perhaps the order, or the alternatives
+    mark: Mark  # where nothing but the order, or the case and perhaps the order, differs
     gold: str
     score_before: float | None
     score_after: float | None
@@ -128,9 +128,7 @@ def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> 
 def _mark(before: Sequence[str], after: Sequence[str]) -> Mark:
     if set(before) == set(after):
         return "reordered"
-    if set(map(str.casefold, before)) == set(map(str.casefold, after)):
-        return "recased"
-    return "alternatives" if before[:1] == after[:1] else ""
+    return "recased" if set(map(str.casefold, before)) == set(map(str.casefold, after)) else ""
 
 
 def _change(

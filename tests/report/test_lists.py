@@ -1,7 +1,8 @@
 import json
 from importlib.resources import files
 
-from idiomkit.report.lists import Collection, Payload
+from idiomkit.report.lists import Collection
+from idiomkit.report.payload import Payload
 
 
 def test_records_come_back_whole_in_the_page(show, tmp_path):
@@ -16,9 +17,9 @@ def test_records_come_back_whole_in_the_page(show, tmp_path):
     payload = Payload()
     payload.add(Collection("things", "thing", records, limit=4), "signature")
     script = files("idiomkit.report").joinpath("templates/records.js").read_text(encoding="utf-8")
-    data = json.dumps(payload.as_json())
-    page = f'<script id="data" type="application/json">{data}</script><script>{script}</script>'
+    page = f"{payload.as_script().decode()}<script>{script}</script>"
     (tmp_path / "page.html").write_text(page, encoding="utf-8-sig")
-    found = show(tmp_path / "page.html").page.evaluate("[recordsOf('things'), collections.things.complete]")
+    unpacked = "recordsOf('things').map(({ id, early, late }) => ({ id, early, late }))"
+    found = show(tmp_path / "page.html").page.evaluate(f"[{unpacked}, collections.things.complete]")
     filled = [{name: value for name, value in record.items() if value is not None} for record in found[0]]
     assert json.dumps(filled) == json.dumps(records[:4]) and found[1] is False

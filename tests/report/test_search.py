@@ -66,7 +66,8 @@ def test_every_traditional_spelling_in_cc_cedict_is_found(dataset, bring, view, 
     missed = view(dataset).page.evaluate(
         """(pairs) => {
             const names = new Map(recordsOf("idioms").map((idiom) => [idiom.idiom, idiom._names]));
-            return pairs.filter(([typed, form]) => new Search(typed).rankOfNames(names.get(form)) > OTHER_NAME);
+            const rankOf = ([typed, form]) => new Search(typed).rankOfNames(names.get(form));
+            return pairs.filter((pair) => rankOf(pair) > OTHER_NAME);
         }""",
         pairs,
     )

@@ -52,12 +52,19 @@ def change_counts(comparison: Comparison) -> str:
     return f"Idioms: {', '.join(counts)}, {comparison.unchanged:,} unchanged{pending}.{turned}"
 
 
+def _only(change: IdiomChange) -> str:
+    """What alone has changed, where the main translation is not reworded."""
+    if not change.mark and change.before[:1] == change.after[:1]:
+        return "alternatives"
+    return change.mark
+
+
 def _views_of(change: IdiomChange) -> list[str]:
     """The choices of the page's filter that show this change."""
     if change.kind != "changed":
         return [change.kind]
     was_good, is_good = change.label_before == "good", change.label_after == "good"
-    return [change.mark or "reworded", *(["better" if is_good else "worse"] if was_good != is_good else [])]
+    return [_only(change) or "reworded", *(["better" if is_good else "worse"] if was_good != is_good else [])]
 
 
 def _views(comparison: Comparison) -> list[tuple[str, str]]:
@@ -80,6 +87,7 @@ def write_changes(dataset: Dataset, comparisons: Sequence[Comparison], path: str
             change_counts=change_counts,
             views=_views,
             views_of=_views_of,
+            only=_only,
             language_of=language_of,
         )
     )

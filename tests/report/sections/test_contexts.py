@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from idiomkit.report import llm_lists
 
 
@@ -10,8 +12,8 @@ def test_each_line_names_its_model_and_strategy(report):
     assert sorted(makers) == ["large, baseline", "large, few-shot", "small, baseline"]
     assert lines.locator("mark").all_inner_texts() == ["toil"] * 3
     assert "Asked only to translate." in report.text("#contexts")
-    findings = report.text("#findings")
-    assert "the front rests on only 1 idiom" in findings and "also translated into French" in findings
+    findings = report.text("#contexts .findings")
+    assert "on as few as 1 idiom" in findings and "also translated into French" in findings
 
 
 def test_past_the_limit_each_idiom_shows_its_best(varied, view, monkeypatch, undrawn):
@@ -31,4 +33,26 @@ def test_a_tie_is_a_tie(dataset, bring, run, tmp_path):
     bring("\n".join(map(json.dumps, lines)), "in.jsonl")
     run(dataset, "llm", "import-scores", tmp_path / "in.jsonl", "--name", "kiwi")
     text = run(dataset, "llm", "stats").stdout
-    assert text.count("a = b > c") == 2 and "a = b = c" in text and "rests on only 1 idiom" in text
+    assert text.count("a = b > c") == 2 and "a = b = c" in text and "on as few as 1 idiom" in text
+
+
+@pytest.mark.parametrize(
+    ("weaker", "finding"),
+    [
+        ({"faithfulness": 2, "creativity": 4}, "first is the most faithful"),
+        ({"faithfulness": 4, "creativity": 4}, "No strategy is clearly the most faithful"),
+        ({}, "No strategy is called best, since 1 of 2 lack scores"),
+    ],
+)
+def test_a_winner_needs_every_score_and_intervals_apart(dataset, bring, view, undrawn, weaker, finding):
+    lines = []
+    for place, idiom in enumerate(["画蛇添足", "守株待兔", "对牛弹琴"]):
+        asked = {"idiom": idiom, "sentence": "这句话没有成语。"}
+        scores = {"faithfulness": 5 if place else 3, "creativity": 4}
+        lines.append(asked | {"strategy": "first", "translation": "One."} | scores)
+        lines.append(asked | {"strategy": "second", "translation": "Two."} | weaker)
+    bring("\n".join(map(json.dumps, lines)), "contexts.jsonl")
+    report = view(dataset)
+    assert finding in report.text("#contexts .findings")
+    report.search("画蛇添足")
+    assert "the sentence lacks the idiom" in report.text("#results article")
