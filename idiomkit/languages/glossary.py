@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+import Stemmer
+
 from idiomkit.languages.cedict import cedict_text
 from idiomkit.languages.english import word_set
 
@@ -15,7 +17,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\bfig\. ")
 _NO_GLOSS = re.compile(r"lit\.|Kangxi|(?:also|Taiwan|colloquial) pr\.")
 _IDIOM_MARK = re.compile(r"\((?:idiom|proverb)\b|\blit\. .*\bfig\.")
 _LONGEST_WORD = 6
-_STEM = 4  # letters
+_STEMMER = Stemmer.Stemmer("english")
 _FUNCTION_WORDS = word_set(
     "to of the an in on at by be is it or and for with as sb sth etc one's used from that"
 )
@@ -62,9 +64,14 @@ def listed_words(text: str) -> Iterator[str]:
         start += len(word)
 
 
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    return str(_STEMMER.stemWord(word))
+
+
 def _stems(text: str) -> set[str]:
-    """The start of each word that carries meaning, which its inflected forms share."""
-    return {word[:_STEM] for word in re.findall("[a-z]{2,}", text.lower()) if word not in _FUNCTION_WORDS}
+    """Of the words that carry meaning."""
+    return {_stem(word) for word in re.findall("[a-z]{2,}", text.lower()) if word not in _FUNCTION_WORDS}
 
 
 @lru_cache(maxsize=10_000)

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
+import numpy as np
+
 from idiomkit.cleaning.variants import find_variants
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.phrases import Phrase, unit
-from idiomkit.languages.targets import DEFAULT_TARGET, target_code
+from idiomkit.languages.glossary import glosses, literalness
+from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code
 
 Kind = Literal["cognate", "variant", "synonym"]
 
@@ -21,6 +24,7 @@ ENOUGH_WORDS = 2  # in the senses that near-synonyms share
 MOST_SHARING = 50  # idioms; a sense that more have says little of any
 _SHORTEST_REORDERED = 4  # characters; shorter words mean other things in another order
 _SENSES_SHOWN = 3
+_WORD_FOR_WORD = 0.75  # the share of its characters that such a sense renders
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +70,19 @@ class _Relations:
             divergence=self._divergence(one, other) if kind == "cognate" else None,
         )
 
+    def _direction(self, idiom: Idiom) -> np.ndarray:
+        """Of its meaning as a whole. Word-for-word senses are left out, since all cognates share those."""
+        characters, senses = cognate_key(idiom), self._senses[idiom.id]
+        if idiom.language == "zh" and is_english(self._catalogue.target):
+            senses = [*senses, *filter(Phrase, glosses(characters))]
+        figurative = [sense for sense in senses if literalness(characters, sense) < _WORD_FOR_WORD]
+        phrases = (Phrase(" ".join(Phrase(sense).content)) for sense in figurative or senses)
+        return unit(np.sum([phrase.direction for phrase in phrases], axis=0))
+
     def _divergence(self, one: Idiom, other: Idiom) -> float | None:
-        """One less the cosine of their two nearest senses, so that one sense in common is enough."""
-        own, theirs = ([Phrase(sense).direction for sense in self._senses[each.id]] for each in (one, other))
-        if not (own and theirs):
+        if not (self._senses[one.id] and self._senses[other.id]):
             return None
-        nearest = max(float(unit(mine) @ unit(yours)) for mine in own for yours in theirs)
-        return round(max(0.0, 1 - nearest), 2)
+        return round(max(0.0, 1 - float(self._direction(one) @ self._direction(other))), 2)
 
     def cognates(self) -> list[RelationRecord]:
         """Those that diverge most come first."""

@@ -7,7 +7,7 @@ from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.sections.translations import measure_query
-from idiomkit.report.tables import TextTable, cell, label, listed
+from idiomkit.report.tables import TextTable, cell, label, languages_named, listed
 from idiomkit.stats.petci.contrasts import Contrast, Sides
 from idiomkit.stats.petci.measures import FEW_IDIOMS, Figure
 from idiomkit.stats.petci.observations import DICTIONARY
@@ -39,22 +39,23 @@ _WORDING = {
         "more",
     ),
 }
-_HEADLINES = {  # the opening, and what follows the figure
-    "tokens": ("A translation's mean length, in words and marks, is", ""),
-    "chars": ("A translation's mean length, in characters, is", ""),
-    "pinyin_name_pct": ("A Chinese idiom is taken for a name and written in pinyin in", "% of translations"),
-    "cc_pct": ("A conjunction, a sign that an idiom's two halves were kept, is in", "% of translations"),
+_HEADLINES = {  # what a figure is of, and its unit
+    "tokens": ("A translation of a {} idiom has this many words and marks on average", ""),
+    "chars": ("A translation of a {} idiom has this many characters on average", ""),
+    "pinyin_name_pct": ("Translations that take a Chinese idiom for a name, and write it in pinyin", "%"),
+    "cc_pct": ("Translations of {} idioms with a conjunction, a sign that both halves were kept", "%"),
 }
 
 
-def _headline(key: str, contrasts: list[Contrast]) -> str:
-    opening, unit = _HEADLINES[key]
-    parts = [
-        f"{each.every.engine.value:.1f}{unit} by {label(each.engine)}, against the dictionary's "
-        f"{each.every.dictionary.value:.1f}{unit[:1]}"
-        for each in contrasts
-    ]
-    return f"{opening} {'; '.join(parts)}."
+def _headline(key: str, contrasts: list[Contrast], languages: str) -> str:
+    """Engines that cover the same entries share the dictionary's figure."""
+    subject, unit = _HEADLINES[key]
+    by_dictionary: dict[str, list[str]] = {}
+    for each in contrasts:
+        own, theirs = (f"{figure.value:.1f}{unit}" for figure in each.every)
+        by_dictionary.setdefault(theirs, []).append(f"{own} for {label(each.engine)}")
+    parts = [f"{listed(own)}, against {theirs} for the dictionary" for theirs, own in by_dictionary.items()]
+    return f"{subject.format(languages)}: {'; '.join(parts)}."
 
 
 def _claim(contrast: Contrast) -> str:
@@ -108,7 +109,9 @@ class Engines(Section):
             key: [each for each in contrasts if each.verdict in ("higher", "lower")]
             for key, contrasts in self._by_measure().items()
         }
-        sentences = [_headline(key, clear[key]) for key in _HEADLINES if clear.get(key)]
+        translated = (idiom for idiom in self.study.catalogue.idioms.values() if idiom.results)
+        languages = languages_named(idiom.language for idiom in translated).replace(" and ", " or ")
+        sentences = [_headline(key, clear[key], languages) for key in _HEADLINES if clear.get(key)]
         yield from sentences[:2]
 
     def findings(self) -> Iterator[str]:

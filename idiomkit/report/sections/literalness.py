@@ -7,7 +7,7 @@ from statistics import fmean
 
 from idiomkit.report.lists import Query
 from idiomkit.report.section import Section
-from idiomkit.report.tables import TextTable, cell, label, listed
+from idiomkit.report.tables import TextTable, cell, label, languages_named, listed
 from idiomkit.stats.petci.observations import DICTIONARY, Observed
 
 
@@ -27,13 +27,21 @@ class Literalness(Section):
                 texts[text.side].append(text)
         return {side: texts[side] for side in (DICTIONARY, *self.study.catalogue.engines) if side in texts}
 
+    def _languages(self, side: str) -> str:
+        return languages_named(
+            seen.row.idiom.language
+            for seen in self.study.observations
+            if any(text.side == side and text.literalness is not None for text in seen.translations)
+        )
+
     def headlines(self) -> Iterator[str]:
-        shares = [
-            f"{_mean(texts):.0%} for {'the dictionary' if side == DICTIONARY else label(side)}"
-            for side, texts in self._by_side.items()
-        ]
-        if shares:
-            yield f"On average, a translation renders this share of its idiom's characters: {listed(shares)}."
+        by_languages: dict[str, list[str]] = defaultdict(list)
+        for side, texts in self._by_side.items():
+            name = "the dictionary" if side == DICTIONARY else label(side)
+            by_languages[self._languages(side)].append(f"{_mean(texts):.0%} for {name}")
+        parts = [f"{listed(shares)} in {languages}" for languages, shares in by_languages.items()]
+        if parts:
+            yield f"The mean share of an idiom's characters that a translation renders: {'; '.join(parts)}."
 
     def introduction(self) -> str:
         return (
@@ -49,7 +57,9 @@ class Literalness(Section):
             every = Query("translations", {"_subsets": side}, field="literalness")
             first = Query("translations", {"_subsets": side, "first": True}, field="literalness")
             firsts = [text for text in texts if text.first]
-            rows.append([label(side), cell(_mean(texts), every), cell(_mean(firsts), first)])
+            rows.append(
+                [label(side), self._languages(side), cell(_mean(texts), every), cell(_mean(firsts), first)]
+            )
         if rows:
-            header = ["Source", "All translations", "First translations"]
-            yield TextTable("literalness", "Mean share of characters rendered", header, rows)
+            header = ["Source", "Idioms", "All translations", "First translations"]
+            yield TextTable("literalness", "Mean share of characters rendered", header, rows, text_columns=2)

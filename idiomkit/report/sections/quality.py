@@ -9,12 +9,11 @@ from idiomkit.evaluation.comparing import Paired
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
 from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, Item
 from idiomkit.evaluation.summary import BANDS, SystemResult
-from idiomkit.languages import LANGUAGES
 from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
-from idiomkit.report.tables import TextTable, cell, interval, label, listed
+from idiomkit.report.tables import TextTable, cell, interval, label, languages_named, listed
 from idiomkit.stats.petci.measures import Figure
 
 
@@ -98,8 +97,7 @@ class Quality(Section):
         evaluation, idioms = self._evaluation, self.study.catalogue.idioms
         if not evaluation.systems:
             return
-        codes = {idioms[item.idiom_id].language for item in evaluation.items}
-        languages = listed([name for code, name in LANGUAGES.items() if code in codes])
+        languages = languages_named(idioms[item.idiom_id].language for item in evaluation.items)
         first, *others = evaluation.systems
         rates = [
             f"{label(first.name)} misses the meaning of {first.error_pct:.1f}% of the {languages} idioms"

@@ -19,7 +19,7 @@ _TERMS = {
     "Near-synonyms": "Other idioms of one language that share translations of two words or more in all.",
 }
 _DIVERGENCE = (
-    "How far apart the two idioms' nearest translations are, by word vectors: 0 for the same, and about 1 "
+    "How far apart the two idioms' figurative translations are, by word vectors: 0 for the same, and about 1 "
     "for unrelated. Another wording of one meaning can score high too, so read both."
 )
 

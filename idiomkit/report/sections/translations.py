@@ -170,6 +170,9 @@ class Translations(Section):
                 "_heading": label(text.side if text.role == MACHINE else text.role),
                 "_source": "" if text.role == MACHINE else "; ".join(text.sources),
                 "_raw": "" if text.raw == text.text else text.raw,
+                "_literalness": f"renders {text.literalness:.0%} of the characters"
+                if text.literalness
+                else "",
                 "_subsets": text.subsets,
                 "_beside": compared,
                 # For the overlap: the sources that cover the entry, give this text, and count it as distinct
@@ -186,7 +189,7 @@ class Translations(Section):
             (record for seen in observations for record in self._translations(seen)),
             line="text",
             heading="_heading",
-            notes={"_source": "", "date": "", "_raw": "as read:", "literalness": "literalness"},
+            notes={"_source": "", "date": "", "_raw": "as read:", "_literalness": ""},
             searched=("text", "_raw"),
             layout="columns",
         )
