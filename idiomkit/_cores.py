@@ -1,5 +1,6 @@
 """Running work on several cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from idiomkit.errors import StoppedError
 T = TypeVar("T")
 CAN_FORK = sys.platform == "linux"  # elsewhere the system's own libraries do not survive it
 
+_NEW_OBJECTS = 100_000  # between a worker's garbage collections; Python's 700 cost a tenth of its time
 _inherited: list[Callable[[], object]] = []  # in a worker, its parent's tasks
 
 
@@ -39,6 +41,8 @@ def follow_parent() -> None:
 def _inherit(tasks: Sequence[Callable[[], object]]) -> None:
     follow_parent()
     _inherited[:] = tasks
+    gc.freeze()  # or a collection would touch, and so copy, all that the parent had loaded
+    gc.set_threshold(_NEW_OBJECTS)
 
 
 def _run(number: int) -> Any:

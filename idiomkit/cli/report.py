@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from idiomkit.cli._shared import open_dataset, progress_bar, say, study_options,
 def command(output: Path | None, **options: Any) -> None:
     """Write the report as one offline HTML file."""
     dataset = open_dataset()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our own processes fill the cores
 
     from idiomkit.report.page import write_report
 

@@ -22,7 +22,7 @@ _SECTION_OF = {
     "sizes": "idioms",
     "alternatives": "sources",
     "overlap": "sources",
-    "cleaning": "sources",
+    "cleaning": "cleaning",
     "corpora": "corpora",
     "literalness": "literalness",
     "relations": "relations",

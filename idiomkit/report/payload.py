@@ -15,7 +15,9 @@ from idiomkit.report.lists import Collection, Record
 
 _RECORDS_AT_ONCE = 2000
 _TRUE, _FALSE = object(), object()  # since True equals 1, which is a value too
-_COMMON = (None, _TRUE, _FALSE, "", *range(90))  # which get the shortest places
+_COMMON = (None, _TRUE, _FALSE)
+_FIRST_LETTER, _LETTERS = ord("?"), 64  # up to "~"
+_RUN_CHARS = 8  # about what a change of value costs in runs
 
 
 def script_json(value: object) -> bytes:
@@ -24,14 +26,22 @@ def script_json(value: object) -> bytes:
     return text.encode(errors="replace").replace(b"<", b"\\u003c")
 
 
-def _runs(column: Sequence[int]) -> str:
-    """A place that repeats is written once, and then the number of its repeats with a minus sign."""
+def _runs(places: np.ndarray) -> str:
+    """Each place as its step from the one before. Five steps of 1 are "1*5"."""
+    steps = np.diff(places, prepend=0)
+    starts = np.flatnonzero(np.append(True, np.diff(steps) != 0))
+    runs = zip(steps[starts].tolist(), np.diff(starts, append=len(steps)).tolist(), strict=True)
+    return ",".join(str(step) if length == 1 else f"{step}*{length}" for step, length in runs)
+
+
+def _packed_column(column: Sequence[int]) -> dict[str, object]:
+    """As runs, or as one letter a record where it has few values that change often."""
     places = np.asarray(column)
-    starts = np.flatnonzero(np.diff(places, prepend=-1))
-    repeats = np.diff(starts, append=len(places)) - 1
-    codes = np.column_stack([places[starts], -repeats])
-    is_written = np.column_stack([np.ones(len(starts), dtype=bool), repeats > 0])
-    return ",".join(map(str, codes[is_written].tolist()))
+    few, numbers = np.unique(places, return_inverse=True)
+    changes = np.count_nonzero(np.diff(places))
+    if len(few) <= _LETTERS and _RUN_CHARS * changes > len(places):
+        return {"few": few.tolist(), "letters": (numbers + _FIRST_LETTER).astype(np.uint8).tobytes().decode()}
+    return {"runs": _runs(places)}
 
 
 class Payload:
@@ -66,12 +76,12 @@ class Payload:
             size += len(batch)
         looks = {name: value for name, value in vars(collection).items() if name != "records"}
         complete = collection.complete and next(records, None) is None
-        packed = {name: _runs(column) for name, column in columns.items()}
+        packed = {name: _packed_column(column) for name, column in columns.items()}
         held = {"size": size, "columns": packed, "complete": complete, "signature": signature}
         self._packed[collection.name] = looks | held
 
     def as_script(self) -> bytes:
-        pool = [None, True, False, *islice(self._pool, 3, None)]
+        pool = [None, True, False, *islice(self._pool, len(_COMMON), None)]
         packed = script_json(pool), script_json(self._packed)
         return (
             b'<script class="data" type="application/json">{"pool":%b,"collections":%b}</script>\n' % packed

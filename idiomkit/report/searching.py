@@ -13,7 +13,7 @@ from idiomkit.stats.records import IdiomRecord, idiom_record
 
 def character_forms(dataset: Dataset) -> str:
     """For each character that has other forms: itself, its form in Chinese text, and that in Japanese."""
-    (triples,) = Cache(dataset, "characters").made_once({"all": None}, lambda _: shared_characters())
+    (triples,) = Cache(dataset, "characters").made_once(["all"], str, lambda _: shared_characters())
     return "".join("".join(triple) for triple in triples if len("".join(triple)) == len(triple))
 
 
@@ -25,7 +25,8 @@ def searchable(dataset: Dataset, idioms: Iterable[Idiom]) -> list[tuple[IdiomRec
         return repr([idiom.id, idiom.form, idiom.aliases, idiom.reading, idiom.frequency, entries])
 
     described = Cache(dataset, "names").made_once(
-        {all_that_counts(idiom): idiom for idiom in idioms},
+        list(idioms),
+        all_that_counts,
         lambda idiom: (astuple(idiom_record(idiom)), search_keys(idiom)),
     )
     return [(IdiomRecord(*record), tuple(keys)) for record, keys in described]

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -61,9 +61,11 @@ class Cache:
         with suppress(OSError, sqlite3.DatabaseError), self._database() as database:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
 
-    def made_once(self, inputs: Mapping[str, T], make: Callable[[T], Any]) -> list[Any]:
+    def made_once(self, inputs: Sequence[T], key: Callable[[T], str], make: Callable[[T], Any]) -> list[Any]:
         """The value of each input, which is made only if its key has none. A tuple may come as a list."""
-        values = self.get(inputs)
-        if made := {key: make(each) for key, each in inputs.items() if key not in values}:
+        keys = [key(each) for each in inputs]
+        values = self.get(keys)
+        if made := {own: make(each) for own, each in zip(keys, inputs, strict=True) if own not in values}:
             self.put(made)
-        return [made[key] if key in made else values[key] for key in inputs]
+        values |= made
+        return [values[own] for own in keys]

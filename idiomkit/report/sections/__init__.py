@@ -2,6 +2,7 @@
 
 from idiomkit.report.section import Section
 from idiomkit.report.sections.changes import Changes
+from idiomkit.report.sections.cleaning import Cleaning
 from idiomkit.report.sections.contexts import Contexts
 from idiomkit.report.sections.corpora import Corpora
 from idiomkit.report.sections.engines import Engines
@@ -25,5 +26,6 @@ SECTIONS: tuple[type[Section], ...] = (
     Corpora,
     Idioms,
     Sources,
+    Cleaning,
 )
 LEADING_PICTURES = (Quality.id, Translations.id, Idioms.id)  # the first that has a plot lends it to the top

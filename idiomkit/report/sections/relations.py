@@ -97,5 +97,5 @@ class Relations(Section):
             notes={"_language": "", "other_meaning": "", "basis": "", "divergence": "divergence:"},
             layout="folded",
             title="Related idioms",
-            limit=200_000,
+            limit=60_000,
         )

@@ -1,4 +1,4 @@
-"""Where the translations come from, how far the sources agree, and what cleaning did to them."""
+"""Where the translations come from, and how far the sources agree."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,12 +6,10 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from idiomkit._plural import counted
-from idiomkit.cleaning.filtering import ROW_RULES
-from idiomkit.cleaning.rules import rule_set
 from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.dataset.records import Result, Snapshot
 from idiomkit.report.charts import distribution
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Query
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, label, listed
@@ -128,34 +126,10 @@ class Sources(Section):
             ),
         )
 
-    def _cleaning(self) -> TextTable:
-        meanings = {rule.name: rule.description for rule in rule_set(self.study.scope.rules)} | ROW_RULES
-        rows = [
-            [rule, meanings[rule], cell(count, Query("cleaning", counted={"rule": rule}))]
-            for rule, count in self.study.cleaning.items()
-        ]
-        return TextTable(
-            "cleaning", "Translations changed by each cleaning rule", ["Rule", "Does", "Changed"], rows, 2
-        )
-
     def tables(self) -> Iterator[TextTable]:
-        return (table for table in (self._alternatives(), self._overlap(), self._cleaning()) if table.rows)
+        return (table for table in (self._alternatives(), self._overlap()) if table.rows)
 
     def plots(self) -> Iterator[Plot]:
         series = {side: Counter(tally) for side, tally in self.study.alternatives.items()}
         caption, labels = "Alternatives beside the first translation.", ("Alternatives", "% of entries")
         return distribution("alternatives", caption, labels, series, self.study.catalogue.engines, 10)
-
-    def collections(self) -> Iterator[Collection]:
-        records: Iterator[Record] = (
-            {
-                "id": seen.row.idiom.id,
-                "rule": rule,
-                "before": before,
-                "after": " | ".join(after) or "(dropped)",
-            }
-            for seen in self.study.observations
-            for rule, before, after in seen.changes
-        )
-        notes = {"after": "becomes:", "rule": "rule:"}
-        yield Collection("cleaning", "change", records, "before", notes=notes)

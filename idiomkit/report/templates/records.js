@@ -5,16 +5,18 @@ for (const script of document.querySelectorAll("script.data")) {
   for (const [name, collection] of Object.entries(own)) collections[name] = { ...collection, pool };
 }
 
-function unpackColumn(runs, size) {
+const FIRST_LETTER = "?".charCodeAt(0);
+
+function unpackColumn({ few, letters, runs }, size) {
   const places = new Int32Array(size);
-  let at = 0;
-  for (const code of JSON.parse(`[${runs}]`)) {
-    if (code >= 0) {
-      places[at] = code;
+  if (few) return places.map((_, at) => few[letters.charCodeAt(at) - FIRST_LETTER]);
+  let [at, place] = [0, 0];
+  for (const run of runs.split(",")) {
+    const [step, star] = [parseInt(run, 10), run.indexOf("*")];
+    for (let left = star < 0 ? 1 : Number(run.slice(star + 1)); left; left -= 1) {
+      place += step;
+      places[at] = place;
       at += 1;
-    } else {
-      places.fill(places[at - 1], at, at - code);
-      at -= code;
     }
   }
   return places;
@@ -27,11 +29,11 @@ function unpack({ size, columns, pool }) {
       this.$place = place;
     }
   }
-  for (const [field, runs] of Object.entries(columns)) {
+  for (const [field, column] of Object.entries(columns)) {
     let places;
     Object.defineProperty(Record.prototype, field, {
       get() {
-        places ??= unpackColumn(runs, size);
+        places ??= unpackColumn(column, size);
         return pool[places[this.$place]];
       },
     });
@@ -40,9 +42,18 @@ function unpack({ size, columns, pool }) {
 }
 const recordsOf = (name) => collections[name].records ??= unpack(collections[name]);
 
+// An idiom's records mostly stand together, which saves looking each one's group up.
 function groupBy(records, field) {
   const groups = new Map();
-  for (const record of records) groups.get(record[field])?.push(record) ?? groups.set(record[field], [record]);
+  let [key, group] = [];
+  for (const record of records) {
+    if (!group || record[field] !== key) {
+      key = record[field];
+      if (!groups.has(key)) groups.set(key, []);
+      group = groups.get(key);
+    }
+    group.push(record);
+  }
   return groups;
 }
 

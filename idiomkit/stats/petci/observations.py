@@ -1,15 +1,16 @@
 """What is measured on each translation. Tables sum these, and the report lists them."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
 import Levenshtein
 
-from idiomkit.cleaning.filtering import filter_row
-from idiomkit.cleaning.rules import Change, clean
+from idiomkit.cleaning.rules import clean
 from idiomkit.dataset.catalogue import Catalogue, Row
+from idiomkit.dataset.storage.cache import Cache
 from idiomkit.languages.english import tokenise
 from idiomkit.languages.targets import is_english
 from idiomkit.stats.petci.names import has_pinyin_name
@@ -72,7 +73,6 @@ class Pair(NamedTuple):
 class Observation:
     row: Row
     translations: list[Observed]
-    changes: list[Change]
 
     def by_subset(self) -> dict[str, list[Observed]]:
         """The translations of each subset whose source covers the entry.
@@ -130,7 +130,8 @@ def _observe_row(row: Row, rules: str, target: str, spaced: bool) -> Observation
     texts: list[Observed] = []
     for role, sources, raw, date in _as_stored(row):
         text = clean(raw, rules, row.idiom.language, target=target)
-        observed = Observed(role, sources, raw, text, date, tokenise(text) if spaced else None)
+        words = [*map(sys.intern, tokenise(text))] if spaced else None  # most of them recur
+        observed = Observed(role, sources, raw, text, date, words)
         observed.first = role == MACHINE and not (texts and texts[-1].subsets == observed.subsets)
         if row.idiom.language == "zh" and is_english(target):
             observed.pinyin_name = has_pinyin_name(text, row.idiom.form)
@@ -139,16 +140,32 @@ def _observe_row(row: Row, rules: str, target: str, spaced: bool) -> Observation
         gold.role, gold.first = "gold", True
         for other in (text for text in texts if text is not gold):
             _compare_with_gold(other, gold)
-    return Observation(row, texts, filter_row(row, rules, target=target).changes)
+    return Observation(row, texts)
 
 
-def observe(catalogue: Catalogue, rules: str, tagger: str) -> Iterator[Observation]:
+def _tag(observations: Sequence[Observation], tagger: str, cache: Cache | None) -> None:
+    """An entry's tags are kept together, by its texts. The tagger is loaded only if some are missing."""
+    by_key = {repr([text.text for text in seen.translations]): seen for seen in observations}
+    kept = cache.get(by_key) if cache else {}
+    if missing := {key: seen.translations for key, seen in by_key.items() if key not in kept}:
+        tags = load_tagger(tagger)([text.words or [] for texts in missing.values() for text in texts])
+        features = (("NNP" in own, "CC" in own) for own in tags)
+        made = {key: list(islice(features, len(texts))) for key, texts in missing.items()}
+        kept |= made
+        if cache:
+            cache.put(made)
+    for seen in observations:
+        own = kept[repr([text.text for text in seen.translations])]
+        for text, (has_name, has_conjunction) in zip(seen.translations, own, strict=True):
+            text.nnp, text.cc = has_name, has_conjunction
+
+
+def observe(
+    catalogue: Catalogue, rules: str, tagger: str, tags: Cache | None = None
+) -> Iterator[Observation]:
     rows, spaced = catalogue.rows(), has_spaces(catalogue.target)
-    tag = load_tagger(tagger) if is_english(catalogue.target) else None
     while batch := list(islice(rows, _ROWS_TAGGED_AT_ONCE)):
         observations = [_observe_row(row, rules, catalogue.target, spaced) for row in batch]
-        if tag:
-            texts = [text for seen in observations for text in seen.translations]
-            for text, tags in zip(texts, tag([text.words or [] for text in texts]), strict=True):
-                text.nnp, text.cc = "NNP" in tags, "CC" in tags
+        if is_english(catalogue.target):
+            _tag(observations, tagger, tags)
         yield from observations

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from idiomkit.cleaning.filtering import ROW_RULES
-from idiomkit.cleaning.rules import rule_set
+from idiomkit.cleaning.filtering import ROW_RULES, filter_row
+from idiomkit.cleaning.rules import Change, rule_set
 from idiomkit.dataset.catalogue import find_snapshot, load_catalogue, targets
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.search.cognates import cognate_key
@@ -23,6 +23,7 @@ from idiomkit.stats.petci.contrasts import Contrast, contrasts_of
 from idiomkit.stats.petci.measures import MEASURES, Figure, Measure, Subset, subsets_of
 from idiomkit.stats.petci.observations import DICTIONARY, Observation, Observed, observe
 from idiomkit.stats.petci.overlap import overlap_of
+from idiomkit.stats.petci.tagging import refuse_unknown_tagger
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,19 @@ def _is_atomic(form: str) -> bool:
     return len(_segmenter().lcut(form)) == 1
 
 
+def _texts_of(seen: Observation) -> str:
+    idiom = seen.row.idiom
+    readings = [entry.reading for entry in idiom.entries]
+    return repr([idiom.id, idiom.form, idiom.aliases, readings, [text.text for text in seen.translations]])
+
+
+def _literalness(seen: Observation) -> list[float | None]:
+    characters = cognate_key(seen.row.idiom)
+    if not all(map(is_han, characters)):
+        return [None] * len(seen.translations)
+    return [round(literalness(characters, text.text), 2) for text in seen.translations]
+
+
 def _tally(values: Iterable[int]) -> dict[int, int]:
     return dict(sorted(Counter(values).items()))
 
@@ -71,6 +85,7 @@ def _text_keys(tally: dict[int, int]) -> dict[str, int]:
 class Study:
     def __init__(self, dataset: Dataset, scope: Scope) -> None:
         rule_set(scope.rules)  # refuses an unknown name before anything is read
+        refuse_unknown_tagger(scope.tagger)
         self.dataset, self.scope, self.target = dataset, scope, target_code(scope.target)
         self.snapshots = [find_snapshot(dataset, name) for name in scope.snapshots]
         if other := next((each for each in self.snapshots if each.target != self.target), None):
@@ -87,7 +102,8 @@ class Study:
 
     @cached_property
     def observations(self) -> list[Observation]:
-        return list(observe(self.catalogue, self.scope.rules, self.scope.tagger))
+        tags = Cache(self.dataset, f"tags-{self.scope.tagger}")
+        return list(observe(self.catalogue, self.scope.rules, self.scope.tagger, tags))
 
     @cached_property
     def signature(self) -> str:
@@ -108,18 +124,17 @@ class Study:
         """The observations, with that measure for idioms in Han characters. Their glosses are English."""
         if not is_english(self.target):
             return self.observations
-        for seen in self.observations:
-            characters = cognate_key(seen.row.idiom)
-            if all(map(is_han, characters)):
-                for text in seen.translations:
-                    text.literalness = round(literalness(characters, text.text), 2)
+        measured = Cache(self.dataset, "literalness").made_once(self.observations, _texts_of, _literalness)
+        for seen, shares in zip(self.observations, measured, strict=True):
+            for text, share in zip(seen.translations, shares, strict=True):
+                text.literalness = share
         return self.observations
 
     @cached_property
     def is_one_word(self) -> dict[str, bool]:
         """For each Chinese idiom's form, whether jieba keeps it whole."""
-        forms = {idiom.form: idiom.form for idiom in self.catalogue.idioms.values() if idiom.language == "zh"}
-        return dict(zip(forms, Cache(self.dataset, "jieba").made_once(forms, _is_atomic), strict=True))
+        forms = [idiom.form for idiom in self.catalogue.idioms.values() if idiom.language == "zh"]
+        return dict(zip(forms, Cache(self.dataset, "jieba").made_once(forms, str, _is_atomic), strict=True))
 
     @cached_property
     def other_targets(self) -> list[str]:
@@ -168,9 +183,18 @@ class Study:
         return {side: tally for side, tally in tallies.items() if tally}
 
     @cached_property
+    def changes(self) -> list[tuple[str, Change]]:
+        """Each change that cleaning makes, with its idiom's id."""
+        return [
+            (row.idiom.id, change)
+            for row in self.catalogue.rows()
+            for change in filter_row(row, self.scope.rules, target=self.target).changes
+        ]
+
+    @cached_property
     def cleaning(self) -> dict[str, int]:
         """The changes that each rule made."""
-        counts = Counter(change.rule for seen in self.observations for change in seen.changes)
+        counts = Counter(change.rule for _, change in self.changes)
         names = [*(rule.name for rule in rule_set(self.scope.rules)), *ROW_RULES]
         return {name: counts[name] for name in names}
 

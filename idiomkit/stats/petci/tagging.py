@@ -45,8 +45,11 @@ def _stanza_tagger() -> Tagger:
 _TAGGERS = {"pattern": _pattern_tagger, "stanza": _stanza_tagger}
 
 
-@cache
-def load_tagger(name: str) -> Tagger:
+def refuse_unknown_tagger(name: str) -> None:
     if name not in _TAGGERS:
         raise UsageError(f'There is no tagger "{name}". Choose from: {", ".join(_TAGGERS)}.')
+
+
+@cache
+def load_tagger(name: str) -> Tagger:
     return _TAGGERS[name]()
