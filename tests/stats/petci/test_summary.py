@@ -90,6 +90,7 @@ def test_a_language_a_source_or_a_snapshot_can_be_measured_alone(dataset, bring,
 
 def test_stanza_is_an_extra(dataset, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
+    run(dataset, "add", "对牛弹琴", "-t", "cast pearls before swine")
     assert '".[stanza]"' in run(dataset, "stats", "--tagger", "stanza", code=4).stderr
 
 
