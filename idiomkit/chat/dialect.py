@@ -62,7 +62,9 @@ class Dialect:
             if (half := self.token_limit(body) // 2) >= _LOWEST_CEILING:
                 self._ceilings[body["model"]] = min(half, self._ceilings.get(body["model"], half))
             return half >= _LOWEST_CEILING
-        for name in (*_LIMITS, *_OPTIONAL) if problem.cause is REFUSED else ():
+        if problem.cause is not REFUSED:
+            return False
+        for name in (*_LIMITS, *_OPTIONAL):
             named = problem.param == name if problem.param else re.search(rf"\b{name}\b", problem.message)
             if named and name in body and name not in self._settings.params:
                 if name in _LIMITS and any((body["model"], n) in self._refused for n in _LIMITS if n != name):

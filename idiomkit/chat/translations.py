@@ -92,9 +92,11 @@ def translation(
     if any(given in reply and several_lines for pair in examples for given in pair):
         raise BadReply(unusable.LEAK)
     first, *rest = without_framing(reply, target)
+    if first_line:
+        return checked_translation(first, source, target)
     kept = [first]
     sentences = len(re.findall(r"[.!?。！？]+", source))
-    for line in () if first_line else rest:
+    for line in rest:
         ended = sum(bool(_SENTENCE_END.search(done)) for done in kept)
         if not line or _REMARK.match(line) or MARKER.match(line) or ended >= max(sentences, 1):
             break

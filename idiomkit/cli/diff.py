@@ -57,9 +57,13 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
         show_json(changes.as_json()) if as_json else show(changes.as_text())
         return
     if only_list:
-        for each in (each for each in snapshots_by_age(dataset) if options["target"] in (None, each.target)):
-            state = "finished" if each.finished else "unfinished"
-            show("\t".join([each.id, each.method, state, *[each.target] * (each.target != "en")]))
+        for snapshot in snapshots_by_age(dataset):
+            if options["target"] not in (None, snapshot.target):
+                continue
+            cells = [snapshot.id, snapshot.method, "finished" if snapshot.finished else "unfinished"]
+            if snapshot.target != "en":
+                cells.append(snapshot.target)
+            show("\t".join(cells))
         return
 
     from idiomkit.evaluation.changes import diff

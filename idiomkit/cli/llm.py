@@ -250,7 +250,8 @@ def import_scores(file: Path, name: str) -> None:
 
     matched, unmatched = import_scores(open_dataset(), file, name)
     if unmatched:
-        say(f"No stored translation matches: {', '.join(unmatched[:10])}{', ...' * (len(unmatched) > 10)}")
+        more = ", ..." if len(unmatched) > 10 else ""
+        say(f"No stored translation matches: {', '.join(unmatched[:10])}{more}")
     show(f"{matched:,} scores stored, {len(unmatched):,} unmatched. `idiomkit llm stats` compares them.")
 
 

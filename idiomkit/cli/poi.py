@@ -67,8 +67,9 @@ def command(top: int, concordance: bool, target: str, as_json: bool, **options: 
             f"{corpus['sentences']:,} sentences), {len(corpus['idioms']):,} different idioms"
         )
         usages: dict[str, list[dict[str, Any]]] = {}
-        for usage in corpus["concordance"] if concordance else ():
-            usages.setdefault(usage["idiom"], []).append(usage)
+        if concordance:
+            for usage in corpus["concordance"]:
+                usages.setdefault(usage["idiom"], []).append(usage)
         if corpus["idioms"]:
             show(f"{'Sentences':>11} {'Per million':>12}  Idiom")
         for idiom, count in islice(corpus["idioms"].items(), top or None):

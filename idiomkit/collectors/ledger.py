@@ -123,9 +123,11 @@ class Ledger:
 
     def rescue(self) -> None:
         """Keep this host's answers that an older version left pending for a snapshot that is gone."""
+        if self.snapshot.target != DEFAULT_TARGET:
+            return
         listed = {f"collect/{snapshot.id}" for snapshot in snapshots_by_age(self.dataset)}
         gone = set(self.journal.jobs(f"collect/{self.snapshot.engine}/")) - listed
-        for job in sorted(gone) if self.snapshot.target == DEFAULT_TARGET else ():
+        for job in sorted(gone):
             for key, value in self.journal.items(job):
                 if "visible" not in value and value["host"] in self.route.split():
                     self._keep(_answer(value))

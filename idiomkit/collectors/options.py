@@ -48,4 +48,6 @@ class Options:
 
     @property
     def pause(self) -> float:
-        return self.delay if self.delay is not None else PAUSE if self.via == "web" else 0
+        if self.delay is not None:
+            return self.delay
+        return PAUSE if self.via == "web" else 0

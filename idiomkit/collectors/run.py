@@ -77,7 +77,11 @@ def collect(
     route = open_route(dataset, options, notify)
     sentences = sentences or test_set is not None
     scope = Scope(options.target, sentences, test_set, language, names, frequent, sample, seed)
-    name = today() + "-sentences" * sentences + f"-{scope.target}" * (scope.target != DEFAULT_TARGET)
+    name = today()
+    if sentences:
+        name += "-sentences"
+    if scope.target != DEFAULT_TARGET:
+        name += f"-{scope.target}"
     engine = stored_name(dataset, store_as or engine)
     new = Snapshot(engine, name, today(), via, refresh, sentences=sentences, target=scope.target)
     if dry_run:

@@ -122,9 +122,10 @@ class Stored:
     def contribution_for(self, item: Item) -> tuple[str, int | str | None]:
         """The same for `add`, which names the idiom as it is now, and so never an entry that has left it."""
         idiom = self.spellings.id_for(item.language, item.form)
-        known = self.catalogue.idioms.get(idiom)
-        if own := [entry for entry in (known.entries if known else ()) if entry.source == CONTRIBUTED]:
-            return own[0].idiom, own[0].key
+        if known := self.catalogue.idioms.get(idiom):
+            for entry in known.entries:
+                if entry.source == CONTRIBUTED:
+                    return entry.idiom, entry.key
         used = {entry.key for entry in self._entries_of.get(idiom, ()) if entry.source == CONTRIBUTED}
         return idiom, next(key for key in chain([None], count(2)) if key not in used)
 

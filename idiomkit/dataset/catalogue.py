@@ -322,10 +322,12 @@ def load_catalogue(
     catalogue = gather_idioms(
         ranked_entries(dataset, corrections, language, only), corrections, source, target
     )
+    if not machine:
+        return catalogue
     pinned = {snapshot.engine for snapshot in snapshots}
     results = (
         dataset.read(RESULTS, only, language=language, engine=snapshot.engine, snapshot=snapshot.name)
-        for snapshot in (snapshots_by_age(dataset) if machine else ())
+        for snapshot in snapshots_by_age(dataset)
         if snapshot.target == target and (snapshot.engine not in pinned or snapshot in snapshots)
     )
     _add_results(catalogue, chain.from_iterable(results))

@@ -85,7 +85,8 @@ class Corrections:
             return read
         texts, respellings = texts_as_read(read), []
         for correction in own:
-            for step in [correction] if correction.has_ids else with_ids(correction, read, texts):
+            steps = [correction] if correction.has_ids else with_ids(correction, read, texts)
+            for step in steps:
                 if (after := corrected(texts, step)) is None:
                     continue
                 texts = after

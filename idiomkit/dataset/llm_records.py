@@ -102,7 +102,9 @@ class Translation(Record):
         It takes the scores of `judge`, else the newest, and is 0 without any.
         """
         rating = self.rating(judge) or (self.ratings[-1] if self.ratings else Rating(""))
-        return 2 * (rating.mean("faithfulness") or 0) + (rating.mean("creativity") or 0)
+        faithfulness = rating.mean("faithfulness") or 0
+        creativity = rating.mean("creativity") or 0
+        return 2 * faithfulness + creativity
 
 
 @dataclass(frozen=True, slots=True)

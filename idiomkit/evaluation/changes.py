@@ -136,9 +136,15 @@ def _change(
 ) -> IdiomChange:
     (before, after), (old, new) = answers, items
     latest = new or old
+    if before is None:
+        kind = "added"
+    elif after is None:
+        kind = "lost"
+    else:
+        kind = "changed"
     return IdiomChange(
         idiom=idiom.form,
-        kind="added" if before is None else "lost" if after is None else "changed",
+        kind=kind,
         before=before or (),
         after=after or (),
         mark=_mark(before or (), after or ()),

@@ -195,11 +195,12 @@ def open_release(
         raise UsageError("--senses must be 1 or more.")
     chosen = [find_snapshot(dataset, name) for name in as_list(snapshots)]
     code = target_code(target) if target else None
+    codes = [code] if code else targets(dataset)
     first, *others = (
         load_catalogue(
             dataset, language=language, snapshots=[pin for pin in chosen if pin.target == each], target=each
         )
-        for each in ([code] if code else targets(dataset))
+        for each in codes
     )
     names = [*map(slug, as_list(sources))]
     release = Release(

@@ -53,8 +53,11 @@ def bare_form(cell: str) -> str:
         return ""
     if all(map(is_han, cell)) and len(cell) <= MAX_HEADWORD_CHARS:
         return cell
-    for language in [script_language(cell)] if script_language(cell) else LANGUAGES:
-        take_headword(item := Item("", "", language=language or "zh"), cell)
+    own_language = script_language(cell)
+    languages = [own_language] if own_language else list(LANGUAGES)
+    for language in languages:
+        item = Item("", "", language=language)
+        take_headword(item, cell)
         if not headword_fault(item.form, item.language):
             return item.form
     return ""

@@ -43,7 +43,9 @@ def _listed_count(word: str) -> float:
         return 3e8 if word in ("sb", "sth", "etc") else 1e6
     if word in counts:
         return 1e4 if word in _NOT_WORDS else counts[word]
-    for american, british in _TO_BRITISH.items() if len(word) > 4 else ():
+    if len(word) <= 4:
+        return 0
+    for american, british in _TO_BRITISH.items():
         start, found, end = word.rpartition(american)
         if found and len(start) > 1 and start + british + end in counts:
             return counts[start + british + end]
@@ -58,7 +60,9 @@ def word_count(word: str) -> float:
         return listed
     share = 0.1 if "'" in word else 0.001
     derived = max((share * counts.get(stem, 0) for stem in _relatives(word)), default=0)
-    return derived or _RARE * (len(word) > 3 and word in english_tags())
+    if derived:
+        return derived
+    return _RARE if len(word) > 3 and word in english_tags() else 0
 
 
 def is_word(text: str, *, derived: bool = True) -> bool:
@@ -73,8 +77,12 @@ def is_word(text: str, *, derived: bool = True) -> bool:
 
 @cache
 def _token_pattern(compounds: bool, clitics: bool) -> re.Pattern[str]:
-    apart = r"\bcan(?=not\b)|\w+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|" * clitics
-    joiners = "-" * compounds + "'’" * (not clitics)
+    apart = ""
+    joiners = "-" if compounds else ""
+    if clitics:
+        apart = r"\bcan(?=not\b)|\w+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|"
+    else:
+        joiners += "'’"
     word = rf"\w+(?:[{joiners}]\w+)*" if joiners else r"\w+"
     return re.compile(rf"{apart}\d+(?:[,.]\d+)+|{word}|\.+|\S", re.IGNORECASE)
 

@@ -31,7 +31,7 @@ def without_repeat_marks(text: str) -> str:
     """正々堂々 as 正正堂堂. Two marks repeat two characters: 後手々々 is 後手後手."""
     if "々" not in text:
         return text
-    return re.sub(r"([^々]{2})々々|([^々])々", lambda match: 2 * (match[1] or match[2]), text)
+    return re.sub(r"([^々]{2})々々|([^々])々", r"\1\1\2\2", text)
 
 
 def with_repeat_marks(text: str) -> str:

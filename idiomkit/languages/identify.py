@@ -43,7 +43,8 @@ def prose_language(texts: Sequence[str]) -> Guess:
     """The language of translations or definitions. Han characters alone are taken for Chinese."""
     unspaced = [text for text in texts if is_mostly_cjk(text[:200])]
     in_cjk = 2 * len(unspaced) > len(texts)
-    text = "\n".join(text[:200] for text in (unspaced if in_cjk else texts))[:_SAMPLE_CHARS]
+    sample = unspaced if in_cjk else texts
+    text = "\n".join(text[:200] for text in sample)[:_SAMPLE_CHARS]
     if in_cjk:
         cjk = [*filter(is_cjk, text)]
         own = [char for char in cjk if not is_han(char)]

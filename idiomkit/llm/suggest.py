@@ -146,7 +146,9 @@ class Suggester:
             ]
             await judge(session, made)
             await find_spans(session, made)
-            for idiom in () if dry_run else self.idioms:
+            if dry_run:
+                return
+            for idiom in self.idioms:
                 rows = (session.store.current(row) for owner, row in made if owner is idiom)
                 self._made[idiom.id] = ranked(rows, settings.judge_model)
 

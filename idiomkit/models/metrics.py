@@ -36,15 +36,20 @@ class Scored:
         weights = np.repeat(by_entry, self.sizes)
         is_gold = self.labels == GOLD
         right = (self.scores > 0) == is_gold
-        gold, others = _percent(right, weights * is_gold), _percent(right, weights * ~is_gold)
+
+        def right_among(chosen: np.ndarray) -> float | None:
+            return _percent(right[chosen], weights[chosen])
+
+        gold, others = right_among(is_gold), right_among(~is_gold)
+        has_rivals = self.sizes > 1
         return {
             "overall": _percent(right, weights),
             "gold": gold,
-            "human": _percent(right, weights * (self.labels == HUMAN)),
-            "machine": _percent(right, weights * (self.labels == MACHINE)),
+            "human": right_among(self.labels == HUMAN),
+            "machine": right_among(self.labels == MACHINE),
             "balanced": None if gold is None or others is None else (gold + others) / 2,
             "auc": _auc(is_gold, self.scores, weights),
-            "gold_first": _percent(self.first, by_entry * (self.sizes > 1)),
+            "gold_first": _percent(self.first[has_rivals], by_entry[has_rivals]),
             "dictionary_auc": _auc(self.labels != MACHINE, self.not_machine, weights),
             "dictionary_by_score_auc": _auc(self.labels != MACHINE, self.scores, weights),
         }

@@ -136,10 +136,13 @@ def _error_in(raw: str, *, failed: bool) -> dict[str, Any]:
 
 def _marks(value: Any) -> Iterator[str]:
     """The names of an error's fields and its codes, at any depth."""
-    for name, each in value.items() if isinstance(value, dict) else ():
-        yield f"{name} {each}" if name in _MARKS else name
-        for inner in each if isinstance(each, list) else [each]:
-            yield from _marks(inner)
+    if not isinstance(value, dict):
+        return
+    for name, field in value.items():
+        yield f"{name} {field}" if name in _MARKS else name
+        parts = field if isinstance(field, list) else [field]
+        for part in parts:
+            yield from _marks(part)
 
 
 def diagnose(status: int, raw: str, headers: Mapping[str, str]) -> Problem | None:

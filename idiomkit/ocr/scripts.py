@@ -36,9 +36,9 @@ def plain(char: str) -> str:
 
 @cache
 def _shape(char: str) -> str:
-    return (
-        CJK if (is_cjk(char) and char != "・") or char == "〆" else "\ufffd" if char == CJK else plain(char)
-    )
+    if (is_cjk(char) and char != "・") or char == "〆":
+        return CJK
+    return "\ufffd" if char == CJK else plain(char)
 
 
 def shape(text: str) -> str:
@@ -76,7 +76,7 @@ def englishness(word: str) -> float:
     counts = [word_count(part) for part in word.split("-")]
     if not all(counts):
         return -0.6
-    common = math.log10(min(counts) / 1e8) / 1.5 * (len(word) > 1)
+    common = math.log10(min(counts) / 1e8) / 1.5 if len(word) > 1 else 0
     return min(1.0, max(0.1, (len(word) - 3) / 3, common))
 
 

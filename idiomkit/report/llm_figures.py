@@ -24,14 +24,16 @@ def _pareto_plot(comparison: StrategyComparison) -> Iterator[Plot]:
         front = [(x.mean, y.mean) for row, x, y in points if row.on_front]
         ax.plot(*zip(*front, strict=True), color=_FRONT, linestyle="--", linewidth=1)
         for place, (row, x, y) in enumerate(points):
-            engine = row.strategy == row.model
-            colour = _FRONT if row.on_front else _ENGINE if engine else _OTHER
+            if row.on_front:
+                colour, marker = _FRONT, "D"
+            elif row.strategy == row.model:
+                colour, marker = _ENGINE, "s"
+            else:
+                colour, marker = _OTHER, "o"
             if x.interval and y.interval:
                 bars = x.interval, [y.mean] * 2, [x.mean] * 2, y.interval
                 ax.plot(*bars, color=colour, linewidth=0.8, alpha=0.45)
-            ax.plot(
-                x.mean, y.mean, "D" if row.on_front else "s" if engine else "o", color=colour, markersize=5
-            )
+            ax.plot(x.mean, y.mean, marker, color=colour, markersize=5)
             # Many strategies score alike, so the names stand in a column beside the plot.
             ax.annotate(
                 system_name(comparison, (row.strategy, row.model)),

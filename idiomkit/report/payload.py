@@ -15,6 +15,7 @@ from idiomkit.report.lists import Collection, Record
 
 _RECORDS_AT_ONCE = 2000
 _TRUE, _FALSE = object(), object()  # since True equals 1, which is a value too
+_BOOLEANS = {True: _TRUE, False: _FALSE}
 _COMMON = (None, _TRUE, _FALSE)
 _FIRST_LETTER, _LETTERS = ord("?"), 64  # up to "~"
 _RUN_CHARS = 8  # about what a change of value costs in runs
@@ -59,7 +60,7 @@ class Payload:
     def _places(self, records: Sequence[Record], name: str) -> array[int]:
         values: list[object] = [record.get(name) for record in records]
         if bool in set(map(type, values)):
-            values = [_TRUE if value is True else _FALSE if value is False else value for value in values]
+            values = [_BOOLEANS[value] if isinstance(value, bool) else value for value in values]
         return array("i", map(self._pool.__getitem__, values))
 
     def add(self, collection: Collection, signature: str) -> None:

@@ -28,7 +28,9 @@ def label(name: str) -> str:
 
 
 def number(value: float | None) -> str:
-    return NOT_APPLICABLE if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+    if value is None:
+        return NOT_APPLICABLE
+    return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
 
 
 def interval(bounds: Sequence[float] | None) -> str:

@@ -110,7 +110,13 @@ class Sitting:
         holder, translations, text = spot.find_in(catalogue)
         idiom = catalogue.idiom_of(holder) if isinstance(holder, Entry) else catalogue.get(spot.idiom)
         decision = catalogue.corrections.settling(doubt) if doubt else None
-        state: State = "decided" if decision else "open" if holder or spot.field == "other" else "gone"
+        state: State
+        if decision:
+            state = "decided"
+        elif holder or spot.field == "other":
+            state = "open"
+        else:
+            state = "gone"
         following = self._first_following.get(doubt.id if doubt else "")
         return Item(spot, holder, translations, text, idiom, state, doubt, decision, following)
 

@@ -182,8 +182,8 @@ def idiom_page(dataset: Dataset, idiom_id: str) -> dict[str, Any]:
 
 def headline(corrections: Sequence[Correction]) -> str:
     """A decision in one line: its first correction, and how many follow."""
-    more = len(corrections) - 1
-    return describe(corrections[0]) + f", and {more:,} more" * (more > 0)
+    first, more = describe(corrections[0]), len(corrections) - 1
+    return f"{first}, and {more:,} more" if more else first
 
 
 def decision_row(decision: Decision) -> dict[str, Any]:

@@ -34,15 +34,13 @@ def headword_doubts(catalogue: Catalogue, memory: Memory) -> Iterator[Doubt]:
         for place, entry in enumerate(entries):
             form, language = entry.form, language_of(entry.idiom)
             found = [*_stray_characters(form, language)]
-            neighbours = [*entries[max(place - 2, 0) : place], *entries[place + 1 : place + 3]]
-            for start, known, count, alike in (
-                memory.recall(form, _known_near, form) if language == "zh" else ()
-            ):
-                # A dataset that has both probably means both, and a common idiom should be there.
-                score = -0.1 if known in forms else 0.03 * math.log(count)
-                found.append(
-                    _mistyped(form, start, known, alike, [other.form for other in neighbours], score)
-                )
+            if language == "zh":
+                around = [*entries[max(place - 2, 0) : place], *entries[place + 1 : place + 3]]
+                neighbours = [other.form for other in around]
+                for start, known, count, alike in memory.recall(form, _known_near, form):
+                    # A dataset that has both probably means both, and a common idiom should be there.
+                    score = -0.1 if known in forms else 0.03 * math.log(count)
+                    found.append(_mistyped(form, start, known, alike, neighbours, score))
             if (count := repeats[fold(form)]) > 1:
                 reason = f"this source has {count} entries for it, so one may be mistyped"
                 found.append(Verdict(form, reason, 0.6, None, _KIND))
@@ -72,18 +70,21 @@ def _known_near(form: str) -> list[tuple[int, str, int, bool]]:
 
     Each comes with where the clause starts, the word's count, and whether the two sound the same.
     """
-    words, found = chinese_words(), []
-    for clause in _CLAUSE.finditer(form) if fold(form) not in words else ():
+    words = chinese_words()
+    if fold(form) in words:
+        return []
+    found = []
+    for clause in _CLAUSE.finditer(form):
         typed = clause[0]
-        if not any(spelling in words for spelling in source_language("zh").spellings(typed)):
-            for known in (
-                *_by_ends().get((len(typed), typed[:2]), ()),
-                *_by_ends().get((len(typed), typed[-2:]), ()),
-            ):
-                if hamming(typed, known) == 1 and all(map(is_han, typed)):
-                    found.append(
-                        (clause.start(), known, words[known], pinyin_keys(typed) == pinyin_keys(known))
-                    )
+        is_listed = any(spelling in words for spelling in source_language("zh").spellings(typed))
+        if is_listed or not all(map(is_han, typed)):
+            continue
+        same_start = _by_ends().get((len(typed), typed[:2]), ())
+        same_end = _by_ends().get((len(typed), typed[-2:]), ())
+        for known in (*same_start, *same_end):
+            if hamming(typed, known) == 1:
+                sound_alike = pinyin_keys(typed) == pinyin_keys(known)
+                found.append((clause.start(), known, words[known], sound_alike))
     return found
 
 

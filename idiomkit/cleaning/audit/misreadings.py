@@ -59,9 +59,11 @@ def _american(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def misreadings(word: str) -> dict[str, float]:
     """The listed words one slip away from `word`, each with the log-odds of that slip."""
+    if len(word) > LONGEST_WORD:
+        return {}
     words = english_words()
     found: dict[str, float] = {}
-    for other, odds in _slips(word) if len(word) <= LONGEST_WORD else ():
+    for other, odds in _slips(word):
         if other.removesuffix("'s") in words and other != word and not _is_choice(word, other):
             found[other] = max(odds, found.get(other, odds))
     return found

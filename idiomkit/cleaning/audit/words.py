@@ -80,7 +80,9 @@ def rereadings(
     `idiom_words` counts the idiom's translations, from any source, that hold each word.
     """
     row, places = tokens(text), spans(text)
-    for number, span in enumerate(places) if len(places) == len(row) - 3 else ():
+    if len(places) != len(row) - 3:  # the row has two marks before the words, and one after
+        return
+    for number, span in enumerate(places):
         at = number + 2
         if not _is_checkable(span) or english.is_usual(*row[at - 1 : at + 2]):
             continue
@@ -90,7 +92,9 @@ def rereadings(
             if width not in as_read:
                 as_read[width] = english.log_chance([*before, *row[at : at + width], *after])
             gain = english.log_chance([*before, *words, *after]) - as_read[width]
-            prior, witnesses = slip - 3 * span[0][0].isupper(), WITNESSES + 1  # a capital may mean a name
+            prior, witnesses = slip, WITNESSES + 1
+            if span[0][0].isupper():  # it may be a name
+                prior -= 3
             if one_for_one := width == len(words) == 1:
                 gain -= RARE_WORDS * (english.commonness(words[0]) - english.commonness(row[at]))
                 prior += SAME_IDIOM * (
@@ -139,11 +143,12 @@ def _alternatives(
         for other, prior in misreadings(word).items():
             if not real or english.has_pair(before, other) or english.has_pair(other, after):
                 yield 1, [other], prior + (0 if passage.by_ocr else NOT_BY_OCR), reason
-    for pair in halves(word) if word not in listed else ():
-        # Only a space beside a little word is surely lost: "hardhearted" is a compound, "befoul" a word.
-        little = max(listed.get(half, 0) for half in pair) > WEB_WORDS / LITTLE_WORD
-        if little and not _seems_meant(word):
-            yield 1, list(pair), LOST_SPACE, '"{}" may have lost a space'
+    if word not in listed:
+        for pair in halves(word):
+            # Only a space beside a little word is surely lost: "hardhearted" is a compound, "befoul" a word.
+            little = max(listed.get(half, 0) for half in pair) > WEB_WORDS / LITTLE_WORD
+            if little and not _seems_meant(word):
+                yield 1, list(pair), LOST_SPACE, '"{}" may have lost a space'
     if after.isalpha() and word + after in listed and not passage.by_machine:
         yield 2, [word + after], STRAY_SPACE, '"{}" may be one word'
     broken = after == "-" and word + row[at + 2] in listed and not passage.by_machine

@@ -93,8 +93,9 @@ class WebRoute(Route):
                 yield (last := site.session.result(asking))
         finally:
             site.session.abandon()
-            for answer in alike if len(alike) >= _IMPOSSIBLE_REPEATS else ():
-                ledger.disown(answer.query)
+            if len(alike) >= _IMPOSSIBLE_REPEATS:
+                for answer in alike:
+                    ledger.disown(answer.query)
 
     def finish(self, answer: Answer) -> Answer:
         path = self._dataset.evidence(answer.evidence)

@@ -84,8 +84,12 @@ def _matches(index: sqlite3.Connection, query: str, target: str | None, limit: i
     yield from (whole := list(_by_key(index, keys, limit, whole=True)))
     yield from _cognates(index, whole)
     parts, translated = _by_key(index, keys, limit, whole=False), _by_translation(index, query, target, limit)
-    for idioms in (parts, translated) if has_cjk(query) else (translated, parts):
-        yield from idioms
+    if has_cjk(query):
+        yield from parts
+        yield from translated
+    else:
+        yield from translated
+        yield from parts
 
 
 def _search(

@@ -70,18 +70,28 @@ def _prompt(rendering: Rendering, target: str) -> str:
     )
 
 
+def _in_half(score: float, *, upper: bool) -> float:
+    """A score squeezed into 0 to 0.49, or into 0.51 to 1."""
+    floor = 0.51 if upper else 0
+    return round(floor + 0.49 * score, 4)
+
+
 def _judged(item: Item, judgement: Judgement | None) -> Item:
     """The judge decides on which side of 0.5 an item is, and the default scorer orders each side."""
     if judgement is None:
         return replace(item, reason=f"{item.reason} (The judge gave no label; this is the default scorer's.)")
     label, span, reason = judgement
     copied = item.line is not None and span and span in item.translation
+    if label == "omitted":
+        span = ""
+    elif not copied:
+        span = item.span
     return replace(
         item,
         label=label,
-        span="" if label == "omitted" else span if copied else item.span,
-        score=round(0.51 * (label == "good") + 0.49 * item.score, 4),
-        literal=round(0.51 * (label == "literal") + 0.49 * item.literal, 4),
+        span=span,
+        score=_in_half(item.score, upper=label == "good"),
+        literal=_in_half(item.literal, upper=label == "literal"),
         reason=reason or "The judge gave no reason.",
     )
 

@@ -49,7 +49,7 @@ def examine(meaning: Meaning, rendering: Phrase) -> Evidence:
     literal = {}
     if glosses := meaning.glosses:
         matches = glosses.likeness(words) > SAME_WORD
-        unsupported = matches.any(axis=0) * (1 - likeness.max(axis=0))
+        unsupported = np.where(matches.any(axis=0), 1 - likeness.max(axis=0), 0)
         rendered = {meaning.glossed[place] for place in np.flatnonzero(matches.any(axis=1))}
         signals["characters_rendered"] = len(rendered) / len(meaning.characters)
         signals["literal_words"] = unsupported.mean()

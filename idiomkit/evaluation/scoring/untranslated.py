@@ -46,6 +46,7 @@ def _runs(syllables: list[str], words: list[str]) -> list[tuple[int, int, int]]:
     for first in range(len(words)):
         last = first
         while last < len(words) and (count := counts.get("".join(words[first : last + 1]))) and words[last]:
-            runs += [(count, first, last)] * (count > 1)
+            if count > 1:
+                runs.append((count, first, last))
             last += 1
     return runs

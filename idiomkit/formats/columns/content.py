@@ -123,7 +123,9 @@ class Column:
     def shown(self) -> str:
         """The label with a first cell, for a message that asks about the column."""
         first = " ".join(parts(next(iter(self.cells.values()), ""))[0].split())
-        return f"{self.label} ({first[:30]}{'…' * (len(first) > 30)})" if first else self.label
+        if len(first) > 30:
+            first = first[:30] + "…"
+        return f"{self.label} ({first})" if first else self.label
 
     @cached_property
     def texts(self) -> list[str]:

@@ -42,7 +42,13 @@ def _may_be_idioms(name: Name) -> bool:
 def _weight(column: Column) -> int:
     """Idioms differ from each other, unlike categories, and very often have four characters."""
     forms = {bare_form(cell) for cell in column.cells.values() if is_short_headword(cell)}
-    return sum(1 if japanese.is_kana(form) else 4 if len(form) == 4 else 2 for form in forms)
+    return sum(map(_form_weight, forms))
+
+
+def _form_weight(form: str) -> int:
+    if japanese.is_kana(form):  # as likely a reading
+        return 1
+    return 4 if len(form) == 4 else 2
 
 
 def _are_sayings(column: Column, columns: Sequence[Column]) -> bool:

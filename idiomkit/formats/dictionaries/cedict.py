@@ -47,5 +47,6 @@ def read(file: SourceFile) -> Listing:
     settle_target(file, listing)
     if "(idiom" in file.text:
         listing.source = replace(_CC_CANTO if cantonese else _CC_CEDICT, date=today())
-    listing.notes += ["Not read: the Cantonese readings."] * cantonese
+    if cantonese:
+        listing.notes.append("Not read: the Cantonese readings.")
     return listing

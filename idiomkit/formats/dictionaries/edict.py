@@ -62,5 +62,6 @@ def read(file: SourceFile) -> Listing:
     settle_target(file, listing)
     if "(yoji)" in file.text:
         listing.source = Source("edict", today(), "import", _TITLE, "CC BY-SA 4.0")
-    listing.notes += ["Not read: the column before the entries."] * prefixed
+    if prefixed:
+        listing.notes.append("Not read: the column before the entries.")
     return listing

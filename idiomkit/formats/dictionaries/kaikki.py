@@ -64,6 +64,12 @@ class _Word(BaseModel):
         return sorted(texts, key=lambda text: self.lang_code in ("ja", "ko") and text[:1] < "\u2e80")
 
 
+def _gloss(sense: _Sense) -> str:
+    if "literally" in sense.tags and "figuratively" not in sense.tags:
+        return f"lit. {sense.glosses[-1]}"
+    return sense.glosses[-1]
+
+
 def _item(place: str, word: _Word, language: str) -> Item:
     item = Item(place, tidy(word.word), language=language, literal=word.literal_meaning)
     item.reading = next((text for text in word.readings() if reads(text, item.form, language)), "")
@@ -74,13 +80,7 @@ def _item(place: str, word: _Word, language: str) -> Item:
     )
     item.spellings = tuple(each for each in spellings if not headword_fault(each, language))
     senses = [sense for sense in word.senses if sense.glosses and not _POINTERS & {*sense.tags}]
-    add_senses(
-        item,
-        (
-            "lit. " * ("literally" in sense.tags and "figuratively" not in sense.tags) + sense.glosses[-1]
-            for sense in senses
-        ),
-    )
+    add_senses(item, map(_gloss, senses))
     item.examples = tuple(
         Example(each.text, each.translation or each.english) for sense in senses for each in sense.examples
     )

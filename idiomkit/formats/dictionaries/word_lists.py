@@ -40,5 +40,6 @@ def read_rime(file: SourceFile) -> Listing:
                 other_keys = True
         entries.append((item, False))
     pick_idioms(file, listing, entries, "idioms")
-    listing.notes += ["Not read: keys that are no reading, and weights that are no count."] * other_keys
+    if other_keys:
+        listing.notes.append("Not read: keys that are no reading, and weights that are no count.")
     return listing

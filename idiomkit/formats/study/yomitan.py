@@ -32,11 +32,12 @@ _TERMS_IN_A_BANK = 10_000
 
 
 def _nodes(content: Any) -> Iterator[dict[str, Any]]:
-    for node in content if isinstance(content, list) else [content]:
-        if isinstance(node, dict):
-            yield node
-        if isinstance(node, dict | list):
-            yield from _nodes(node.get("content") if isinstance(node, dict) else node)
+    if isinstance(content, dict):
+        yield content
+        yield from _nodes(content.get("content"))
+    elif isinstance(content, list):
+        for part in content:
+            yield from _nodes(part)
 
 
 def _kind(node: dict[str, Any]) -> str:

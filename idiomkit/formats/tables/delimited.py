@@ -50,11 +50,16 @@ def _head(text: str, separator: str) -> list[list[str]]:
 def _fit(rows: list[list[str]], separator: str) -> int:
     """How many of the first rows a separator divides into a clean idiom and something else."""
     score = 0
-    for cells in (cells for cells in rows if len(cells) > 1):
-        score += 5 * (sum(role_of(cell) is not None for cell in cells) > 1)
+    for cells in rows:
+        if len(cells) < 2:
+            continue
+        if sum(role_of(cell) is not None for cell in cells) > 1:  # a header counts as five rows
+            score += 5
         has_idiom = any(bare_form(text) for text in map(plain_text, cells) if not re.search("[\t|;]", text))
         # One comma between two runs of Chinese may be the idiom's own.
-        score += has_idiom and not (separator == "," and len(cells) == 2 and all(map(has_cjk, cells)))
+        own_comma = separator == "," and len(cells) == 2 and all(map(has_cjk, cells))
+        if has_idiom and not own_comma:
+            score += 1
     return score
 
 

@@ -58,7 +58,9 @@ def _fields(value: Any, name: str = "") -> dict[str, str]:
 
 def _has_idiom(value: Any) -> bool:
     """True for an idiom, or for a record or a row with one among its own texts."""
-    texts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+    if isinstance(value, dict):
+        value = list(value.values())
+    texts = value if isinstance(value, list) else [value]
     return any(isinstance(text, str) and looks_like_idiom(text) for text in texts)
 
 

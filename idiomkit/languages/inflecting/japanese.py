@@ -124,8 +124,8 @@ def inflection(form: str) -> Inflection | None:
                 f"(?:{_either(*_spellings(word))}|{_conjugated(word._replace(surface=word.base, kana=kana))})"
             )
         elif word.surface in _SWAPPED and pieces and following and following.conjugation:
-            optional = word.surface in "をが"
-            pieces.append(f"(?:{_either(*_SWAPPED[word.surface])}{_ADVERB}){'?' * optional}")
+            optional = "?" if word.surface in "をが" else ""
+            pieces.append(f"(?:{_either(*_SWAPPED[word.surface])}{_ADVERB}){optional}")
         else:
             pieces.append(_either(*_spellings(word)))
     first = words[0]
@@ -135,5 +135,11 @@ def inflection(form: str) -> Inflection | None:
             *_SWAPPED.get(words[1].surface, ()),
             *(text[0] for word in words[1:3] for text in _spellings(word)),
         ]
-        starts = [start + each for start in starts for each in ([""] if len(start) > 2 else nexts)]
+        lengthened = []
+        for start in starts:
+            if len(start) > 2:
+                lengthened.append(start)
+            else:
+                lengthened += [start + each for each in nexts]
+        starts = lengthened
     return Inflection(tuple(dict.fromkeys(starts)), _GAP.join(pieces))

@@ -95,7 +95,8 @@ def mined_idioms(reply: str) -> list[str]:
         if line.endswith((":", "：")):
             continue
         marker = MARKER.match(line)
-        for item in [line[marker.end() :]] if marker else re.split("[、,;；]", line):
+        items = [line[marker.end() :]] if marker else re.split("[、,;；]", line)
+        for item in items:
             if form := regex.match(r"\p{Han}+(?:，\p{Han}+)*", unquote(item.strip())):
                 found[form[0]] = None
     if not found:

@@ -30,7 +30,9 @@ class _Done:
     def __init__(self, session: Session, idiom: Idiom) -> None:
         self._found: dict[tuple[str, str, str], list[tuple[Origin, str]]] = defaultdict(list)
         for row in session.store.translations.of(idiom.id):
-            for origin in row.origins if row.target == session.settings.target else ():
+            if row.target != session.settings.target:
+                continue
+            for origin in row.origins:
                 if origin.model == session.settings.model:
                     self._found[row.sentence, origin.strategy, origin.genre].append((origin, row.text))
 
@@ -117,7 +119,9 @@ def join_engines(session: Session, subjects: Sequence[Subject]) -> None:
     """Put each engine's main translation beside the model's, in place of one from an older snapshot."""
     store, target = session.store, session.settings.target
     results = engine_results(store, target)
-    for idiom, sentences in subjects if results else ():
+    if not results:
+        return
+    for idiom, sentences in subjects:
         stored = [row for row in store.translations.of(idiom.id) if row.target == target]
         for sentence in sentences:
             for engine, result in results.get((idiom.id, sentence), {}).items():

@@ -35,7 +35,13 @@ def stable_split(entries: Sequence[Candidates]) -> Split:
     idioms: dict[str, list[str]] = {part: [] for part in PARTS}
     for entry in entries:
         place = draw("split", entry.idiom_id)
-        idioms["train" if place < 0.8 else "dev" if place < 0.9 else "test"].append(entry.idiom_id)
+        if place < 0.8:
+            part = "train"
+        elif place < 0.9:
+            part = "dev"
+        else:
+            part = "test"
+        idioms[part].append(entry.idiom_id)
     return split_by_idiom(entries, idioms)
 
 

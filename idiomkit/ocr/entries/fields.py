@@ -46,7 +46,9 @@ class Fields:
     @property
     def syllables(self) -> int:
         """In the headword's reading, or 0 if its characters do not tell."""
-        return sum(map(str.isalnum, self.names.form)) * (self.names.language == "zh")
+        if self.names.language != "zh":
+            return 0
+        return sum(map(str.isalnum, self.names.form))
 
 
 def _head_cells(block: Block, style: StartStyle) -> list[Cell]:
@@ -79,7 +81,8 @@ def find_sides(block: Block, style: StartStyle) -> Sides | None:
     labels = "".join(glyph.char for glyph in head if glyph.small) if style.language == "zh" else ""
     labelled = labels and lead.form.endswith(labels) and len(labels) < len(lead.form)
     names = Names(lead.form.removesuffix(labels) if labelled else lead.form, style.language)
-    names.tags += [labels] * bool(labelled)
+    if labelled:
+        names.tags.append(labels)
     after = glyphs[offset + lead.rest :]
     after = after[names.take_following(text_of(after)) :]
     for cell in beside:
@@ -206,9 +209,11 @@ def _take_gloss(found: Fields, glyphs: list[Glyph], parts: Order, style: Reading
     start = next((at for at, glyph in enumerate(glyphs) if glyph.cell.role == "gloss"), 0)
     glyphs = before_class(after_class(glyphs[start:], found.names.tags), found.names.tags)
     for part in parts[:at:-1]:
-        start = foreign_end(glyphs, found.syllables * (part == "reading"), style)
+        syllables = found.syllables if part == "reading" else 0
+        start = foreign_end(glyphs, syllables, style)
         glyphs, printed = glyphs[:start], glyphs[start:]
-        found.romanised = tidied_reading(printed) if part == "reading" else found.romanised
+        if part == "reading":
+            found.romanised = tidied_reading(printed)
     found.gloss = trimmed_gloss(
         [glyph for glyph in glyphs if glyph.cell.role != "reading" or "reading" in parts]
     )
@@ -223,10 +228,13 @@ def _take_leading(found: Fields, glyphs: list[Glyph], parts: Order, style: Readi
             _after_pinyin(names.form, glyphs) if style.pinyin and part == "reading" else ([], glyphs)
         )
         if not printed:
-            end, close = foreign_start(glyphs, found.syllables * (part == "reading"), style)
+            syllables = found.syllables if part == "reading" else 0
+            end, close = foreign_start(glyphs, syllables, style)
             printed, rest = glyphs[:end], glyphs[end:]
-            found.warning = "it is unclear where the English starts" if close else found.warning
-        found.romanised = tidied_reading(printed) if part == "reading" else found.romanised
+            if close:
+                found.warning = "it is unclear where the English starts"
+        if part == "reading":
+            found.romanised = tidied_reading(printed)
         spellings = len(names.spellings)
         glyphs = rest[names.take_following(text_of(rest)) :] if CJK in shape(text_of(rest[:6])) else rest
         if len(names.spellings) > spellings:  # with a reading of its own

@@ -58,10 +58,12 @@ class Lead:
 
 def find_lead(text: str, language: str) -> Lead | None:
     lead = _find_lead(text, language)
+    if not lead or language != "zh":
+        return lead
     mended = list(text)
-    for dash in _DASH_FOR_ONE.finditer(shape(text)) if lead and language == "zh" else ():
+    for dash in _DASH_FOR_ONE.finditer(shape(text)):
         mended[dash.start()] = "一"  # it is often read as a dash, and so is a dash
-    if lead and mended != list(text) and (other := _find_lead("".join(mended), language)):
+    if mended != list(text) and (other := _find_lead("".join(mended), language)):
         inside = other.start == lead.start and other.form[-1] != "一"
         return other if is_idiom(other.form) or (inside and not is_idiom(lead.form)) else lead
     return lead
@@ -91,13 +93,13 @@ def _find_lead(text: str, language: str) -> Lead | None:
     form = _form(text[start:end], language)
     before = before[len(labels_at_start(before)) :]
     sounds = language == "zh" and pinyin.likeness(form, before) > 0.7
-    place: Place = (
-        "first"
-        if not LATIN_WORD.search(before)
-        else "after gloss"
-        if _has_gloss(before) and not sounds
-        else "after reading"
-    )
+    place: Place
+    if not LATIN_WORD.search(before):
+        place = "first"
+    elif _has_gloss(before) and not sounds:
+        place = "after gloss"
+    else:
+        place = "after reading"
     opener = match["open"] or next((key for key in BRACKETS if whole and BRACKETS[key] == match["close"]), "")
     ending = "[.!?]" if language == "ko" else rf'[。!?”"、:,](?! ?[A-Za-z])|。|[^a-z (\[【]{{0,6}}{CJK}+。'
     sentence = len(form) > LONGEST or bool(re.match(ending, shaped[rest:]))
@@ -122,7 +124,10 @@ def _has_gloss(text: str) -> bool:
 def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> tuple[int, int]:
     """The span of the headword in a run with spaces: they are its own, unless something else follows one."""
     start, end = match.span("head")
-    for space in re.finditer(" ", shaped[start:end]) if not (match["open"] and match["close"]) else ():
+    bracketed = match["open"] and match["close"]
+    for space in re.finditer(" ", shaped[start:end]):
+        if bracketed:
+            break
         first, others = text[start : start + space.start()], text[start + space.end() : end]
         if not (is_cjk(first[-1]) and is_cjk(others[0])):
             continue

@@ -82,14 +82,12 @@ def _cuts(glyphs: Sequence[Glyph], syllables: int, style: ReadingStyle, side: in
     tabled = any(glyph.cell.role == "reading" for glyph in glyphs)
 
     def foreignness(word: re.Match[str]) -> float:
-        last = glyphs[word.end() - 1]
-        column = OWN_COLUMN * tabled * (1 if last.cell.role == "reading" else -1)
-        slant = (
-            ITALIC
-            * style.italic
-            * (len(word[0]) > 1)
-            * (1 if any(glyph.italic for glyph in glyphs[slice(*word.span())]) else -1)
-        )
+        own = glyphs[word.start() : word.end()]
+        column = slant = 0.0
+        if tabled:
+            column = OWN_COLUMN if own[-1].cell.role == "reading" else -OWN_COLUMN
+        if style.italic and len(own) > 1:
+            slant = ITALIC if any(glyph.italic for glyph in own) else -ITALIC
         return column + slant - englishness(word[0])
 
     evidence = [0, *accumulate(map(foreignness, words))]
@@ -109,12 +107,12 @@ def _cuts(glyphs: Sequence[Glyph], syllables: int, style: ReadingStyle, side: in
             glyphs[end].left - glyphs[start - 1].right > WIDE * 1.5
             or glyphs[end].cell.band != glyphs[start - 1].cell.band
         )
-        usual = any(mark[0] == style.mark for mark in marks)
+        boundary = 0.0
+        if inner and any(mark[0] == style.mark for mark in marks):
+            boundary = USUAL_MARK
+        elif inner and (marks or wide or label):
+            boundary = OTHER_MARK
         own = spoken[index] if side > 0 else spoken[-1] - spoken[index]
-        misfit = SYLLABLE * min(abs(own - syllables), 3) * bool(syllables)
-        scores[at] = (
-            side * evidence[index]
-            + (USUAL_MARK if usual else OTHER_MARK * bool(marks or wide or label)) * inner
-            - misfit
-        )
+        misfit = SYLLABLE * min(abs(own - syllables), 3) if syllables else 0
+        scores[at] = side * evidence[index] + boundary - misfit
     return scores

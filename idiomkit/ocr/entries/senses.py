@@ -199,8 +199,11 @@ def italic_tail(glyphs: list[Glyph]) -> int:
     for word in reversed(words):
         if len(word[0]) > 1:
             balance += min(len(word[0]), 5) * (1 if glyphs[word.end() - 1].italic else -1.5)
+        score = balance
         # A capital settles it where a short first word shows little slant.
-        if (score := balance + 8 * word[0].lstrip('"')[0].isupper() * (balance > 5)) > best:
+        if balance > 5 and word[0].lstrip('"')[0].isupper():
+            score += 8
+        if score > best:
             best, start = score, word.start()
     return start
 

@@ -108,10 +108,12 @@ class StartStyle:
             yield "opening", first and englishness(first[0]) > 0
             yield "dashed", bool(re.search("[—–]| - ", row.text))
         if previous and (last := previous.cells[-1]).role == "text":
-            yield (
-                "after",
-                "short" if last.room > SHORT else "cjk" if last.shape.rstrip(",、").endswith(CJK) else "full",
-            )
+            if last.room > SHORT:
+                yield "after", "short"
+            elif last.shape.rstrip(",、").endswith(CJK):
+                yield "after", "cjk"
+            else:
+                yield "after", "full"
 
     def score(self, row: Row, indent: float, previous: Row | None) -> float:
         """The log of the odds that a row starts an entry."""

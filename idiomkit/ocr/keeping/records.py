@@ -19,6 +19,8 @@ from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.vote import DOUBTFUL, Sense
 from idiomkit.ocr.workers import Failure
 
+_NO_TRANSLATION_RISK = 0.8
+_WARNING_RISK = 0.3  # of an entry's last sense, which carries the warnings about its layout
 MAX_STRAY_TEXT = 600  # characters; the crop shows the rest
 MOST_NAMED = 3  # places in one translation that a doubt names and boxes
 
@@ -72,7 +74,9 @@ class Records:
             doubts = list(_doubts_of(parsed, entry, crop))
         else:
             text, place = " ".join(parsed.block.raw.split())[:MAX_STRAY_TEXT], pages[0].place
-            reason = "these lines belong to no entry" + f": {parsed.fault}" * bool(parsed.fault)
+            reason = "these lines belong to no entry"
+            if parsed.fault:
+                reason += f": {parsed.fault}"
             evidence = evidence or self._stray_evidence.get((place, text), "")
             stray = Doubt("", self._source, "other", text, reason, 0.5, None, evidence, place)
             doubts = [replace(stray, kind="stray lines", regions=regions)]
@@ -153,29 +157,34 @@ def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
         entry.id.key,
     )
     head, warnings = parsed.headword, list(parsed.block.warnings)
+    reasons, risk = [], head.risk
+    if head.risk >= DOUBTFUL:
+        reasons.append(head.reason)
     if not parsed.senses:
-        warnings.append("no translation was read")
-    if reasons := [head.reason] * (head.risk >= DOUBTFUL) + warnings * (not parsed.senses):
+        reasons += [*warnings, "no translation was read"]
+        risk = max(risk, _NO_TRANSLATION_RISK)
+    if reasons:
         yield replace(
             base,
             reason="; ".join(reasons),
-            score=round(max(head.risk, 0.8 * (not parsed.senses)), 2),
+            score=round(risk, 2),
             suggestion=head.suggestion,
             kind="headword" if head.risk >= DOUBTFUL else "layout",
             boxes=crop.boxes(parsed.head),
         )
     for sense in parsed.senses:
-        last, misread = sense is parsed.senses[-1], sense.risk >= DOUBTFUL
+        risk, misread = sense.risk, sense.risk >= DOUBTFUL
         reasons, doubted = _misreadings(sense)
-        if last:
+        if warnings and sense is parsed.senses[-1]:
             reasons += warnings
+            risk = max(risk, _WARNING_RISK)
         if reasons:
             yield replace(
                 base,
                 field="translation",
                 text=sense.text,
                 reason="; ".join(reasons),
-                score=round(max(sense.risk, 0.3 * bool(last and warnings)), 2),
+                score=round(risk, 2),
                 suggestion=sense.suggestion if misread else None,
                 kind="misreading" if misread else "layout",
                 boxes=crop.boxes(doubted),

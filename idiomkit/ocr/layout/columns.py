@@ -96,7 +96,8 @@ def find_columns(pieces: Sequence[Piece], count: int | None = None, usual: int =
     if not pieces or count == 1:
         return [list(pieces)]
     found = gutters(pieces, CROSSING)
-    for tried in [count] if count else range(MAX_COLUMNS, 1, -1):
+    counts = [count] if count else range(MAX_COLUMNS, 1, -1)
+    for tried in counts:
         cuts = _even_cuts(pieces, found, tried, force=bool(count))
         parts = divided(pieces, cuts) if cuts else []
         if count or (parts and (tried == usual or are_columns(parts))):

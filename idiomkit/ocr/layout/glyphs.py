@@ -109,11 +109,16 @@ def bounds_of(parts: Sequence[Glyph] | Sequence[Cell]) -> Bounds:
 _NOWHERE: Cell = Cell([])
 
 
+def _half_width(char: str) -> float:
+    """Of a Latin letter, a digit or a sign, in letter heights."""
+    return 0.4 if char.isalnum() else 0.25
+
+
 def glyphs_of(line: Line, size: float) -> list[Glyph]:
     """The characters of a box, on a page whose letters are `size` pixels tall."""
     top, bottom = line.box[1] / size, line.box[3] / size
     half = 0.4 * (bottom - top) if bottom - top > LARGE else 0.9
-    halves = np.array([half if is_cjk(char) else 0.4 if char.isalnum() else 0.25 for char in line.text])
+    halves = np.array([half if is_cjk(char) else _half_width(char) for char in line.text])
     spread = line.left + (np.cumsum(halves) - halves / 2) / halves.sum() * (line.right - line.left)
     xs = np.divide(line.xs, size) if line.xs else spread
     glyphs = [

@@ -46,7 +46,8 @@ def _courses(
     courses = []
     for index, box in enumerate(np.column_stack([regions.left, regions.top, regions.right, regions.bottom])):
         left, top, right, bottom = box.astype(int)
-        weights = middles[top:bottom, left:right] * (regions.labels[top:bottom, left:right] == index + 1)
+        in_region = regions.labels[top:bottom, left:right] == index + 1
+        weights = np.where(in_region, middles[top:bottom, left:right], 0)
         ys = (weights * np.arange(top, bottom)[:, None]).sum(axis=0) / weights.sum(axis=0) + 0.5
         xs = np.arange(left, right) + 0.5
         courses.append((xs * shape[1] / middles.shape[1], ys * shape[0] / middles.shape[0]))
@@ -151,10 +152,12 @@ def _unstacked(marks: Marks, own: Chosen, size: float) -> Iterator[Chosen]:
     for top, bottom in zip(marks.top[own].astype(int), marks.bottom[own].astype(int), strict=True):
         inked[top:bottom] = True
     spans = runs(inked)
-    cuts = [spans[0][0]]
-    for (_, end), (start, _) in pairwise(spans) if spans[-1][1] - spans[0][0] > TALLEST * size else ():
-        if start - end > 0.3 * size and min(end - cuts[-1], spans[-1][1] - start) > 0.9 * size:
-            cuts.append(start)
+    top, bottom = spans[0][0], spans[-1][1]
+    cuts = [top]
+    if bottom - top > TALLEST * size:
+        for (_, end), (start, _) in pairwise(spans):
+            if start - end > 0.3 * size and min(end - cuts[-1], bottom - start) > 0.9 * size:
+                cuts.append(start)
     if len(cuts) == 1:
         yield own
     else:

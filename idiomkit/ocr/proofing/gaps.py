@@ -81,30 +81,29 @@ class Gap:
         unseen = self.second is not None and self.text not in self.second
         phrase = pair_score(self.before, self.after) > 1
         certainty = self.glyphs[0].certainty
-        if (
-            (unseen or certainty < 0.9)
-            and phrase
-            and self.lone
-            and (certainty < 0.9 or self.before in _NEVER_JOINED)
-        ):
+        could_be_space = phrase and self.lone
+        should_be_space = could_be_space and self.before in _NEVER_JOINED
+        if (could_be_space and certainty < 0.9) or (should_be_space and unseen):
             return Settled(" ", 0.3, self.text)
-        return Settled(
-            self.text,
-            max(0.3 * (unseen or (phrase and self.lone and self.before in _NEVER_JOINED)), 1 - certainty),
-            " ",
-        )
+        risk = 1 - certainty
+        if unseen or should_be_space:
+            risk = max(0.3, risk)
+        return Settled(self.text, risk, " ")
 
     def _tail(self, text: str) -> tuple[str, str]:
         """Split off what belongs to the word before: dots, an abbreviation's stop, closing brackets."""
         tail, dots = "", r" ?(?:\. ?){1,4}\."
         if found := re.match(dots, text) or ("..." in (self.second or "") and re.match(r" ?\.?", text)):
-            tail, text = " " * (found[0][:1] != ".") + "...", text[found.end() :]
+            tail = "..." if found[0].startswith(".") else " ..."
+            text = text[found.end() :]
         elif self.before.lower() in ABBREVIATIONS:
             is_also_word = self.before in ("fig", "lit")
             if text[:1] == "." or (
                 not is_also_word and (text[:1] in (",", ":", ";") or "." in (self.second or ""))
             ):
-                tail, text = ".", text[text[:1] in (".", ",") :]
+                tail = "."
+                if text.startswith((".", ",")):
+                    text = text[1:]
         possessive = (
             "|'" if self.before.endswith("s") and "'" not in self.before and self._has_apostrophe() else ""
         )
@@ -135,12 +134,18 @@ class Gap:
         both_spaces = bool(dash and f" {dash[0]} " in text)
         if self.spare is None:  # at the end of a line
             agreed = bool(dash) == bool(second) or self.second is None
-            return sign if both_spaces or (dash and second) else " ", 0.1 * bool(dash) if agreed else 0.3
+            mark = sign if both_spaces or (dash and second) else " "
+            if not agreed:
+                return mark, 0.3
+            return mark, 0.1 if dash else 0
         if dash or second or "-" in self.missed:
             if self.spare > 0.55:
                 return sign, 0.05 if dash else 0.2
-            return (sign, 0.3) if both_spaces and second else (" ", 0.15 * both_spaces)
-        return " ", 0.4 * (self.spare > 0.95 and not text.strip(" .'"))
+            if both_spaces and second:
+                return sign, 0.3
+            return " ", 0.15 if both_spaces else 0
+        room_for_dash = self.spare > 0.95 and not text.strip(" .'")
+        return " ", 0.4 if room_for_dash else 0
 
     def _readings(self, text: str, tail: str) -> list[dict[str, float]]:
         """What each reader saw of a comma, a semicolon or the like."""

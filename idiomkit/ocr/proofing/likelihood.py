@@ -65,9 +65,13 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
         if not both_words or min(len(left), len(right)) < 4 or right in _SUFFIXES:
             return 0.01
         # Books differ on "half-hearted" and the like; the rarer the word, the likelier its hyphen.
-        return 0.6 if joined < 3e5 and left not in PREFIXES else 0.25 if joined < 3e6 else 0.01
+        if joined < 3e5 and left not in PREFIXES:
+            return 0.6
+        return 0.25 if joined < 3e6 else 0.01
     if both_words and min(len(left), len(right)) > 1 and (not joined or right in english_words()):
-        return 0.4 if joined else 0.93 if right in english_words() else 0.45
+        if joined:
+            return 0.4
+        return 0.93 if right in english_words() else 0.45
     return 0.03 if joined else 0.3
 
 

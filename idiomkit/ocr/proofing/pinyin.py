@@ -28,11 +28,11 @@ def sounds(char: str) -> tuple[str, ...]:
 
 def expected(headword: str, printed: str) -> str:
     """The headword's letters, taking for each character the reading that is printed, if one is."""
-    return "".join(
-        max(sounds(char), key=lambda sound: len(sound) * (sound in printed))
-        for char in headword
-        if is_han(char)
-    )
+
+    def printed_letters(sound: str) -> int:
+        return len(sound) if sound in printed else 0
+
+    return "".join(max(sounds(char), key=printed_letters) for char in headword if is_han(char))
 
 
 def distance(headword: str, printed: str) -> int:

@@ -42,7 +42,8 @@ def check_legible(read: str, glyphs: list[Glyph]) -> Verdict:
         for glyph in glyphs
     ):
         return Verdict(read, 0.6, "a character of the headword may not have been read")
-    return Verdict(read, max(0.3, 1 - certainty) * (certainty < LEGIBLE), "the headword is hard to read")
+    risk = max(0.3, 1 - certainty) if certainty < LEGIBLE else 0
+    return Verdict(read, risk, "the headword is hard to read")
 
 
 def check_headword(
@@ -61,13 +62,15 @@ def check_headword(
     own = _prior(read)
 
     scores = {}
-    for listed, char, lost in (
-        _neighbours(read, traditional, printed * (misfit > 2)) if idioms or misfit else ()
-    ):
-        gain = misfit - pinyin.distance(listed, printed) if printed else 0
-        # Misread pinyin hardly ever spells another idiom, so even one letter in its favour counts much.
-        sound = PINYIN_LETTER * max(-2, min(gain, 3)) + PINYIN_LETTER * (gain > 0)
-        scores[listed] = _prior(listed) - own + sound + _look(char, seen.get(lost), len(read))
+    if idioms or misfit:
+        unlike_pinyin = printed if misfit > 2 else ""
+        for listed, char, lost in _neighbours(read, traditional, unlike_pinyin):
+            gain = misfit - pinyin.distance(listed, printed) if printed else 0
+            sound = PINYIN_LETTER * max(-2, min(gain, 3))
+            # Misread pinyin hardly ever spells another idiom, so even one letter in its favour counts much.
+            if gain > 0:
+                sound += PINYIN_LETTER
+            scores[listed] = _prior(listed) - own + sound + _look(char, seen.get(lost), len(read))
     if not is_listed(read):  # a word has too many neighbours to try more than the reader's runners-up
         for at, lost in enumerate(read):
             for char in filter(None, seen[lost].odds if lost in seen else ()):
@@ -160,7 +163,8 @@ def _neighbours(form: str, traditional: bool, printed: str) -> Iterator[tuple[st
 
     for clause in re.finditer("[^，]{3,20}", key if len(key) == len(form) else ""):
         word = clause[0]
-        for width in (1, 0) if len(word) > 3 else (0,):
+        widths = (1, 0) if len(word) > 3 else (0,)  # a character replaced, or one added
+        for width in widths:
             listed = _listed_by_length(len(word) + 1 - width)
             for at in range(len(word) + 1 - width):
                 start = clause.start() + at

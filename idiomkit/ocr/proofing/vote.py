@@ -130,7 +130,9 @@ def settle(glyphs: list[Glyph], repairs: list[str], book: Print, *, semicolons: 
         if start in romanised and before and gap.text in (" ", ", ", ". "):
             mark, risk = gap.text, 0
         if _trim(mark) != _trim(gap.text) and ((before and word) or gap.text.strip(" ;")):
-            rule = "punctuation" if any(sign in mark for sign in MARKS) else "speck" if word else "ending"
+            rule = "speck" if word else "ending"
+            if any(sign in mark for sign in MARKS):
+                rule = "punctuation"
             repairs.append(f"{rule}: {_trim(before + gap.text + word)} -> {_trim(before + mark + word)}")
         reason = (
             f'the mark between "{before}" and "{word}" is unclear' if before and word else "a mark is unclear"

@@ -42,11 +42,12 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
         or not re.search("[^\\W\\d]", read)
         or "." in read
     ):
-        return Choice(read, 0.3 * (certainty < 0.8), f'"{read}" is hard to read')
+        return Choice(read, 0.3 if certainty < 0.8 else 0, f'"{read}" is hard to read')
 
     trust = min(glyph.other_confidence for glyph in glyphs)
     # Tesseract knows no tone marks, so it has no say against an accent that is plainly there.
-    say = (1 + 3 * trust) * all(glyph.char.isascii() or glyph.certainty < 0.9 for glyph in glyphs)
+    accented = any(not glyph.char.isascii() and glyph.certainty >= 0.9 for glyph in glyphs)
+    say = 0 if accented else 1 + 3 * trust
     candidates = _candidates(glyphs, second)
     # A name or a romanised syllable that was plainly read must not become the nearest English word.
     if not word_count(read) and (
@@ -55,9 +56,11 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     ):
         candidates = {word: found for word, found in candidates.items() if word.replace(" ", "") == read}
     scores = {
-        word: visual + LANGUAGE_WEIGHT * _language_score(word, read, before, after) + say * (word == second)
+        word: visual + LANGUAGE_WEIGHT * _language_score(word, read, before, after)
         for word, (visual, _) in candidates.items()
     }
+    if second in scores:
+        scores[second] += say
     best, *others = sorted(scores, key=lambda word: -scores[word])
     risk = 1 - 1 / sum(math.exp(score - scores[best]) for score in scores.values())
     doubts = [Choice(best, risk, f'"{best}" may be "{others[0]}"', others[0]) if others else Choice(best)]
@@ -80,8 +83,13 @@ def _language_score(word: str, read: str, before: str, after: str) -> float:
     parts = word.split()
     score = sum(map(word_score, parts)) + sum(map(pair_score, [before, *parts], [*parts, after]))
     if word[0].isupper():  # senses seldom have capitals
-        score -= 3 * (not read[0].isupper()) + 2.5 * bool(word_count(word))
-    return score - (not word.isascii())
+        if not read[0].isupper():
+            score -= 3
+        if word_count(word):
+            score -= 2.5
+    if not word.isascii():
+        score -= 1
+    return score
 
 
 def _candidates(glyphs: list[Glyph], second: str | None) -> dict[str, tuple[float, str]]:

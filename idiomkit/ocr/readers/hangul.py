@@ -47,7 +47,7 @@ def with_hangul(
     lines = list(found)
     for (index, left, right), crop, *readings in zip(stretches, crops, *views, strict=True):
         votes = _votes(readings)
-        text = max(votes, key=lambda text: votes[text] * bool(text))
+        text = max(filter(None, votes), key=votes.__getitem__, default="")
         if text and votes[text] >= (AGAINST_HANJA if _has_hanja(found[index], left, right) else ENOUGH):
             lines[index] = _spliced(lines[index], _placed(text, votes, crop, size), left, right, size)
     return lines
@@ -80,8 +80,9 @@ def _unexplained(read: Recognised, image: Grey, size: float) -> Iterator[tuple[i
     for first, end in runs(~(_explained(read, pieces, size) | _framed(image, pieces, size))):
         spaces = [at for at in range(first + 1, end) if pieces[at, 0] - pieces[at - 1, 1] > WORD_GAP * size]
         words = [(pieces[start, 0], pieces[stop - 1, 1]) for start, stop in pairwise([first, *spaces, end])]
-        apart = any(_has_hanja(read, *word) for word in words)
-        for left, right in words if apart else [(words[0][0], words[-1][1])]:
+        if not any(_has_hanja(read, *word) for word in words):
+            words = [(words[0][0], words[-1][1])]  # they are read together
+        for left, right in words:
             if right - left > size and np.ptp(np.flatnonzero(ink[:, left:right].any(axis=1))) > 0.9 * size:
                 yield max(0, left - 1), right + 1
 
@@ -92,10 +93,16 @@ def _explained(read: Recognised, pieces: NDArray[np.int_], size: float) -> NDArr
     gaps = np.concatenate([[size], pieces[1:, 0] - pieces[:-1, 1], [size]])
     for token in _TOKEN.finditer(shape(read.line.text)):
         text, certainty = token[0], fmean(map(read.line.certainty, range(*token.span())))
-        reach = size * (0.65 if CJK in text else 0.3 * (len(text) > 1))
+        if CJK in text:
+            reach = 0.65 * size
+        elif len(text) > 1:
+            reach = 0.3 * size
+        else:
+            reach = 0
         start, end = read.places[token.start()] - reach, read.places[token.end() - 1] + reach
         away = np.maximum(pieces[:, 0] - end, start - pieces[:, 1])
-        first, *_, last = [*np.flatnonzero(own := away <= max(0, away.min()))] * 2
+        own = away <= max(0, away.min())
+        first, last = np.flatnonzero(own)[[0, -1]]
         alone = bool(min(gaps[first], gaps[last + 1]) > WORD_GAP * size)
         if len(text) > 2 or CJK in text[1:]:
             sure = certainty > (0.6 if word_count(text) or CJK in text else SURE)

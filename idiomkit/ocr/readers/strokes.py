@@ -17,7 +17,9 @@ def unread_ink(read: Recognised, grey: Grey, size: float) -> list[float]:
     ink = ink_of(grey)
     unread, height = np.asarray(ink.any(axis=0)), ink.any(axis=1).sum()
     for char, x in zip(shape(read.line.text), read.places, strict=True):
-        reach = 0.8 * size * (char != " ") if char.isascii() else 0.6 * height
+        if char == " ":
+            continue
+        reach = 0.8 * size if char.isascii() else 0.6 * height
         unread[max(0, round(x - reach)) : round(x + reach)] = False
     if unread.sum() <= 0.5 * size:
         return []

@@ -124,9 +124,9 @@ def _text(words: list[Word]) -> str:
 def _merit(words: list[Word]) -> float:
     """How good a reading is as CJK: its confidence, and 1 more for a listed idiom."""
     text = _text(words)
-    if not text:
+    if not any(map(is_cjk, text)):
         return 0.0
-    share = sum(is_cjk(char) or not char.isalnum() for char in text) / len(text) * any(map(is_cjk, text))
+    share = sum(is_cjk(char) or not char.isalnum() for char in text) / len(text)
     return share * _confidence(words) + is_idiom("".join(filter(is_cjk, text)))
 
 

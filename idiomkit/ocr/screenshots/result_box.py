@@ -52,7 +52,10 @@ class _Row:
     @property
     def confidence(self) -> float:
         """That of the weakest word. Tesseract distrusts apostrophes, so known words get some credit."""
-        return min((max(word.confidence, 0.8 * _is_known(word.text)) for word in self.words), default=0)
+        credited = (
+            max(word.confidence, 0.8) if _is_known(word.text) else word.confidence for word in self.words
+        )
+        return min(credited, default=0)
 
     @property
     def is_odd(self) -> bool:
@@ -61,8 +64,9 @@ class _Row:
 
     @property
     def score(self) -> float:
-        scores = [word.confidence + 0.2 * _is_known(word.text) for word in self.words]
-        return fmean(scores or [0]) - 0.15 * self.is_odd
+        scores = [word.confidence + 0.2 if _is_known(word.text) else word.confidence for word in self.words]
+        mean = fmean(scores or [0])
+        return mean - 0.15 if self.is_odd else mean
 
     @property
     def legible(self) -> bool:

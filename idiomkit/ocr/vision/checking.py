@@ -60,6 +60,8 @@ class _PageText:
 def checked(entries: Sequence[ModelEntry], spread: Spread, language: str) -> Iterator[Parsed]:
     """The model's entries with their doubts, and as stray lines what it left out."""
     page = _PageText(spread)
+    if not page.rows:
+        return
     heads, at = [], 0
     for entry in entries:
         # A short headword is in many places, and its first sense in few.
@@ -68,7 +70,7 @@ def checked(entries: Sequence[ModelEntry], spread: Spread, language: str) -> Ite
         at = page.row(head.glyphs[0]) + 1 if head else at
     starts = {page.row(head.glyphs[0]) for head in heads if head}
     used: set[Row] = set()
-    for entry, head in zip(entries, heads, strict=True) if page.rows else ():
+    for entry, head in zip(entries, heads, strict=True):
         parsed = _entry(entry, head, page, starts, language)
         if parsed.block.starts:
             used.update(parsed.block.rows)
@@ -94,12 +96,8 @@ def _entry(
             sense.add("", MISPLACED, "the page has this beside another headword")
         else:
             seen += found.glyphs
-            sense.add(
-                "",
-                DIFFERS * (not found.exact),
-                f'the page seems to have "{_printed(found)}"',
-                at=found.glyphs,
-            )
+            risk = 0 if found.exact else DIFFERS
+            sense.add("", risk, f'the page seems to have "{_printed(found)}"', at=found.glyphs)
         senses.append(sense)
     examples = [
         Example(tidy(each.text), tidy(each.translation)) for each in entry.examples or () if each.text.strip()
@@ -112,9 +110,9 @@ def _entry(
     for name, text in others:
         if found := page.find(text, home):
             row = page.row(found.glyphs[0])
-            seen += found.glyphs * (
-                not any(min(home, row) < start <= max(home, row) for start in starts - {home})
-            )
+            past_another_entry = any(min(home, row) < start <= max(home, row) for start in starts - {home})
+            if not past_another_entry:
+                seen += found.glyphs
         elif text:
             warnings.append(f'the {name} "{text}" is not on the page')
 
@@ -125,9 +123,8 @@ def _entry(
         return Parsed(block, fault=fault)
     verdict = Verdict(headword.form, ABSENT, "the model gave this headword, but it is not on the page")
     if head:
-        verdict = Verdict(
-            headword.form, DIFFERS * (not head.exact), f"the page seems to have {_printed(head)}"
-        )
+        risk = 0 if head.exact else DIFFERS
+        verdict = Verdict(headword.form, risk, f"the page seems to have {_printed(head)}")
     reading = tidy(entry.reading or headword.reading)
     return Parsed(
         block, verdict, head.glyphs if head else [], reading, senses, examples, list(headword.spellings)

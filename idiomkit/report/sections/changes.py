@@ -35,12 +35,14 @@ def _row(comparison: Comparison) -> list[str]:
 
 def _record(change: IdiomChange) -> Record:
     labels = change.label_before, change.label_after
-    turned = all(labels) and labels.count("good") == 1
+    became = ""
+    if all(labels) and labels.count("good") == 1:
+        became = "better" if change.label_after == "good" else "worse"
     return {
         "kind": change.kind,
         "before": " | ".join(change.before),
         "after": " | ".join(change.after),
-        "became": ("better" if change.label_after == "good" else "worse") if turned else "",
+        "became": became,
         "gain": change.gain,
         "_labels": " → ".join(filter(None, dict.fromkeys(labels))),
     }

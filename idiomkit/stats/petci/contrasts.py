@@ -62,10 +62,14 @@ def _verdict(sums: np.ndarray) -> Verdict:
     totals = np.concatenate([weights @ flat for weights in resampled_weights(len(sums))])
     means = totals[:, 0::2] / totals[:, 1::2]
     bounds = (middle_95(means[:, view] - means[:, view + 1]) for view in (0, 2))
-    verdicts: set[Verdict] = {
-        "higher" if low > 0 else "lower" if high < 0 else "unclear" for low, high in bounds
-    }
+    verdicts = {_side_of_zero(low, high) for low, high in bounds}
     return verdicts.pop() if len(verdicts) == 1 else "mixed"
+
+
+def _side_of_zero(low: float, high: float) -> Verdict:
+    if low > 0:
+        return "higher"
+    return "lower" if high < 0 else "unclear"
 
 
 def _engine_contrasts(

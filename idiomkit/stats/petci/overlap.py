@@ -11,8 +11,13 @@ from idiomkit.stats.petci.observations import Observation, Observed
 def texts_by_source(seen: Observation) -> dict[str, dict[str, Observed]]:
     """The distinct translations of each dictionary and engine, and of "gold", by their text in lower case."""
     found: dict[str, dict[str, Observed]] = {}
-    for text in (text for text in seen.translations if text.text):
-        for name in (*text.sources, "gold") if text.role == "gold" else text.sources:
+    for text in seen.translations:
+        if not text.text:
+            continue
+        names = list(text.sources)
+        if text.role == "gold":
+            names.append("gold")
+        for name in names:
             found.setdefault(name, {}).setdefault(text.text.lower(), text)
     return found
 

@@ -21,7 +21,8 @@ class Layout(NamedTuple):
             return line
         try:
             value: Any = json.loads(line.decode("utf-8-sig", "replace"))
-            for key in [self.field] if self.field in value else self.field.split("."):
+            path = [self.field] if self.field in value else self.field.split(".")
+            for key in path:
                 value = value[key]
         except (ValueError, LookupError, TypeError, RecursionError):
             return None

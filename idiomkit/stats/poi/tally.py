@@ -103,6 +103,7 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
 def tally_part(search: Search, part: Span | bytes, enough: frozenset[int]) -> Tally:
     """Count one part. The idioms in `enough` have their examples from earlier parts."""
     tally = Tally()
-    for block in span_blocks(part) if isinstance(part, Span) else [part]:
+    blocks = span_blocks(part) if isinstance(part, Span) else [part]
+    for block in blocks:
         _add_block(tally, search, block, enough)
     return tally
