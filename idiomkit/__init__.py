@@ -11,11 +11,15 @@ from idiomkit._version import __version__
 from idiomkit.errors import IdiomkitError
 
 if TYPE_CHECKING:
+    from idiomkit.chat.settings import LlmSettings
     from idiomkit.cleaning.audit import audit
     from idiomkit.collectors.run import collect
     from idiomkit.curation.adding import add_idiom
+    from idiomkit.curation.corrections.entries import add_entry, join_entry, split_entry
     from idiomkit.curation.corrections.texts import correct
+    from idiomkit.curation.decisions import list_decisions, undo
     from idiomkit.curation.importing import import_file
+    from idiomkit.curation.removing import merge, remove
     from idiomkit.curation.wanted import wanted
     from idiomkit.dataset.create import create_dataset
     from idiomkit.dataset.search.lookup import lookup
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
     from idiomkit.handouts.glossing import gloss
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.relations.pairs import relation_records
+    from idiomkit.releases.writing import release
     from idiomkit.report.page import write_report
     from idiomkit.stats.petci.summary import statistics
     from idiomkit.stats.poi.counting import count_in_corpora
@@ -35,8 +40,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "Dataset": "dataset.storage.folder",
     "IdiomRecord": "stats.records",
+    "LlmSettings": "chat.settings",
     "Overrides": "ocr.job",
     "TranslationRecord": "stats.records",
+    "add_entry": "curation.corrections.entries",
     "add_idiom": "curation.adding",
     "audit": "cleaning.audit",
     "check": "dataset.validation",
@@ -50,11 +57,18 @@ _MODULES = {
     "gloss": "handouts.glossing",
     "idiom_records": "stats.records",
     "import_file": "curation.importing",
+    "join_entry": "curation.corrections.entries",
+    "list_decisions": "curation.decisions",
     "lookup": "dataset.search.lookup",
+    "merge": "curation.removing",
     "read_scans": "ocr.job",
     "relation_records": "relations.pairs",
+    "release": "releases.writing",
+    "remove": "curation.removing",
+    "split_entry": "curation.corrections.entries",
     "statistics": "stats.petci.summary",
     "translation_records": "stats.records",
+    "undo": "curation.decisions",
     "wanted": "curation.wanted",
     "write_report": "report.page",
 }
@@ -63,9 +77,11 @@ __all__ = [
     "Dataset",
     "IdiomRecord",
     "IdiomkitError",
+    "LlmSettings",
     "Overrides",
     "TranslationRecord",
     "__version__",
+    "add_entry",
     "add_idiom",
     "audit",
     "check",
@@ -79,11 +95,18 @@ __all__ = [
     "gloss",
     "idiom_records",
     "import_file",
+    "join_entry",
+    "list_decisions",
     "lookup",
+    "merge",
     "read_scans",
     "relation_records",
+    "release",
+    "remove",
+    "split_entry",
     "statistics",
     "translation_records",
+    "undo",
     "wanted",
     "write_report",
 ]

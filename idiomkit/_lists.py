@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import TypeVar, cast
 
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 T = TypeVar("T", bound="str | os.PathLike[str]")
 
 

@@ -1,5 +1,7 @@
 """The errors that users see. Each knows its exit code, and its message names the cause and the next step."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -33,6 +35,14 @@ class SettingsError(InputError):
     """`idiomkit.toml` is there but has a fault."""
 
 
+class FileError(InputError, OSError):
+    """The system could not read or write a file. It has the `errno` and `filename` of that failure."""
+
+    def __str__(self) -> str:
+        cause = f"{self.filename}: {self.strerror}" if self.filename else OSError.__str__(self)
+        return f"{cause}. Check the path, its permissions and the disk."
+
+
 class MissingError(IdiomkitError):
     """A program, an extra or a model is not installed."""
 
@@ -49,6 +59,23 @@ class SiteChangedError(IdiomkitError):
     """A translator's page no longer matches its profile."""
 
     exit_code = ExitCode.SITE_CHANGED
+
+
+@contextmanager
+def explaining_file_errors() -> Iterator[None]:
+    """Turn the system's errors into ours. Every public function is decorated with this."""
+    try:
+        yield
+    except (IdiomkitError, BrokenPipeError):  # a closed pipe is the reader's choice, and no fault
+        raise
+    except OSError as error:
+        # It keeps the system's class too, so that `except FileNotFoundError` and the like still catch it.
+        builtin = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
+        kind = type("FileError", (FileError, builtin), {})
+        explained = kind(*error.args)
+        if error.filename:
+            explained.filename = error.filename
+        raise explained from error
 
 
 def missing_extra(extra: str, purpose: str) -> MissingError:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from idiomkit._version import __version__
-from idiomkit.errors import ExitCode, IdiomkitError
+from idiomkit.errors import ExitCode, IdiomkitError, explaining_file_errors
 
 
 class _Commands(click.Group):
@@ -28,19 +28,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Run a command. This is the one place where errors become messages and exit codes."""
         try:
-            return super().invoke(ctx)
+            with explaining_file_errors():
+                return super().invoke(ctx)
         except IdiomkitError as error:
             message, code = f"Error: {error}", error.exit_code
         except KeyboardInterrupt:
             message, code = "Stopped. Finished work is kept, and a later run goes on.", ExitCode.STOPPED
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader has gone
-        except OSError as error:
-            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            message, code = (
-                f"Error: {cause}. Check the path, its permissions and the disk.",
-                ExitCode.BAD_INPUT,
-            )
         click.echo(message, err=True)
         ctx.exit(code)
 

@@ -18,7 +18,6 @@ _OPTIONS = [
     ),
     click.option(
         "--source",
-        "sources",
         multiple=True,
         metavar="NAME",
         help="Only this dictionary or engine; may repeat.",

@@ -6,6 +6,7 @@ import json
 import math
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,7 +61,12 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return add
 
 
+class RequestOption(click.Option):
+    """An option that means nothing unless a model is asked."""
+
+
 option = click.option
+_request_option = partial(click.option, cls=RequestOption)
 model_option = option("--model", required=True, metavar="NAME", help="The model that writes.")
 judge_option = option(
     "--judge-model", default="", metavar="NAME", help="The model that scores (default: --model)."
@@ -69,7 +75,7 @@ target_option = option(
     "--target", default="English", show_default=True, help="The language to translate into."
 )
 request_options = _together(
-    option(
+    _request_option(
         "--concurrency",
         type=click.IntRange(1, 512),
         default=8,
@@ -77,10 +83,12 @@ request_options = _together(
         metavar="N",
         help="Requests at a time.",
     ),
-    option("--rpm", type=_POSITIVE, metavar="N", help="At most N requests a minute."),
-    option("--tpm", type=_POSITIVE, metavar="N", help="At most N tokens a minute."),
-    option("--max-cost", type=_Amount(min=0), metavar="USD", help="Never spend more than this in this run."),
-    option(
+    _request_option("--rpm", type=_POSITIVE, metavar="N", help="At most N requests a minute."),
+    _request_option("--tpm", type=_POSITIVE, metavar="N", help="At most N tokens a minute."),
+    _request_option(
+        "--max-cost", type=_Amount(min=0), metavar="USD", help="Never spend more than this in this run."
+    ),
+    _request_option(
         "--price",
         "prices",
         multiple=True,
@@ -88,7 +96,7 @@ request_options = _together(
         metavar="[MODEL=]IN,OUT",
         help="Dollars per million input and output tokens; may repeat.",
     ),
-    option(
+    _request_option(
         "--param",
         "params",
         multiple=True,
@@ -96,8 +104,10 @@ request_options = _together(
         metavar="NAME=VALUE",
         help="A field for every request, such as reasoning_effort=low; may repeat.",
     ),
-    option("--max-tokens", type=click.IntRange(min=1), metavar="N", help="One token limit for every reply."),
-    option(
+    _request_option(
+        "--max-tokens", type=click.IntRange(min=1), metavar="N", help="One token limit for every reply."
+    ),
+    _request_option(
         "--timeout",
         type=_POSITIVE,
         default=300,
@@ -105,10 +115,12 @@ request_options = _together(
         metavar="S",
         help="The wait for one reply.",
     ),
-    option("--batch", is_flag=True, help="Use the Batch API: half the price, and up to a day for each step."),
-    option("--retry-failed", is_flag=True, help="Ask again where earlier replies were unusable."),
-    option("--keep-going", is_flag=True, help="Go on even if most replies are unusable."),
-    option("--dry-run", is_flag=True, help="Estimate requests and dollars, and send nothing."),
+    _request_option(
+        "--batch", is_flag=True, help="Use the Batch API: half the price, and up to a day for each step."
+    ),
+    _request_option("--retry-failed", is_flag=True, help="Ask again where earlier replies were unusable."),
+    _request_option("--keep-going", is_flag=True, help="Go on even if most replies are unusable."),
+    _request_option("--dry-run", is_flag=True, help="Estimate requests and dollars, and send nothing."),
     option("--yes", "-y", is_flag=True, help="Start without showing the estimate and asking."),
 )
 server_options = _together(

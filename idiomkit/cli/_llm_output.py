@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from idiomkit.cli._shared import progress_bar, say, show, show_table
-from idiomkit.errors import UsageError
+from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Outcome
@@ -80,7 +80,7 @@ def carry_out(job: Callable[..., Outcome], options: dict[str, Any], *, saved: bo
             _show_leftovers(estimate)
             return
         if estimate.requests and not _agrees():
-            raise UsageError("Nothing was sent. To start without being asked, add --yes.")
+            raise StoppedError("Nothing was sent. To start without being asked, add --yes.")
     outcome = job(watcher=Watcher(progress_bar, say))
     _show_outcome(outcome, saved)
     _show_leftovers(outcome)

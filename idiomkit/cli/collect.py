@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import inspect
 import random
 from collections.abc import Callable
-from itertools import dropwhile
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from idiomkit._plural import counted
-from idiomkit.cli._llm_options import request_options, settings_from, test_set_option
+from idiomkit.cli._llm_options import RequestOption, request_options, settings_from, test_set_option
 from idiomkit.cli._llm_output import carry_out
 from idiomkit.cli._shared import (
     language_option,
@@ -84,11 +83,33 @@ def command(check: bool, **options: Any) -> None:
         _refuse_model_options()
     if check:
         return _check(options)
-    dataset, arguments = open_dataset(), _taken_by(collect, options | {"notify": say})
+    ask = partial(
+        collect,
+        open_dataset(),
+        options["engine"],
+        via=options["via"],
+        read=options["read"],
+        base_url=options["base_url"],
+        delay=options["delay"],
+        settle=options["settle"],
+        visible=options["visible"],
+        target=options["target"],
+        llm=options.get("llm"),
+        limit=options["limit"],
+        refresh=options["refresh"],
+        sentences=options["sentences"],
+        test_set=options["test_set"],
+        language=options["language"],
+        names=options["names"],
+        frequent=options["frequent"],
+        sample=options["sample"],
+        seed=options["seed"],
+        notify=say,
+    )
     if options["model"]:
-        return _ask_model(lambda **how: collect(dataset, **arguments | how), options)
+        return _ask_model(ask, options)
     with progress_bar(f"Asking {options['engine']}") as progress:
-        collected = collect(dataset, **arguments, progress=progress)
+        collected = ask(progress=progress)
     _summarise(collected, spot_check=options["via"] == "web")
     if count := len(collected.unanswered):
         raise StoppedError(f"{count:,} got no result. Run the command again, without --refresh, to retry.")
@@ -97,16 +118,11 @@ def command(check: bool, **options: Any) -> None:
 def _refuse_model_options() -> None:
     """A spending cap, above all, must not seem to hold where it does not."""
     context = click.get_current_context()
-    for option in dropwhile(lambda option: option.name != "model", context.command.params):
-        if (
-            option.name != "yes"
-            and context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
-        ):
+    for option in context.command.params:
+        if not isinstance(option, RequestOption):
+            continue
+        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE:
             raise UsageError(f"{option.opts[0]} is only for --via llm, with a --model. Leave it out.")
-
-
-def _taken_by(function: Callable[..., object], options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in inspect.signature(function).parameters if name in options}
 
 
 def _ask_model(collect: Callable[..., Collected], options: dict[str, Any]) -> None:
@@ -125,7 +141,18 @@ def _check(options: dict[str, Any]) -> None:
     from idiomkit.collectors.check import check_engine
     from idiomkit.collectors.options import Options
 
-    how, text = Options(**_taken_by(Options, options)), next(iter(options["names"]), None)
+    how = Options(
+        options["engine"],
+        via=options["via"],
+        read=options["read"],
+        base_url=options["base_url"],
+        delay=options["delay"],
+        settle=options["settle"],
+        visible=options["visible"],
+        target=options["target"],
+        llm=options.get("llm"),
+    )
+    text = next(iter(options["names"]), None)
     check_engine(open_dataset(), how, text=text, language=options["language"], report=show)
 
 

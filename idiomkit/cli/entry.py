@@ -71,12 +71,18 @@ def split(
 ) -> None:
     """Give IDIOM's translations from TRANSLATION on to a new entry for HEADWORD."""
     from idiomkit.curation.corrections.entries import split_entry
-    from idiomkit.curation.corrections.naming import Where
 
-    where = Where(source, entry)
-    show_corrected(
-        split_entry(open_dataset(), idiom, translation, headword, where, language=language, reason=reason)
+    done = split_entry(
+        open_dataset(),
+        idiom,
+        translation,
+        headword,
+        source=source,
+        entry=entry,
+        language=language,
+        reason=reason,
     )
+    show_corrected(done)
 
 
 @command.command("join")
@@ -88,6 +94,6 @@ def split(
 def join(idiom: str, source: str | None, entry: str | None, language: str | None, reason: str) -> None:
     """Give the texts of IDIOM's entry to the entry before it, and remove it."""
     from idiomkit.curation.corrections.entries import join_entry
-    from idiomkit.curation.corrections.naming import Where
 
-    show_corrected(join_entry(open_dataset(), idiom, Where(source, entry), language=language, reason=reason))
+    done = join_entry(open_dataset(), idiom, source=source, entry=entry, language=language, reason=reason)
+    show_corrected(done)

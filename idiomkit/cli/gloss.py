@@ -67,7 +67,7 @@ def command(
         senses = _SENSES
     dataset = open_dataset()
     text = read_passage(file, language, encoding)
-    handout = gloss(dataset, text, language=language, target=target, sources=sources, senses=senses)
+    handout = gloss(dataset, text, language=language, target=target, source=sources, senses=senses)
     if output:
         handout.write(output, title="" if file == "-" else Path(file).stem)
         say(f"Wrote {output}")

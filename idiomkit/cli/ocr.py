@@ -8,31 +8,16 @@ import click
 from idiomkit._plural import counted
 from idiomkit.cli._llm_options import chat_options, settings_from
 from idiomkit.cli._shared import LANGUAGE, open_dataset, progress_bar, say, show
-from idiomkit.errors import InputError, StoppedError
 
 if TYPE_CHECKING:
     from idiomkit.ocr.job import ScanSummary
 
 _OVERRIDES = ("brackets", "pinyin", "senses", "examples", "order", "layout", "columns")
-_ARGUMENTS = (
-    "source",
-    "language",
-    "engine",
-    "pages",
-    "teach",
-    "forget",
-    "preview",
-    "again",
-    "pictures",
-    "jobs",
-    "timeout",
-)
 _PARSERS = {
     "rules": "by the rules for running entries and word lists",
     "records": "as records with fields",
     "labeller": "by a labeller trained for this book",
 }
-_TYPING_IN = "Or type a page in, under Pages in `idiomkit review`."
 _NAMED_FILES = 5
 _DIVIDERS = ("semicolons", "numbers", "lines", "none")
 
@@ -127,7 +112,21 @@ def command(scans: tuple[Path, ...], **options: Any) -> None:
     options["examples"] = (options["examples"] or "").strip() or None
     overrides = Overrides(**{name: options[name] for name in _OVERRIDES})
     read = partial(
-        read_scans, dataset, scans, overrides=overrides, **{name: options[name] for name in _ARGUMENTS}
+        read_scans,
+        dataset,
+        scans,
+        source=options["source"],
+        language=options["language"],
+        engine=options["engine"],
+        pages=options["pages"],
+        overrides=overrides,
+        teach=options["teach"],
+        forget=options["forget"],
+        preview=options["preview"],
+        again=options["again"],
+        pictures=options["pictures"],
+        jobs=options["jobs"],
+        timeout=options["timeout"],
     )
     summary: ScanSummary | None
     if options["engine"] == "llm":
@@ -141,7 +140,7 @@ def command(scans: tuple[Path, ...], **options: Any) -> None:
             summary = read(progress=progress)
         _report(summary, previewed=bool(options["preview"]))
     if summary:
-        _end(summary)
+        summary.raise_for_failure()
 
 
 def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> "ScanSummary | None":
@@ -152,7 +151,7 @@ def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> 
     settings, done = settings_from(options), []
 
     def job(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
-        summary = read(model=settings, dry_run=dry_run, watcher=watcher)
+        summary = read(llm=settings, dry_run=dry_run, watcher=watcher)
         if not dry_run:
             _report(summary, previewed=bool(options["preview"]))
             done.append(summary)
@@ -221,21 +220,3 @@ def _report_doubts(summary: "ScanSummary") -> None:
         doubts.append(f"{counted(len(summary.failures), 'page')} left out")
     if doubts:
         show(f"To check: {' and '.join(doubts)}. See `idiomkit audit` or `idiomkit review`.")
-
-
-def _end(summary: "ScanSummary") -> None:
-    """End with an error if a page could not be read, or no page gave entries."""
-    some = summary.entries or summary.held or summary.restored
-    failures = [failure for failure in summary.failures if not (some and failure.refused)]
-    if failures:
-        error = StoppedError if all(failure.passing for failure in failures) else InputError
-        if summary.pages == 1:
-            raise error(f"{failures[0]} {_TYPING_IN}" if failures[0].refused else str(failures[0]))
-        if all(failure.refused for failure in failures):
-            raise error(f"No page was stored. On the first, {failures[0].reason} {_TYPING_IN}")
-        kept = "The other pages were kept." if some else "Nothing was added."
-        raise error(f"{counted(len(failures), 'page or file', 'pages or files')} could not be read. {kept}")
-    if not some:
-        if len(summary.blank) == summary.pages:
-            raise InputError("There is nothing to read. Give pages of a dictionary.")
-        raise InputError("No entry was found. Check --language, or see what was read with --preview FOLDER.")

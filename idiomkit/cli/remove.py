@@ -24,18 +24,12 @@ def command(
     idiom: str | None, source: str | None, entry: str | None, language: str | None, reason: str, yes: bool
 ) -> None:
     """Remove an idiom, or a whole source."""
-    from idiomkit.curation.corrections.naming import Where
-    from idiomkit.curation.removing import remove_idiom, remove_source
+    from idiomkit.curation.removing import remove
 
     ask = partial(confirm, yes=yes)
-    if idiom:
-        decision = remove_idiom(
-            open_dataset(), idiom, ask, Where(source, entry), language=language, reason=reason
-        )
-    elif source and not (language or entry):
-        decision = remove_source(open_dataset(), source, ask, reason=reason)
-    else:
-        raise click.UsageError("Name an IDIOM, or only a --source, which is removed in every language.")
+    decision = remove(
+        open_dataset(), idiom, source=source, entry=entry, language=language, reason=reason, confirm=ask
+    )
     name = idiom or source
     show(
         f"Removed {name}. To take this back: idiomkit undo {decision}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 
+from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit._progress import Progress, no_progress
 from idiomkit.chat.question import Outcome, Watcher
@@ -18,7 +19,8 @@ from idiomkit.collectors.scope import Scope
 from idiomkit.dataset.records import Snapshot, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal, journal_to_read
-from idiomkit.errors import StoppedError, UsageError
+from idiomkit.errors import StoppedError, UsageError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET
 
 _RESUME = "Run the same command, without --refresh, to go on."
@@ -39,6 +41,7 @@ class Collected:
         return sum(len(answer.misgivings) for answer in self.answers)
 
 
+@explaining_file_errors()
 def collect(
     dataset: Dataset,
     engine: str,
@@ -73,7 +76,19 @@ def collect(
     `refresh` opens a new snapshot and asks for everything again. `notify` gets warnings and news as they
     arise. Whatever ends the run, its finished results are in the dataset text afterwards.
     """
-    options = Options(engine, via, read, base_url, delay, settle, visible, target, llm, watcher)
+    language, names = chosen_language(language), as_list(names)
+    options = Options(
+        engine,
+        via=via,
+        read=read,
+        base_url=base_url,
+        delay=delay,
+        settle=settle,
+        visible=visible,
+        target=target,
+        llm=llm,
+        watcher=watcher,
+    )
     route = open_route(dataset, options, notify)
     sentences = sentences or test_set is not None
     scope = Scope(options.target, sentences, test_set, language, names, frequent, sample, seed)

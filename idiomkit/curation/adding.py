@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import Levenshtein
 
+from idiomkit._lists import as_list
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.stored import Stored, facts_of
 from idiomkit.dataset.records import CONTRIBUTED, Entry, Example, Source, today
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.formats.items import Item
 from idiomkit.formats.vetting import refusal, take_headword, tidy_item
-from idiomkit.languages import LANGUAGES, language_code, source_language
+from idiomkit.languages import chosen_language, source_language
 from idiomkit.languages.script import fold, script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
@@ -45,6 +46,7 @@ def _drop_known(item: Item, entries: Sequence[Entry]) -> None:
         setattr(item, name, tuple(each for each in own if each != value) if isinstance(own, tuple) else "")
 
 
+@explaining_file_errors()
 def add_idiom(
     dataset: Dataset,
     idiom: str,
@@ -64,10 +66,12 @@ def add_idiom(
     Without `language`, Hangul means Korean, kana Japanese, and anything else Chinese. An example is a
     sentence, perhaps followed by its translation, or a pair of the two.
     """
-    if (code := language_code(language or script_language(idiom + reading) or "zh")) is None:
-        raise UsageError(f"The language must be one of: {', '.join(LANGUAGES)}.")
-    item = Item("", "", tuple(translations), reading=reading, language=code, target=target_code(target))
-    item.literal, item.note, item.citation, item.tags = literal, note, citation, tuple(tags)
+    code = chosen_language(language or None) or script_language(idiom + reading) or "zh"
+    item = Item("", "", tuple(as_list(translations)), language=code, target=target_code(target))
+    item.reading, item.literal, item.note, item.citation = reading, literal, note, citation
+    item.tags = tuple(as_list(tags))
+    if isinstance(examples, str):
+        examples = [examples]
     item.examples = tuple(
         split_example(each) if isinstance(each, str) else Example(*each) for each in examples
     )

@@ -10,7 +10,7 @@ from idiomkit.dataset.decisions import read_corrections, take_back
 from idiomkit.dataset.identity import linked_ids
 from idiomkit.dataset.records import CHECKED, Correction
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.languages.script import fold
 
 _SHORTEST_ID = 4
@@ -58,6 +58,7 @@ def describe(correction: Correction) -> str:
     return f"{where}: added {text}" if text else f"{where}: deleted {found}"
 
 
+@explaining_file_errors()
 def list_decisions(dataset: Dataset) -> list[Decision]:
     """The newest first."""
     groups = (tuple(group) for _, group in groupby(read_corrections(dataset), lambda each: each.decision))
@@ -86,6 +87,7 @@ def _refuse_if_needed(taken: Sequence[Correction], everything: Sequence[Correcti
             )
 
 
+@explaining_file_errors()
 def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
     """Take back a decision, by its id or the start of it. "ID.3" takes back only its third correction."""
     start, _, part = decision_id.strip().lower().partition(".")

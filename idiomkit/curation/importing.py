@@ -22,7 +22,7 @@ from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED, PETCI_ENGINES, RESERVED_NAMES, SOURCES, Source, today
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.columns.exported import refuse_respelt_dates
 from idiomkit.formats.columns.names import engine_named
 from idiomkit.formats.detect import detect_format
@@ -31,11 +31,12 @@ from idiomkit.formats.reading import read_listing, read_records
 from idiomkit.formats.registry import IMPORTERS, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import Cells
-from idiomkit.languages import LANGUAGES, language_code
+from idiomkit.languages import LANGUAGES, chosen_language
 from idiomkit.languages.cedict import cedict_file
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 
+@explaining_file_errors()
 def import_file(
     dataset: Dataset,
     path: str | os.PathLike[str],
@@ -64,8 +65,7 @@ def import_file(
         raise UsageError("--update is for a dictionary. Import an engine's new output without it.")
     if reason and not update:
         raise UsageError("--reason goes with --update only.")
-    if language is not None and (language := language_code(language)) is None:
-        raise UsageError(f"The language must be one of: {', '.join(LANGUAGES)}.")
+    language = chosen_language(language)
     file = SourceFile(
         cedict_file() if str(path).lower() == "cc-cedict" else Path(path),
         language,

@@ -31,22 +31,42 @@ from idiomkit.dataset.records import (
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.storage.transaction import Transaction
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 
 Confirm = Callable[[str], None]
 _JOURNAL_JOB = "removed"
 
 
-def remove_idiom(
+def _go_ahead(question: str) -> None:
+    """A program that calls these functions has decided already."""
+
+
+@explaining_file_errors()
+def remove(
     dataset: Dataset,
-    name: str,
-    confirm: Confirm,
-    where: Where,
+    idiom: str | None = None,
     *,
+    source: str | None = None,
+    entry: str | None = None,
     language: str | None = None,
     reason: str = "",
+    confirm: Confirm = _go_ahead,
 ) -> str:
-    """Reject each of the idiom's entries, or those of `where`. Gives the decision's id, if there is one."""
+    """Remove an idiom, its entries in `source`, or with no idiom that whole source.
+
+    Gives the decision's id, for `undo`, or "" if it was removed already.
+    """
+    if idiom:
+        return _remove_idiom(dataset, idiom, confirm, Where(source, entry), language, reason)
+    if source and not (language or entry):
+        return _remove_source(dataset, source, confirm, reason)
+    raise UsageError("Name an IDIOM, or only a --source, which is removed in every language.")
+
+
+def _remove_idiom(
+    dataset: Dataset, name: str, confirm: Confirm, where: Where, language: str | None, reason: str
+) -> str:
+    """Reject each of the idiom's entries, or those of `where`."""
     with dataset.lock():
         draft = Draft(dataset, language)
         if naming.was_removed(draft, name, where):
@@ -66,14 +86,24 @@ def merging(guest: Idiom, host_id: str) -> Correction:
     return Correction(guest.id, "", "idiom", (guest.form,), (host_id,), entry="", into=host_id)
 
 
-def merge_idioms(
-    dataset: Dataset, name: str, into: str, confirm: Confirm, *, language: str | None = None, reason: str = ""
+@explaining_file_errors()
+def merge(
+    dataset: Dataset,
+    idiom: str,
+    into: str,
+    *,
+    language: str | None = None,
+    reason: str = "",
+    confirm: Confirm = _go_ahead,
 ) -> str:
-    """Make `name` another spelling of `into`, which keeps its gold and gains the other's translations."""
+    """Make `idiom` another spelling of `into`, which keeps its gold and gains the other's translations.
+
+    Gives the decision's id, for `undo`, or "" if they are one idiom already.
+    """
     with dataset.lock():
         draft = Draft(dataset, language)
         merged = draft.catalogue.identities.current  # so that a repeat by id finds the guest
-        guest, host = (naming.idiom_named(draft.catalogue, merged(each)) for each in (name, into))
+        guest, host = (naming.idiom_named(draft.catalogue, merged(each)) for each in (idiom, into))
         if guest is host:
             return ""
         if guest.language != host.language:
@@ -108,7 +138,7 @@ def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     return paths, entries + "".join(f", the snapshot {snapshot.id}" for snapshot in snapshots)
 
 
-def remove_source(dataset: Dataset, source: str, confirm: Confirm, *, reason: str = "") -> str:
+def _remove_source(dataset: Dataset, source: str, confirm: Confirm, reason: str) -> str:
     """Delete a source with the machine output that it brought, or an engine's snapshots.
 
     The text leaves `data/`, as a licence or a second import may need. The journal keeps a copy for `undo`.

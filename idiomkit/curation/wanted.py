@@ -13,11 +13,11 @@ from idiomkit.dataset.corpus_records import COUNTS
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.formats.cards import spoken
 from idiomkit.formats.columns.rows import PREFILLED
 from idiomkit.formats.tables.xlsx import write_table
-from idiomkit.languages import LANGUAGES, chinese, language_code
+from idiomkit.languages import chinese, chosen_language
 from idiomkit.languages.lexicon import chinese_words
 from idiomkit.languages.likely_idioms import chinese_idioms, is_collocation
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
@@ -33,6 +33,7 @@ class Wanted:
     frequency: int  # 0 for an idiom of the dataset that nothing has counted
 
 
+@explaining_file_errors()
 def wanted(
     dataset: Dataset,
     *,
@@ -46,8 +47,7 @@ def wanted(
     They are the dataset's own, by its corpora and frequency lists. Where those count none of them, they are
     Chinese idioms by jieba's counts. `sheet` is a new file to write them to, for filling in and importing.
     """
-    if language is not None and (language := language_code(language)) is None:
-        raise UsageError(f"The language must be one of: {', '.join(LANGUAGES)}.")
+    language = chosen_language(language)
     if sheet is not None and Path(sheet).is_file():
         raise InputError(f"{sheet} exists, and may have been filled in. Name a new file.")
     catalogue = load_catalogue(dataset, language=language, machine=False, target=target_code(target))

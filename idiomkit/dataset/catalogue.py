@@ -8,7 +8,7 @@ from itertools import chain
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.identity import Identities, with_linked
-from idiomkit.dataset.names import language_of
+from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import ranked_entries, source_names
 from idiomkit.dataset.records import (
     ADDED,
@@ -299,6 +299,15 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     )
 
 
+def _stored_source(dataset: Dataset, typed: str) -> str:
+    """The name that a source is stored under: "my-book" for "My Book"."""
+    names = source_names(dataset)
+    for name in (typed, slug(typed)):
+        if name in names:
+            return name
+    raise InputError(f'No source is named "{typed}". The sources are: {", ".join(names)}.')
+
+
 def load_catalogue(
     dataset: Dataset,
     *,
@@ -315,8 +324,8 @@ def load_catalogue(
     snapshot alone. `machine=False` skips the engines' results. `only` reads just the idioms with those
     ids and any that decisions link to them, which is much quicker.
     """
-    if source is not None and source not in (names := source_names(dataset)):
-        raise InputError(f'No source is named "{source}". The sources are: {", ".join(names)}.')
+    if source is not None:
+        source = _stored_source(dataset, source)
     corrections = Corrections(read_corrections(dataset))
     only = None if only is None else with_linked(only, corrections.all)
     catalogue = gather_idioms(

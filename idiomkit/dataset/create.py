@@ -9,7 +9,7 @@ from pathlib import Path
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import FORMAT_VERSION, SETTINGS_FILE
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 
 _SETTINGS = """\
 format = {format}
@@ -35,6 +35,7 @@ def _write_workflow(folder: Path, url: str) -> None:
     write_file(folder / WORKFLOW, text, own=True)
 
 
+@explaining_file_errors()
 def create_dataset(folder: str | os.PathLike[str], *, title: str = "", install_from: str = "") -> Dataset:
     """Make `folder` a dataset. One that already is stays as it is, and no existing file loses a line.
 

@@ -17,7 +17,7 @@ from idiomkit.dataset.catalogue import (
 from idiomkit.dataset.records import RESULTS, Snapshot
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError
+from idiomkit.errors import UsageError, explaining_file_errors
 from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
@@ -25,6 +25,7 @@ from idiomkit.evaluation.evaluating import bare_renderings, score_cache
 from idiomkit.evaluation.items import Item, Label, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import target_code, target_name
 from idiomkit.stats.petci.measures import MEASURES, Subset, subsets_of
 from idiomkit.stats.petci.observations import MACHINE, observe
@@ -230,6 +231,7 @@ def _histories(dataset: Dataset) -> dict[tuple[str, str], list[Snapshot]]:
     return histories
 
 
+@explaining_file_errors()
 def diff(
     dataset: Dataset,
     old: str | None = None,
@@ -246,7 +248,8 @@ def diff(
     only for `target`. `old` may name an engine, to take only that one, or a snapshot, to compare it with
     `new` or else with its engine's newest.
     """
-    histories, target = _histories(dataset), target and target_code(target)
+    language, target = chosen_language(language), target and target_code(target)
+    histories = _histories(dataset)
     engines = {name.casefold() for name in engine_names(dataset)}
     if old is None and new is not None:
         raise UsageError(f'Name the snapshot that "{new}" is to be compared with.')

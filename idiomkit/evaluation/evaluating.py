@@ -17,7 +17,7 @@ from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.evaluation import sentences
 from idiomkit.evaluation.cautions import caveats, fail_stray_lines, unfairness
 from idiomkit.evaluation.comparing import Paired, compare_systems
@@ -32,6 +32,7 @@ from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 from idiomkit.evaluation.summary import SystemResult, frequency_bands, summarise
 from idiomkit.evaluation.system_files import systems_matching
 from idiomkit.evaluation.usual_metrics import Referenced, usual_metrics
+from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code, target_name
 
 _SCORERS = {"default": Scorer, "model": ModelScorer}
@@ -202,6 +203,7 @@ def _catalogue(
     return catalogue
 
 
+@explaining_file_errors()
 def evaluate(
     dataset: Dataset,
     *,
@@ -235,6 +237,7 @@ def evaluate(
     `models` extra) or a `scoring.judge.Judge`. `to_label` is a sheet to write for people to label, with
     `sample` rows, and `labels` are such sheets, filled in, to store. `notify` is told what was written.
     """
+    language, snapshots, names = chosen_language(language), as_list(snapshots), as_list(names)
     if isinstance(scorer, str):
         scorer = _scorer_named(scorer)
     if isinstance(systems, str | os.PathLike):

@@ -24,12 +24,13 @@ from idiomkit.dataset.records import CONTRIBUTED, SOURCES
 from idiomkit.dataset.selection import listed_idioms, tagged_idioms, with_only
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.detect import detect_format
 from idiomkit.formats.reading import read_listing
 from idiomkit.formats.registry import EXPORTERS, ROLES, SENTENCE_FORMATS, UNCREDITED_FORMATS, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import Line, TableRow, entry_rows, machine_rows, with_revision
+from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import find_target, target_code, target_name
 
 _MISSING_SHOWN = 20
@@ -181,7 +182,7 @@ def open_release(
     language: str | None = None,
     snapshots: Sequence[str] = (),
     target: str | None = None,
-    sources: str | Sequence[str] = (),
+    source: str | Sequence[str] = (),
     roles: str | Sequence[str] = (),
     idioms: str | os.PathLike[str] | None = None,
     tags: str | Sequence[str] = (),
@@ -189,6 +190,7 @@ def open_release(
 ) -> Release:
     """The dataset through the filters that `export` describes."""
     rule_set(rules)
+    language = chosen_language(language)
     if unknown := set(as_list(roles)) - set(ROLES):
         raise UsageError(f'There is no role "{min(unknown)}". Choose from: {", ".join(ROLES)}.')
     if senses is not None and senses < 1:
@@ -202,7 +204,7 @@ def open_release(
         )
         for each in codes
     )
-    names = [*map(slug, as_list(sources))]
+    names = [*map(slug, as_list(source))]
     release = Release(
         dataset,
         first,
@@ -256,6 +258,7 @@ def _note_licences(release: Release) -> None:
         )
 
 
+@explaining_file_errors()
 def export(
     dataset: Dataset,
     path: str | os.PathLike[str],
@@ -265,18 +268,20 @@ def export(
     language: str | None = None,
     snapshots: Sequence[str] = (),
     target: str | None = None,
-    sources: str | Sequence[str] = (),
+    source: str | Sequence[str] = (),
     roles: str | Sequence[str] = (),
     idioms: str | os.PathLike[str] | None = None,
     tags: str | Sequence[str] = (),
     senses: int | None = None,
     notes: bool = False,
+    sources: str | Sequence[str] = (),
 ) -> list[str]:
     """Write a release, from each engine's newest results unless `snapshots` names others.
 
-    `target`, `sources` (dictionaries or engines) and `roles` keep only those translations, and `senses`
+    `target`, `source` (dictionaries or engines) and `roles` keep only those translations, and `senses`
     only so many of each idiom's. `idioms`, the path of any list, and `tags` keep only those idioms. `notes`
     puts the entries' notes on cards. Returns notes on anything that the format could not hold.
+    `sources` is an older name for `source`.
     """
     write = load(EXPORTERS, format)
     refuse_own(Path(path))
@@ -286,7 +291,7 @@ def export(
         language=language,
         snapshots=snapshots,
         target=target,
-        sources=sources,
+        source=source or sources,
         roles=roles,
         idioms=idioms,
         tags=tags,

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
+from idiomkit.errors import UsageError
+
 if TYPE_CHECKING:
     from idiomkit.languages.inflecting import Inflection
 
@@ -41,6 +43,15 @@ class SourceLanguage(Protocol):
 def source_language(code: str) -> SourceLanguage:
     """The module of a language. A code may go on after a hyphen, as "zh-plausible" does."""
     return cast(SourceLanguage, import_module(f"{__name__}.{LANGUAGES[code.partition('-')[0]].lower()}"))
+
+
+def chosen_language(name: str | None) -> str | None:
+    """The code for a `language` argument, which may be left out but not unknown."""
+    if name is None:
+        return None
+    if code := language_code(name):
+        return code
+    raise UsageError(f'"{name}" is not a language of idioms. It must be one of: {", ".join(LANGUAGES)}.')
 
 
 def language_code(name: str) -> str | None:

@@ -1,19 +1,21 @@
 """`read_scans`: from scanned dictionary pages to entries and doubts in a dataset."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.ocr.overrides import Layout, Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
 from idiomkit.ocr.run import Engine, Run, ScanSummary
@@ -29,9 +31,10 @@ __all__ = ["Overrides", "ScanSummary", "read_scans"]
 PAGE_SECONDS = 300.0
 
 
+@explaining_file_errors()
 def read_scans(
     dataset: Dataset,
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     *,
     source: str | None = None,
     language: str | None = None,
@@ -42,15 +45,16 @@ def read_scans(
     overrides: Overrides | None = None,
     teach: str | os.PathLike[str] | None = None,
     forget: bool = False,
-    preview: Path | None = None,
+    preview: str | os.PathLike[str] | None = None,
     again: bool = False,
     pictures: bool = False,
     jobs: int | None = None,
     timeout: float = PAGE_SECONDS,
     progress: Progress = no_progress,
-    model: "LlmSettings | None" = None,
+    llm: "LlmSettings | None" = None,
     dry_run: bool = False,
     watcher: "Watcher | None" = None,
+    model: "LlmSettings | None" = None,
 ) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
@@ -58,14 +62,18 @@ def read_scans(
     earlier runs unless given. `teach` is a list of a few entries, typed as they should come out; it is kept
     with the source, and `forget` drops it and the overrides. With `preview`, the pages are drawn into that
     folder and the dataset text stays as it is. A page that fails or is refused is listed in the summary, and
-    the others are kept. The engine "llm" asks `model`, and with `dry_run` only estimates that. With
-    `pictures`, the missing pictures of pages that were read before are made again, and no text changes.
+    the others are kept; its `raise_for_failure` raises what the command would end with. With `pictures`, the
+    missing pictures of pages that were read before are made again, and no text changes.
+
+    The engine "llm" asks the model of `llm`, and with `dry_run` only estimates that. `model` is an older name
+    for `llm`.
     """
+    language, model = chosen_language(language), llm or model
     if (engine == "llm") != bool(model) or (dry_run and not model):
         raise UsageError("--engine llm and --model go together, and --dry-run estimates only their cost.")
     if pictures and (model or teach or forget or preview or again):
         raise UsageError("--pictures changes no text. Leave out the options that read the pages anew.")
-    files = [Path(path) for path in paths]
+    files = [Path(path) for path in as_list(paths)]
     book = list_pages(files)
     chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
     summary = ScanSummary(_source_name(dataset, source, files), len(chosen))
@@ -74,7 +82,7 @@ def read_scans(
     if len(summary.failures) == len(chosen):
         return summary
     if preview:
-        refuse_own(preview)
+        refuse_own(Path(preview))
     given = overrides or Overrides()
     given = replace(given, layout=layout or given.layout, columns=columns or given.columns)
 
@@ -107,7 +115,7 @@ def read_scans(
             run.teach(typed, ready)
         found = run.by_model(ready, model, typed, watcher) if model else run.parse(ready)
         if preview:
-            run.preview(found, ready, preview)
+            run.preview(found, ready, Path(preview))
         else:
             run.keep(found, ready)
     return summary

@@ -9,13 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from idiomkit._plural import counted
 from idiomkit._progress import Progress
 from idiomkit.dataset.pages import Book
 from idiomkit.dataset.records import DOUBTS, LESSONS, SOURCES, Lesson, SourcePage, TypedEntry
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
-from idiomkit.languages import language_code
+from idiomkit.errors import InputError, StoppedError
 from idiomkit.ocr.choosing import sample_of, taught_parser, untaught_parser
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
@@ -42,6 +42,9 @@ if TYPE_CHECKING:
 Engine = LocalEngine | Literal["llm"]
 
 
+_TYPING_IN = "Or type a page in, under Pages in `idiomkit review`."
+
+
 @dataclass
 class ScanSummary:
     source: str
@@ -65,6 +68,26 @@ class ScanSummary:
     previews: list[Path] = field(default_factory=list)
     outcome: "Outcome | None" = None  # of asking a model
 
+    def raise_for_failure(self) -> None:
+        """Raise the error that the command ends with if a page could not be read, or none gave entries."""
+        some = self.entries or self.held or self.restored
+        failures = [failure for failure in self.failures if not (some and failure.refused)]
+        if failures:
+            error = StoppedError if all(failure.passing for failure in failures) else InputError
+            first = failures[0]
+            if self.pages == 1:
+                raise error(f"{first} {_TYPING_IN}" if first.refused else str(first))
+            if all(failure.refused for failure in failures):
+                raise error(f"No page was stored. On the first, {first.reason} {_TYPING_IN}")
+            unread = counted(len(failures), "page or file", "pages or files")
+            kept = "The other pages were kept." if some else "Nothing was added."
+            raise error(f"{unread} could not be read. {kept}")
+        if some:
+            return
+        if len(self.blank) == self.pages:
+            raise InputError("There is nothing to read. Give pages of a dictionary.")
+        raise InputError("No entry was found. Check --language, or see what was read with --preview FOLDER.")
+
 
 class Run:
     """Pages are named by their number in `book`. The caller holds the dataset's lock."""
@@ -81,9 +104,7 @@ class Run:
         self.dataset, self.book, self.summary = dataset, book, summary
         listed = (source.settings for source in dataset.read(SOURCES) if source.name == summary.source)
         self.earlier: dict[str, Any] = dict(next(listed, {}))
-        self.language = language_code(language or str(self.earlier.get("language", "zh"))) or ""
-        if not self.language:
-            raise UsageError(f'"{language}" is not a language that can be read. Give zh, ja or ko.')
+        self.language = language or str(self.earlier.get("language", "zh"))
         self.engine: Engine = engine or cast(Engine, self.earlier.get("engine", "both"))
         self.overrides = Overrides()
         self.lessons = list(dataset.read(LESSONS, language=self.language, source=summary.source))

@@ -12,8 +12,10 @@ from idiomkit.cleaning.variants import find_variants
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import explaining_file_errors
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.phrases import Phrase, unit
+from idiomkit.languages import chosen_language
 from idiomkit.languages.glossary import glosses, literalness
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code
 
@@ -146,10 +148,11 @@ def find_relations(catalogue: Catalogue) -> list[RelationRecord]:
     return [*relations.cognates(), *variants, *relations.synonyms(variants)]
 
 
+@explaining_file_errors()
 def relation_records(
     dataset: Dataset, *, language: str | None = None, source: str | None = None, target: str = DEFAULT_TARGET
 ) -> list[RelationRecord]:
     """One record for each pair of cognates, the most divergent first, then of variants and near-synonyms."""
-    return find_relations(
-        load_catalogue(dataset, language=language, source=source, machine=False, target=target_code(target))
-    )
+    language, target = chosen_language(language), target_code(target)
+    catalogue = load_catalogue(dataset, language=language, source=source, machine=False, target=target)
+    return find_relations(catalogue)

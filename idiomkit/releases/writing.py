@@ -18,7 +18,7 @@ from idiomkit.dataset.records import EDITIONS, RELEASED, Edition, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.validation import check
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.formats.exporting import open_release, refuse_unknown
 from idiomkit.formats.registry import EXPORTERS, load
@@ -138,6 +138,7 @@ def _missing_credits(hub: HubFolder) -> list[str]:
     return notes
 
 
+@explaining_file_errors()
 def release(
     dataset: Dataset,
     version: str,
@@ -152,7 +153,7 @@ def release(
     language: str | None = None,
     snapshots: Sequence[str] = (),
     target: str | None = None,
-    sources: str | Sequence[str] = (),
+    source: str | Sequence[str] = (),
     roles: str | Sequence[str] = (),
     idioms: str | os.PathLike[str] | None = None,
     tags: str | Sequence[str] = (),
@@ -175,7 +176,7 @@ def release(
             language=language,
             snapshots=snapshots,
             target=target,
-            sources=sources,
+            source=source,
             roles=roles,
             idioms=idioms,
             tags=tags,

@@ -12,6 +12,7 @@ from idiomkit._cores import in_background
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.files import refuse_own, write_file
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import explaining_file_errors
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 from idiomkit.report import cards, tables
@@ -71,6 +72,7 @@ def _draw_all(study: Study, progress: Progress) -> tuple[list[DrawnSection], lis
     return [by_id[kind.id] for kind in SECTIONS], [measured_records, other_records]
 
 
+@explaining_file_errors()
 def write_report(
     dataset: Dataset,
     path: str | os.PathLike[str],

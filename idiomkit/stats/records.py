@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.chinese import usual_reading
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.stats.petci.observations import Observed, Role
@@ -89,6 +90,7 @@ def translation_record(study: Study, idiom: Idiom, text: Observed) -> Translatio
     )
 
 
+@explaining_file_errors()
 def idiom_records(
     dataset: Dataset, *, language: str | None = None, source: str | None = None
 ) -> list[IdiomRecord]:
@@ -97,6 +99,7 @@ def idiom_records(
     return [idiom_record(idiom) for idiom in study.catalogue.idioms.values()]
 
 
+@explaining_file_errors()
 def translation_records(
     dataset: Dataset,
     *,

@@ -15,11 +15,13 @@ from idiomkit.cleaning.variants import Variants, find_variants
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
 from idiomkit.dataset.records import DOUBTS, SOURCES, Doubt
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import is_english
 
 _VARIANT_SCORE = 0.01
 
 
+@explaining_file_errors()
 def audit(
     dataset: Dataset, *, rescorer: Rescorer | None = None, progress: Progress = no_progress
 ) -> list[Doubt]:

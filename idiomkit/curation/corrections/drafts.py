@@ -15,6 +15,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import Text, corrected, new_texts, replacement_ids
 from idiomkit.errors import InputError
 from idiomkit.formats.spreadsheets import whole_number
+from idiomkit.languages import chosen_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import tidy
 from idiomkit.languages.targets import DEFAULT_TARGET
@@ -103,7 +104,7 @@ class Draft:
         self, dataset: Dataset, language: str | None = None, only: Collection[str] | None = None
     ) -> None:
         self.dataset = dataset
-        self.catalogues = load_catalogues(dataset, language=language, only=only)
+        self.catalogues = load_catalogues(dataset, language=chosen_language(language), only=only)
         self.catalogue, self.corrections = self.catalogues[0], self.catalogues[0].corrections
         self.made: list[tuple[Idiom, Correction]] = []
         self._slots: dict[str, list[Slot]] = defaultdict(list)  # by idiom

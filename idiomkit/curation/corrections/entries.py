@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from idiomkit._lists import as_list
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
 from idiomkit.curation.corrections.naming import Where
@@ -12,9 +13,10 @@ from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, HolderId, Region, TextField
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.languages.script import script_language
-from idiomkit.languages.targets import DEFAULT_TARGET
+from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 # What goes to the entry before in a join. The rest belongs to the headword, which was none.
 _JOINED_LISTS: tuple[TextField, ...] = ("translation", "example", "tag", "see_also")
@@ -108,6 +110,7 @@ def _is_beside(one: HolderId, other: HolderId) -> bool:
     return one.source == other.source and language_of(one.idiom) == language_of(other.idiom)
 
 
+@explaining_file_errors()
 def add_entry(
     dataset: Dataset,
     idiom: str,
@@ -122,6 +125,7 @@ def add_entry(
     reason: str = "",
 ) -> Corrected:
     """Add an entry that a source has and its reading missed: after the idiom `after`, or else first."""
+    language, target = chosen_language(language), target_code(target)
     with dataset.lock():
         if (source := naming.source_named(dataset, source)) not in source_names(dataset):
             raise InputError(f"{source} is an engine, and only a dictionary has entries.")
@@ -134,23 +138,27 @@ def add_entry(
         if not (form := typed_text(idiom, "headword", language)):
             raise InputError("The idiom is empty. Type its headword.")
         if not _is_added(draft, source, form, before):
-            texts = tuple(filter(None, (typed_text(text, "translation", language) for text in translations)))
+            typed = (typed_text(text, "translation", language) for text in as_list(translations))
+            texts = tuple(filter(None, typed))
             new = Entry("", source, form, texts, places=(place,) if place else (), target=target)
             insert(draft, new, language, before)
         return draft.finish(reason)
 
 
+@explaining_file_errors()
 def split_entry(
     dataset: Dataset,
     idiom: str,
     text: str,
     headword: str,
-    where: Where,
     *,
+    source: str | None = None,
+    entry: str | None = None,
     language: str | None = None,
     reason: str = "",
 ) -> Corrected:
     """Start a new entry, for `headword`, at the translation `text`."""
+    where = Where(source, entry)
     with dataset.lock():
         draft = Draft(dataset, language)
         slots = _one_entry(draft, idiom, where)
@@ -164,10 +172,18 @@ def split_entry(
         return draft.finish(reason)
 
 
+@explaining_file_errors()
 def join_entry(
-    dataset: Dataset, idiom: str, where: Where, *, language: str | None = None, reason: str = ""
+    dataset: Dataset,
+    idiom: str,
+    *,
+    source: str | None = None,
+    entry: str | None = None,
+    language: str | None = None,
+    reason: str = "",
 ) -> Corrected:
     """Join an entry that is only the end of the one before it to that one."""
+    where = Where(source, entry)
     with dataset.lock():
         draft = Draft(dataset, language)
         if not naming.was_removed(draft, idiom, where):

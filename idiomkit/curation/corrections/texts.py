@@ -17,9 +17,10 @@ from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Correction, TextField
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.languages.script import fold, tidy
+from idiomkit.languages.targets import target_code
 
 _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a script that has spaces
 
@@ -213,6 +214,7 @@ def field_named(name: str | None) -> TextField | None:
     return next((field for field in TEXT_FIELDS if field == name), None)
 
 
+@explaining_file_errors()
 def correct(
     dataset: Dataset,
     idiom: str,
@@ -233,7 +235,7 @@ def correct(
     An empty `new` rejects the text, and an empty `old` adds one to `field`. A text that several entries have
     needs `source` and perhaps `entry`, or `everywhere`.
     """
-    where = Where(source, None if entry is None else str(entry), target)
+    where = Where(source, None if entry is None else str(entry), target and target_code(target))
     with dataset.lock():
         draft = Draft(dataset, language)
         correct_one(draft, Request(idiom, old, new, where, field_named(field), everywhere))

@@ -13,7 +13,8 @@ from typing import Any
 
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import file_states, is_small_change, sources_state
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.languages.han import without_repeat_marks
 from idiomkit.languages.pinyin import toneless
 from idiomkit.languages.script import fold, has_cjk
@@ -132,6 +133,7 @@ def _find(
         return _search(index, query, language, target, limit)
 
 
+@explaining_file_errors()
 def lookup(
     dataset: Dataset, query: str, *, language: str | None = None, limit: int = 20, target: str | None = None
 ) -> list[dict[str, Any]]:
@@ -142,7 +144,7 @@ def lookup(
     """
     if not query.strip() or len(query) > MAX_QUERY_CHARS:
         raise InputError(f"Give an idiom, pinyin or English of 1 to {MAX_QUERY_CHARS} characters to look up.")
-    target = target and target_code(target)
+    language, target = chosen_language(language), target and target_code(target)
     found = _find(dataset, query.encode(errors="replace").decode(), language, target, limit)
     for record in found:
         for part in ("translations", "details"):

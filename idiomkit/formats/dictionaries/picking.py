@@ -53,7 +53,9 @@ def settle_target(file: SourceFile, listing: Listing) -> None:
                 add_detail(item, "note", " ".join(item.translations))
             item.translations = ()
         if own:
-            listing.notes.append("The definitions are in the idioms' own language, so they are kept as notes.")
+            listing.notes.append(
+                "The definitions are in the idioms' own language, so they are kept as notes."
+            )
         return
     target = text_target(file, texts, "the text of the glosses", insisted=bool(file.translation_columns))
     for item in listing.items:

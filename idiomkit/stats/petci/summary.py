@@ -3,10 +3,11 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
+from idiomkit._lists import as_list
 from idiomkit.cleaning.filtering import ROW_RULES, filter_row
 from idiomkit.cleaning.rules import Change, rule_set
 from idiomkit.dataset.catalogue import find_snapshot, load_catalogue, targets
@@ -15,7 +16,8 @@ from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError
+from idiomkit.errors import UsageError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.languages.glossary import literalness
 from idiomkit.languages.script import is_han
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code, target_name
@@ -86,6 +88,7 @@ class Study:
     def __init__(self, dataset: Dataset, scope: Scope) -> None:
         rule_set(scope.rules)  # refuses an unknown name before anything is read
         refuse_unknown_tagger(scope.tagger)
+        scope = replace(scope, language=chosen_language(scope.language), snapshots=as_list(scope.snapshots))
         self.dataset, self.scope, self.target = dataset, scope, target_code(scope.target)
         self.snapshots = [find_snapshot(dataset, name) for name in scope.snapshots]
         if other := next((each for each in self.snapshots if each.target != self.target), None):
@@ -225,6 +228,7 @@ class Study:
         }
 
 
+@explaining_file_errors()
 def statistics(
     dataset: Dataset,
     *,

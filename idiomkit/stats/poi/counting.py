@@ -3,16 +3,18 @@
 import json
 import os
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.stats.poi.concordance import usages, with_aligned
 from idiomkit.stats.poi.keeping import Counted, keep_counts
 from idiomkit.stats.poi.layout import Layout, read_layouts
@@ -101,9 +103,10 @@ def _result(counted: Counted, plan: Plan) -> dict[str, Any]:
     }
 
 
+@explaining_file_errors()
 def count_in_corpora(
     dataset: Dataset,
-    corpora: Sequence[str | os.PathLike[str]],
+    corpora: Paths,
     *,
     exact: bool = False,
     language: str | None = None,
@@ -112,7 +115,7 @@ def count_in_corpora(
     field: str | None = None,
     translation_column: str | None = None,
     translation_field: str | None = None,
-    aligned: Sequence[str | os.PathLike[str]] = (),
+    aligned: Paths = (),
     examples: int = 3,
     scheduler: str | None = None,
     keep: bool = True,
@@ -127,6 +130,7 @@ def count_in_corpora(
     of an archive. `test_set` is a name to store every line with an idiom under. `progress` counts megabytes.
     With `idiom`, only that one is looked for, the concordance has all of its lines, and nothing is stored.
     """
+    corpora, aligned, language = as_list(corpora), as_list(aligned), chosen_language(language)
     if aligned and len(aligned) != len(corpora):
         raise UsageError("Give --aligned once for each corpus, in the same order.")
     if idiom and test_set:

@@ -98,6 +98,6 @@ def test_an_unusable_reply_stores_nothing(ask, dataset, text_of, reply):
 
 def test_nothing_is_sent_for_an_estimate_without_consent_or_past_the_cap(ask, page, dataset, server, text_of):
     assert "Estimate" in ask(page, "--dry-run", "--price", "1,2").stdout
-    ask(page, "--price", "1,2", code=2, input="n\n")
+    ask(page, "--price", "1,2", code=5, input="n\n")
     ask(page, "--yes", "--price", "1000,1000", "--max-cost", "0.01", code=5)
     assert not server.calls and not text_of(dataset)
