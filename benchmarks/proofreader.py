@@ -3,15 +3,15 @@
 from difflib import SequenceMatcher
 
 from idiomkit.languages.script import fold
+from idiomkit.review.queue import ReviewQueue
 from idiomkit.review.server import create_app
-from idiomkit.review.sitting import Sitting
 
 ALIKE = 0.7  # the translations of an entry whose headword was misread, against the true ones
 
 
 class Proofreader:
     def __init__(self, dataset, source):
-        self.client, self.source = create_app(Sitting(dataset)).test_client(), source
+        self.client, self.source = create_app(ReviewQueue(dataset)).test_client(), source
         if source in self.get("/api/books")["refused"]:
             self.post("/api/books")
 

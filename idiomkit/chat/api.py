@@ -10,7 +10,7 @@ from idiomkit.chat.settings import OPENAI_URL, LlmSettings
 from idiomkit.errors import InputError, StoppedError, UsageError
 from idiomkit.net import failures
 from idiomkit.net.environment import api_key
-from idiomkit.net.failures import RESUME, Problem, Scope
+from idiomkit.net.failures import RESUME, FailureScope, Problem
 from idiomkit.net.http import Connection
 from idiomkit.net.text import read_json
 
@@ -27,13 +27,13 @@ class Counts(BaseModel):
     failed: int | None = None
 
 
-class Fault(BaseModel):
+class ErrorDetail(BaseModel):
     code: str | None = None
     message: str | None = None
 
 
 class Faults(BaseModel):
-    data: list[Fault] | None = None
+    data: list[ErrorDetail] | None = None
 
 
 class Stored(BaseModel):
@@ -81,7 +81,7 @@ class Api:
             response = await self._connection.send(method, f"{self._url}/{path}", **options)
             return response.body if response.problem and is_reply(response.body) else response.checked()
         except Problem as problem:
-            raise self.ending(problem) if problem.cause.scope is Scope.ACCOUNT else problem from None
+            raise self.ending(problem) if problem.cause.scope is FailureScope.ACCOUNT else problem from None
 
     async def chat(self, body: bytes) -> str:
         """The body of the response, unparsed, so that it can be journalled first."""

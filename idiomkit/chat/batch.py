@@ -11,7 +11,7 @@ from idiomkit.chat.client import Client
 from idiomkit.chat.reply import Usage, is_reply
 from idiomkit.chat.request import JOURNAL_JOB, Request
 from idiomkit.errors import IdiomkitError, InputError, StoppedError
-from idiomkit.net.failures import RESUME, Problem, Scope, diagnose
+from idiomkit.net.failures import RESUME, FailureScope, Problem, diagnose
 
 if TYPE_CHECKING:
     from idiomkit.chat.api import Stored
@@ -188,7 +188,7 @@ class Batcher:
             client.keep(key, body, raw, Usage(*limit))
         except Problem as problem:
             client.log(key, body["model"], problem, Usage(*limit))
-            if problem.cause.scope is Scope.ACCOUNT:
+            if problem.cause.scope is FailureScope.ACCOUNT:
                 client.stop(client.api.ending(problem))
             elif not client.dialect.adapt(body, problem):
                 self._errors[key] += 1

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.evaluation.comparing import Paired
     from idiomkit.evaluation.evaluating import Evaluation
-    from idiomkit.evaluation.items import Item
+    from idiomkit.evaluation.items import ScoredItem
     from idiomkit.evaluation.scoring.judge import Job, Judge
 
 LABELS = ["good", "literal", "pinyin", "omitted", "wrong"]
@@ -210,7 +210,7 @@ def _judge(dataset: Dataset, scorer: str | None, options: dict[str, Any]) -> Jud
     return Judge(dataset, settings_from(options), run)
 
 
-def _place(item: Item) -> str:
+def _place(item: ScoredItem) -> str:
     return item.idiom if item.line is None else f"{item.idiom} ({item.corpus or 'line'} {item.line})"
 
 

@@ -15,13 +15,13 @@ def command(rescore: bool, port: int, no_browser: bool) -> None:
 
     from idiomkit._progress import no_progress
     from idiomkit.cleaning.audit import audit
+    from idiomkit.review.queue import ReviewQueue
     from idiomkit.review.server import address, listening
-    from idiomkit.review.sitting import Sitting
 
     dataset = open_dataset()
     rescorer = rescorer_for(dataset, rescore, no_progress)
-    sitting = Sitting(dataset, lambda: audit(dataset, rescorer=rescorer))
-    with listening(sitting, port) as server:
+    queue = ReviewQueue(dataset, lambda: audit(dataset, rescorer=rescorer))
+    with listening(queue, port) as server:
         show(address(server))
         say(
             "Review at that address, and stop with Ctrl+C. The audit's doubts join the queue when it is done."
@@ -29,4 +29,4 @@ def command(rescore: bool, port: int, no_browser: bool) -> None:
         if not no_browser:  # in a thread, as some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address(server)], daemon=True).start()
         server.serve_forever()  # returns on Ctrl+C
-    say(f"Decisions saved: {len(sitting.decided):,}.")
+    say(f"Decisions saved: {len(queue.decided):,}.")

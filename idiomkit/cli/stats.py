@@ -53,9 +53,9 @@ def command(names: tuple[str, ...], format: str, folder: Path | None, as_json: b
     from idiomkit.report.sections import SECTIONS
     from idiomkit.report.sections.translations import target_notes
     from idiomkit.report.table_formats import WRITERS
-    from idiomkit.stats.petci.summary import Scope, Study
+    from idiomkit.stats.petci.summary import Study, StudyScope
 
-    study = Study(open_dataset(), Scope(**options))
+    study = Study(open_dataset(), StudyScope(**options))
     if folder:
         say(f"Wrote {len(write_for_paper(study, folder))} files to {folder}")
     for note in target_notes(study):

@@ -9,8 +9,8 @@ from idiomkit.chat.job import ask_all
 from idiomkit.chat.question import Outcome, Question
 from idiomkit.chat.request import digest, said
 from idiomkit.chat.settings import target_name
+from idiomkit.collectors.answer_store import AnswerStore, series
 from idiomkit.collectors.answers import Answer, Query, Unanswered
-from idiomkit.collectors.ledger import Ledger, series
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.dataset.storage.folder import Dataset
@@ -36,12 +36,12 @@ class ModelRoute(Route):
         )
         self.outcome = Outcome()
 
-    def admit(self, ledger: Ledger) -> None:
+    def admit(self, store: AnswerStore) -> None:
         """Without a refresh, a second model would fill only the gaps in the first one's results."""
-        if ledger.snapshot.refresh and not ledger.is_listed:
+        if store.snapshot.refresh and not store.is_listed:
             return
-        order = {each.name: place for place, each in enumerate(series(self._dataset, ledger.snapshot))}
-        stored = ledger.results(own=ledger.snapshot.refresh)
+        order = {each.name: place for place, each in enumerate(series(self._dataset, store.snapshot))}
+        stored = store.results(own=store.snapshot.refresh)
         newest = max(stored, key=lambda result: order.get(result.snapshot, -1), default=None)
         if newest and newest.method != self._method:
             raise UsageError(
@@ -49,9 +49,9 @@ class ModelRoute(Route):
                 "Choose another name, or add --refresh to follow them with this model's."
             )
 
-    def _questions(self, queries: Sequence[Query], ledger: Ledger) -> list[Question[str]]:
-        kind = "sentence" if ledger.snapshot.sentences else "idiom"
-        run = len(ledger.refreshes) + ledger.snapshot.refresh  # so that a refresh gets new replies
+    def _questions(self, queries: Sequence[Query], store: AnswerStore) -> list[Question[str]]:
+        kind = "sentence" if store.snapshot.sentences else "idiom"
+        run = len(store.refreshes) + store.snapshot.refresh  # so that a refresh gets new replies
 
         def question(query: Query) -> Question[str]:
             language = LANGUAGES[query.language]
@@ -66,25 +66,25 @@ class ModelRoute(Route):
 
         return [question(query) for query in queries]
 
-    def estimate(self, queries: Sequence[Query], ledger: Ledger) -> Outcome:
-        return ask_all(self._dataset, self._settings, self._questions(queries, ledger), dry_run=True)[1]
+    def estimate(self, queries: Sequence[Query], store: AnswerStore) -> Outcome:
+        return ask_all(self._dataset, self._settings, self._questions(queries, store), dry_run=True)[1]
 
     @contextmanager
     def start(self) -> Iterator[Ask]:
         yield self._ask
 
-    def _ask(self, queries: Sequence[Query], ledger: Ledger) -> Outcomes:
-        questions, host = self._questions(queries, ledger), urlsplit(self._settings.base_url).netloc
+    def _ask(self, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
+        questions, host = self._questions(queries, store), urlsplit(self._settings.base_url).netloc
         replies, self.outcome = ask_all(self._dataset, self._settings, questions, watcher=self._watcher)
         if self.outcome.stopped and not (any(replies) or isinstance(self.outcome.stopped, StoppedError)):
             raise self.outcome.stopped
         pairs = zip(queries, replies, strict=True)
         answers = [Answer(query, (reply.value,), self._method, host) for query, reply in pairs if reply]
-        ledger.put(*answers)
+        store.put(*answers)
         yield from answers
         for query, question in zip(queries, questions, strict=True):
             if reason := self.outcome.given_up.get(question.subject):
-                ledger.log_failure(query, reason)
+                store.log_failure(query, reason)
                 yield Unanswered(query, f"no reply was usable ({reason})")
 
     def try_one(self, query: Query, report: Report) -> Answer | Unanswered:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
+from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.answers import METHODS, Answer, Query, Unanswered
-from idiomkit.collectors.ledger import Ledger
 
 Outcomes = Generator[Answer | Unanswered, None, None]
-Ask = Callable[[Sequence[Query], Ledger], Outcomes]  # puts each answer in the ledger before it gives it
+Ask = Callable[[Sequence[Query], AnswerStore], Outcomes]  # puts each answer in the store before it gives it
 Report = Callable[[str], None]
 
 
@@ -24,17 +24,17 @@ class Route(ABC):
     def try_one(self, query: Query, report: Report) -> Answer | Unanswered:
         """Ask without storing anything, and report each step."""
 
-    def admit(self, ledger: Ledger) -> None:  # noqa: B027
+    def admit(self, store: AnswerStore) -> None:  # noqa: B027
         """Refuse a snapshot that this route must not add to."""
 
     def finish(self, answer: Answer) -> Answer:
         """Complete an answer that awaits OCR. Only a site's route can compare it with its screenshot."""
         return replace(answer, method=METHODS["page"], awaits_ocr=False)
 
-    def preview(self, count: int, ledger: Ledger) -> Iterable[str]:
+    def preview(self, count: int, store: AnswerStore) -> Iterable[str]:
         """What to tell the user before so many queries."""
         return ()
 
-    def warnings(self, answers: Sequence[Answer], ledger: Ledger) -> Iterable[str]:
+    def warnings(self, answers: Sequence[Answer], store: AnswerStore) -> Iterable[str]:
         """What to tell the user about a run's answers."""
         return ()

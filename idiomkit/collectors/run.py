@@ -9,13 +9,13 @@ from idiomkit._plural import counted
 from idiomkit._progress import Progress, no_progress
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.settings import LlmSettings
+from idiomkit.collectors.answer_store import AnswerStore, series
 from idiomkit.collectors.answers import Answer, Read, Unanswered
 from idiomkit.collectors.engines import open_route, stored_name
-from idiomkit.collectors.ledger import Ledger, series
 from idiomkit.collectors.model import ModelRoute
 from idiomkit.collectors.options import Options, Via
 from idiomkit.collectors.route import Ask, Report, Route
-from idiomkit.collectors.scope import Scope
+from idiomkit.collectors.scope import QueryScope
 from idiomkit.dataset.records import Snapshot, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal, journal_to_read
@@ -91,7 +91,7 @@ def collect(
     )
     route = open_route(dataset, options, notify)
     sentences = sentences or test_set is not None
-    scope = Scope(options.target, sentences, test_set, language, names, frequent, sample, seed)
+    scope = QueryScope(options.target, sentences, test_set, language, names, frequent, sample, seed)
     name = today()
     if sentences:
         name += "-sentences"
@@ -104,7 +104,7 @@ def collect(
             raise UsageError("--dry-run goes with --via llm. To try a site or an API, use --check.")
         with journal_to_read(dataset.folder) as journal:
             plan = _Plan(dataset, journal, route, scope, new, limit)
-        return Collected(llm=route.estimate(plan.to_ask, plan.ledger))
+        return Collected(llm=route.estimate(plan.to_ask, plan.store))
     with dataset.lock(), dataset.journal() as journal:
         collected = _Plan(dataset, journal, route, scope, new, limit).carry_out(progress, notify)
     return replace(collected, llm=route.outcome) if isinstance(route, ModelRoute) else collected
@@ -122,36 +122,44 @@ class _Plan:
     """Which snapshot to fill, and with what. Making a plan leaves the dataset text alone."""
 
     def __init__(
-        self, dataset: Dataset, journal: Journal, route: Route, scope: Scope, new: Snapshot, limit: int | None
+        self,
+        dataset: Dataset,
+        journal: Journal,
+        route: Route,
+        scope: QueryScope,
+        new: Snapshot,
+        limit: int | None,
     ) -> None:
         self.route = route
         known = series(dataset, new)
         self.whole = queries = scope.queries(dataset, _being_refreshed(known, new))
-        self.left_open = [Ledger(dataset, journal, each, route.name) for each in known if not each.finished]
+        self.left_open = [
+            AnswerStore(dataset, journal, each, route.name) for each in known if not each.finished
+        ]
         if known and not known[-1].finished and not new.refresh:
-            self.ledger = self.left_open.pop()
-            if self.ledger.snapshot.refresh:
-                self.whole = scope.purpose(dataset, self.ledger.snapshot) or queries
+            self.store = self.left_open.pop()
+            if self.store.snapshot.refresh:
+                self.whole = scope.purpose(dataset, self.store.snapshot) or queries
                 queries = queries if scope.is_narrowed else self.whole
         else:
             idioms = sorted({query.idiom for query in queries}) if scope.is_narrowed and new.refresh else ()
-            self.ledger = Ledger(
+            self.store = AnswerStore(
                 dataset, journal, replace(new, idioms=tuple(idioms)), route.name, is_listed=False
             )
-        route.admit(self.ledger)
-        self.ledger.rescue()
-        self.wanted = self.ledger.lacking(queries)
-        self.recalled = self.ledger.recall(self.wanted)
+        route.admit(self.store)
+        self.store.rescue()
+        self.wanted = self.store.lacking(queries)
+        self.recalled = self.store.recall(self.wanted)
         # A sentence with two idioms is asked once. Those that failed go last, to hold up no others.
-        answered, failed = {answer.query for answer in self.recalled}, self.ledger.failed_before()
+        answered, failed = {answer.query for answer in self.recalled}, self.store.failed_before()
         distinct = {query.wording: query for query in self.wanted if query not in answered}
-        self.to_ask = sorted(distinct.values(), key=lambda query: self.ledger.key(query) in failed)[:limit]
+        self.to_ask = sorted(distinct.values(), key=lambda query: self.store.key(query) in failed)[:limit]
 
     def carry_out(self, progress: Progress, notify: Report) -> Collected:
-        ledger, route, collected = self.ledger, self.route, Collected()
+        store, route, collected = self.store, self.route, Collected()
         for earlier in self.left_open:
             earlier.merge(route.finish)
-        if not (self.wanted or ledger.is_listed):
+        if not (self.wanted or store.is_listed):
             return collected
         with ExitStack() as tools:
             try:
@@ -159,42 +167,45 @@ class _Plan:
                 self._open(notify)
                 collected.unanswered = self._ask(ask, progress, notify) if ask else []
             except BaseException as error:
-                if ledger.is_listed:
+                if store.is_listed:
                     self._keep_what_came(error, notify)
                 raise
         collected.answers = self._merge()
-        for warning in route.warnings(collected.answers, ledger):
+        for warning in route.warnings(collected.answers, store):
             notify(warning)
-        collected.remaining = len(ledger.lacking(self.whole))
-        if (ledger.snapshot.refresh and collected.remaining) or not ledger.drop_if_empty():
+        collected.remaining = len(store.lacking(self.whole))
+        if (store.snapshot.refresh and collected.remaining) or not store.drop_if_empty():
             if not collected.remaining:
-                ledger.mark_finished()
-            collected.snapshot = ledger.snapshot if collected.answers or collected.unanswered else None
+                store.mark_finished()
+            collected.snapshot = store.snapshot if collected.answers or collected.unanswered else None
         return collected
 
     def _open(self, notify: Report) -> None:
-        if not self.ledger.is_listed:
+        if not self.store.is_listed:
             for earlier in self.left_open:
                 is_newest = earlier.snapshot == series(earlier.dataset, earlier.snapshot)[-1]
                 if is_newest and not earlier.drop_if_empty():
                     notify(
                         f"Snapshot {earlier.snapshot.id} stays unfinished, since --refresh opens a new one."
                     )
-            self.ledger.open()
+            self.store.open()
         if self.recalled:
-            self.ledger.put(*self.recalled)
+            self.store.put(*self.recalled)
             notify(
                 f"Taking {counted(len(self.recalled), 'answer')} from the journal, the oldest of "
                 f"{min(answer.date for answer in self.recalled)}. A further --refresh asks anew."
             )
 
     def _ask(self, ask: Ask, progress: Progress, notify: Report) -> list[Unanswered]:
-        snapshot, count, unanswered = self.ledger.snapshot, len(self.to_ask), []
+        snapshot, count, unanswered = self.store.snapshot, len(self.to_ask), []
         things = counted(count, "sentence" if snapshot.sentences else "idiom")
-        for line in (f"Asking for {things}, into {snapshot.id}.", *self.route.preview(count, self.ledger)):
+        for line in (
+            f"Asking for {things}, into {snapshot.id}.",
+            *self.route.preview(count, self.store),
+        ):
             notify(line)
         progress(0, count)
-        with closing(ask(self.to_ask, self.ledger)) as outcomes:
+        with closing(ask(self.to_ask, self.store)) as outcomes:
             for done, outcome in enumerate(outcomes, 1):
                 if isinstance(outcome, Unanswered):
                     unanswered.append(outcome)
@@ -203,13 +214,13 @@ class _Plan:
         return unanswered
 
     def _merge(self) -> list[Answer]:
-        self.ledger.put(*self.ledger.recall(self.ledger.lacking(self.wanted)))  # a sentence's other idioms
-        return self.ledger.merge(self.route.finish)
+        self.store.put(*self.store.recall(self.store.lacking(self.wanted)))  # a sentence's other idioms
+        return self.store.merge(self.route.finish)
 
     def _keep_what_came(self, error: BaseException, notify: Report) -> None:
         resumable = isinstance(error, StoppedError | KeyboardInterrupt)
-        kept, snapshot = len(self._merge()), self.ledger.snapshot
+        kept, snapshot = len(self._merge()), self.store.snapshot
         if not (resumable and snapshot.refresh):
-            self.ledger.drop_if_empty()
+            self.store.drop_if_empty()
         if resumable or kept:
             notify(f"Kept {counted(kept, 'result')} in {snapshot.id}. {_RESUME}")

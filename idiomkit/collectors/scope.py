@@ -13,7 +13,7 @@ from idiomkit.errors import InputError, UsageError
 
 
 @dataclass(frozen=True)
-class Scope:
+class QueryScope:
     target: str
     sentences: bool = False
     test_set: str | None = None  # its lines are the sentences, in place of those that a model wrote

@@ -9,7 +9,7 @@ from idiomkit.dataset import llm_records as records
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.corpus_records import read_test_set
 from idiomkit.dataset.llm_records import PLAUSIBLE, Origin, Translation
-from idiomkit.dataset.llm_shelf import Shelf
+from idiomkit.dataset.record_groups import RecordGroups
 from idiomkit.dataset.records import DOUBTS
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.folder import Dataset
@@ -71,22 +71,26 @@ class LlmStore:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         key = attrgetter
-        self.sentences = Shelf(dataset, records.SENTENCES, key("text"), order=lambda _: 0)
-        self.translations = Shelf(
+        self.sentences = RecordGroups(dataset, records.SENTENCES, key("text"), order=lambda _: 0)
+        self.translations = RecordGroups(
             dataset, records.TRANSLATIONS, key("sentence", "target", "text"), order=self._place
         )
-        self.draws = Shelf(dataset, records.DRAWS, key("sentence", "target"))
-        self.rejections = Shelf(
+        self.draws = RecordGroups(dataset, records.DRAWS, key("sentence", "target"))
+        self.rejections = RecordGroups(
             dataset, records.REJECTIONS, lambda row: (row.step, row.subject, row.attempt or 0)
         )
-        self.paragraphs = Shelf(dataset, records.PARAGRAPHS, key("sentence", "genre"))
-        self.paragraph_translations = Shelf(
+        self.paragraphs = RecordGroups(dataset, records.PARAGRAPHS, key("sentence", "genre"))
+        self.paragraph_translations = RecordGroups(
             dataset, records.PARAGRAPH_TRANSLATIONS, key("sentence", "genre", "target", "strategy", "model")
         )
-        self.instructions = Shelf(dataset, records.INSTRUCTIONS, key("goal", "model"), group=key("language"))
-        self.mined = Shelf(dataset, records.MINED_LISTS, key("initial", "run", "model"), group=lambda _: "zh")
-        self.verdicts = Shelf(dataset, records.VERDICTS, key("form", "model"), group=lambda _: "zh")
-        self.doubts = Shelf(dataset, DOUBTS, key("text"), source=DOUBT_SOURCE)
+        self.instructions = RecordGroups(
+            dataset, records.INSTRUCTIONS, key("goal", "model"), group=key("language")
+        )
+        self.mined = RecordGroups(
+            dataset, records.MINED_LISTS, key("initial", "run", "model"), group=lambda _: "zh"
+        )
+        self.verdicts = RecordGroups(dataset, records.VERDICTS, key("form", "model"), group=lambda _: "zh")
+        self.doubts = RecordGroups(dataset, DOUBTS, key("text"), source=DOUBT_SOURCE)
         self._ranks: dict[str, dict[str, int]] = {}
 
     def _place(self, translation: Translation) -> tuple[object, ...]:
@@ -117,9 +121,9 @@ class LlmStore:
 
     def write(self, transaction: Transaction) -> None:
         self._ranks.clear()
-        for shelf in vars(self).values():
-            if isinstance(shelf, Shelf):
-                shelf.write(transaction)
+        for groups in vars(self).values():
+            if isinstance(groups, RecordGroups):
+                groups.write(transaction)
 
     def save(self) -> None:
         with self.dataset.transaction() as transaction:

@@ -44,7 +44,7 @@ _SYSTEM_FILES = {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
 _HIDDEN = (".", "~$", "@eaDir")  # how the names of hidden files, Office's locks and Synology's folders start
 
 
-class Fault(NamedTuple):
+class DatasetFault(NamedTuple):
     """`path` is relative to the dataset folder. A warning does not fail `check`."""
 
     path: str
@@ -141,11 +141,11 @@ class _Checker:
         self.entries |= {each.added: self.place_of(each) for each in additions if each.added}
         return gather_idioms(entries, self.corrections)
 
-    def decisions(self) -> Iterator[Fault]:
+    def decisions(self) -> Iterator[DatasetFault]:
         rivals = set()
         for earlier, later in self.corrections.contradictions():
             rivals.add(later)
-            yield Fault(
+            yield DatasetFault(
                 *self.place_of(later),
                 f"contradicts {self.place_of(earlier)}: "
                 f'"{" / ".join(later.found)}" of {later.idiom} was decided in '
@@ -157,9 +157,9 @@ class _Checker:
             if self.corrections.is_stale(each) and each not in rivals and each.source not in removed:
                 found = " / ".join(each.found)
                 message = f'stale correction: {each.source} no longer has "{found}" for {each.idiom}'
-                yield Fault(*self.place_of(each), message, warning=True)
+                yield DatasetFault(*self.place_of(each), message, warning=True)
 
-    def ties(self, catalogue: Catalogue, gold: str) -> Iterator[Fault]:
+    def ties(self, catalogue: Catalogue, gold: str) -> Iterator[DatasetFault]:
         """Two branches that each add a source give both the same rank."""
         tied: Counter[tuple[str, ...]] = Counter()
         for idiom in catalogue.idioms.values():
@@ -173,9 +173,9 @@ class _Checker:
                 f"{' and '.join(sources)} tie for the lead, so only their dates and names decide the gold of "
                 f"{counted(count, 'idiom')}. Choose one with: idiomkit sources NAME --before OTHER"
             )
-            yield Fault(*self.ranks[sources[-1]][1], message, warning=True)
+            yield DatasetFault(*self.ranks[sources[-1]][1], message, warning=True)
 
-    def headwords(self, catalogue: Catalogue) -> Iterator[Fault]:
+    def headwords(self, catalogue: Catalogue) -> Iterator[DatasetFault]:
         spelt: dict[tuple[str, str], Idiom] = {}
         for read, place in self.entries.items():
             if (entry := self.corrections.apply(read)) is None:
@@ -186,9 +186,9 @@ class _Checker:
                     names = (idiom.id, other.id) if idiom.form == other.form else (entry.form, other.form)
                     command = f"idiomkit merge {' '.join(names)}"
                     messages.append(f"{entry.form} is {other.form} in another spelling; try: {command}")
-            yield from (Fault(*place, message, warning=True) for message in dict.fromkeys(messages))
+            yield from (DatasetFault(*place, message, warning=True) for message in dict.fromkeys(messages))
 
-    def unused_lines(self) -> Iterator[Fault]:
+    def unused_lines(self) -> Iterator[DatasetFault]:
         known = {entry.idiom for entry in self.entries}.union(*map(linked_ids, self.corrections.all))
         unused, first = Counter[str](), dict[str, tuple[int, str]]()
         for (path, idiom), lines in self.mentions.items():
@@ -199,7 +199,7 @@ class _Checker:
             message = f"no entry has the idiom {idiom}, so this line is not used"
             if unused[path] > 1:
                 message += f", nor are {counted(unused[path] - 1, 'other')} like it"
-            yield Fault(path, line, message, warning=True)
+            yield DatasetFault(path, line, message, warning=True)
 
 
 def _is_copy(table: Table, path: Path) -> bool:
@@ -243,7 +243,7 @@ def _entry_warnings(entry: Entry) -> Iterator[str]:
 
 
 @explaining_file_errors()
-def check(dataset: Dataset) -> list[Fault]:
+def check(dataset: Dataset) -> list[DatasetFault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
     checker, faults = _Checker(dataset), []
     files = filter(Path.is_file, dataset.data.rglob("*"))
@@ -253,7 +253,7 @@ def check(dataset: Dataset) -> list[Fault]:
             unread.discard(path)
             name = path.relative_to(dataset.folder).as_posix()
             if _is_copy(table, path):
-                faults.append(Fault(name, 1, f"this file {MISNAMED}"))
+                faults.append(DatasetFault(name, 1, f"this file {MISNAMED}"))
                 continue
             for line, record in table.scan(path):
                 texts = (
@@ -261,7 +261,7 @@ def check(dataset: Dataset) -> list[Fault]:
                     if isinstance(record, str)
                     else checker.faults(record, table, path, _Place(name, line))
                 )
-                faults += [Fault(name, line, text) for text in texts]
+                faults += [DatasetFault(name, line, text) for text in texts]
     catalogue = checker.catalogue()
     faults += [*checker.decisions(), *checker.ties(catalogue, dataset.settings.gold)]
     faults += [*checker.headwords(catalogue), *checker.unused_lines()]
@@ -270,10 +270,12 @@ def check(dataset: Dataset) -> list[Fault]:
             "a command was killed while it wrote, and git has brought back a part of its changes. Put the "
             "dataset back as it was committed (git restore . and git clean -d data), and run it again"
         )
-        faults.append(Fault(MARKED_FILE, 1, message))
+        faults.append(DatasetFault(MARKED_FILE, 1, message))
     for path in sorted(unread):
         message = "no command reads this file; move it out of data/, or bring it in with `idiomkit import`"
-        faults.append(Fault(path.relative_to(dataset.folder).as_posix(), 1, message))
+        faults.append(DatasetFault(path.relative_to(dataset.folder).as_posix(), 1, message))
     if dataset.settings.gold and dataset.settings.gold not in checker.sources:
-        faults.append(Fault(SETTINGS_FILE, 1, f'gold names "{dataset.settings.gold}", which is not a source'))
+        faults.append(
+            DatasetFault(SETTINGS_FILE, 1, f'gold names "{dataset.settings.gold}", which is not a source')
+        )
     return faults

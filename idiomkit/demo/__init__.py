@@ -1,1 +1,4 @@
-"""The offline demo: starter idioms, a sample scan and a practice translator site."""
+"""The offline demo: starter idioms, a sample scan and a practice translator site.
+
+An empty folder enters, and a dataset with its report leaves. Start at `job.run_demo`.
+"""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue
-from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.items import Rendering, ScoredItem
 from idiomkit.evaluation.scoring.labels import ANOTHER_LINE, is_only_far
 from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages import LANGUAGES
@@ -18,7 +18,7 @@ _USUAL_FAR_SHARE = 0.3  # of a system's items; Google's and DeepL's stay below i
 _FEWEST_FAR = 3  # items; fewer are no habit
 
 
-def caveats(catalogue: Catalogue, items: Sequence[Item], scorer: Scorer) -> list[str]:
+def caveats(catalogue: Catalogue, items: Sequence[ScoredItem], scorer: Scorer) -> list[str]:
     """What must be said where the scorer is used outside Chinese to English."""
     languages = {catalogue.idioms[item.idiom_id].language for item in items}
     pairs = [
@@ -34,7 +34,7 @@ def caveats(catalogue: Catalogue, items: Sequence[Item], scorer: Scorer) -> list
 
 
 def unfairness(
-    systems: Mapping[str, Sequence[Item]], renderings: Sequence[Rendering], target: str
+    systems: Mapping[str, Sequence[ScoredItem]], renderings: Sequence[Rendering], target: str
 ) -> list[str]:
     """For the default scorer: the systems that may be losing for their own wording."""
     language_models = {each.system for each in renderings if each.by_llm}
@@ -70,7 +70,7 @@ def _out_of_step(odds: Sequence[float]) -> list[bool]:
     return course[::-1]
 
 
-def _stray_lines(items: Sequence[Item]) -> Iterator[tuple[str, int]]:
+def _stray_lines(items: Sequence[ScoredItem]) -> Iterator[tuple[str, int]]:
     """The corpus and number of each line that is in a stretch of other lines' translations."""
     odds = {(item.corpus, item.line): item.aligned or 0.0 for item in items if item.line is not None}
     for _, own in groupby(sorted(odds), key=lambda place: place[0]):
@@ -80,7 +80,7 @@ def _stray_lines(items: Sequence[Item]) -> Iterator[tuple[str, int]]:
                 yield place
 
 
-def fail_stray_lines(system: str, items: Sequence[Item]) -> tuple[list[Item], list[str]]:
+def fail_stray_lines(system: str, items: Sequence[ScoredItem]) -> tuple[list[ScoredItem], list[str]]:
     """One system's items, with a warning if it is out of step, which a run of lines shows better than one."""
     if not (stray := dict.fromkeys(_stray_lines(items))):
         return list(items), []

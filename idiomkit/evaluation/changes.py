@@ -22,7 +22,7 @@ from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
 from idiomkit.evaluation.evaluating import bare_renderings, score_cache
-from idiomkit.evaluation.items import Item, Label, Rendering
+from idiomkit.evaluation.items import Label, Rendering, ScoredItem
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages import chosen_language
@@ -119,7 +119,7 @@ class _Side(NamedTuple):
         return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
 
 
-def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> list[dict[str, Item]]:
+def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> list[dict[str, ScoredItem]]:
     """Each side's items by idiom. They are scored together, so that each idiom is prepared once."""
     renderings = [each for side in sides for each in side]
     items = iter(_SCORER.score(renderings, target, cache=score_cache(dataset, _SCORER)))
@@ -133,7 +133,7 @@ def _mark(before: Sequence[str], after: Sequence[str]) -> Mark:
 
 
 def _change(
-    idiom: Idiom, gold: str, answers: Sequence[tuple[str, ...] | None], items: Sequence[Item | None]
+    idiom: Idiom, gold: str, answers: Sequence[tuple[str, ...] | None], items: Sequence[ScoredItem | None]
 ) -> IdiomChange:
     (before, after), (old, new) = answers, items
     latest = new or old

@@ -9,7 +9,7 @@ import numpy as np
 
 from idiomkit._bootstrap import ratio_intervals
 from idiomkit._plural import counted
-from idiomkit.evaluation.items import Item
+from idiomkit.evaluation.items import ScoredItem
 from idiomkit.evaluation.significance import LEVEL, holm, items_needed, sign_flip_p
 
 FEWEST_IDIOMS = 6
@@ -34,8 +34,10 @@ class Paired:
     better: str | None  # `first` or `second`; None for no clear difference
     wins: int
     losses: int
-    win_examples: list[tuple[Item, Item]]  # the clearest, each as the first's item and the second's
-    loss_examples: list[tuple[Item, Item]]
+    win_examples: list[
+        tuple[ScoredItem, ScoredItem]
+    ]  # the clearest, each as the first's item and the second's
+    loss_examples: list[tuple[ScoredItem, ScoredItem]]
     p_value: float
     p_adjusted: float  # for the number of pairs that were compared; it decides `better`
     items_needed: int | None  # to show a gap of this size; None where there is no gap
@@ -89,7 +91,7 @@ def intervals(columns: Sequence[Sequence[tuple[str, int]]]) -> list[Interval]:
     return bounds
 
 
-def _differences(pairs: Sequence[tuple[Item, Item]]) -> list[int]:
+def _differences(pairs: Sequence[tuple[ScoredItem, ScoredItem]]) -> list[int]:
     """For each idiom, the second system's errors less the first's."""
     by_idiom: Counter[str] = Counter()
     for one, two in pairs:
@@ -97,7 +99,9 @@ def _differences(pairs: Sequence[tuple[Item, Item]]) -> list[int]:
     return list(by_idiom.values())
 
 
-def _paired(first: str, second: str, pairs: list[tuple[Item, Item]], bounds: Interval, tests: int) -> Paired:
+def _paired(
+    first: str, second: str, pairs: list[tuple[ScoredItem, ScoredItem]], bounds: Interval, tests: int
+) -> Paired:
     """The comparison, but for what depends on the other pairs' p-values."""
     by_gain = sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
     wins = [(one, two) for one, two in by_gain if one.is_error and not two.is_error]
@@ -122,7 +126,7 @@ def _paired(first: str, second: str, pairs: list[tuple[Item, Item]], bounds: Int
     )
 
 
-def compare_systems(systems: Sequence[tuple[str, Sequence[Item]]]) -> list[Paired]:
+def compare_systems(systems: Sequence[tuple[str, Sequence[ScoredItem]]]) -> list[Paired]:
     """Every two systems, by a paired test over whole idioms, corrected for the number of pairs."""
     placed = [(name, {item.place: item for item in items}) for name, items in systems]
     shared = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from idiomkit._plural import counted
 from idiomkit.evaluation.comparing import percent
-from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.items import Rendering, ScoredItem
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.phrases import Phrase
 
@@ -56,7 +56,7 @@ def _is_verbatim(rendering: Rendering, target: str) -> bool:
     return any(Phrase(text).plain in long for text in references)
 
 
-def find_copying(renderings: Sequence[Rendering], items: Sequence[Item], target: str) -> list[Copying]:
+def find_copying(renderings: Sequence[Rendering], items: Sequence[ScoredItem], target: str) -> list[Copying]:
     by_system: dict[str, list[Rendering]] = defaultdict(list)
     for rendering in renderings:
         by_system[rendering.system].append(rendering)

@@ -22,7 +22,7 @@ from idiomkit.evaluation import sentences
 from idiomkit.evaluation.cautions import caveats, fail_stray_lines, unfairness
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import Copying, find_copying
-from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.items import Rendering, ScoredItem
 from idiomkit.evaluation.people.agreement import People, compare_with_people
 from idiomkit.evaluation.people.sample import draw
 from idiomkit.evaluation.people.sheets import store_labels, write_sheet
@@ -53,7 +53,7 @@ class Evaluation:
     warnings: list[str]  # those of `copying` too
     sacrebleu: dict[str, str]  # its signatures
     bands: dict[str, str] = field(repr=False)  # each idiom's frequency band, by its id
-    items: list[Item] = field(repr=False)
+    items: list[ScoredItem] = field(repr=False)
 
     def as_json(self) -> dict[str, Any]:
         pairs = [asdict(pair) | {"verdict": pair.verdict} for pair in self.comparisons]
@@ -86,7 +86,9 @@ def score_cache(dataset: Dataset, scorer: Scorer) -> Cache:
     return Cache(dataset, f"scores-{scorer.kind}")
 
 
-def _referenced(catalogue: Catalogue, items: Sequence[Item], known: Mapping[str, list[str]]) -> Referenced:
+def _referenced(
+    catalogue: Catalogue, items: Sequence[ScoredItem], known: Mapping[str, list[str]]
+) -> Referenced:
     """Texts with their references: the dictionary's for a bare idiom, and the given one for a sentence."""
     pairs = {}
     for item in items:
@@ -127,7 +129,7 @@ def evaluate_catalogue(
         if (texts := dictionary_translations(idiom, catalogue.target))
     }
     scored = [each for each in given if each.idiom.id in known]
-    systems: dict[str, list[Item]] = {}
+    systems: dict[str, list[ScoredItem]] = {}
     for item in scorer.score(scored, catalogue.target, progress, score_cache(dataset, scorer)):
         systems.setdefault(item.system, []).append(item)
     warnings = []

@@ -41,7 +41,7 @@ class Rendering(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ScoredItem:
     """A scored rendering. Its label is a hint; only rates over many items are measurements."""
 
     system: str

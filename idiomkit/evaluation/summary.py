@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.evaluation.comparing import Interval, intervals, percent
-from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.items import LABELS, ScoredItem
 from idiomkit.evaluation.ranking import Rank
 from idiomkit.evaluation.scoring.meaning import simplified
 from idiomkit.languages.lexicon import chinese_words
@@ -55,7 +55,7 @@ def frequency_bands(idioms: Sequence[Idiom]) -> dict[str, tuple[str, int]]:
     return {idiom: (BANDS[(count <= low) + (count <= high)], count) for idiom, count in counts.items()}
 
 
-def _bands(items: Sequence[Item], bands: Mapping[str, tuple[str, int]]) -> list[Band]:
+def _bands(items: Sequence[ScoredItem], bands: Mapping[str, tuple[str, int]]) -> list[Band]:
     found = []
     for name in BANDS:
         if counts := {idiom: count for idiom, (band, count) in bands.items() if band == name}:
@@ -66,7 +66,7 @@ def _bands(items: Sequence[Item], bands: Mapping[str, tuple[str, int]]) -> list[
 
 
 def summarise(
-    systems: Mapping[str, Sequence[Item]],
+    systems: Mapping[str, Sequence[ScoredItem]],
     metrics: Mapping[str, Mapping[str, float]],
     bands: Mapping[str, tuple[str, int]],
     ranks: Mapping[str, Rank],

@@ -29,7 +29,7 @@ from idiomkit.formats.detect import detect_format
 from idiomkit.formats.reading import read_listing
 from idiomkit.formats.registry import EXPORTERS, ROLES, SENTENCE_FORMATS, UNCREDITED_FORMATS, load
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import Line, TableRow, entry_rows, machine_rows, with_revision
+from idiomkit.formats.table_rows import ExportLine, TableRow, entry_rows, machine_rows, with_revision
 from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import find_target, target_code, target_name
 
@@ -157,7 +157,7 @@ class Release:
             if row:
                 yield from machine_rows(catalogue, row)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[ExportLine]:
         return (with_revision(row.line) for row in self.table())
 
     def cleaned(self, text: str, language: str, target: str) -> str:

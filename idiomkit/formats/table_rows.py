@@ -14,7 +14,7 @@ from idiomkit.languages.targets import DEFAULT_TARGET
 Cells = dict[str, str]  # a row's, by column
 
 
-class Line(NamedTuple):
+class ExportLine(NamedTuple):
     """One translation. An entry without any has one line with an empty `role`."""
 
     language: str
@@ -46,13 +46,13 @@ class Line(NamedTuple):
 class TableRow(NamedTuple):
     """A line, and what it shows. An engine's result stands under a dictionary's entry."""
 
-    line: Line
+    line: ExportLine
     entry: Entry
     holder: Holder
     text: Text | None
 
 
-def cells_of(line: Line) -> Cells:
+def cells_of(line: ExportLine) -> Cells:
     return {name: "" if value is None else str(value) for name, value in line._asdict().items()}
 
 
@@ -80,7 +80,7 @@ class Revision:
 
     @classmethod
     def of(cls, cells: Cells) -> "Revision":
-        rest = [_plain(name, cells[name]) for name in Line._fields if name not in cls._APART]
+        rest = [_plain(name, cells[name]) for name in ExportLine._fields if name not in cls._APART]
         texts = (
             _plain("translation", cells["translation"]),
             _plain("cleaned", cells["cleaned"]),
@@ -97,7 +97,7 @@ class Revision:
         return f"{self.translation}-{self.cleaned}-{self.rest}"
 
 
-def with_revision(line: Line) -> Line:
+def with_revision(line: ExportLine) -> ExportLine:
     return line._replace(revision=str(Revision.of(cells_of(line))))
 
 
@@ -105,10 +105,10 @@ def untranslated_row_id(entry: Entry) -> str:
     return text_id(entry, "untranslated", "")
 
 
-def _bare_line(entry: Entry, idiom: Idiom, target: str) -> Line:
+def _bare_line(entry: Entry, idiom: Idiom, target: str) -> ExportLine:
     frequency = idiom.frequency if entry.frequency is None else entry.frequency
     key = str(entry.id.key)
-    return Line(
+    return ExportLine(
         idiom.language,
         entry.form,
         "",
@@ -123,7 +123,7 @@ def _bare_line(entry: Entry, idiom: Idiom, target: str) -> Line:
     )
 
 
-def entry_line(entry: Entry, idiom: Idiom) -> Line:
+def entry_line(entry: Entry, idiom: Idiom) -> ExportLine:
     """All that an entry's lines have in common."""
     return _bare_line(entry, idiom, entry.target)._replace(
         spellings="\n".join(entry.spellings),

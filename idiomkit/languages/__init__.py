@@ -1,4 +1,4 @@
-"""What idiomkit knows of languages. A source language is one module, named after it, and a line here.
+"""What idiomkit knows of languages. A source language has one module, named after it, and a line here.
 
 This file loads only the standard library, since `lookup` must start quickly.
 """

@@ -1,6 +1,8 @@
 """Models that tell good translations from poor ones, and one that rewrites them.
 
 Most modules here import torch, so they need the `models` extra.
+
+A dataset enters, and trained models and their figures leave. Start at `workbench.Workbench`.
 """
 
 from importlib.util import find_spec

@@ -17,7 +17,7 @@ LONGEST_WAIT = 300  # seconds; a server that asks for more stops the job
 RESUME = "Finished work is kept, and the same command goes on."
 
 
-class Scope(Enum):
+class FailureScope(Enum):
     REQUEST = auto()  # sending it again is useless, but others may pass
     MINUTE = auto()  # it may pass after a wait
     ACCOUNT = auto()  # nothing will pass until a person acts
@@ -25,7 +25,7 @@ class Scope(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Cause:
-    scope: Scope
+    scope: FailureScope
     says: str = ""  # a pattern for the codes, reasons and message in the body
     statuses: Collection[int] = ()  # for a body that says nothing known
     tries: int = 1  # how often to send the request in all
@@ -34,58 +34,60 @@ class Cause:
 
 
 FLAGGED = Cause(
-    Scope.REQUEST,
+    FailureScope.REQUEST,
     "content_filter|content_policy_violation|invalid_prompt|flagged_input|requires moderation"
     "|(input|prompt|content).{0,20}flagged|flagged by.{0,20}moderation",
 )
-OUT_OF_ROOM = Cause(Scope.REQUEST, "output limit was reached", billed=True)
+OUT_OF_ROOM = Cause(FailureScope.REQUEST, "output limit was reached", billed=True)
 TOO_LARGE = Cause(
-    Scope.REQUEST,
+    FailureScope.REQUEST,
     "context_length_exceeded|maximum context length|max_(completion_)?tokens.{0,40} too large"
     "|greater than max_model_len|payload size exceeds|too many text segments",
     [413],
 )
 QUOTA = Cause(
-    Scope.ACCOUNT,
+    FailureScope.ACCOUNT,
     "insufficient_quota|credit.balance|billing_hard_limit|_(spend|usage)_limit_exceeded"
     r"|daily ?limit ?exceeded|PerDay|-per-day|limit '[^']*per day|key limit exceeded",
     [402, 456],
     advice="{service} says that the quota is used up ({said}). Add credit, raise it or wait for it to renew.",
 )
 SWITCHED_OFF = Cause(
-    Scope.ACCOUNT,
+    FailureScope.ACCOUNT,
     "accessNotConfigured|SERVICE_DISABLED|BILLING_DISABLED|has not been used in project",
     advice="{service} is not enabled for the key in {variable} ({said}). Enable it and its billing.",
 )
 BAD_KEY = Cause(
-    Scope.ACCOUNT,
+    FailureScope.ACCOUNT,
     "invalid_api_key|API_KEY_INVALID|keyInvalid|API key (not valid|expired)|valid API key",
     [401, 403],
     advice="{service} refused the API key ({said}). Check {variable} and its account.",
 )
 NOT_THERE = Cause(
-    Scope.ACCOUNT,
+    FailureScope.ACCOUNT,
     "model_not_found",
     [*range(300, 400), 404, 405],
     advice="{service} has no such model or path ({said}). Check the names, and --base-url.",
 )
-THROTTLED = Cause(Scope.MINUTE, "rate.?limit", [429, 529], tries=8)  # the waits add up to over a minute
-CUT_OFF = Cause(Scope.MINUTE, statuses=[504, 524], tries=3, billed=True)
-BUSY = Cause(Scope.MINUTE, statuses=[408, 409, *range(500, 600)], tries=5)
+THROTTLED = Cause(
+    FailureScope.MINUTE, "rate.?limit", [429, 529], tries=8
+)  # the waits add up to over a minute
+CUT_OFF = Cause(FailureScope.MINUTE, statuses=[504, 524], tries=3, billed=True)
+BUSY = Cause(FailureScope.MINUTE, statuses=[408, 409, *range(500, 600)], tries=5)
 _TABLE = FLAGGED, OUT_OF_ROOM, TOO_LARGE, QUOTA, SWITCHED_OFF, BAD_KEY, NOT_THERE, THROTTLED, CUT_OFF, BUSY
 
-REFUSED = Cause(Scope.REQUEST)  # any other error
+REFUSED = Cause(FailureScope.REQUEST)  # any other error
 LONG_WAIT = Cause(
-    Scope.ACCOUNT, advice="{service} asks for a wait of {wait:,.0f} seconds ({said}). Come back then."
+    FailureScope.ACCOUNT, advice="{service} asks for a wait of {wait:,.0f} seconds ({said}). Come back then."
 )
-UNREACHABLE = Cause(Scope.MINUTE, tries=5)
+UNREACHABLE = Cause(FailureScope.MINUTE, tries=5)
 UNTRUSTED = Cause(
-    Scope.ACCOUNT,
+    FailureScope.ACCOUNT,
     advice="{service} has a certificate that is not trusted ({said}). "
     "If your network has an authority of its own, name its file in SSL_CERT_FILE.",
 )
-TIMED_OUT = Cause(Scope.MINUTE, tries=2, billed=True)
-GARBLED = Cause(Scope.MINUTE, tries=3, billed=True)  # a success that holds no answer
+TIMED_OUT = Cause(FailureScope.MINUTE, tries=2, billed=True)
+GARBLED = Cause(FailureScope.MINUTE, tries=3, billed=True)  # a success that holds no answer
 
 _MARKS = ("code", "type", "error_type", "reason", "status", "quotaId")
 
@@ -158,7 +160,7 @@ def diagnose(status: int, raw: str, headers: Mapping[str, str]) -> Problem | Non
     said = " ".join([*_marks(error), words])
     by_words = (cause for cause in _TABLE if cause.says and re.search(cause.says, said, re.IGNORECASE))
     cause = next(by_words, None) or next((cause for cause in _TABLE if status in cause.statuses), REFUSED)
-    wait = retry_after(headers) if cause.scope is Scope.MINUTE else None
+    wait = retry_after(headers) if cause.scope is FailureScope.MINUTE else None
     return Problem(
         LONG_WAIT if wait and wait > LONGEST_WAIT else cause,
         f"HTTP {status}: {words}" if words else f"HTTP {status}",

@@ -87,7 +87,7 @@ def english_letters(text: str) -> tuple[int, int]:
     return english, sum(map(len, words)) - english
 
 
-def is_english(text: str) -> bool:
+def reads_as_english(text: str) -> bool:
     """True if the Latin words of a text are, on balance, English."""
     return sum(map(englishness, LATIN_WORD.findall(shape(text)))) > 0
 

@@ -11,7 +11,7 @@ from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_start
 from idiomkit.ocr.entries.trimming import tidied_reading
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_english, shape
+from idiomkit.ocr.scripts import CJK, LATIN_WORD, reads_as_english, shape
 from idiomkit.proofreading.forms import Form, completed
 from idiomkit.proofreading.words import Word, glyphs_in
 
@@ -60,7 +60,7 @@ def prefilled(words: Sequence[Word], language: str) -> Form:
     latin, rest = after[: _until_cjk(after)], after[_until_cjk(after) :]
     reading_end = _reading_end(latin, lead.form, language)
     gloss = latin[reading_end:]
-    if not is_english(text_of(gloss)) and is_english(text_of(before)):
+    if not reads_as_english(text_of(gloss)) and reads_as_english(text_of(before)):
         gloss = before
     form["headword"] = [lead.form]
     if reading := tidied_reading(latin[:reading_end]):

@@ -22,7 +22,7 @@ from idiomkit.report.payload import Payload
 from idiomkit.report.searching import character_forms
 from idiomkit.report.section import Section
 from idiomkit.report.sections import LEADING_PICTURES, SECTIONS
-from idiomkit.stats.petci.summary import Scope, Study
+from idiomkit.stats.petci.summary import Study, StudyScope
 
 MOST_HEADLINES = 5
 _IDIOMS_FOR_A_PROCESS = 300  # with fewer, it would spend more time on loading libraries than it saves
@@ -90,7 +90,7 @@ def write_report(
     `progress` counts the translations that are scored, which is most of a first report's work.
     """
     refuse_own(Path(path))
-    study = Study(dataset, Scope(rules, tagger, language, source, snapshots, target))
+    study = Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target))
     signature = study.signature
     sections, records = _draw_all(study, progress)
     pictures = {section.id: section.picture for section in sections}

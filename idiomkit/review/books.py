@@ -1,4 +1,4 @@
-"""The scanned sources that a sitting has open. Each is read once, and again only when its files change."""
+"""The scanned sources that the server has open. Each is read once, and again only when its files change."""
 
 import os
 import threading

@@ -50,7 +50,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Item:
+class ReviewItem:
     """A text as it stands now, among the translations around it."""
 
     spot: Spot
@@ -121,7 +121,7 @@ class Item:
         return actions
 
 
-def add_to_draft(draft: Draft, item: Item, action: Action, typed: Sequence[str]) -> list[Correction]:
+def add_to_draft(draft: Draft, item: ReviewItem, action: Action, typed: Sequence[str]) -> list[Correction]:
     """Gives the corrections that it added."""
     if action not in item.actions:
         raise InputError(f'"{action}" does not apply to this text.')
@@ -141,7 +141,7 @@ def add_to_draft(draft: Draft, item: Item, action: Action, typed: Sequence[str])
 
 
 def _change_text(
-    draft: Draft, item: Item, holder: Holder, text: Text, action: Action, typed: Sequence[str]
+    draft: Draft, item: ReviewItem, holder: Holder, text: Text, action: Action, typed: Sequence[str]
 ) -> None:
     slot, field = draft.slot(holder), "translation" if action == "add" else text.field
     old, new = _sides(item, text, action, typed)
@@ -178,7 +178,7 @@ def _typed(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def _sides(
-    item: Item, text: Text, action: Action, typed: Sequence[str]
+    item: ReviewItem, text: Text, action: Action, typed: Sequence[str]
 ) -> tuple[Sequence[Text], tuple[str, ...]]:
     """The texts as they stand, and what they become."""
     place = item.place or 0

@@ -17,7 +17,7 @@ from idiomkit.proofreading.prefilling import prefilled
 from idiomkit.proofreading.words import Word
 from idiomkit.review import page_views
 from idiomkit.review.books import Books
-from idiomkit.review.sitting import QuestionableError, Sitting
+from idiomkit.review.queue import QuestionableError, ReviewQueue
 from idiomkit.review.writes import Answer, Write, Writes
 
 MOST_TEXTS = 200  # in one field of an entry
@@ -118,21 +118,21 @@ def _check(body: _Check, page: OpenPage) -> list[Correction]:
     return decisions.check(page)
 
 
-def page_routes(sitting: Sitting, writes: Writes) -> Blueprint:
-    api, dataset = Blueprint("pages", __name__), sitting.dataset
+def page_routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
+    api, dataset = Blueprint("pages", __name__), queue.dataset
     books = Books(dataset)
 
     def opened(source: str, key: str) -> OpenPage:
         return OpenPage(dataset, books.get(source), key)
 
     def doubts_on(page: OpenPage) -> list[Doubt]:
-        return page_views.open_doubts(sitting, page.book, page.key)
+        return page_views.open_doubts(queue, page.book, page.key)
 
     def decide(body: _OfPage, change: Callable[[OpenPage], list[Correction]]) -> Answer:
         def decided() -> list[Correction]:
             with dataset.lock():
                 made = change(opened(body.source, body.page))
-            sitting.decided += made
+            queue.decided += made
             return made
 
         return writes.decision(body, decided)
@@ -147,14 +147,14 @@ def page_routes(sitting: Sitting, writes: Writes) -> Blueprint:
 
         def taken_up() -> Answer:
             take_up(dataset, body.source)
-            sitting.reload_doubts(body.source)
+            queue.reload_doubts(body.source)
             return {"said": f"{body.source} is now a source."}
 
         return writes.once(body, taken_up)
 
     @api.get("/api/pages")
     def pages() -> Answer:
-        return page_views.page_list(sitting, books.get(request.args.get("source", "")))
+        return page_views.page_list(queue, books.get(request.args.get("source", "")))
 
     @api.get("/api/page")
     def page() -> Answer:
@@ -213,7 +213,7 @@ def page_routes(sitting: Sitting, writes: Writes) -> Blueprint:
             if job is None or job.result is None:
                 raise InputError("Nothing was stored: there is no new reading. Read the pages again.")
             rereading.store(dataset, job.result)
-            sitting.reload_doubts(body.source)
+            queue.reload_doubts(body.source)
             return {"said": "The unchecked pages have their new reading."}
 
         return writes.once(body, stored)

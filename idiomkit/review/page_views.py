@@ -14,7 +14,7 @@ from idiomkit.proofreading.pages import OpenPage, PrintedEntry
 from idiomkit.proofreading.words import Word, bounds, line_regions
 from idiomkit.review import views
 from idiomkit.review.books import RereadingJob
-from idiomkit.review.sitting import Sitting
+from idiomkit.review.queue import ReviewQueue
 
 MOST_CHANGES = 300  # that are listed of a rereading; all are counted
 
@@ -25,10 +25,10 @@ def _is_about(doubt: Doubt, entry: Entry) -> bool:
     return doubt.text in values_of(entry, doubt.field)
 
 
-def open_doubts(sitting: Sitting, book: Book, key: str) -> list[Doubt]:
+def open_doubts(queue: ReviewQueue, book: Book, key: str) -> list[Doubt]:
     """Those about the page's entries, its stray lines, or the page itself."""
     entries, found = book.standing_on(key), []
-    for doubt in sitting.doubts_at(book.source, book.pages[key].place):
+    for doubt in queue.doubts_at(book.source, book.pages[key].place):
         if doubt.idiom:
             is_here = any(_is_about(doubt, entry) for entry in entries)
         else:
@@ -38,8 +38,8 @@ def open_doubts(sitting: Sitting, book: Book, key: str) -> list[Doubt]:
     return found
 
 
-def page_list(sitting: Sitting, book: Book) -> dict[str, Any]:
-    doubts = {key: len(open_doubts(sitting, book, key)) for key in book.pages}
+def page_list(queue: ReviewQueue, book: Book) -> dict[str, Any]:
+    doubts = {key: len(open_doubts(queue, book, key)) for key in book.pages}
     rate = rate_of(book)
     return {
         "source": book.source,

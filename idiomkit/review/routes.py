@@ -8,7 +8,7 @@ from idiomkit.dataset.search.lookup import lookup
 from idiomkit.errors import InputError
 from idiomkit.review import views
 from idiomkit.review.choices import Action, Spot
-from idiomkit.review.sitting import Choice, Sitting
+from idiomkit.review.queue import Choice, ReviewQueue
 from idiomkit.review.writes import Answer, Write, Writes
 
 MOST_AT_ONCE = 500  # doubts in one decision, and decisions in one list
@@ -33,32 +33,37 @@ class _PatternDecision(Write):
 
 class _Undo(Write):
     decision: str | None = None
-    id: str | None = None  # a doubt's. With neither, it is this sitting's latest decision.
+    id: str | None = None  # a doubt's. With neither, it is the latest decision made here.
 
 
-def routes(sitting: Sitting, writes: Writes) -> Blueprint:
-    api, dataset = Blueprint("api", __name__), sitting.dataset
+def routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
+    api, dataset = Blueprint("api", __name__), queue.dataset
     write = writes.decision
 
     def decide(subject: str | Spot, body: _Decision) -> Answer:
         return write(
-            body, lambda: sitting.decide(Choice(subject, body.action, body.texts, body.shown, body.insist))
+            body,
+            lambda: queue.decide(Choice(subject, body.action, body.texts, body.shown, body.insist)),
         )
 
     @api.get("/api/doubts")
-    def queue() -> Answer:
+    def doubts() -> Answer:
         if request.args.get("wait") != "no":
-            sitting.wait_for_audit()
-        state = {"title": dataset.title, "auditing": sitting.is_auditing, "audit_error": sitting.audit_error}
-        return state | {"doubts": [*map(views.summary, sitting.queue())]}
+            queue.wait_for_audit()
+        state = {
+            "title": dataset.title,
+            "auditing": queue.is_auditing,
+            "audit_error": queue.audit_error,
+        }
+        return state | {"doubts": [*map(views.summary, queue.all_items())]}
 
     @api.get("/api/auditing")
     def auditing() -> Answer:
-        return {"auditing": sitting.is_auditing}
+        return {"auditing": queue.is_auditing}
 
     @api.get("/api/doubts/<doubt_id>")
     def doubt(doubt_id: str) -> Answer:
-        return views.details(dataset, *sitting.items([doubt_id]))
+        return views.details(dataset, *queue.items([doubt_id]))
 
     @api.post("/api/doubts/<doubt_id>")
     def decide_doubt(doubt_id: str) -> Answer:
@@ -66,7 +71,7 @@ def routes(sitting: Sitting, writes: Writes) -> Blueprint:
 
     @api.get("/api/text")
     def text() -> Answer:
-        return views.details(dataset, *sitting.items([_SPOT.validate_json(request.args.get("spot", ""))]))
+        return views.details(dataset, *queue.items([_SPOT.validate_json(request.args.get("spot", ""))]))
 
     @api.post("/api/text")
     def decide_text() -> Answer:
@@ -78,7 +83,7 @@ def routes(sitting: Sitting, writes: Writes) -> Blueprint:
         wanted, source = request.args.get("pattern"), request.args.get("source")
         items = (
             item
-            for item in sitting.queue()
+            for item in queue.all_items()
             if item.state == "open" and source in ("", None, item.spot.source)
         )
         same_pattern = [item for item in items if views.pattern(item) == wanted]
@@ -89,18 +94,18 @@ def routes(sitting: Sitting, writes: Writes) -> Blueprint:
         body = _PatternDecision.model_validate_json(request.get_data())
         return write(
             body,
-            lambda: sitting.decide(
-                *(Choice(key, body.action, (), shown) for key, shown in body.shown.items())
-            ),
+            lambda: queue.decide(*(Choice(key, body.action, (), shown) for key, shown in body.shown.items())),
         )
 
     @api.post("/api/undo")
     def undo() -> Answer:
         body = _Undo.model_validate_json(request.get_data())
-        own = (each.decision for each in reversed(sitting.decided) if body.id in (None, each.doubt))
+        own = (each.decision for each in reversed(queue.decided) if body.id in (None, each.doubt))
         if not (decision := body.decision or next(own, None)):
-            raise InputError("Nothing to undo in this sitting. `idiomkit decisions` lists the earlier ones.")
-        return write(body, lambda: sitting.undo(decision))
+            raise InputError(
+                "Nothing was decided since the server started. `idiomkit decisions` lists the earlier ones."
+            )
+        return write(body, lambda: queue.undo(decision))
 
     @api.get("/api/answer")
     def answer() -> Answer:

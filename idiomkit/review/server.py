@@ -13,8 +13,8 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import IdiomkitError, InputError
 from idiomkit.review.page_routes import page_routes
+from idiomkit.review.queue import QuestionableError, ReviewQueue
 from idiomkit.review.routes import routes
-from idiomkit.review.sitting import QuestionableError, Sitting
 from idiomkit.review.writes import Writes
 
 HOST = "127.0.0.1"
@@ -27,7 +27,7 @@ HEADERS = {
 }
 
 
-def create_app(sitting: Sitting) -> Flask:
+def create_app(queue: ReviewQueue) -> Flask:
     app = Flask(__name__)
     # A site that points its own name at 127.0.0.1 still sends that name as the host.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=LARGEST_REQUEST)
@@ -65,9 +65,9 @@ def create_app(sitting: Sitting) -> Flask:
     def pages_view() -> Response:
         return app.send_static_file("pages/index.html")
 
-    writes = Writes(sitting)
-    app.register_blueprint(routes(sitting, writes))
-    app.register_blueprint(page_routes(sitting, writes))
+    writes = Writes(queue)
+    app.register_blueprint(routes(queue, writes))
+    app.register_blueprint(page_routes(queue, writes))
     return app
 
 
@@ -77,7 +77,7 @@ class _Quiet(WSGIRequestHandler):
 
 
 @contextmanager
-def listening(sitting: Sitting, port: int = 0) -> Iterator[BaseWSGIServer]:
+def listening(queue: ReviewQueue, port: int = 0) -> Iterator[BaseWSGIServer]:
     """A server that is ready for `serve_forever`. Port 0 takes any free one."""
     try:
         listener = socket.create_server((HOST, port))
@@ -88,7 +88,7 @@ def listening(sitting: Sitting, port: int = 0) -> Iterator[BaseWSGIServer]:
     with (
         listener,
         make_server(
-            HOST, port, create_app(sitting), threaded=True, request_handler=_Quiet, fd=listener.fileno()
+            HOST, port, create_app(queue), threaded=True, request_handler=_Quiet, fd=listener.fileno()
         ) as server,
     ):
         yield server

@@ -15,7 +15,7 @@ from idiomkit.dataset.records import PAGES, Correction, Entry, Result
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
-from idiomkit.review.choices import Item, Spot
+from idiomkit.review.choices import ReviewItem, Spot
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 Stretches = list[tuple[str, bool]]
@@ -38,7 +38,7 @@ def picture(dataset: Dataset, digest: str) -> Path | None:
     return path.resolve() if path and path.suffix.lower() in PICTURES else None
 
 
-def pattern(item: Item) -> str:
+def pattern(item: ReviewItem) -> str:
     """What doubts that can be decided together share: the words that would change, or else the reason."""
     if item.suggestion is None or item.suggests_merge or item.spot.field == "other":
         return item.doubt.reason if item.doubt and not item.suggests_merge else ""
@@ -49,13 +49,13 @@ def pattern(item: Item) -> str:
     )
 
 
-def _as_decided(item: Item) -> str:
+def _as_decided(item: ReviewItem) -> str:
     if item.decision and item.spot.text in item.decision.found and item.decision.text:
         return " / ".join(item.decision.text)
     return item.spot.text
 
 
-def summary(item: Item) -> dict[str, Any]:
+def summary(item: ReviewItem) -> dict[str, Any]:
     doubt, spot = item.doubt, item.spot
     return {
         "id": doubt.id if doubt else "",
@@ -81,7 +81,7 @@ def _with_doubted_words(text: str, reason: str) -> Stretches:
     return [(part, place % 2 == 1) for place, part in enumerate(parts) if part]
 
 
-def comparison(dataset: Dataset, item: Item) -> dict[str, Any]:
+def comparison(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
     """Enough to decide by: the crop, and the text beside its suggestion with the differences marked."""
     text, suggestion, doubt = item.spot.text, item.suggestion, item.doubt
     suggested = None
@@ -104,7 +104,7 @@ def comparison(dataset: Dataset, item: Item) -> dict[str, Any]:
     }
 
 
-def details(dataset: Dataset, item: Item) -> dict[str, Any]:
+def details(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
     holder, own = item.holder, asdict(item.doubt) if item.doubt else {}
     holders = list(_holders(dataset, item.idiom.id)) if item.idiom else []
     # A collector's own doubt, unlike the audit's, is a disagreement between its two readings.
@@ -130,7 +130,7 @@ def details(dataset: Dataset, item: Item) -> dict[str, Any]:
     }
 
 
-def _page_of(dataset: Dataset, item: Item) -> dict[str, str] | None:
+def _page_of(dataset: Dataset, item: ReviewItem) -> dict[str, str] | None:
     """Where the Pages view shows the text, if it does."""
     holder, doubt = item.holder, item.doubt
     if isinstance(holder, Entry) and _is_scanned(holder):

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from idiomkit.dataset.records import Correction
 from idiomkit.review import views
-from idiomkit.review.sitting import Sitting
+from idiomkit.review.queue import ReviewQueue
 
 Answer = dict[str, Any]
 
@@ -18,8 +18,8 @@ class Write(BaseModel):
 
 
 class Writes:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._writing = sitting, threading.Lock()
+    def __init__(self, queue: ReviewQueue) -> None:
+        self._queue, self._writing = queue, threading.Lock()
         self._answered: dict[str, Answer] = {}
 
     def once(self, body: Write, change: Callable[[], Answer]) -> Answer:
@@ -37,10 +37,10 @@ class Writes:
             return self._answered.get(request) if request else None
 
     def _answer(self, made: list[Correction]) -> Answer:
-        sitting, idioms = self._sitting, {each.idiom for each in made}
+        queue, idioms = self._queue, {each.idiom for each in made}
         # A decision can settle or bring back the other doubts of its idiom, and correct their spelling.
-        related = [key for key, doubt in sitting.doubts.items() if doubt.idiom in idioms]
-        items = sitting.items(related)
+        related = [key for key, doubt in queue.doubts.items() if doubt.idiom in idioms]
+        items = queue.items(related)
         return {
             "id": made[0].doubt,
             "idiom": made[0].idiom,

@@ -10,7 +10,7 @@ from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.chinese import usual_reading
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.stats.petci.observations import Observed, Role
-from idiomkit.stats.petci.summary import Scope, Study
+from idiomkit.stats.petci.summary import Study, StudyScope
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def idiom_records(
     dataset: Dataset, *, language: str | None = None, source: str | None = None
 ) -> list[IdiomRecord]:
     """One record for each idiom, in the order of the sources."""
-    study = Study(dataset, Scope(language=language, source=source))
+    study = Study(dataset, StudyScope(language=language, source=source))
     return [idiom_record(idiom) for idiom in study.catalogue.idioms.values()]
 
 
@@ -111,7 +111,7 @@ def translation_records(
     target: str = DEFAULT_TARGET,
 ) -> list[TranslationRecord]:
     """One record for each translation that `statistics` counts when it is given the same arguments."""
-    study = Study(dataset, Scope(rules, tagger, language, source, snapshots, target))
+    study = Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target))
     return [
         translation_record(study, seen.row.idiom, text)
         for seen in study.with_literalness

@@ -3,7 +3,7 @@ import json
 from idiomkit.cleaning.audit import audit
 from idiomkit.cleaning.variants import find_variants
 from idiomkit.dataset.catalogue import load_catalogue, load_catalogues
-from idiomkit.review.sitting import Choice, Sitting
+from idiomkit.review.queue import Choice, ReviewQueue
 
 BOOK = """\
 杞人之忧,groundless fears
@@ -47,7 +47,7 @@ def test_the_audit_offers_a_merge_which_review_makes(dataset, bring, run):
         each for each in json.loads(run(dataset, "audit", "--json").stdout) if "idiomkit merge" in str(each)
     ]
     assert len(offers) == 2
-    sitting = Sitting(dataset, lambda: audit(dataset))
+    sitting = ReviewQueue(dataset, lambda: audit(dataset))
     sitting.wait_for_audit()
     sitting.decide(*(Choice(key, "accept") for key, doubt in sitting.doubts.items() if doubt.variant))
     assert len(load_catalogue(dataset).idioms) == 6

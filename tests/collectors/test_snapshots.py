@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from idiomkit.collectors.ledger import Ledger
+from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.run import collect as collect_results
 from idiomkit.dataset.corpus_records import TEST_SETS, HeldLine
 from idiomkit.dataset.llm_records import SENTENCES, Sentence
@@ -164,8 +164,8 @@ def test_a_killed_run_ends_as_a_quiet_one(idioms, answers, collect, text_of, git
         quiet = text_of(idioms)
         git("stash", "--all")
         with monkeypatch.context() as killed:
-            killed.setattr(Ledger, "merge", lambda *_: [])
-            killed.setattr(Ledger, "drop_if_empty", lambda _: False)
+            killed.setattr(AnswerStore, "merge", lambda *_: [])
+            killed.setattr(AnswerStore, "drop_if_empty", lambda _: False)
             collect(idioms, site, "deepl", *API, "--limit", 2)
         collect(idioms, site, "deepl", *API)
     assert (text_of(idioms), len(site.queries)) == (quiet, 6)

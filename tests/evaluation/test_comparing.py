@@ -1,13 +1,13 @@
 import pytest
 
 from idiomkit.evaluation.comparing import compare_systems
-from idiomkit.evaluation.items import Item
+from idiomkit.evaluation.items import ScoredItem
 
 
 def items(marks, idiom=str):
     """An item for each mark: + is good, - is wrong, and a space is not translated."""
     return [
-        Item(
+        ScoredItem(
             "",
             "",
             line,

@@ -14,8 +14,8 @@ from idiomkit.dataset.create import create_dataset
 from idiomkit.dataset.records import DOUBTS, ENTRIES, RESULTS, Doubt, Entry, Result, Snapshot, Source
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import read_scans
+from idiomkit.review.queue import ReviewQueue
 from idiomkit.review.server import address, listening
-from idiomkit.review.sitting import Sitting
 
 expect.set_options(timeout=20_000)
 
@@ -74,8 +74,8 @@ def doubts(dataset):
 
 
 @pytest.fixture
-def sitting(dataset, doubts):
-    return Sitting(dataset)
+def queue(dataset, doubts):
+    return ReviewQueue(dataset)
 
 
 @pytest.fixture
@@ -92,10 +92,10 @@ def browser():
 
 @pytest.fixture
 def serve():
-    """A function that serves a sitting, and gives its address."""
+    """A function that serves a queue, and gives its address."""
 
-    def serve(sitting):
-        server = servers.enter_context(listening(sitting))
+    def serve(queue):
+        server = servers.enter_context(listening(queue))
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         servers.callback(server.shutdown)
         return address(server)
@@ -122,9 +122,9 @@ def visit(browser, serve):
 
 
 @pytest.fixture
-def open_tab(serve, visit, sitting):
-    def open_tab(place="", width=1280, sitting=sitting):
-        page = visit(serve(sitting) + place, width)
+def open_tab(serve, visit, queue):
+    def open_tab(place="", width=1280, queue=queue):
+        page = visit(serve(queue) + place, width)
         expect(page.locator("#doubt")).to_be_visible()
         return page
 

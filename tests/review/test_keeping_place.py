@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from idiomkit.cleaning.audit import audit
 from idiomkit.dataset.records import DOUBTS, Doubt
-from idiomkit.review.sitting import Sitting
+from idiomkit.review.queue import ReviewQueue
 from tests.review.conftest import button, look, press
 
 
@@ -15,14 +15,14 @@ def store(dataset, *doubts):
         text.write(DOUBTS, doubts, language="zh", source="book")
 
 
-def test_a_request_that_the_server_never_had_is_not_called_saved(page, sitting, dataset, run):
+def test_a_request_that_the_server_never_had_is_not_called_saved(page, queue, dataset, run):
     page.route("**/api/**", lambda route: route.abort())
     press(page, "a", left=8)
     expect(page.locator("#message")).to_contain_text("may or may not be saved")
     run(dataset, "correct", "画蛇添足", "gild the lity", "paint the lily")  # so the doubt is no longer open
     page.unroute("**/api/**")
     expect(page.locator("#message")).to_contain_text("no record of your decision")
-    assert sitting.decided == []
+    assert queue.decided == []
 
 
 def test_a_draft_outlasts_a_change_made_elsewhere(page, dataset, run):
@@ -37,16 +37,16 @@ def test_a_draft_outlasts_a_change_made_elsewhere(page, dataset, run):
 
 def test_boxes_stay_when_the_audit_joins_a_doubt(dataset, doubts, open_tab):
     store(dataset, replace(doubts["word"], score=0.2))
-    sitting = Sitting(dataset, lambda: audit(dataset))
-    sitting.wait_for_audit()
-    page = open_tab(f"#doubt={doubts['word'].id}", sitting=sitting)
+    queue = ReviewQueue(dataset, lambda: audit(dataset))
+    queue.wait_for_audit()
+    page = open_tab(f"#doubt={doubts['word'].id}", queue=queue)
     expect(page.locator("#reason")).to_contain_text("lity")
     expect(page.locator("#canvas .box")).to_have_count(1)
 
 
 def test_a_doubtful_word_is_marked_without_a_suggestion(dataset, doubts, open_tab):
     store(dataset, replace(doubts["word"], suggestion=None, reason='"lity" is not a known word'))
-    expect(open_tab(sitting=Sitting(dataset)).locator("#found mark")).to_have_text("lity")
+    expect(open_tab(queue=ReviewQueue(dataset)).locator("#found mark")).to_have_text("lity")
 
 
 def test_mending_a_neighbour_or_adding_returns_to_the_doubt(open_tab, doubts):
@@ -97,7 +97,7 @@ def test_deciding_alike_shows_crops_and_ticks_none_that_is_unseen(dataset, doubt
         return Doubt(f"zh:{form}", "book", "headword", form, reason, 0.5, None, evidence, kind="headword")
 
     store(dataset, hard_to_read("画蛇添足", doubts["word"].evidence), hard_to_read("对牛弹琴", "0" * 64))
-    page = open_tab(sitting=Sitting(dataset))
+    page = open_tab(queue=ReviewQueue(dataset))
     button(page, "Decide all 2").click()
     seen, unseen = (page.locator("#pattern li", has_text=form) for form in ("画蛇添足", "对牛弹琴"))
     expect(seen.locator("img")).to_be_visible()
@@ -115,7 +115,7 @@ def test_a_dropped_click_is_told_and_rows_take_a_new_spelling(open_tab, doubts):
 
 
 def test_a_scanned_entry_goes_by_its_page_and_links_to_it(scanned, open_tab):
-    page = open_tab("#idiom=zh:猫", sitting=Sitting(scanned))
+    page = open_tab("#idiom=zh:猫", queue=ReviewQueue(scanned))
     expect(page.locator("#context")).to_contain_text("book, book.pdf page 2")
     page.locator("#context").get_by_role("link", name="cat", exact=True).click()
     page.get_by_role("link", name="Show on its page").click()

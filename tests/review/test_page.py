@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from idiomkit.cleaning.audit import audit
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.review.sitting import Sitting
+from idiomkit.review.queue import ReviewQueue
 from tests.review.conftest import button, look, press
 
 
@@ -63,7 +63,7 @@ def test_two_tabs(open_tab, doubts, book):
     expect(other.locator("#found")).to_have_text("adding too much")
 
 
-def test_typing_is_kept(page, sitting):
+def test_typing_is_kept(page, queue):
     page.locator("#found").click()
     page.keyboard.type("rau")
     expect(button(page, "Accept")).to_be_disabled()
@@ -75,10 +75,10 @@ def test_typing_is_kept(page, sitting):
     page.keyboard.press("Escape")
     page.reload()
     expect(button(page, "Accept")).to_be_enabled()
-    assert sitting.decided == []
+    assert queue.decided == []
 
 
-def test_one_intent_is_one_decision(page, sitting):
+def test_one_intent_is_one_decision(page, queue):
     places = [each.bounding_box() for each in page.locator("#actions button").all()]
     look(page)
     button(page, "Delete").click()
@@ -88,7 +88,7 @@ def test_one_intent_is_one_decision(page, sitting):
     page.mouse.up()
     page.keyboard.type(" dark marks", delay=60)
     look(page)
-    assert len(sitting.decided) == 1
+    assert len(queue.decided) == 1
     assert [each.bounding_box() for each in page.locator("#actions button").all()] == places
 
 
@@ -116,8 +116,8 @@ def test_a_pattern_is_decided_at_once_in_one_source(dataset, bring, open_tab, bo
         "--language",
         "ja",
     )
-    sitting = Sitting(dataset, lambda: audit(dataset))
-    page = open_tab(sitting=sitting)
+    queue = ReviewQueue(dataset, lambda: audit(dataset))
+    page = open_tab(queue=queue)
     page.locator("#source").select_option("ja")
     expect(page.locator("#queue small")).to_have_text(["ja"] * 3)
     page.reload()
@@ -126,10 +126,10 @@ def test_a_pattern_is_decided_at_once_in_one_source(dataset, bring, open_tab, bo
     button(page, "Accept the ticked").click()
     expect(page.locator("#count")).to_have_text("1 of 3 open")
     assert (book()["油を売る"], book()["手を焼く"]) == (("at a loss",), ("at aloss",))
-    assert len({each.decision for each in sitting.decided}) == 1
+    assert len({each.decision for each in queue.decided}) == 1
 
 
-def test_a_lost_answer_is_not_a_lost_decision(page, sitting):
+def test_a_lost_answer_is_not_a_lost_decision(page, queue):
     def drop_the_answer(route):
         route.fetch()
         route.abort()
@@ -138,7 +138,7 @@ def test_a_lost_answer_is_not_a_lost_decision(page, sitting):
     press(page, "a", left=7)
     expect(page.locator("#message")).to_contain_text("Saved")
     expect(page.locator("#context li").first).to_have_text("gild the lily")
-    assert len(sitting.decided) == 1
+    assert len(queue.decided) == 1
 
 
 def test_a_decision_that_was_not_saved_stays_on_the_page(page, dataset):
@@ -150,9 +150,9 @@ def test_a_decision_that_was_not_saved_stays_on_the_page(page, dataset):
     expect(page.locator("#message")).to_contain_text("Saved")
 
 
-def test_a_phone_can_skip_doubts_and_show_a_real_screenshot(open_tab, dataset, doubts, sitting, shared):
+def test_a_phone_can_skip_doubts_and_show_a_real_screenshot(open_tab, dataset, doubts, queue, shared):
     evidence = dataset.keep_evidence((shared / "data/screenshots/deepl-2022-result.png").read_bytes())
-    sitting.doubts[doubts["half"].id] = replace(doubts["half"], evidence=evidence)
+    queue.doubts[doubts["half"].id] = replace(doubts["half"], evidence=evidence)
     page = open_tab(width=390)
     button(page, "Next").first.click()
     expect(page.locator("#found")).to_have_text("ruin it by")

@@ -4,13 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from idiomkit.dataset.catalogue import load_catalogue
-from idiomkit.review.sitting import Sitting
+from idiomkit.review.queue import ReviewQueue
 from tests.review.conftest import button, look
 
 
 @pytest.fixture
 def page(serve, visit, scanned):
-    page = visit(serve(Sitting(scanned)) + "pages")
+    page = visit(serve(ReviewQueue(scanned)) + "pages")
     page.locator("#pages a").first.click()
     expect(page.locator("#entries .form")).to_have_text(["图书馆", "马马虎虎", "买", "入乡随俗"])
     return page

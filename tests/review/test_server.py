@@ -12,8 +12,8 @@ from idiomkit.review.views import differences
 
 
 @pytest.fixture
-def client(sitting):
-    return create_app(sitting).test_client()
+def client(queue):
+    return create_app(queue).test_client()
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,8 @@ def test_the_differing_characters_are_marked():
     assert suggested == [("wiped ", False), ("o", True), ("ut", False)]
 
 
-def test_it_listens_on_loopback_only(sitting):
-    with listening(sitting) as server:
+def test_it_listens_on_loopback_only(queue):
+    with listening(queue) as server:
         assert server.socket.getsockname()[0] == "127.0.0.1"
 
 

@@ -1,4 +1,8 @@
-"""The audit: likely errors in a dataset's text, in one queue with the doubts that other stages stored."""
+"""The audit: likely errors in a dataset's text, in one queue with the doubts that other stages stored.
+
+A dataset enters, and doubts leave, the most suspicious first. Start at `audit` below. `headwords`, `words`,
+`marks` and `boundaries` each look for one kind of error.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace

@@ -31,7 +31,7 @@ class Passage:
         return cls(form, holder.translations, others, holder.engine, True, by_ocr)
 
 
-class Verdict(NamedTuple):
+class TextDoubt(NamedTuple):
     """The audit's doubt about one text, without whose text it is."""
 
     text: str
@@ -60,7 +60,7 @@ def chance(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def verdict_on(text: str, findings: Sequence[Finding]) -> Verdict:
+def verdict_on(text: str, findings: Sequence[Finding]) -> TextDoubt:
     """One verdict for a translation: its likeliest finding, and any other that is likelier than not."""
     kept: list[Finding] = []
     for finding in sorted(findings, key=lambda finding: -finding.score):
@@ -72,12 +72,12 @@ def verdict_on(text: str, findings: Sequence[Finding]) -> Verdict:
         if finding.replacement is not None and finding.score >= SURE:
             suggestion = finding.applied_to(suggestion)
     reason = "; ".join(dict.fromkeys(finding.reason for finding in kept))
-    return Verdict(
+    return TextDoubt(
         text, reason, round(kept[0].score, 4), None if suggestion == text else suggestion, kept[0].kind
     )
 
 
-def as_doubt(holder: Holder, field: Field, verdict: Verdict) -> Doubt:
+def as_doubt(holder: Holder, field: Field, verdict: TextDoubt) -> Doubt:
     text, reason, score, suggestion, kind = verdict
     place = holder.places[0] if isinstance(holder, Entry) and holder.places else ""
     about = holder.idiom, holder.id.source, field, text

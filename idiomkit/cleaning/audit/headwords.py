@@ -8,7 +8,7 @@ from functools import cache
 
 from Levenshtein import hamming
 
-from idiomkit.cleaning.audit.findings import Verdict, as_doubt
+from idiomkit.cleaning.audit.findings import TextDoubt, as_doubt
 from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import language_of
@@ -43,15 +43,15 @@ def headword_doubts(catalogue: Catalogue, memory: Memory) -> Iterator[Doubt]:
                     found.append(_mistyped(form, start, known, alike, neighbours, score))
             if (count := repeats[fold(form)]) > 1:
                 reason = f"this source has {count} entries for it, so one may be mistyped"
-                found.append(Verdict(form, reason, 0.6, None, _KIND))
+                found.append(TextDoubt(form, reason, 0.6, None, _KIND))
             if found:
                 yield as_doubt(entry, "headword", max(found, key=lambda verdict: verdict.score))
 
 
-def _stray_characters(form: str, language: str) -> Iterator[Verdict]:
+def _stray_characters(form: str, language: str) -> Iterator[TextDoubt]:
     if fault := headword_fault(form, language):
         rest = "".join(char for char in form if not (char.isalnum() and char.isascii())).strip()
-        yield Verdict(form, fault, 0.7, None if headword_fault(rest, language) else rest, _KIND)
+        yield TextDoubt(form, fault, 0.7, None if headword_fault(rest, language) else rest, _KIND)
 
 
 @cache
@@ -90,7 +90,7 @@ def _known_near(form: str) -> list[tuple[int, str, int, bool]]:
 
 def _mistyped(
     form: str, start: int, known: str, alike: bool, neighbours: Sequence[str], bonus: float
-) -> Verdict:
+) -> TextDoubt:
     score, reason = 0.2, f"it is one character from the known idiom {known}"
     if alike:
         score, reason = 0.35, f"{reason}, which sounds the same"
@@ -100,7 +100,7 @@ def _mistyped(
     suggestion = (
         form[:start] + known + form[start + len(known) :] if filed or (alike and bonus > _SETTLED) else None
     )
-    return Verdict(form, reason, round(min(score + bonus, 0.95), 4), suggestion, _KIND)
+    return TextDoubt(form, reason, round(min(score + bonus, 0.95), 4), suggestion, _KIND)
 
 
 def _files_under(known: str, typed: str, neighbours: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from idiomkit._progress import Progress
 from idiomkit.cleaning.audit.boundaries import merged, split_or_cut
-from idiomkit.cleaning.audit.findings import LEAST_SCORE, Finding, Passage, Verdict, as_doubt, verdict_on
+from idiomkit.cleaning.audit.findings import LEAST_SCORE, Finding, Passage, TextDoubt, as_doubt, verdict_on
 from idiomkit.cleaning.audit.marks import Style
 from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.ngrams import English, tokens
@@ -77,7 +77,7 @@ def _in_entry(english: English, passage: Passage, place: int) -> Iterator[Findin
         yield Finding(0.6, "the entry gives this translation twice", kind="repeat")
 
 
-def _verdicts(found: Found) -> list[Verdict]:
+def _verdicts(found: Found) -> list[TextDoubt]:
     weighed = ((text, findings + [other.finding() for other in others]) for text, findings, others in found)
     return [verdict_on(text, each) for text, each in weighed if any(one.score >= LEAST_SCORE for one in each)]
 
@@ -106,10 +106,10 @@ class TranslationAudit:
         auditor = _Auditor(catalogue)
         self._examine = cache(auditor.examine) if rescorer else auditor.examine
 
-    def _recalled(self, passage: Passage) -> list[Verdict]:
+    def _recalled(self, passage: Passage) -> list[TextDoubt]:
         key = digest(repr(passage), 16)
         verdicts = self._memory.recall(key, lambda one: _verdicts(self._examine(one)), passage)
-        return [Verdict(*verdict) for verdict in verdicts]
+        return [TextDoubt(*verdict) for verdict in verdicts]
 
     def doubts(self, progress: Progress) -> Iterator[Doubt]:
         passages = list(_passages(self._catalogue))

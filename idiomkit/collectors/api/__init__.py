@@ -1,1 +1,5 @@
-"""Asking a translator's official API."""
+"""Asking a translator's official API.
+
+Queries enter, and answers leave. Start at `route.ApiRoute`; `deepl` and `google` know each service's
+requests.
+"""

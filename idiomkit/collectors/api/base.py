@@ -14,7 +14,7 @@ from idiomkit.errors import IdiomkitError, InputError, StoppedError, UsageError
 from idiomkit.languages.script import fold
 from idiomkit.net import failures
 from idiomkit.net.environment import api_key
-from idiomkit.net.failures import Problem, Scope
+from idiomkit.net.failures import FailureScope, Problem
 
 _NOTABLE_WAIT = 5  # seconds
 
@@ -120,10 +120,10 @@ class Api(ABC):
 
     def _ending(self, problem: Problem) -> IdiomkitError:
         problem.message = problem.message.replace(self.key, "[key]")
-        if problem.cause.scope is Scope.ACCOUNT:
+        if problem.cause.scope is FailureScope.ACCOUNT:
             of_the_key = problem.cause in (failures.BAD_KEY, failures.SWITCHED_OFF)
             return (InputError if of_the_key else StoppedError)(problem.advice(self.name, self._variable))
-        if problem.cause.scope is Scope.REQUEST:
+        if problem.cause.scope is FailureScope.REQUEST:
             step = f"Check that it translates these idioms' language into {self.target}."
         elif problem.cause is failures.THROTTLED:
             step = "It has had too many requests. Try again later, with a longer --delay."

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from idiomkit.chat.unusable import Tally
+from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.answers import Answer, Query, Unanswered
 from idiomkit.collectors.api.base import Api
-from idiomkit.collectors.ledger import Ledger
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.errors import StoppedError
 
@@ -21,14 +21,14 @@ class ApiRoute(Route):
         self._api.require_key()
         yield self._ask
 
-    def _ask(self, queries: Sequence[Query], ledger: Ledger) -> Outcomes:
-        tally, failed = Tally(), ledger.failed_before()
+    def _ask(self, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
+        tally, failed = Tally(), store.failed_before()
         for outcomes in self._api.ask(queries, self._delay):
-            ledger.put(*(outcome for outcome in outcomes if isinstance(outcome, Answer)))
+            store.put(*(outcome for outcome in outcomes if isinstance(outcome, Answer)))
             for outcome in outcomes:
                 if isinstance(outcome, Unanswered):
-                    ledger.log_failure(*outcome)
-                if ledger.key(outcome.query) not in failed:
+                    store.log_failure(*outcome)
+                if store.key(outcome.query) not in failed:
                     tally.add(outcome.query, outcome.reason if isinstance(outcome, Unanswered) else "")
                 yield outcome
             if tally.is_hopeless:

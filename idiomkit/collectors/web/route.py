@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from idiomkit._plural import counted
+from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.answers import METHODS, Answer, Misgiving, Query, Unanswered
-from idiomkit.collectors.ledger import Ledger
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.collectors.web.asking import Site
@@ -61,13 +61,13 @@ class WebRoute(Route):
         with self.open_site(keep) as site:
             yield partial(self._ask, site)
 
-    def _ask(self, site: Site, queries: Sequence[Query], ledger: Ledger) -> Outcomes:
-        site.log_failure = ledger.log_failure
-        failed = ledger.failed_before()
+    def _ask(self, site: Site, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
+        site.log_failure = store.log_failure
+        failed = store.failed_before()
         alike: list[Answer] = []  # the latest answers, as far back as they have one main translation
 
         def ask(query: Query) -> Answer | Unanswered:
-            outcome = site.ask(query, failed_before=ledger.key(query) in failed)
+            outcome = site.ask(query, failed_before=store.key(query) in failed)
             if isinstance(outcome, Unanswered):
                 return outcome
             text = outcome.translations[0]
@@ -81,7 +81,7 @@ class WebRoute(Route):
                 outcome = replace(
                     outcome, misgivings=(*outcome.misgivings, Misgiving(text, f"{repeats} this", 0.7))
                 )
-            ledger.put(outcome)
+            store.put(outcome)
             return outcome
 
         last = None
@@ -89,39 +89,39 @@ class WebRoute(Route):
             for query in queries:
                 asking = site.session.submit(partial(ask, query))
                 if isinstance(last, Answer) and last.awaits_ocr:
-                    ledger.put(self.finish(last))
+                    store.put(self.finish(last))
                 yield (last := site.session.result(asking))
         finally:
             site.session.abandon()
             if len(alike) >= _IMPOSSIBLE_REPEATS:
                 for answer in alike:
-                    ledger.disown(answer.query)
+                    store.disown(answer.query)
 
     def finish(self, answer: Answer) -> Answer:
         path = self._dataset.evidence(answer.evidence)
         return cross_check(answer, path.read_bytes() if path else None, self._profile)
 
-    def preview(self, count: int, ledger: Ledger) -> Iterator[str]:
+    def preview(self, count: int, store: AnswerStore) -> Iterator[str]:
         visible = self._options.visible
         minutes = math.ceil(count * (self._options.pause + self._profile.settle + 1) / 60)
         time = f"{minutes / 60:.1f} hours" if minutes >= 90 else counted(minutes, "minute")
         yield f"Time left: about {time}."
-        so_far = [each.visible for each in ledger.results(own=True)] + [
-            each.visible for each in ledger.pending()
+        so_far = [each.visible for each in store.results(own=True)] + [
+            each.visible for each in store.pending()
         ]
         if (not visible) in so_far:
             other = "hidden" if visible else "shown"
             yield (
-                f"Warning: {ledger.snapshot.id} has results from a {other} browser, "
+                f"Warning: {store.snapshot.id} has results from a {other} browser, "
                 "and a site may answer the two with different models. To keep them apart, stop this and "
                 f"{'leave out' if visible else 'add'} --show-browser, or open a new snapshot with --refresh."
             )
         elif self._profile.caution and not visible and not self._options.base_url:
             yield self._profile.caution
 
-    def warnings(self, answers: Sequence[Answer], ledger: Ledger) -> Iterator[str]:
+    def warnings(self, answers: Sequence[Answer], store: AnswerStore) -> Iterator[str]:
         read = self._options.read
-        expected = self._profile.has_alternatives and not ledger.snapshot.sentences
+        expected = self._profile.has_alternatives and not store.snapshot.sentences
         if expected and answers and all(len(answer.translations) == 1 for answer in answers):
             can_read_more = read == "page" and is_english(self._options.target)
             step = "Try --read both" if can_read_more else "Look at it with --check --show-browser"

@@ -11,7 +11,7 @@ import numpy as np
 from idiomkit._bootstrap import RESAMPLES, middle_95
 from idiomkit.dataset.evaluation_records import DRAWN, LABELLED, Label
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.evaluation.items import Item
+from idiomkit.evaluation.items import ScoredItem
 from idiomkit.evaluation.people.sample import randomly_drawn, row_id
 
 SCORER = "the scorer"
@@ -84,7 +84,7 @@ def corrected_rate(idioms: Sequence[str], said: np.ndarray, found: np.ndarray) -
     return estimate, min(low, estimate), max(high, estimate)
 
 
-def compare_with_people(dataset: Dataset, systems: Mapping[str, Sequence[Item]]) -> People | None:
+def compare_with_people(dataset: Dataset, systems: Mapping[str, Sequence[ScoredItem]]) -> People | None:
     """By the stored labels for these items' texts, if there are any."""
     if not (stored := list(dataset.read(LABELLED))):
         return None

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 
 from idiomkit.dataset.evaluation_records import Drawn
 from idiomkit.dataset.names import digest
-from idiomkit.evaluation.items import Item
+from idiomkit.evaluation.items import ScoredItem
 
 
-def row_id(item: Item) -> str:
+def row_id(item: ScoredItem) -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number."""
     return "t" + digest(json.dumps([item.idiom_id, item.sentence, item.translation]))
 
@@ -22,13 +22,13 @@ def _shuffled(ids: Iterable[str], seed: int) -> list[str]:
     return sorted(ids, key=lambda each: digest(f"{seed}:{each}"))
 
 
-def draw(items: Sequence[Item], count: int, seed: int) -> list[Item]:
+def draw(items: Sequence[ScoredItem], count: int, seed: int) -> list[ScoredItem]:
     """Items with different texts, each as likely as any other, in a shuffled order."""
     by_id = {row_id(item): item for item in items}
     return [by_id[each] for each in _shuffled(by_id, seed)[:count]]
 
 
-def randomly_drawn(items: Sequence[Item], drawn: Iterable[Drawn]) -> set[str]:
+def randomly_drawn(items: Sequence[ScoredItem], drawn: Iterable[Drawn]) -> set[str]:
     """The rows that are a random sample of these items, which are one system's.
 
     A system that came later shares only some texts with those sampled, and they are its most ordinary ones.

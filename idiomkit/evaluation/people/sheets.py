@@ -12,7 +12,7 @@ from idiomkit.dataset.evaluation_records import DRAWN, LABELLED, Drawn, Labelled
 from idiomkit.dataset.names import digest, slug
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
-from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.items import LABELS, ScoredItem
 from idiomkit.evaluation.people.sample import row_id
 from idiomkit.evaluation.people.workbook import write_workbook
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
@@ -36,7 +36,9 @@ _LABEL_COLUMN = re.compile(r"label(?:[\W_]+(.*?)\)?)?", re.IGNORECASE)  # "label
 _SEPARATORS = ",\t;|"
 
 
-def write_sheet(dataset: Dataset, catalogue: Catalogue, items: Sequence[Item], seed: int, path: Path) -> None:
+def write_sheet(
+    dataset: Dataset, catalogue: Catalogue, items: Sequence[ScoredItem], seed: int, path: Path
+) -> None:
     """It names no system and no score. The dataset keeps its rows, so that any clone can read it back."""
     if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
         raise UsageError(f"--to-label writes a spreadsheet. End {path.name} in .xlsx, .csv or .tsv.")

@@ -13,7 +13,7 @@ from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import NO_SCORE, BadReply, check_refusal
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.evaluation.items import LABELS, Item, Label, Rendering
+from idiomkit.evaluation.items import LABELS, Label, Rendering, ScoredItem
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages import LANGUAGES
@@ -76,7 +76,7 @@ def _in_half(score: float, *, upper: bool) -> float:
     return round(floor + 0.49 * score, 4)
 
 
-def _judged(item: Item, judgement: Judgement | None) -> Item:
+def _judged(item: ScoredItem, judgement: Judgement | None) -> ScoredItem:
     """The judge decides on which side of 0.5 an item is, and the default scorer orders each side."""
     if judgement is None:
         return replace(item, reason=f"{item.reason} (The judge gave no label; this is the default scorer's.)")
@@ -122,7 +122,7 @@ class Judge(Scorer):
         target: str,
         progress: Progress = no_progress,
         cache: Cache | None = None,
-    ) -> list[Item]:
+    ) -> list[ScoredItem]:
         prompts = [_prompt(rendering, target) for rendering in renderings]
         judgements: dict[str, Judgement | None] = dict.fromkeys(prompts)
         usual = "Span: stood out\nReason: It gives the dictionary's meaning in plain words.\nLabel: good"

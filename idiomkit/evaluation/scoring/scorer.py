@@ -8,7 +8,7 @@ from idiomkit._cores import in_background
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.errors import UsageError
-from idiomkit.evaluation.items import Item, Rendering
+from idiomkit.evaluation.items import Rendering, ScoredItem
 from idiomkit.evaluation.scoring.entailing import Entails, entailment_signals
 from idiomkit.evaluation.scoring.examining import Examined, examine_rendering
 from idiomkit.evaluation.scoring.labels import Assessment, assess
@@ -35,9 +35,9 @@ def _cache_key(rendering: Rendering, known: Mapping[str, str], target: str) -> s
     return repr([idiom.language, idiom.form, idiom.reading, known, target, rendering.translation, sentence])
 
 
-def _item(rendering: Rendering, gold: str, assessment: Assessment) -> Item:
+def _item(rendering: Rendering, gold: str, assessment: Assessment) -> ScoredItem:
     context = rendering.context
-    return Item(
+    return ScoredItem(
         system=rendering.system,
         idiom=rendering.idiom.form,
         line=context.line if context else None,
@@ -98,7 +98,7 @@ class Scorer:
         target: str,
         progress: Progress = no_progress,
         cache: Cache | None = None,
-    ) -> list[Item]:
+    ) -> list[ScoredItem]:
         """An item for each rendering, in order. Each idiom must have a dictionary translation."""
         idioms = {each.idiom.id: each.idiom for each in renderings}
         known = {key: sourced_translations(idiom, target) for key, idiom in idioms.items()}

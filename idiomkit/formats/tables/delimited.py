@@ -16,7 +16,7 @@ from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
-from idiomkit.formats.table_rows import Line
+from idiomkit.formats.table_rows import ExportLine
 from idiomkit.formats.tables.headings import headed_grid
 from idiomkit.formats.tables.typed import typed_grid
 from idiomkit.formats.vetting import bare_form
@@ -123,8 +123,8 @@ def write_rows(columns: Iterable[str], rows: Iterable[Iterable[object]], path: P
 
 
 def write_csv(release: Release, path: Path) -> None:
-    write_rows(Line._fields, release.lines(), path, ",")
+    write_rows(ExportLine._fields, release.lines(), path, ",")
 
 
 def write_tsv(release: Release, path: Path) -> None:
-    write_rows(Line._fields, release.lines(), path, "\t")
+    write_rows(ExportLine._fields, release.lines(), path, "\t")

@@ -20,7 +20,7 @@ from idiomkit.formats.columns.rows import MAX_COLUMNS, WANTED, Grid, read_tables
 from idiomkit.formats.exporting import Release
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import Line
+from idiomkit.formats.table_rows import ExportLine
 from idiomkit.formats.tables.delimited import write_rows
 
 _MAX_ROWS = 1_048_576  # Excel's own limit
@@ -84,7 +84,7 @@ def write(release: Release, path: Path) -> None:
         raise InputError(
             f"{len(lines):,} rows do not fit in a sheet. Export csv, or one --language at a time."
         )
-    write_workbook(Line._fields, lines, path)
+    write_workbook(ExportLine._fields, lines, path)
 
 
 def write_workbook(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:

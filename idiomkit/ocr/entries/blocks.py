@@ -8,7 +8,7 @@ from idiomkit.ocr.entries.first_rows import first_rows
 from idiomkit.ocr.entries.starts import SPACED, StartStyle
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.rows import Row, Spread
-from idiomkit.ocr.scripts import is_english
+from idiomkit.ocr.scripts import reads_as_english
 
 MAX_ROWS = 200  # in one entry; more is a preface or an index
 OPEN_CALL = 1.0  # a start score nearer to 0 than this is put before a person
@@ -80,7 +80,7 @@ def _stands_apart(row: Row, indent: float, style: StartStyle) -> bool:
     if first.role != "text" or style.centred:
         return False
     if style.indent > 1 and abs(indent) < 0.3 * style.indent and re.match(r"[\[【]?[A-Z\ufffd]", first.text):
-        return not re.match("[A-Z]([a-z]| )", first.text) or not is_english(
+        return not re.match("[A-Z]([a-z]| )", first.text) or not reads_as_english(
             first.text.split()[0]
         )  # a headword that was read as letters
     centred = indent > 8 and first.room > 5 and (len(row.text) < 4 or abs(indent - first.room) < 4)

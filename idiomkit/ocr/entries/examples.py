@@ -8,7 +8,7 @@ from idiomkit.languages.script import tidy
 from idiomkit.ocr.entries.senses import EXAMPLE_WORD
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing.likelihood import hyphen_is_real
-from idiomkit.ocr.scripts import CJK, is_english, shape
+from idiomkit.ocr.scripts import CJK, reads_as_english, shape
 
 _SENTENCE = re.compile(rf'["~～]?{CJK}(?:[^a-z]*{CJK})?[~～。.!?"”」]*')
 _MARKER = re.compile(rf"^[^\w\"~～]*(?:{EXAMPLE_WORD}|例[句如]?\s*[:\]】)〕]|例\s)?[^\w\"~～]*")
@@ -21,9 +21,11 @@ def read_examples(stretches: Iterable[list[Glyph]], language: str) -> list[Examp
     for glyphs in stretches:
         lines = joined_text(glyphs).split("\n")
         # A line of romanisation repeats the sentence.
-        text = _MARKER.sub("", " ".join(line for line in lines if CJK in shape(line) or is_english(line)))
+        text = _MARKER.sub(
+            "", " ".join(line for line in lines if CJK in shape(line) or reads_as_english(line))
+        )
         sentences = list(_SENTENCE.finditer(shape(text)))
-        if not sentences and is_english(text):
+        if not sentences and reads_as_english(text):
             examples.append(Example(tidy(text)))
         for sentence, end in zip(
             sentences, [*(each.start() for each in sentences[1:]), len(text)], strict=False
@@ -31,7 +33,7 @@ def read_examples(stretches: Iterable[list[Glyph]], language: str) -> list[Examp
             own, english = text[slice(*sentence.span())], text[sentence.end() : end]
             english = re.sub(r"^[^\w\"(]+|[^\w.!?\")]+$", "", english)
             own = own if language == "ko" else own.translate(_FULL_WIDTH)
-            examples.append(Example(tidy(own), tidy(english) if is_english(english) else ""))
+            examples.append(Example(tidy(own), tidy(english) if reads_as_english(english) else ""))
     return examples
 
 

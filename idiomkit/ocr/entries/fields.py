@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from idiomkit.ocr.entries.blocks import Block
 from idiomkit.ocr.entries.first_rows import headword_runs_on
-from idiomkit.ocr.entries.headwords import Lead, Names, find_lead, labels_at_start
+from idiomkit.ocr.entries.headwords import HeadwordCandidate, Names, find_lead, labels_at_start
 from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign_start, foreign_words
 from idiomkit.ocr.entries.starts import POSSIBLE, StartStyle
 from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
@@ -22,11 +22,11 @@ MOST = 0.45  # the share of entries that makes a convention, since some are misr
 
 
 @dataclass
-class Sides:
+class DividedEntry:
     """An entry divided at its headword."""
 
     names: Names
-    lead: Lead
+    lead: HeadwordCandidate
     head: list[Glyph]
     before: list[Glyph]
     after: list[Glyph]
@@ -67,7 +67,7 @@ def _head_cells(block: Block, style: StartStyle) -> list[Cell]:
     return [cell for cell in near if CJK in cell.shape and not is_word_class(cell.text)][:1]
 
 
-def find_sides(block: Block, style: StartStyle) -> Sides | None:
+def find_sides(block: Block, style: StartStyle) -> DividedEntry | None:
     """None if the block has no headword."""
     heads, beside = _head_cells(block, style), [cell for row in block.rows for cell in row.beside]
     lead = find_lead(text_of(in_a_row(heads)), style.language) if heads else None
@@ -90,7 +90,9 @@ def find_sides(block: Block, style: StartStyle) -> Sides | None:
             names.take(cell.text)
     first = min((cell.band for cell in beside if re.search(rf"{CJK}[。.!?]", cell.shape)), default=math.inf)
     examples = sorted((cell for cell in beside if cell.band >= first), key=lambda cell: cell.band)
-    return Sides(names, lead, head, _after_labels(glyphs[: offset + lead.opening]), after, in_a_row(examples))
+    return DividedEntry(
+        names, lead, head, _after_labels(glyphs[: offset + lead.opening]), after, in_a_row(examples)
+    )
 
 
 def _after_labels(before: list[Glyph]) -> list[Glyph]:
@@ -123,7 +125,7 @@ def _is_surely_english(text: str) -> bool:
     return sum(map(englishness, LATIN_WORD.findall(text))) > 0.3
 
 
-def learn_order(entries: Sequence[Sides]) -> tuple[Order, bool]:
+def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
     """The order of most entries' parts, and whether their readings are pinyin."""
     before = [sides.before for sides in entries]
     after = [before_class(after_class(sides.after, []), []) for sides in entries]
@@ -182,7 +184,7 @@ def _foreign_end(glyphs: list[Glyph]) -> list[Glyph]:
     return glyphs[foreign_end(glyphs, 0, ReadingStyle()) :]
 
 
-def assign(sides: Sides, order: Order, style: ReadingStyle) -> Fields:
+def assign(sides: DividedEntry, order: Order, style: ReadingStyle) -> Fields:
     """Divide what stands before and after the headword into the parts that `order` names."""
     found, at = Fields(sides.names, sides.head, examples=sides.examples), order.index("headword")
     if "gloss" not in order[:at]:

@@ -11,7 +11,7 @@ from idiomkit.languages.japanese import is_kana, reading_start
 from idiomkit.languages.korean import is_hanja
 from idiomkit.languages.script import fold, is_cjk, script_language, tidy
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_english, is_idiom, is_listed, is_word_class, shape
+from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_idiom, is_listed, is_word_class, reads_as_english, shape
 
 Place = Literal["first", "after reading", "after gloss"]
 
@@ -43,7 +43,7 @@ _BESIDE = re.compile(
 
 
 @dataclass(frozen=True)
-class Lead:
+class HeadwordCandidate:
     """The first CJK of a line, which may be a headword or part of an example."""
 
     form: str
@@ -56,7 +56,7 @@ class Lead:
     in_sentence: bool
 
 
-def find_lead(text: str, language: str) -> Lead | None:
+def find_lead(text: str, language: str) -> HeadwordCandidate | None:
     lead = _find_lead(text, language)
     if not lead or language != "zh":
         return lead
@@ -69,7 +69,7 @@ def find_lead(text: str, language: str) -> Lead | None:
     return lead
 
 
-def _find_lead(text: str, language: str) -> Lead | None:
+def _find_lead(text: str, language: str) -> HeadwordCandidate | None:
     shaped = shape(text)
     start = end = 0
     while match := _RUNS[language].search(shaped, end):
@@ -103,7 +103,9 @@ def _find_lead(text: str, language: str) -> Lead | None:
     opener = match["open"] or next((key for key in BRACKETS if whole and BRACKETS[key] == match["close"]), "")
     ending = "[.!?]" if language == "ko" else rf'[。!?”"、:,](?! ?[A-Za-z])|。|[^a-z (\[【]{{0,6}}{CJK}+。'
     sentence = len(form) > LONGEST or bool(re.match(ending, shaped[rest:]))
-    return Lead(form, start, end, match.start(), rest, opener and opener + BRACKETS[opener], place, sentence)
+    return HeadwordCandidate(
+        form, start, end, match.start(), rest, opener and opener + BRACKETS[opener], place, sentence
+    )
 
 
 def labels_at_start(text: str) -> str:
@@ -116,8 +118,10 @@ def labels_at_start(text: str) -> str:
 def _has_gloss(text: str) -> bool:
     """Whether a text starts or ends in English, whatever romanisation stands beside that."""
     words = LATIN_WORD.findall(text)
-    return is_english(text) or any(
-        len(word) > 2 and word_count(word) > 1e6 and is_english(word) for word in words[-1:] if len(word) > 3
+    return reads_as_english(text) or any(
+        len(word) > 2 and word_count(word) > 1e6 and reads_as_english(word)
+        for word in words[-1:]
+        if len(word) > 3
     )
 
 

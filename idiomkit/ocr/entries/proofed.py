@@ -13,10 +13,10 @@ from idiomkit.ocr.entries.headwords import Names, is_traditional
 from idiomkit.ocr.entries.romanisation import count_syllables
 from idiomkit.ocr.entries.senses import SenseStyle, read_senses
 from idiomkit.ocr.layout.glyphs import Glyph
-from idiomkit.ocr.proofing.verdicts import Verdict, check_headword, check_legible
+from idiomkit.ocr.proofing.verdicts import CheckedHeadword, check_headword, check_legible
 from idiomkit.ocr.proofing.vote import DOUBTFUL, Sense
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.scripts import is_english, is_idiom
+from idiomkit.ocr.scripts import is_idiom, reads_as_english
 
 LONGEST_SENSE = 400  # characters; more is prose
 _TITLE = re.compile(r"(?:(?:English|Meanings?|Translation|Definition|New [Ww]ords|Vocabulary|Pinyin)\W*)+")
@@ -30,7 +30,7 @@ class Parsed:
     """An entry, or without a headword, lines that belong to none."""
 
     block: Block
-    headword: Verdict | None = None
+    headword: CheckedHeadword | None = None
     head: list[Glyph] = field(default_factory=list)
     reading: str = ""
     senses: list[Sense] = field(default_factory=list)
@@ -93,7 +93,7 @@ def proofed(block: Block, found: Fields, headwords: HeadwordStyle, style: SenseS
     if fault := fault or _gloss_fault(names, senses):
         return Parsed(block, fault=fault)
     for sense in senses:
-        if len(own := re.sub(r"\(.*?\)", "", sense.text)) > 12 and not is_english(own):
+        if len(own := re.sub(r"\(.*?\)", "", sense.text)) > 12 and not reads_as_english(own):
             sense.add("", 0.3, "this does not look like English")
     if senses and found.warning:
         senses[0].add("", 0.3, found.warning, at=found.gloss[:4])
@@ -112,10 +112,10 @@ def proofed(block: Block, found: Fields, headwords: HeadwordStyle, style: SenseS
     )
 
 
-def _verdict(found: Fields, style: HeadwordStyle) -> Verdict:
+def _verdict(found: Fields, style: HeadwordStyle) -> CheckedHeadword:
     form = found.names.form
     if found.head[0].cell.exact:
-        return Verdict(form)
+        return CheckedHeadword(form)
     if found.names.language != "zh":
         return check_legible(form, found.head)
     printed = found.romanised if style.pinyin else ""

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
-from idiomkit.ocr.entries.headwords import Lead, Place, find_lead
+from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_INDENT, commonest
 from idiomkit.ocr.layout.rows import Row
@@ -43,7 +43,7 @@ class StartStyle:
     drop: float = 0.0  # the usual extra space above an entry, in line spacings
     weights: dict[Feature, float] = field(default_factory=dict)
 
-    def lead(self, row: Row) -> Lead | None:
+    def lead(self, row: Row) -> HeadwordCandidate | None:
         """What would be the row's headword."""
         lead = row.head and _cached_lead(row.head.text, self.language)
         if not (row.head and lead):

@@ -13,7 +13,7 @@ import numpy as np
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, bounds_of, glyphs_of, text_of
 from idiomkit.ocr.pages.cutting import runs
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_english, is_word_class, shape
+from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_word_class, reads_as_english, shape
 
 WIDE = 1.4  # letter heights; a wider space may divide the cells of a table
 SAME_ROW = 0.9  # letter heights between the middles of two pieces
@@ -57,7 +57,7 @@ class Piece:
             return "sentence" if re.search(rf"{CJK}[。.!?]", text) else "cjk"
         if not any(len(word) > 1 or not word.isascii() for word in LATIN_WORD.findall(text)):
             return "label"
-        return "english" if is_english(text) else "foreign"
+        return "english" if reads_as_english(text) else "foreign"
 
 
 class Gutter(NamedTuple):

@@ -1,1 +1,4 @@
-"""From files to upright page images."""
+"""From files to upright page images.
+
+`scans` lists the pages of the files, `preparing` evens and levels each, and `cutting` cuts out its lines.
+"""

@@ -27,28 +27,28 @@ PINYIN_LETTER = 3.0  # the same for each letter of the printed pinyin that fits 
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckedHeadword:
     form: str
     risk: float = 0.0
     reason: str = ""
     suggestion: str | None = None
 
 
-def check_legible(read: str, glyphs: list[Glyph]) -> Verdict:
+def check_legible(read: str, glyphs: list[Glyph]) -> CheckedHeadword:
     """For a headword that no lexicon can speak for."""
     certainty = min((glyph.certainty for glyph in glyphs if is_cjk(glyph.char)), default=0)
     if any(
         (glyph.blotted and is_han(glyph.char)) or (glyph.char.isalpha() and not is_cjk(glyph.char))
         for glyph in glyphs
     ):
-        return Verdict(read, 0.6, "a character of the headword may not have been read")
+        return CheckedHeadword(read, 0.6, "a character of the headword may not have been read")
     risk = max(0.3, 1 - certainty) if certainty < LEGIBLE else 0
-    return Verdict(read, risk, "the headword is hard to read")
+    return CheckedHeadword(read, risk, "the headword is hard to read")
 
 
 def check_headword(
     read: str, glyphs: list[Glyph], printed: str, *, traditional: bool, idioms: bool
-) -> Verdict:
+) -> CheckedHeadword:
     """The Chinese form to store. One that differs from `read` always comes with a risk that flags it.
 
     Only in a book of `idioms`, or by its pinyin, does a listed idiom speak against what was read.
@@ -79,18 +79,22 @@ def check_headword(
     near = max(scores, key=lambda form: scores[form], default=None)
     if near and scores[near] > 0 and (len(near) == len(read) or _is_printed(near, read, glyphs, printed)):
         witness = "the lexicon and the printed pinyin" if printed else "the lexicon"
-        return Verdict(near, 0.4, f"the headword was read as {read} and changed to match {witness}", read)
+        return CheckedHeadword(
+            near, 0.4, f"the headword was read as {read} and changed to match {witness}", read
+        )
     if (form := _in_script(read, traditional)) != read:
         if all(new == old or new in seen[old].odds for new, old in zip(form, read, strict=True)):
-            return Verdict(
+            return CheckedHeadword(
                 form, 0.3, f"the headword was read as {read}, or else as the book's script has it", read
             )
-        return Verdict(read, 0.5, "the headword has a character that is not of the book's script", form)
+        return CheckedHeadword(
+            read, 0.5, "the headword has a character that is not of the book's script", form
+        )
 
     if misfit > (3 if own else 1 + len(read) // 6):
-        return Verdict(read, 0.5, f'the headword does not match the printed pinyin "{printed}"', near)
+        return CheckedHeadword(read, 0.5, f'the headword does not match the printed pinyin "{printed}"', near)
     if near and scores[near] > -2:
-        return Verdict(read, 0.35, f"the headword looks much like {near}", near)
+        return CheckedHeadword(read, 0.35, f"the headword looks much like {near}", near)
     legible = check_legible(read, glyphs)
     if len(read) > 1 and is_listed(read) and (own or not any(glyph.blotted for glyph in glyphs)):
         return replace(legible, risk=0.3 * legible.risk)

@@ -13,7 +13,7 @@ from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.readers import rapid
 from idiomkit.ocr.readers.lines import Recognised
 from idiomkit.ocr.readers.strokes import unread_ink
-from idiomkit.ocr.scripts import CJK, is_english, is_idiom, shape
+from idiomkit.ocr.scripts import CJK, is_idiom, reads_as_english, shape
 
 SURE = 1.0  # the merit of a run that needs no second look
 LONGEST = 15  # characters; a longer run is a sentence, which RapidOCR reads well
@@ -60,7 +60,7 @@ def _run_span(read: Recognised, image: Grey, size: float) -> tuple[int, int] | N
     if "。" in text or text.count(CJK) > LONGEST:
         return None
     syllables = re.match(r"(?:[a-zà-ǜ,]+ )*[a-z]*[à-ǜ][a-z]* ?", text)
-    if (run := _RUN.search(text)) and not is_english(text[: run.start()]):
+    if (run := _RUN.search(text)) and not reads_as_english(text[: run.start()]):
         first, last = places[run.start()], places[run.end() - 1]
     elif text[:1] in tuple("【[〖〔") and not pinyin.TONED.search(text[:6]):
         first = last = places[0] + size

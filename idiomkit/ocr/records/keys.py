@@ -16,7 +16,7 @@ from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.fields import Field
 from idiomkit.ocr.records.headings import NUMBERED, Record, headword_in
 from idiomkit.ocr.records.labels import leading_sign
-from idiomkit.ocr.scripts import LATIN_WORD, is_english
+from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
 MOST = 0.5  # the share of records that makes a convention
 # What may divide two English fields within a line: a closing quotation mark, a dash or an arrow
@@ -79,7 +79,7 @@ def _reading_end(field: Field, form: str, style: KeyStyle) -> int:
     end, fit = pinyin.leading_pinyin(form, text) if style.language == "zh" else (0, 0.0)
     if fit <= MOST:
         end = foreign_start(field.glyphs, syllables, ReadingStyle())[0] if style.reading_after else 0
-    return len(text) if end and not is_english(text[end:]) else end
+    return len(text) if end and not reads_as_english(text[end:]) else end
 
 
 def _reading_start(field: Field, form: str, style: KeyStyle) -> int:
@@ -194,10 +194,10 @@ def _translates(field: Field, previous: tuple[Key, Field]) -> bool:
     key, _ = previous
     name = field.label or (field.under if field.under != previous[1].under else "")
     may_be_its = not name or read_name(name).language or re.search("(?i)transl|译|譯|訳", name)
-    follows = key.kind == "example" or (key.kind == "translation" and not is_english(previous[1].text))
+    follows = key.kind == "example" or (key.kind == "translation" and not reads_as_english(previous[1].text))
     return bool(
         (follows and may_be_its and re.match(r"\W*[A-Z\d]", field.text))
-        or (follows and not is_english(field.text))
+        or (follows and not reads_as_english(field.text))
     )
 
 

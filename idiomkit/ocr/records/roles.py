@@ -11,7 +11,7 @@ from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import literalness
 from idiomkit.ocr.records.keys import Key
-from idiomkit.ocr.scripts import is_english
+from idiomkit.ocr.scripts import reads_as_english
 
 Role = Literal[
     "headword", "reading", "gloss", "literal", "example", "example translation", "citation", "note", "number"
@@ -90,11 +90,11 @@ class _Table:
     def role_by_content(self, key: Key) -> Role | None:
         column = self.columns[key]
         kind = column.kind(self.forms, self.language, self.language)
-        if kind == "reading" and not column.share(is_english) > NEARLY_ALL:
+        if kind == "reading" and not column.share(reads_as_english) > NEARLY_ALL:
             return "reading"
         if kind in ("date", "number", "row number"):
             return "number"
-        if column.share(is_english) <= 0.5 and column.name.role != "translation":
+        if column.share(reads_as_english) <= 0.5 and column.name.role != "translation":
             return "citation" if key.kind == "name" else "note"
         return None
 

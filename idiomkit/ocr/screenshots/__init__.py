@@ -1,1 +1,4 @@
-"""Reading a translator's result box."""
+"""Reading a translator's result box.
+
+A screenshot enters, and its translations leave. Start at `result_box.read_result_box`.
+"""

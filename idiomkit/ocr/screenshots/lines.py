@@ -33,7 +33,7 @@ class Glyph(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class ScreenLine:
     glyphs: list[Glyph]  # from left to right
     left: int
     top: int
@@ -65,7 +65,7 @@ class Line:
         return ImageOps.expand(Image.fromarray(grey).resize(size, Image.Resampling.LANCZOS), x_height, 255)
 
 
-def find_lines(image: Image.Image) -> list[Line]:
+def find_lines(image: Image.Image) -> list[ScreenLine]:
     """The lines that start at the box's left margin, from the top."""
     ink = _ink(image)
     glyphs = _glyphs(ink)
@@ -73,7 +73,7 @@ def find_lines(image: Image.Image) -> list[Line]:
         return []
     across = np.ones((1, max(_LONGER_THAN_A_LETTER, image.width // 3)), np.uint8)
     rules = cv2.morphologyEx((ink > _FAINTEST_RULE).astype(np.uint8), cv2.MORPH_OPEN, across)
-    lines: list[Line] = []
+    lines: list[ScreenLine] = []
     above = 0
     for top, bottom in _bands(glyphs, ink.shape):
         row = sorted(glyph for glyph in glyphs if top <= (glyph.top + glyph.bottom) / 2 < bottom)
@@ -156,7 +156,7 @@ def _is_bullet(glyph: Glyph, following: Glyph) -> bool:
     return round_and_solid and following.left - glyph.right > glyph.width and glyph.top > following.top
 
 
-def _line(glyphs: list[Glyph], ink: np.ndarray, *, after_rule: bool) -> Line:
+def _line(glyphs: list[Glyph], ink: np.ndarray, *, after_rule: bool) -> ScreenLine:
     tallest = max(glyph.height for glyph in glyphs)
     letters = [glyph for glyph in glyphs if glyph.height >= 0.52 * tallest]
     baseline = int(np.percentile([glyph.bottom for glyph in letters], 25, method="lower"))
@@ -164,6 +164,6 @@ def _line(glyphs: list[Glyph], ink: np.ndarray, *, after_rule: bool) -> Line:
     left, top = max(glyphs[0].left - 1, 0), max(min(glyph.top for glyph in glyphs) - 1, 0)
     right, bottom = max(glyph.right for glyph in glyphs) + 1, max(glyph.bottom for glyph in glyphs) + 1
     darkness = int(np.percentile([glyph.darkness for glyph in letters], 75))
-    return Line(
+    return ScreenLine(
         glyphs, left, top, right, baseline, x_height, darkness, after_rule, ink[top:bottom, left:right]
     )

@@ -10,7 +10,7 @@ from Levenshtein import ratio
 from PIL import Image
 
 from idiomkit.ocr.readers import tesseract
-from idiomkit.ocr.screenshots.lines import Line, find_lines
+from idiomkit.ocr.screenshots.lines import ScreenLine, find_lines
 from idiomkit.ocr.screenshots.words import in_word_list, is_known_word, repair
 
 _X_HEIGHTS = (18, 26, 14)  # the size to read at, then those to try on a line that is in doubt
@@ -31,7 +31,7 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class _Row:
-    line: Line
+    line: ScreenLine
     words: list[tesseract.Word]
 
     @property
@@ -116,8 +116,8 @@ def read_result_box(
     return [_reading(main), *entries[:vouched], *unsure]
 
 
-def _recognise(lines: list[Line]) -> list[_Row]:
-    def read(chosen: list[Line], sizes: Sequence[int]) -> list[_Row]:
+def _recognise(lines: list[ScreenLine]) -> list[_Row]:
+    def read(chosen: list[ScreenLine], sizes: Sequence[int]) -> list[_Row]:
         pictures = [line.picture(size) for line in chosen for size in sizes]
         found = tesseract.read_each(pictures, mode=tesseract.LINE)
         return [_Row(chosen[place // len(sizes)], words) for place, words in enumerate(found)]

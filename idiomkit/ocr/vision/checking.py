@@ -15,7 +15,7 @@ from idiomkit.ocr.entries.blocks import Block
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.layout.rows import Row, Spread
-from idiomkit.ocr.proofing.verdicts import Verdict
+from idiomkit.ocr.proofing.verdicts import CheckedHeadword
 from idiomkit.ocr.proofing.vote import Sense
 from idiomkit.ocr.scripts import english_letters, letters
 from idiomkit.ocr.vision.asking import ModelEntry
@@ -121,10 +121,12 @@ def _entry(
     headword = split_headword(entry.headword, language)
     if fault := headword_fault(headword.form, language):
         return Parsed(block, fault=fault)
-    verdict = Verdict(headword.form, ABSENT, "the model gave this headword, but it is not on the page")
+    verdict = CheckedHeadword(
+        headword.form, ABSENT, "the model gave this headword, but it is not on the page"
+    )
     if head:
         risk = 0 if head.exact else DIFFERS
-        verdict = Verdict(headword.form, risk, f"the page seems to have {_printed(head)}")
+        verdict = CheckedHeadword(headword.form, risk, f"the page seems to have {_printed(head)}")
     reading = tidy(entry.reading or headword.reading)
     return Parsed(
         block, verdict, head.glyphs if head else [], reading, senses, examples, list(headword.spellings)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from idiomkit.evaluation.evaluating import Evaluation
-from idiomkit.evaluation.items import LABELS, Item
+from idiomkit.evaluation.items import LABELS, ScoredItem
 from idiomkit.evaluation.people.agreement import People
 from idiomkit.evaluation.summary import SystemResult
 from idiomkit.report.paper import write_exhibits
@@ -100,19 +100,19 @@ def _people(people: People, systems: Sequence[SystemResult]) -> Iterator[TextTab
         yield TextTable("corrected", "Errors, corrected by people's labels", header, rows, note=note)
 
 
-def _clearest(items: Sequence[Item], label: str) -> list[Item]:
+def _clearest(items: Sequence[ScoredItem], label: str) -> list[ScoredItem]:
     """The items that the scorer is surest of, each of another idiom."""
 
-    def doubt(item: Item) -> float:
+    def doubt(item: ScoredItem) -> float:
         return {"good": -item.score, "literal": -item.literal}.get(label, item.score)
 
-    by_idiom: dict[str, Item] = {}
+    by_idiom: dict[str, ScoredItem] = {}
     for item in sorted((item for item in items if item.label == label), key=doubt):
         by_idiom.setdefault(item.idiom_id, item)
     return list(by_idiom.values())[:_EXAMPLES]
 
 
-def _examples(items: Sequence[Item]) -> TextTable:
+def _examples(items: Sequence[ScoredItem]) -> TextTable:
     rows = []
     for label in LABELS:
         for item in _clearest(items, label):

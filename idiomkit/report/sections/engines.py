@@ -8,7 +8,7 @@ from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.sections.translations import measure_query
 from idiomkit.report.tables import TextTable, cell, label, languages_named, listed
-from idiomkit.stats.petci.contrasts import Contrast, Sides
+from idiomkit.stats.petci.contrasts import Contrast, EngineAndDictionary
 from idiomkit.stats.petci.measures import FEW_IDIOMS, Figure
 from idiomkit.stats.petci.observations import DICTIONARY
 
@@ -62,7 +62,7 @@ def _claim(contrast: Contrast) -> str:
     _, _, unit, lower, higher = _WORDING[contrast.measure.key]
     name = label(contrast.engine)
 
-    def figures(sides: Sides) -> str:
+    def figures(sides: EngineAndDictionary) -> str:
         return f"{sides.engine.value:.1f}{unit} against {sides.dictionary.value:.1f}{unit}"
 
     claim = {
@@ -79,7 +79,7 @@ def _claim(contrast: Contrast) -> str:
 def _row(contrast: Contrast) -> list[str]:
     engine, measure = contrast.engine, contrast.measure
 
-    def cells(sides: Sides, **first: bool) -> list[str]:
+    def cells(sides: EngineAndDictionary, **first: bool) -> list[str]:
         return [
             cell(sides.engine.value, measure_query(measure, engine, _beside=DICTIONARY, **first)),
             cell(sides.dictionary.value, measure_query(measure, DICTIONARY, _beside=engine, **first)),

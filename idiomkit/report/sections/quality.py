@@ -7,7 +7,7 @@ from functools import cached_property
 from idiomkit._plural import counted
 from idiomkit.evaluation.comparing import Paired
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
-from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, Item
+from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, ScoredItem
 from idiomkit.evaluation.summary import BANDS, SystemResult
 from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.lists import Collection, Query, Record
@@ -156,7 +156,7 @@ class Quality(Section):
         return bars("errors", "First translations that miss the idiom's meaning.", "% errors", rows)
 
     def _scores(self) -> Iterator[Record]:
-        by_idiom: dict[str, list[Item]] = {}
+        by_idiom: dict[str, list[ScoredItem]] = {}
         for item in self._evaluation.items:
             by_idiom.setdefault(item.idiom_id, []).append(item)
         for key, items in by_idiom.items():

@@ -1,1 +1,4 @@
-"""Statistics of the translations that models made of sentences."""
+"""Statistics of the translations that models made of sentences.
+
+Stored LLM translations enter, and figures leave. Start at `summary.summarise_llm`.
+"""

@@ -1,1 +1,4 @@
-"""PETCI's statistics of bare idioms' translations, and changes between snapshots."""
+"""PETCI's statistics of bare idioms' translations.
+
+Start at `summary.Study`. `observations` measures each translation, and `measures` sums those.
+"""

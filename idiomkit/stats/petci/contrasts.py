@@ -14,7 +14,7 @@ from idiomkit._bootstrap import middle_95, resampled_weights
 from idiomkit.stats.petci.measures import FEW_IDIOMS, MEASURES, Figure, Measure, figures_of, idiom_places
 from idiomkit.stats.petci.observations import DICTIONARY, Observation, has_spaces
 
-Verdict = Literal["higher", "lower", "mixed", "unclear", "too few"]
+Direction = Literal["higher", "lower", "mixed", "unclear", "too few"]
 
 _BY_KEY = {measure.key: measure for measure in MEASURES}
 _FEATURES = (
@@ -23,7 +23,7 @@ _FEATURES = (
 )
 
 
-class Sides(NamedTuple):
+class EngineAndDictionary(NamedTuple):
     engine: Figure
     dictionary: Figure
 
@@ -37,9 +37,9 @@ class Contrast:
 
     engine: str
     measure: Measure
-    every: Sides
-    first: Sides
-    verdict: Verdict
+    every: EngineAndDictionary
+    first: EngineAndDictionary
+    verdict: Direction
 
     @property
     def entries(self) -> int:
@@ -54,7 +54,7 @@ class Contrast:
         return named | views | {"verdict": self.verdict}
 
 
-def _verdict(sums: np.ndarray) -> Verdict:
+def _verdict(sums: np.ndarray) -> Direction:
     """`sums` has each idiom's ratios for engine and dictionary: over all translations, then the first."""
     if len(sums) < FEW_IDIOMS:
         return "too few"
@@ -66,7 +66,7 @@ def _verdict(sums: np.ndarray) -> Verdict:
     return verdicts.pop() if len(verdicts) == 1 else "mixed"
 
 
-def _side_of_zero(low: float, high: float) -> Verdict:
+def _side_of_zero(low: float, high: float) -> Direction:
     if low > 0:
         return "higher"
     return "lower" if high < 0 else "unclear"
@@ -85,7 +85,13 @@ def _engine_contrasts(
     for measure, by_idiom in zip(measures, sums, strict=True):
         if len(measured := by_idiom[by_idiom[:, 0, 1] > 0]):
             figures = figures_of(measured, [measure.scale] * 4)
-            yield Contrast(engine, measure, Sides(*figures[:2]), Sides(*figures[2:]), _verdict(measured))
+            yield Contrast(
+                engine,
+                measure,
+                EngineAndDictionary(*figures[:2]),
+                EngineAndDictionary(*figures[2:]),
+                _verdict(measured),
+            )
 
 
 def contrasts_of(observations: Sequence[Observation], engines: Sequence[str], target: str) -> list[Contrast]:

@@ -29,7 +29,7 @@ from idiomkit.stats.petci.tagging import refuse_unknown_tagger
 
 
 @dataclass(frozen=True)
-class Scope:
+class StudyScope:
     """Which part of a dataset is measured, and with what."""
 
     rules: str = "default"
@@ -85,7 +85,7 @@ def _text_keys(tally: dict[int, int]) -> dict[str, int]:
 
 
 class Study:
-    def __init__(self, dataset: Dataset, scope: Scope) -> None:
+    def __init__(self, dataset: Dataset, scope: StudyScope) -> None:
         rule_set(scope.rules)  # refuses an unknown name before anything is read
         refuse_unknown_tagger(scope.tagger)
         scope = replace(scope, language=chosen_language(scope.language), snapshots=as_list(scope.snapshots))
@@ -240,4 +240,4 @@ def statistics(
     target: str = DEFAULT_TARGET,
 ) -> dict[str, Any]:
     """PETCI's section 3 for the dataset, or for one language, one dictionary or some snapshots of it."""
-    return Study(dataset, Scope(rules, tagger, language, source, snapshots, target)).as_json()
+    return Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target)).as_json()

@@ -36,7 +36,7 @@ def _value(answer: Answer) -> Any:
 
 
 @dataclass
-class Ledger:
+class AnswerStore:
     """One snapshot. An answer goes to the journal twice as it arrives: as pending until the text has it, and
     for good, so that it is not paid for again if git takes the text back."""
 

@@ -23,7 +23,7 @@ _OPENING = re.compile(rb'\{"idiom":"([^"\\]*)",')  # how a line starts unless a 
 Places = dict[str, list[tuple[int, int]]]  # where in a file each group's lines start and end
 
 
-class Shelf(Generic[R]):
+class RecordGroups(Generic[R]):
     """Records are grouped, mostly by idiom, and keyed in a group. Only groups in use are in memory.
 
     A group's name starts with its language. Large tables are spread over 16 files by a digest of it.

@@ -1,4 +1,4 @@
-"""One sitting of review: its queue of doubts, and the decisions on them and on any other text."""
+"""The queue of doubts, and the decisions on them and on any other text."""
 
 import threading
 from collections import defaultdict
@@ -13,7 +13,7 @@ from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.records import DOUBTS, Correction, Doubt, Entry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import IdiomkitError, InputError
-from idiomkit.review.choices import Action, Item, Spot, State, add_to_draft, warning_on
+from idiomkit.review.choices import Action, ReviewItem, Spot, State, add_to_draft, warning_on
 
 
 class QuestionableError(InputError):
@@ -31,7 +31,7 @@ class Choice:
     insist: bool = False
 
 
-class Sitting:
+class ReviewQueue:
     """Keeps only the doubts. Each question reads its idioms afresh, so it sees what any other writer did."""
 
     def __init__(self, dataset: Dataset, find_more: Callable[[], Iterable[Doubt]] | None = None) -> None:
@@ -42,7 +42,7 @@ class Sitting:
         self.audit_error = ""
         self._first_following: dict[str, str | None] = {}
         self._auditor: threading.Thread | None = None
-        self._last_items: dict[str, Item] = {}
+        self._last_items: dict[str, ReviewItem] = {}
         self._last_corrections: set[Correction] = set()
         self._listing = threading.Lock()
         self._by_place: dict[tuple[str, str], list[Doubt]] = {}  # with the source
@@ -105,7 +105,7 @@ class Sitting:
         if self._auditor:
             self._auditor.join()
 
-    def _item(self, spot: Spot, doubt: Doubt | None, catalogues: dict[str, Catalogue]) -> Item:
+    def _item(self, spot: Spot, doubt: Doubt | None, catalogues: dict[str, Catalogue]) -> ReviewItem:
         catalogue = catalogues.get(spot.target) or next(iter(catalogues.values()))
         holder, translations, text = spot.find_in(catalogue)
         idiom = catalogue.idiom_of(holder) if isinstance(holder, Entry) else catalogue.get(spot.idiom)
@@ -118,9 +118,9 @@ class Sitting:
         else:
             state = "gone"
         following = self._first_following.get(doubt.id if doubt else "")
-        return Item(spot, holder, translations, text, idiom, state, doubt, decision, following)
+        return ReviewItem(spot, holder, translations, text, idiom, state, doubt, decision, following)
 
-    def items(self, subjects: Sequence[str | Spot]) -> list[Item]:
+    def items(self, subjects: Sequence[str | Spot]) -> list[ReviewItem]:
         if any(isinstance(each, str) and each not in self.doubts for each in subjects):
             raise InputError("That doubt is not in this queue. It may have been decided earlier.")
         pairs = [
@@ -130,8 +130,8 @@ class Sitting:
         catalogues = self._catalogues(spot.idiom for spot, _ in pairs)
         return [self._item(spot, doubt, catalogues) for spot, doubt in pairs]
 
-    def queue(self) -> list[Item]:
-        """Every doubt of the sitting. Only those of idioms with a new decision are looked at again."""
+    def all_items(self) -> list[ReviewItem]:
+        """Every doubt of the queue. Only those of idioms with a new decision are looked at again."""
         with self._listing:
             corrections = set(read_corrections(self.dataset))
             changed = corrections ^ self._last_corrections
@@ -161,7 +161,7 @@ class Sitting:
         return stored
 
     def undo(self, decision_id: str) -> list[Correction]:
-        """Take back any decision, of this sitting or an earlier one."""
+        """Take back any decision, made since the server started or before."""
         taken = undo(self.dataset, decision_id)
         if not set(taken) <= set(self.decided):
             self._start_audit()  # its doubts were not in the queue
@@ -169,7 +169,7 @@ class Sitting:
         return taken
 
 
-def _add_choice(draft: Draft, item: Item, choice: Choice) -> None:
+def _add_choice(draft: Draft, item: ReviewItem, choice: Choice) -> None:
     if item.state == "decided":
         raise InputError("This doubt is already settled. Undo that decision to make another.")
     if item.state == "gone" or (choice.shown is not None and list(choice.shown) != item.shown):
