@@ -180,7 +180,7 @@ def test_a_large_estimate_is_scaled_from_a_sample(run, petci, server):
 
 
 def test_nothing_is_sent_without_consent(llm, server):
-    assert "--yes" in llm(ONE, yes=False, code=2).stderr
+    assert "--yes" in llm(ONE, yes=False, code=5).stderr
     llm(ONE, yes=False, input="n\n", code=5)
     assert not server.calls
     assert "Estimate: 1 requests" in llm(ONE, yes=False, input="y\n").stderr

@@ -50,7 +50,7 @@ def ask(idioms, run, server):
 def test_a_model_is_estimated_asked_once_and_refreshed(idioms, ask, server, text_of):
     before = text_of(idioms)
     assert "Estimate: 3 requests" in ask("--dry-run").stdout
-    ask(code=2)
+    ask(code=5)
     assert (text_of(idioms), server.calls) == (before, [])
     ask("--yes")
     assert "Nothing to ask" in ask().stdout

@@ -6,12 +6,12 @@ import pandas as pd
 
 import idiomkit
 
-EXAMPLE = re.search(
+EXAMPLES = re.findall(
     r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8"), re.DOTALL
 )
 
 
-def test_the_example_in_the_docs(shared, tmp_path, monkeypatch, capsys):
+def test_the_examples_in_the_docs(shared, tmp_path, monkeypatch, capsys):
     entries = json.loads((shared / "data/petci/raw.json").read_text(encoding="utf-8"))[:300]
     (tmp_path / "raw.json").write_text(json.dumps(entries), encoding="utf-8")
     forms = {entry["chinese"] for entry in entries}
@@ -20,7 +20,8 @@ def test_the_example_in_the_docs(shared, tmp_path, monkeypatch, capsys):
     (tmp_path / "THUOCL_chengyu.txt").write_text("".join(lines), encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec(EXAMPLE[1], names)
+    for example in EXAMPLES:
+        exec(example, names)
     assert len(names["google"]) == len(lines) and names["rho"] > 0.2
     assert names["by_quarter"].good["commonest"] > names["by_quarter"].good["rarest"]
     assert "Spearman's rho" in capsys.readouterr().out
