@@ -42,6 +42,18 @@ class FileError(InputError, OSError):
         cause = f"{self.filename}: {self.strerror}" if self.filename else OSError.__str__(self)
         return f"{cause}. Check the path, its permissions and the disk."
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its class is made when it is needed, so `pickle` cannot find that by name."""
+        return _file_error, (type(self).__bases__[-1], self.args, self.filename)
+
+
+def _file_error(builtin: type, args: tuple[object, ...], filename: object) -> FileError:
+    """It has the system's class too, so that `except FileNotFoundError` and the like still catch it."""
+    error: FileError = type("FileError", (FileError, builtin), {})(*args)
+    if filename:
+        error.filename = filename
+    return error
+
 
 class MissingError(IdiomkitError):
     """A program, an extra or a model is not installed."""
@@ -69,13 +81,8 @@ def explaining_file_errors() -> Iterator[None]:
     except (IdiomkitError, BrokenPipeError):  # a closed pipe is the reader's choice, and no fault
         raise
     except OSError as error:
-        # It keeps the system's class too, so that `except FileNotFoundError` and the like still catch it.
         builtin = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
-        kind = type("FileError", (FileError, builtin), {})
-        explained = kind(*error.args)
-        if error.filename:
-            explained.filename = error.filename
-        raise explained from error
+        raise _file_error(builtin, error.args, error.filename) from error
 
 
 def missing_extra(extra: str, purpose: str) -> MissingError:

@@ -2,6 +2,7 @@
 
 import errno
 import inspect
+import pickle
 import shutil
 from pathlib import Path
 
@@ -145,6 +146,9 @@ def test_a_missing_file_is_our_error_and_still_the_systems(dataset, tmp_path):
         idiomkit.import_file(dataset, tmp_path / "absent.csv")
     assert isinstance(caught.value, FileNotFoundError)
     assert caught.value.errno == errno.ENOENT
+    from_a_worker = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(from_a_worker, FileNotFoundError)
+    assert str(from_a_worker) == str(caught.value)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
