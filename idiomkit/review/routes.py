@@ -103,7 +103,7 @@ def routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
         own = (each.decision for each in reversed(queue.decided) if body.id in (None, each.doubt))
         if not (decision := body.decision or next(own, None)):
             raise InputError(
-                "Nothing was decided since the server started. `idiomkit decisions` lists the earlier ones."
+                "Nothing to undo since the server started. `idiomkit decisions` lists the earlier ones."
             )
         return write(body, lambda: queue.undo(decision))
 
