@@ -32,7 +32,7 @@ class ErrorDetail(BaseModel):
     message: str | None = None
 
 
-class Faults(BaseModel):
+class ErrorDetails(BaseModel):
     data: list[ErrorDetail] | None = None
 
 
@@ -45,7 +45,7 @@ class Stored(BaseModel):
     output_file_id: str | None = None
     error_file_id: str | None = None
     request_counts: Counts | None = None
-    errors: Faults | None = None
+    errors: ErrorDetails | None = None
 
 
 class _Page(BaseModel):

@@ -86,15 +86,7 @@ def command(check: bool, **options: Any) -> None:
     ask = partial(
         collect,
         open_dataset(),
-        options["engine"],
-        via=options["via"],
-        read=options["read"],
-        base_url=options["base_url"],
-        delay=options["delay"],
-        settle=options["settle"],
-        visible=options["visible"],
-        target=options["target"],
-        llm=options.get("llm"),
+        **_how_to_ask(options),
         limit=options["limit"],
         refresh=options["refresh"],
         sentences=options["sentences"],
@@ -113,6 +105,21 @@ def command(check: bool, **options: Any) -> None:
     _summarise(collected, spot_check=options["via"] == "web")
     if count := len(collected.unanswered):
         raise StoppedError(f"{count:,} got no result. Run the command again, without --refresh, to retry.")
+
+
+def _how_to_ask(options: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that a collection and its --check share, so that the check tries what would be run."""
+    return {
+        "engine": options["engine"],
+        "via": options["via"],
+        "read": options["read"],
+        "base_url": options["base_url"],
+        "delay": options["delay"],
+        "settle": options["settle"],
+        "visible": options["visible"],
+        "target": options["target"],
+        "llm": options.get("llm"),
+    }
 
 
 def _refuse_model_options() -> None:
@@ -141,17 +148,7 @@ def _check(options: dict[str, Any]) -> None:
     from idiomkit.collectors.check import check_engine
     from idiomkit.collectors.options import Options
 
-    how = Options(
-        options["engine"],
-        via=options["via"],
-        read=options["read"],
-        base_url=options["base_url"],
-        delay=options["delay"],
-        settle=options["settle"],
-        visible=options["visible"],
-        target=options["target"],
-        llm=options.get("llm"),
-    )
+    how = Options(**_how_to_ask(options))
     text = next(iter(options["names"]), None)
     check_engine(open_dataset(), how, text=text, language=options["language"], report=show)
 

@@ -299,9 +299,8 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     )
 
 
-def _stored_source(dataset: Dataset, typed: str) -> str:
-    """The name that a source is stored under: "my-book" for "My Book"."""
-    names = source_names(dataset)
+def stored_source(typed: str, names: Sequence[str]) -> str:
+    """The one of `names` that a source is stored under: "my-book" for "My Book"."""
     for name in (typed, slug(typed)):
         if name in names:
             return name
@@ -325,7 +324,7 @@ def load_catalogue(
     ids and any that decisions link to them, which is much quicker.
     """
     if source is not None:
-        source = _stored_source(dataset, source)
+        source = stored_source(source, source_names(dataset))
     corrections = Corrections(read_corrections(dataset))
     only = None if only is None else with_linked(only, corrections.all)
     catalogue = gather_idioms(

@@ -34,9 +34,8 @@ class Paired:
     better: str | None  # `first` or `second`; None for no clear difference
     wins: int
     losses: int
-    win_examples: list[
-        tuple[ScoredItem, ScoredItem]
-    ]  # the clearest, each as the first's item and the second's
+    # The clearest, each as the first's item and the second's.
+    win_examples: list[tuple[ScoredItem, ScoredItem]]
     loss_examples: list[tuple[ScoredItem, ScoredItem]]
     p_value: float
     p_adjusted: float  # for the number of pairs that were compared; it decides `better`

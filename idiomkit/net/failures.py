@@ -69,9 +69,8 @@ NOT_THERE = Cause(
     [*range(300, 400), 404, 405],
     advice="{service} has no such model or path ({said}). Check the names, and --base-url.",
 )
-THROTTLED = Cause(
-    FailureScope.MINUTE, "rate.?limit", [429, 529], tries=8
-)  # the waits add up to over a minute
+# The waits between these tries add up to over a minute.
+THROTTLED = Cause(FailureScope.MINUTE, "rate.?limit", [429, 529], tries=8)
 CUT_OFF = Cause(FailureScope.MINUTE, statuses=[504, 524], tries=3, billed=True)
 BUSY = Cause(FailureScope.MINUTE, statuses=[408, 409, *range(500, 600)], tries=5)
 _TABLE = FLAGGED, OUT_OF_ROOM, TOO_LARGE, QUOTA, SWITCHED_OFF, BAD_KEY, NOT_THERE, THROTTLED, CUT_OFF, BUSY

@@ -18,7 +18,8 @@ from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.ocr.overrides import Layout, Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
-from idiomkit.ocr.run import Engine, Run, ScanSummary
+from idiomkit.ocr.run import Engine, Run
+from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import typed_entries
 from idiomkit.ocr.workers import Failure, default_jobs
 

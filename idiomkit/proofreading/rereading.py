@@ -20,7 +20,8 @@ from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.run import Run, ScanSummary
+from idiomkit.ocr.run import Run
+from idiomkit.ocr.summary import ScanSummary
 from idiomkit.proofreading.forms import form_of
 
 

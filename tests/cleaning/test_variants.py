@@ -47,7 +47,7 @@ def test_the_audit_offers_a_merge_which_review_makes(dataset, bring, run):
         each for each in json.loads(run(dataset, "audit", "--json").stdout) if "idiomkit merge" in str(each)
     ]
     assert len(offers) == 2
-    sitting = ReviewQueue(dataset, lambda: audit(dataset))
-    sitting.wait_for_audit()
-    sitting.decide(*(Choice(key, "accept") for key, doubt in sitting.doubts.items() if doubt.variant))
+    queue = ReviewQueue(dataset, lambda: audit(dataset))
+    queue.wait_for_audit()
+    queue.decide(*(Choice(key, "accept") for key, doubt in queue.doubts.items() if doubt.variant))
     assert len(load_catalogue(dataset).idioms) == 6

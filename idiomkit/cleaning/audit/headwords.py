@@ -35,9 +35,9 @@ def headword_doubts(catalogue: Catalogue, memory: Memory) -> Iterator[Doubt]:
             form, language = entry.form, language_of(entry.idiom)
             found = [*_stray_characters(form, language)]
             if language == "zh":
-                around = [*entries[max(place - 2, 0) : place], *entries[place + 1 : place + 3]]
-                neighbours = [other.form for other in around]
                 for start, known, count, alike in memory.recall(form, _known_near, form):
+                    around = [*entries[max(place - 2, 0) : place], *entries[place + 1 : place + 3]]
+                    neighbours = [other.form for other in around]
                     # A dataset that has both probably means both, and a common idiom should be there.
                     score = -0.1 if known in forms else 0.03 * math.log(count)
                     found.append(_mistyped(form, start, known, alike, neighbours, score))

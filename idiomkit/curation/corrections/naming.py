@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names
+from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names, stored_source
 from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import Correction, HolderId
@@ -34,10 +34,7 @@ class Where(NamedTuple):
 
 def source_named(dataset: Dataset, name: str) -> str:
     """A dictionary's or an engine's name as it is stored."""
-    names = [*source_names(dataset), *engine_names(dataset)]
-    if (found := next((each for each in names if each in (name, slug(name))), None)) is None:
-        raise InputError(f'No source is named "{name}". The sources are: {", ".join(names)}.')
-    return found
+    return stored_source(name, [*source_names(dataset), *engine_names(dataset)])
 
 
 def spells(name: str, form: str, language: str) -> bool:

@@ -129,9 +129,16 @@ def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> 
     """The span of the headword in a run with spaces: they are its own, unless something else follows one."""
     start, end = match.span("head")
     bracketed = match["open"] and match["close"]
+    if not bracketed and (space := _parting_space(text, shaped, start, end, language)) is not None:
+        return start, space
+    if language == "ja" and (reading := reading_start(text[start:end])):  # OCR drops a narrow space
+        return start, start + reading
+    return start, end
+
+
+def _parting_space(text: str, shaped: str, start: int, end: int, language: str) -> int | None:
+    """The place of the first space in a run after which a reading, a definition or a label stands."""
     for space in re.finditer(" ", shaped[start:end]):
-        if bracketed:
-            break
         first, others = text[start : start + space.start()], text[start + space.end() : end]
         if not (is_cjk(first[-1]) and is_cjk(others[0])):
             continue
@@ -150,10 +157,8 @@ def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> 
                 and not is_kana(first[-1] + following[0])
             )
         if parted:
-            return start, start + space.start()
-    if language == "ja" and (reading := reading_start(text[start:end])):  # OCR drops a narrow space
-        return start, start + reading
-    return start, end
+            return start + space.start()
+    return None
 
 
 def _form(printed: str, language: str) -> str:

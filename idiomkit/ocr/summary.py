@@ -1,0 +1,58 @@
+"""What a run over a book did, and whether that counts as a failure."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from idiomkit._plural import counted
+from idiomkit.errors import InputError, StoppedError
+from idiomkit.ocr.workers import Failure
+
+if TYPE_CHECKING:
+    from idiomkit.chat.question import Outcome
+
+_TYPING_IN = "Or type a page in, under Pages in `idiomkit review`."
+
+
+@dataclass
+class ScanSummary:
+    source: str
+    pages: int = 0  # asked for
+    read_now: int = 0  # the others were in the journal or the dataset
+    held: int = 0  # pages skipped because the dataset text has their entries
+    entries: int = 0
+    translations: int = 0
+    flagged: int = 0  # entries with a doubt
+    strays: int = 0  # groups of lines that belong to no entry
+    parser: str = ""  # "rules", "records" or "labeller"
+    conventions: dict[str, str] = field(default_factory=dict)
+    overrides: dict[str, Any] = field(default_factory=dict)  # given now or remembered
+    examples: int = 0  # typed entries that the book was learnt from, now or earlier
+    checked: int = 0  # pages that it was learnt from
+    restored: int = 0  # pages whose pictures were made again
+    taught: dict[str, bool] = field(default_factory=dict)  # whether each of those on these pages came out so
+    blank: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # files in the folders that are no scans
+    failures: list[Failure] = field(default_factory=list)
+    previews: list[Path] = field(default_factory=list)
+    outcome: "Outcome | None" = None  # of asking a model
+
+    def raise_for_failure(self) -> None:
+        """Raise the error that the command ends with if a page could not be read, or none gave entries."""
+        some = self.entries or self.held or self.restored
+        failures = [failure for failure in self.failures if not (some and failure.refused)]
+        if failures:
+            error = StoppedError if all(failure.passing for failure in failures) else InputError
+            first = failures[0]
+            if self.pages == 1:
+                raise error(f"{first} {_TYPING_IN}" if first.refused else str(first))
+            if all(failure.refused for failure in failures):
+                raise error(f"No page was stored. On the first, {first.reason} {_TYPING_IN}")
+            unread = counted(len(failures), "page or file", "pages or files")
+            kept = "The other pages were kept." if some else "Nothing was added."
+            raise error(f"{unread} could not be read. {kept}")
+        if some:
+            return
+        if len(self.blank) == self.pages:
+            raise InputError("There is nothing to read. Give pages of a dictionary.")
+        raise InputError("No entry was found. Check --language, or see what was read with --preview FOLDER.")
