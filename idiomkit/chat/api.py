@@ -36,7 +36,7 @@ class ErrorDetails(BaseModel):
     data: list[ErrorDetail] | None = None
 
 
-class Stored(BaseModel):
+class ServerObject(BaseModel):
     """A file or a batch on the server."""
 
     id: str
@@ -49,11 +49,11 @@ class Stored(BaseModel):
 
 
 class _Page(BaseModel):
-    data: list[Stored]
+    data: list[ServerObject]
     has_more: bool | None = None
 
 
-class Api:
+class ChatApi:
     """Every call raises a `Problem`, or an `IdiomkitError` where the job must end."""
 
     def __init__(self, settings: LlmSettings) -> None:
@@ -87,25 +87,25 @@ class Api:
         """The body of the response, unparsed, so that it can be journalled first."""
         return await self._send("POST", "chat/completions", data=body, headers=_JSON)
 
-    async def upload(self, lines: bytes) -> Stored:
+    async def upload(self, lines: bytes) -> ServerObject:
         form = FormData({"purpose": "batch"})
         form.add_field("file", lines, filename="idiomkit.jsonl", content_type="application/octet-stream")
-        return _parsed(Stored, await self._send("POST", "files", data=form))
+        return _parsed(ServerObject, await self._send("POST", "files", data=form))
 
-    async def file(self, file_id: str) -> Stored:
-        return _parsed(Stored, await self._send("GET", f"files/{file_id}"))
+    async def file(self, file_id: str) -> ServerObject:
+        return _parsed(ServerObject, await self._send("GET", f"files/{file_id}"))
 
     async def download(self, file_id: str) -> str:
         return await self._send("GET", f"files/{file_id}/content", is_file=True)
 
-    async def create_batch(self, file_id: str) -> Stored:
+    async def create_batch(self, file_id: str) -> ServerObject:
         body = {"input_file_id": file_id, "endpoint": "/v1/chat/completions", "completion_window": "24h"}
-        return _parsed(Stored, await self._send("POST", "batches", json=body))
+        return _parsed(ServerObject, await self._send("POST", "batches", json=body))
 
-    async def batch(self, batch_id: str) -> Stored:
-        return _parsed(Stored, await self._send("GET", f"batches/{batch_id}"))
+    async def batch(self, batch_id: str) -> ServerObject:
+        return _parsed(ServerObject, await self._send("GET", f"batches/{batch_id}"))
 
-    async def find_batch(self, file_id: str) -> Stored | None:
+    async def find_batch(self, file_id: str) -> ServerObject | None:
         """The batch that was made from an uploaded file, if any was."""
         place = {"limit": "100"}
         while True:

@@ -13,7 +13,7 @@ from idiomkit.chat import unusable
 from idiomkit.chat.batch import Batcher
 from idiomkit.chat.client import Client
 from idiomkit.chat.question import Answer, Outcome, Question, Watcher
-from idiomkit.chat.reply import Reply, Usage
+from idiomkit.chat.reply import Reply, TokenCounts
 from idiomkit.chat.request import Request, guess_tokens
 from idiomkit.errors import IdiomkitError, StoppedError
 
@@ -35,7 +35,7 @@ class Asker:
         self._batcher = Batcher(client, watcher.say)
         self._rounds: dict[str, int] = {}
         self._stand_ins: dict[str, Reply | None] = {}
-        self._tallies: dict[str, unusable.Tally] = defaultdict(unusable.Tally)  # by step
+        self._tallies: dict[str, unusable.RecentReplies] = defaultdict(unusable.RecentReplies)  # by step
         self._answered = False
         self._wasted: Counter[str] = Counter()  # this run's unusable replies, by reason
 
@@ -90,7 +90,7 @@ class Asker:
         if key not in self._stand_ins:
             reply = self._stand_ins[key] = Reply(question.stand_in()) if question.stand_in else None
             length = guess_tokens(reply.text) if reply else request.max_tokens // 2
-            usage = Usage(request.likely_prompt_tokens, length)
+            usage = TokenCounts(request.likely_prompt_tokens, length)
             total = self.outcome.totals[question.step.partition(":")[0], request.model]
             cost = self.client.budget.cost(request.model, usage)
             total.add(usage, cost, self.weights.get(question.topic, 1))

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from idiomkit._progress import Progress
 from idiomkit.chat.client import Client
-from idiomkit.chat.reply import Usage, is_reply
+from idiomkit.chat.reply import TokenCounts, is_reply
 from idiomkit.chat.request import JOURNAL_JOB, Request
 from idiomkit.errors import IdiomkitError, InputError, StoppedError
 from idiomkit.net.failures import RESUME, FailureScope, Problem, diagnose
 
 if TYPE_CHECKING:
-    from idiomkit.chat.api import Stored
+    from idiomkit.chat.api import ServerObject
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class Batcher:
         await self._start(state, fresh=True)
         await self._follow(state, progress)
 
-    async def _await_file(self, file: "Stored") -> None:
+    async def _await_file(self, file: "ServerObject") -> None:
         """Azure refuses a batch until it has checked the file."""
         pauses = _pauses()
         while file.status in _FILE_NOT_READY:
@@ -90,10 +90,10 @@ class Batcher:
         except Problem as problem:
             raise self._client.keeps_failing(problem) from None
 
-    def _affordable(self) -> dict[str, tuple[dict[str, Any], Usage]]:
+    def _affordable(self) -> dict[str, tuple[dict[str, Any], TokenCounts]]:
         """The first requests, of one model, that keep within the API's limits and the spending cap."""
         budget = self._client.budget
-        chosen: dict[str, tuple[dict[str, Any], Usage]] = {}
+        chosen: dict[str, tuple[dict[str, Any], TokenCounts]] = {}
         model = next(iter(self.queue.values())).model
         cost, size = 0.0, 0
         for key, request in self.queue.items():
@@ -138,7 +138,7 @@ class Batcher:
         """Create the batch. After a crash or a lost answer it may exist already, so look for it first."""
         client, unsure = self._client, not fresh
 
-        async def find_or_create() -> "Stored | None":
+        async def find_or_create() -> "ServerObject | None":
             nonlocal unsure
             if unsure and (batch := await client.api.find_batch(state["file"])):
                 return batch
@@ -158,7 +158,7 @@ class Batcher:
             client.journal.forget(BATCH_JOB, self._endpoint)
         return batch is not None
 
-    async def _wait(self, batch_id: str, progress: Progress) -> "Stored":
+    async def _wait(self, batch_id: str, progress: Progress) -> "ServerObject":
         client, pauses = self._client, _pauses()
         while (batch := await self._call(lambda: client.api.batch(batch_id))).status not in _ENDED:
             if (counts := batch.request_counts) and counts.total:
@@ -185,9 +185,9 @@ class Batcher:
         try:
             if (failure := diagnose(status or 500, raw, {})) and not is_reply(raw):
                 raise failure
-            client.keep(key, body, raw, Usage(*limit))
+            client.keep(key, body, raw, TokenCounts(*limit))
         except Problem as problem:
-            client.log(key, body["model"], problem, Usage(*limit))
+            client.log(key, body["model"], problem, TokenCounts(*limit))
             if problem.cause.scope is FailureScope.ACCOUNT:
                 client.stop(client.api.ending(problem))
             elif not client.dialect.adapt(body, problem):
@@ -198,7 +198,7 @@ class Batcher:
             client.stop(error)
         return True
 
-    def _conclude(self, batch: "Stored", kept: int, sent: int) -> None:
+    def _conclude(self, batch: "ServerObject", kept: int, sent: int) -> None:
         errors = (batch.errors and batch.errors.data) or []
         if self._client.stopped:
             raise self._client.stopped

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from idiomkit.chat.costs import Budget
 from idiomkit.chat.dialect import Dialect
 from idiomkit.chat.pacing import Pacer
-from idiomkit.chat.reply import Reply, Usage, read_reply
+from idiomkit.chat.reply import Reply, TokenCounts, read_reply
 from idiomkit.chat.request import JOURNAL_JOB, Request
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.dataset.storage.journal import Journal
@@ -16,7 +16,7 @@ from idiomkit.errors import IdiomkitError, StoppedError
 from idiomkit.net.failures import GARBLED, RESUME, THROTTLED, UNREACHABLE, Problem
 
 if TYPE_CHECKING:
-    from idiomkit.chat.api import Api
+    from idiomkit.chat.api import ChatApi
 
 T = TypeVar("T")
 
@@ -43,11 +43,11 @@ class Client:
         self._failures = 0
 
     @cached_property
-    def api(self) -> "Api":
+    def api(self) -> "ChatApi":
         """Made on first use, since estimates and finished work need no key."""
-        from idiomkit.chat.api import Api
+        from idiomkit.chat.api import ChatApi
 
-        return Api(self.settings)
+        return ChatApi(self.settings)
 
     async def close(self) -> None:
         if "api" in vars(self):
@@ -60,10 +60,10 @@ class Client:
         entry = self.journal.get(JOURNAL_JOB, key)
         return read_reply(entry["response"]) if entry else None
 
-    def limit(self, request: Request, body: dict[str, Any]) -> Usage:
-        return Usage(request.most_prompt_tokens, self.dialect.token_limit(body))
+    def limit(self, request: Request, body: dict[str, Any]) -> TokenCounts:
+        return TokenCounts(request.most_prompt_tokens, self.dialect.token_limit(body))
 
-    def keep(self, key: str, body: dict[str, Any], raw: str, limit: Usage) -> Reply:
+    def keep(self, key: str, body: dict[str, Any], raw: str, limit: TokenCounts) -> Reply:
         """Commit a response to the journal with its cost. Only its envelope is read first."""
         if (reply := read_reply(raw)) is None:
             raise Problem(GARBLED, f"the response is no chat completion: {raw[:80]!r}")
@@ -76,7 +76,7 @@ class Client:
         self._failures = 0
         return reply
 
-    def log(self, key: str, model: str, problem: Problem, limit: Usage) -> None:
+    def log(self, key: str, model: str, problem: Problem, limit: TokenCounts) -> None:
         """Record a try without a reply, at its highest cost if it may have been billed."""
         cost = self.budget.charge(model, None, limit) if problem.cause.billed else 0.0
         outcome = "possibly billed" if problem.cause.billed else "not billed"
@@ -132,7 +132,7 @@ class Client:
                     raise
                 await self.pacer.sleep(problem.pause(tries))
 
-    async def _reserve(self, key: str, request: Request) -> tuple[dict[str, Any], Usage]:
+    async def _reserve(self, key: str, request: Request) -> tuple[dict[str, Any], TokenCounts]:
         """Wait until the request's highest cost fits under the cap, and give its body and limits.
 
         Under a cap a model's first request goes alone, to show how this server counts tokens.

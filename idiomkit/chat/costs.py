@@ -8,26 +8,26 @@ from typing import NamedTuple
 
 import genai_prices
 
-from idiomkit.chat.reply import Usage
+from idiomkit.chat.reply import TokenCounts
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.errors import StoppedError, UsageError
 
 BATCH_SHARE = 0.5  # of the usual price
 
 
-class Listing(NamedTuple):
+class ListedPrice(NamedTuple):
     provider: str
     price: tuple[float, float]
 
 
 @cache
-def listing(model: str) -> Listing | None:
+def listing(model: str) -> ListedPrice | None:
     """Who sells a model and for how much a million tokens, by genai-prices' offline table."""
     try:
         found = genai_prices.calc_price(genai_prices.Usage(input_tokens=1000, output_tokens=1000), model)
     except LookupError:
         return None
-    return Listing(found.provider.id, (float(found.input_price * 1000), float(found.output_price * 1000)))
+    return ListedPrice(found.provider.id, (float(found.input_price * 1000), float(found.output_price * 1000)))
 
 
 def dollars(amount: float) -> str:
@@ -43,7 +43,7 @@ class Total:
     completion_tokens: float = 0
     cost: float | None = 0.0  # None for a model without a price
 
-    def add(self, usage: Usage, cost: float | None, weight: float = 1) -> None:
+    def add(self, usage: TokenCounts, cost: float | None, weight: float = 1) -> None:
         self.requests += weight
         self.prompt_tokens += usage.prompt * weight
         self.completion_tokens += usage.completion * weight
@@ -59,7 +59,7 @@ class Budget:
         self.totals: dict[str, Total] = defaultdict(Total)  # by model
         self.spent = 0.0
         self.unconfirmed = 0  # requests charged at their most, for want of a reply or of its token counts
-        self._largest: dict[str, Usage] = defaultdict(lambda: Usage(0, 0))
+        self._largest: dict[str, TokenCounts] = defaultdict(lambda: TokenCounts(0, 0))
         self._overrun: dict[str, float] = defaultdict(lambda: 1.0)  # a prompt as billed, over our bound
         for model in (settings.model, settings.judge_model):
             if self.cap is not None and self.price(model) is None:
@@ -72,26 +72,26 @@ class Budget:
         prices, listed = self._settings.prices, listing(model)
         return prices.get(model) or prices.get("") or (listed and listed.price)
 
-    def cost(self, model: str, usage: Usage) -> float | None:
+    def cost(self, model: str, usage: TokenCounts) -> float | None:
         if (price := self.price(model)) is None:
             return None
         share = BATCH_SHARE if self._settings.batch else 1
         return (usage.prompt * price[0] + usage.completion * price[1]) * share / 1e6
 
-    def worst_cost(self, model: str, limit: Usage) -> float:
+    def worst_cost(self, model: str, limit: TokenCounts) -> float:
         """The cost of using all of `limit`, or more where this server has billed beyond a limit before."""
         largest = self._largest[model]
         prompt = max(math.ceil(limit.prompt * self._overrun[model]), largest.prompt)
-        return self.cost(model, Usage(prompt, max(limit.completion, largest.completion))) or 0.0
+        return self.cost(model, TokenCounts(prompt, max(limit.completion, largest.completion))) or 0.0
 
     def fits(self, amount: float) -> bool:
         return self.cap is None or self.spent + amount <= self.cap
 
-    def charge(self, model: str, usage: Usage | None, limit: Usage) -> float:
+    def charge(self, model: str, usage: TokenCounts | None, limit: TokenCounts) -> float:
         """Count a request that was or may have been billed, and give its cost."""
         self.unconfirmed += usage is None
         if usage:
-            self._largest[model] = Usage(*map(max, usage, self._largest[model]))
+            self._largest[model] = TokenCounts(*map(max, usage, self._largest[model]))
             self._overrun[model] = max(usage.prompt / limit.prompt, self._overrun[model])
         usage = usage or limit
         cost = self.cost(model, usage)

@@ -15,7 +15,7 @@ _THINKING_ENDS = re.compile(
 )
 
 
-class Usage(NamedTuple):
+class TokenCounts(NamedTuple):
     prompt: int
     completion: int
 
@@ -23,12 +23,12 @@ class Usage(NamedTuple):
 class Reply(NamedTuple):
     text: str
     fault: str = ""  # what the server itself says is wrong with it
-    usage: Usage | None = None
+    usage: TokenCounts | None = None
     reasoned: bool = False  # the model spent tokens on thinking
 
 
 _ERRORS_THAT_ARE_REPLIES = {
-    failures.FLAGGED: Reply("", unusable.REFUSAL, Usage(0, 0)),
+    failures.FLAGGED: Reply("", unusable.REFUSAL, TokenCounts(0, 0)),
     failures.OUT_OF_ROOM: Reply("", unusable.CUT, reasoned=True),
 }
 
@@ -43,7 +43,7 @@ def is_reply(error_body: str) -> bool:
     return _reply_in_error(error_body) is not None
 
 
-def _usage(body: dict[str, Any]) -> tuple[Usage | None, bool]:
+def _usage(body: dict[str, Any]) -> tuple[TokenCounts | None, bool]:
     """The tokens, and whether some went on thinking. Gemini counts those in the total only."""
     try:
         usage = body["usage"]
@@ -54,7 +54,7 @@ def _usage(body: dict[str, Any]) -> tuple[Usage | None, bool]:
         return None, False
     if min(prompt, shown) < 0:
         return None, False
-    return Usage(prompt, max(shown, total - prompt)), bool(thought) or total > prompt + shown
+    return TokenCounts(prompt, max(shown, total - prompt)), bool(thought) or total > prompt + shown
 
 
 def _without_thinking(content: str) -> str:

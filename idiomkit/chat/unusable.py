@@ -29,7 +29,7 @@ class BadReply(Exception):
         self.reason = reason
 
 
-class Tally:
+class RecentReplies:
     """The latest replies of one kind, to tell when paying for more is waste."""
 
     def __init__(self) -> None:

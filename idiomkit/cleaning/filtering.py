@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from idiomkit.cleaning.rules import Change, clean
+from idiomkit.cleaning.rules import RuleChange, clean
 from idiomkit.dataset.catalogue import Row
 from idiomkit.languages.targets import DEFAULT_TARGET
 
@@ -20,20 +20,20 @@ class Filtered(NamedTuple):
     gold: str | None
     human: list[str]
     machine: list[str]
-    changes: list[Change]
+    changes: list[RuleChange]
 
 
-def _pieces(texts: Iterable[str], changes: list[Change]) -> Iterator[str]:
+def _pieces(texts: Iterable[str], changes: list[RuleChange]) -> Iterator[str]:
     for text in texts:
         pieces = tuple(filter(None, (piece.strip() for piece in text.split(";"))))
         if pieces != (text,):
-            changes.append(Change("semicolons" if pieces else "empty", text, pieces))
+            changes.append(RuleChange("semicolons" if pieces else "empty", text, pieces))
         yield from pieces
 
 
 def filter_row(row: Row, rules: str = "default", *, target: str = DEFAULT_TARGET) -> Filtered:
     """Clean, split and de-duplicate a row's translations, keeping their order."""
-    changes: list[Change] = []
+    changes: list[RuleChange] = []
     language = row.idiom.language
     book = [clean(text, rules, language, changes, target=target) for text in row.book]
     gold = book.pop(book.index(first)) if (first := next(filter(None, book), None)) else None
@@ -48,7 +48,7 @@ def filter_row(row: Row, rules: str = "default", *, target: str = DEFAULT_TARGET
     )
     for piece in _pieces(answers, changes):
         if rule := seen.get(piece.lower()):
-            changes.append(Change(rule, piece, ()))
+            changes.append(RuleChange(rule, piece, ()))
         else:
             seen[piece.lower()] = "repeated"
             machine.append(piece)

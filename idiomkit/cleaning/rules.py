@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     english: bool = False  # only for translations into English
 
 
-class Change(NamedTuple):
+class RuleChange(NamedTuple):
     """What one rule did to one text. A split has several texts `after`, and a removal none."""
 
     rule: str
@@ -112,7 +112,7 @@ def clean(
     text: str,
     rules: str = "default",
     language: str = "zh",
-    trace: list[Change] | None = None,
+    trace: list[RuleChange] | None = None,
     *,
     target: str = DEFAULT_TARGET,
 ) -> str:
@@ -121,6 +121,6 @@ def clean(
         applies = rule.language in (None, language) and (not rule.english or is_english(target))
         if applies and (changed := rule.apply(text)) != text:
             if trace is not None:
-                trace.append(Change(rule.name, text, (changed,)))
+                trace.append(RuleChange(rule.name, text, (changed,)))
             text = changed
     return text

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from idiomkit.collectors.answers import Answer, Misgiving, Query
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Misgiving
 from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.dataset.records import DOUBTS, RESULTS, SENTENCE_RESULTS, Doubt, Result, Snapshot
 from idiomkit.dataset.storage.folder import Dataset
@@ -17,7 +17,7 @@ from idiomkit.dataset.storage.table import Table
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.net.text import BROKEN, made_safe
 
-_ANSWER = TypeAdapter(Answer)
+_ANSWER = TypeAdapter(EngineAnswer)
 
 
 def series(dataset: Dataset, like: Snapshot) -> list[Snapshot]:
@@ -26,12 +26,12 @@ def series(dataset: Dataset, like: Snapshot) -> list[Snapshot]:
     return [snapshot for snapshot in snapshots_by_age(dataset) if kind(snapshot) == kind(like)]
 
 
-def _answer(value: Any) -> Answer:
+def _answer(value: Any) -> EngineAnswer:
     """A journal may hold text from a version that did not make it safe."""
     return _ANSWER.validate_python(made_safe(value))
 
 
-def _value(answer: Answer) -> Any:
+def _value(answer: EngineAnswer) -> Any:
     return _ANSWER.dump_python(answer, mode="json")
 
 
@@ -71,7 +71,7 @@ class AnswerStore:
         """Which refresh this is, in words that stay the same when it is undone and run again."""
         return " ".join(["refresh", *self.refreshes[-1:]]) if self.snapshot.refresh else ""
 
-    def key(self, query: Query) -> str:
+    def key(self, query: EngineQuery) -> str:
         """An idiom counts as done even after its spelling is corrected; a sentence is its text."""
         return f"{query.idiom} {query.text}" if self.snapshot.sentences else query.idiom
 
@@ -82,27 +82,27 @@ class AnswerStore:
             stored = self.dataset.read(self._table, engine=self.snapshot.engine, snapshot=name)
             yield from (row for row in stored if row.translations and row.target == self.snapshot.target)
 
-    def pending(self) -> list[Answer]:
+    def pending(self) -> list[EngineAnswer]:
         """The answers that the text is still to get."""
         return (
             [_answer(value) for _, value in self.journal.items(self._pending_job)] if self.is_listed else []
         )
 
-    def lacking(self, queries: Iterable[Query]) -> list[Query]:
+    def lacking(self, queries: Iterable[EngineQuery]) -> list[EngineQuery]:
         """The queries that have no result yet, or that this snapshot is to ask again."""
         anywhere, here = (
-            {self.key(Query(result.idiom, result.query)) for result in self.results(own=own)}
+            {self.key(EngineQuery(result.idiom, result.query)) for result in self.results(own=own)}
             for own in (False, True)
         )
         pending, scope = {self.key(answer.query) for answer in self.pending()}, set(self.snapshot.idioms)
 
-        def is_done(query: Query) -> bool:
+        def is_done(query: EngineQuery) -> bool:
             renewed = self.snapshot.refresh and (not scope or query.idiom in scope)
             return self.key(query) in pending or self.key(query) in (here if renewed else anywhere)
 
         return [query for query in queries if not is_done(query)]
 
-    def recall(self, queries: Iterable[Query]) -> list[Answer]:
+    def recall(self, queries: Iterable[EngineQuery]) -> list[EngineAnswer]:
         """The answers that this route has already given to these texts. A refresh takes only its own."""
         kept = ((query, self.journal.get(self._kept_job, query.wording)) for query in queries)
         return [
@@ -111,13 +111,13 @@ class AnswerStore:
             if value and self._occasion in ("", value["occasion"])
         ]
 
-    def put(self, *answers: Answer) -> None:
+    def put(self, *answers: EngineAnswer) -> None:
         with self.journal.together():
             for answer in answers:
                 self.journal.put(self._pending_job, self.key(answer.query), _value(answer))
                 self._keep(answer)
 
-    def _keep(self, answer: Answer) -> None:
+    def _keep(self, answer: EngineAnswer) -> None:
         value = {"occasion": self._occasion, "answer": _value(answer)}
         self.journal.put(self._kept_job, answer.query.wording, value)
 
@@ -133,19 +133,19 @@ class AnswerStore:
                     self._keep(_answer(value))
                     self.journal.forget(job, key)
 
-    def disown(self, query: Query) -> None:
+    def disown(self, query: EngineQuery) -> None:
         """Drop an answer that turned out to be none."""
         self.journal.forget(self._kept_job, query.wording)
         self.journal.forget(self._pending_job, self.key(query))
 
-    def log_failure(self, query: Query, reason: str) -> None:
+    def log_failure(self, query: EngineQuery, reason: str) -> None:
         self.journal.log_attempt(self._pending_job, self.key(query), "failed", reason)
 
     def failed_before(self) -> Collection[str]:
         """The keys of queries that have failed in this snapshot."""
         return {attempt.key for attempt in self.journal.attempts(self._pending_job)}
 
-    def merge(self, finish: Callable[[Answer], Answer]) -> list[Answer]:
+    def merge(self, finish: Callable[[EngineAnswer], EngineAnswer]) -> list[EngineAnswer]:
         """Add the pending answers to the text. `finish` completes one that still awaits OCR."""
         answers = [_with_damage_noted(finish(each) if each.awaits_ocr else each) for each in self.pending()]
         engine = self.snapshot.engine
@@ -163,7 +163,7 @@ class AnswerStore:
         self.journal.clear(self._pending_job)
         return answers
 
-    def _result(self, answer: Answer) -> Result:
+    def _result(self, answer: EngineAnswer) -> Result:
         return Result(
             idiom=answer.query.idiom,
             engine=self.snapshot.engine,
@@ -178,7 +178,7 @@ class AnswerStore:
             visible=answer.visible,
         )
 
-    def _doubts(self, answer: Answer) -> Iterable[Doubt]:
+    def _doubts(self, answer: EngineAnswer) -> Iterable[Doubt]:
         for text, reason, score, suggestion in answer.misgivings:
             yield Doubt(
                 idiom=answer.query.idiom,
@@ -213,7 +213,7 @@ class AnswerStore:
         return True
 
 
-def _with_damage_noted(answer: Answer) -> Answer:
+def _with_damage_noted(answer: EngineAnswer) -> EngineAnswer:
     damaged = (
         Misgiving(text, "it came with a broken character", 0.9, text.replace(BROKEN, "").strip() or None)
         for text in answer.translations

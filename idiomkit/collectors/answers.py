@@ -12,7 +12,7 @@ Read = Literal["both", "page", "ocr"]
 METHODS = {"both": "web page and OCR", "page": "web page", "ocr": "web OCR"}
 
 
-class Query(NamedTuple):
+class EngineQuery(NamedTuple):
     """An idiom's id, with the idiom itself or a sentence that uses it."""
 
     idiom: str
@@ -33,7 +33,7 @@ def may_keep_characters(target: str) -> bool:
     return target.partition("-")[0] in (*LANGUAGES, "yue")
 
 
-def is_echo(text: str, query: Query, target: str) -> bool:
+def is_echo(text: str, query: EngineQuery, target: str) -> bool:
     return fold(text) == fold(query.text) and not may_keep_characters(target)
 
 
@@ -47,10 +47,10 @@ class Misgiving(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answer:
+class EngineAnswer:
     """A result as the journal keeps it until it is merged into the dataset text."""
 
-    query: Query
+    query: EngineQuery
     translations: tuple[str, ...]
     method: str
     host: str
@@ -64,5 +64,5 @@ class Answer:
 
 
 class Unanswered(NamedTuple):
-    query: Query
+    query: EngineQuery
     reason: str

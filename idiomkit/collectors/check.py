@@ -1,6 +1,6 @@
 """`collect --check`: one query, told step by step, that leaves the dataset alone."""
 
-from idiomkit.collectors.answers import Answer, Query, Unanswered
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.engines import open_route
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Report
@@ -19,15 +19,15 @@ def check_engine(
     text: str | None = None,
     language: str | None = None,
     report: Report,
-) -> Answer:
+) -> EngineAnswer:
     """Try `text`, or else the dataset's first idiom, and give each step to `report`."""
     route = open_route(dataset, options, report)
     idioms = load_catalogue(dataset, language=language, machine=False).idioms.values()
     if idiom := next((idiom for idiom in idioms if text in (None, idiom.form)), None):
-        query = Query(idiom.id, idiom.form)
+        query = EngineQuery(idiom.id, idiom.form)
     else:
         text = text or _EXAMPLES[language or "zh"]
-        query = Query(idiom_id(language or "zh", text), text)
+        query = EngineQuery(idiom_id(language or "zh", text), text)
     report(f"Trying {query.text}")
     outcome = route.try_one(query, report)
     if isinstance(outcome, Unanswered):

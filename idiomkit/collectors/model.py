@@ -10,7 +10,7 @@ from idiomkit.chat.question import Outcome, Question
 from idiomkit.chat.request import digest, said
 from idiomkit.chat.settings import target_name
 from idiomkit.collectors.answer_store import AnswerStore, series
-from idiomkit.collectors.answers import Answer, Query, Unanswered
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.dataset.storage.folder import Dataset
@@ -49,11 +49,11 @@ class ModelRoute(Route):
                 "Choose another name, or add --refresh to follow them with this model's."
             )
 
-    def _questions(self, queries: Sequence[Query], store: AnswerStore) -> list[Question[str]]:
+    def _questions(self, queries: Sequence[EngineQuery], store: AnswerStore) -> list[Question[str]]:
         kind = "sentence" if store.snapshot.sentences else "idiom"
         run = len(store.refreshes) + store.snapshot.refresh  # so that a refresh gets new replies
 
-        def question(query: Query) -> Question[str]:
+        def question(query: EngineQuery) -> Question[str]:
             language = LANGUAGES[query.language]
             return Question(
                 "translations",
@@ -66,20 +66,20 @@ class ModelRoute(Route):
 
         return [question(query) for query in queries]
 
-    def estimate(self, queries: Sequence[Query], store: AnswerStore) -> Outcome:
+    def estimate(self, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcome:
         return ask_all(self._dataset, self._settings, self._questions(queries, store), dry_run=True)[1]
 
     @contextmanager
     def start(self) -> Iterator[Ask]:
         yield self._ask
 
-    def _ask(self, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
+    def _ask(self, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcomes:
         questions, host = self._questions(queries, store), urlsplit(self._settings.base_url).netloc
         replies, self.outcome = ask_all(self._dataset, self._settings, questions, watcher=self._watcher)
         if self.outcome.stopped and not (any(replies) or isinstance(self.outcome.stopped, StoppedError)):
             raise self.outcome.stopped
         pairs = zip(queries, replies, strict=True)
-        answers = [Answer(query, (reply.value,), self._method, host) for query, reply in pairs if reply]
+        answers = [EngineAnswer(query, (reply.value,), self._method, host) for query, reply in pairs if reply]
         store.put(*answers)
         yield from answers
         for query, question in zip(queries, questions, strict=True):
@@ -87,5 +87,5 @@ class ModelRoute(Route):
                 store.log_failure(query, reason)
                 yield Unanswered(query, f"no reply was usable ({reason})")
 
-    def try_one(self, query: Query, report: Report) -> Answer | Unanswered:
+    def try_one(self, query: EngineQuery, report: Report) -> EngineAnswer | Unanswered:
         raise UsageError("--check is for sites and APIs. Try a model with --dry-run, or with --limit 1.")

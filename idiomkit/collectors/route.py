@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from idiomkit.collectors.answer_store import AnswerStore
-from idiomkit.collectors.answers import METHODS, Answer, Query, Unanswered
+from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Unanswered
 
-Outcomes = Generator[Answer | Unanswered, None, None]
-Ask = Callable[[Sequence[Query], AnswerStore], Outcomes]  # puts each answer in the store before it gives it
+Outcomes = Generator[EngineAnswer | Unanswered, None, None]
+Ask = Callable[
+    [Sequence[EngineQuery], AnswerStore], Outcomes
+]  # puts each answer in the store before it gives it
 Report = Callable[[str], None]
 
 
@@ -21,13 +23,13 @@ class Route(ABC):
         """Check for the key or the programs, before anything is written."""
 
     @abstractmethod
-    def try_one(self, query: Query, report: Report) -> Answer | Unanswered:
+    def try_one(self, query: EngineQuery, report: Report) -> EngineAnswer | Unanswered:
         """Ask without storing anything, and report each step."""
 
     def admit(self, store: AnswerStore) -> None:  # noqa: B027
         """Refuse a snapshot that this route must not add to."""
 
-    def finish(self, answer: Answer) -> Answer:
+    def finish(self, answer: EngineAnswer) -> EngineAnswer:
         """Complete an answer that awaits OCR. Only a site's route can compare it with its screenshot."""
         return replace(answer, method=METHODS["page"], awaits_ocr=False)
 
@@ -35,6 +37,6 @@ class Route(ABC):
         """What to tell the user before so many queries."""
         return ()
 
-    def warnings(self, answers: Sequence[Answer], store: AnswerStore) -> Iterable[str]:
+    def warnings(self, answers: Sequence[EngineAnswer], store: AnswerStore) -> Iterable[str]:
         """What to tell the user about a run's answers."""
         return ()

@@ -10,7 +10,7 @@ from idiomkit._progress import Progress, no_progress
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.collectors.answer_store import AnswerStore, series
-from idiomkit.collectors.answers import Answer, Read, Unanswered
+from idiomkit.collectors.answers import EngineAnswer, Read, Unanswered
 from idiomkit.collectors.engines import open_route, stored_name
 from idiomkit.collectors.model import ModelRoute
 from idiomkit.collectors.options import Options, Via
@@ -31,7 +31,7 @@ class Collected:
     """What one call of `collect` did."""
 
     snapshot: Snapshot | None = None  # None if there was nothing to ask
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[EngineAnswer] = field(default_factory=list)
     unanswered: list[Unanswered] = field(default_factory=list)
     remaining: int = 0  # queries that the snapshot still lacks
     llm: Outcome = field(default_factory=Outcome)  # a model's requests and costs, and what stopped them
@@ -213,7 +213,7 @@ class _Plan:
                 progress(done, count)
         return unanswered
 
-    def _merge(self) -> list[Answer]:
+    def _merge(self) -> list[EngineAnswer]:
         self.store.put(*self.store.recall(self.store.lacking(self.wanted)))  # a sentence's other idioms
         return self.store.merge(self.route.finish)
 

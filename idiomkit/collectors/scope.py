@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from idiomkit.collectors.answers import Query
+from idiomkit.collectors.answers import EngineQuery
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.llm_store import sentences_by_idiom
 from idiomkit.dataset.records import RESULTS, SENTENCE_RESULTS, Snapshot
@@ -27,7 +27,7 @@ class QueryScope:
     def is_narrowed(self) -> bool:
         return bool(self.language or self.names or self.frequent or self.sample or self.test_set)
 
-    def queries(self, dataset: Dataset, earlier: Sequence[Snapshot] = ()) -> list[Query]:
+    def queries(self, dataset: Dataset, earlier: Sequence[Snapshot] = ()) -> list[EngineQuery]:
         """At least one. Idioms that are in the target language already are left out.
 
         A sample is drawn from the idioms that the `earlier` snapshots answered, so that it can be compared.
@@ -56,7 +56,7 @@ class QueryScope:
             "The dataset has no such idioms. Bring some in with `idiomkit import`, `ocr` or `add`."
         )
 
-    def purpose(self, dataset: Dataset, refresh: Snapshot) -> list[Query]:
+    def purpose(self, dataset: Dataset, refresh: Snapshot) -> list[EngineQuery]:
         """All that a refresh was opened for, whatever is selected when it is continued."""
         catalogue = load_catalogue(dataset, machine=False)
         idioms = filter(None, map(catalogue.idioms.get, refresh.idioms or catalogue.idioms))
@@ -83,6 +83,6 @@ class QueryScope:
             return sentences_by_idiom(dataset, catalogue, self.test_set)
         return {key: [idiom.form] for key, idiom in catalogue.idioms.items()}
 
-    def _queries(self, idioms: Iterable[Idiom], texts: dict[str, list[str]]) -> list[Query]:
+    def _queries(self, idioms: Iterable[Idiom], texts: dict[str, list[str]]) -> list[EngineQuery]:
         foreign = filter(self._is_foreign, idioms)
-        return [Query(idiom.id, text) for idiom in foreign for text in texts.get(idiom.id, ())]
+        return [EngineQuery(idiom.id, text) for idiom in foreign for text in texts.get(idiom.id, ())]

@@ -7,7 +7,7 @@ import Levenshtein
 
 from idiomkit._lists import as_list
 from idiomkit.curation.merging import Merger
-from idiomkit.curation.stored import Stored, facts_of
+from idiomkit.curation.stored import StoredIdioms, facts_of
 from idiomkit.dataset.records import CONTRIBUTED, Entry, Example, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
@@ -80,7 +80,7 @@ def add_idiom(
     if reason := refusal(item):
         raise InputError(f'Cannot add this: {reason}. Use it like: idiomkit add 画蛇添足 -t "gild the lily"')
     with dataset.lock():
-        merger = Merger(Stored(dataset), Source(CONTRIBUTED, today(), "add"))
+        merger = Merger(StoredIdioms(dataset), Source(CONTRIBUTED, today(), "add"))
         idioms = merger.catalogue.idioms
         if known := idioms.get(merger.spellings.find(code, item.form) or ""):
             item.form = known.form

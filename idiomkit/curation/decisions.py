@@ -67,7 +67,7 @@ def list_decisions(dataset: Dataset) -> list[Decision]:
 
 def _builds_on(later: Correction, earlier: Correction) -> bool:
     if earlier.added:
-        return earlier.holder in (later.holder, later.after)
+        return earlier.entry_id in (later.entry_id, later.after)
     made = set(earlier.text) - set(earlier.found)
     return later.idiom == earlier.idiom and overlap(earlier, later) and not made.isdisjoint(later.found)
 

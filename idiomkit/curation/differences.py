@@ -11,14 +11,14 @@ from itertools import count
 from typing import NamedTuple
 
 from idiomkit.curation.sheets import Said, Sheet
-from idiomkit.curation.stored import LISTS, SINGLES, Stored
+from idiomkit.curation.stored import LISTS, SINGLES, StoredIdioms
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import ENTRIES, Correction, Entry, HolderId, TextField
+from idiomkit.dataset.records import ENTRIES, Correction, Entry, EntryId, TextField
 from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, values_of
 from idiomkit.formats.items import Item
 
 Texts = tuple[str, ...]
-_Place = tuple[HolderId, str]  # an entry in one target
+_Place = tuple[EntryId, str]  # an entry in one target
 
 
 class Edit(NamedTuple):
@@ -38,7 +38,7 @@ class Edit(NamedTuple):
 @dataclass
 class Differences:
     edits: list[Edit] = field(default_factory=list)
-    additions: list[tuple[Entry, HolderId | None]] = field(default_factory=list)  # each after another entry
+    additions: list[tuple[Entry, EntryId | None]] = field(default_factory=list)  # each after another entry
     rows_changed: list[tuple[str, str]] = field(default_factory=list)  # places and idioms, as are the next
     rows_added: list[tuple[str, str]] = field(default_factory=list)
     overruled: list[tuple[str, str]] = field(default_factory=list)  # places, and the corrections that hold
@@ -81,10 +81,10 @@ def _with_others(own: Texts, standing: Texts, name: TextField, theirs: Said) -> 
     return tuple(text for each in merged for text in each)
 
 
-class Comparison:
+class SheetComparison:
     """A file's items beside the entries of its sheet. `sheets` are all that the source has."""
 
-    def __init__(self, stored: Stored, source: str, sheet: Sheet, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, stored: StoredIdioms, source: str, sheet: Sheet, sheets: Sequence[Sheet]) -> None:
         self._stored, self._source, self._sheet = stored, source, sheet
         self._others = [each for each in sheets if each is not sheet]
         self._corrections = stored.catalogue.corrections
@@ -93,30 +93,30 @@ class Comparison:
         }
         applied = {place: self._corrections.apply(entry) for place, entry in self._read.items()}
         self._standing = {place: entry for place, entry in applied.items() if entry}
-        self._holders = {holder for holder, _ in self._standing}
-        self._by_hand: dict[HolderId, list[Correction]] = defaultdict(list)
-        for (holder, _), entry in self._read.items():
+        self._standing_ids = {entry_id for entry_id, _ in self._standing}
+        self._by_hand: dict[EntryId, list[Correction]] = defaultdict(list)
+        for (entry_id, _), entry in self._read.items():
             made = (each for each in self._corrections.about(entry) if not each.sheet)
-            self._by_hand[holder] += [each for each in made if each not in self._by_hand[holder]]
-        self._removed = {holder for holder, _ in self._read} - self._holders
+            self._by_hand[entry_id] += [each for each in made if each not in self._by_hand[entry_id]]
+        self._removed = {entry_id for entry_id, _ in self._read} - self._standing_ids
 
     def differences(self, items: Sequence[Item], origin: str, *, may_remove: bool) -> Differences:
         """`origin` is the file's name. Without `may_remove`, an entry that the file lacks stays."""
         found = Differences()
         present: set[_Place] = set()
-        last: HolderId | None = None
-        for holder, (place, entries) in self._rows(items, origin).items():
+        last: EntryId | None = None
+        for entry_id, (place, entries) in self._rows(items, origin).items():
             form = entries[0].form
-            if self._was_removed_by_hand(holder):
+            if self._was_removed_by_hand(entry_id):
                 found.overruled.append((place, f"{form} was removed, and stays so"))
                 continue
-            if holder not in self._holders:
-                holder = holder._replace(key=self._free_key(holder, entries))
-                entries = [replace(entry, key=holder.key) for entry in entries]
-            present.update((holder, entry.target) for entry in entries)
-            if holder in self._holders:
-                self._compare(holder, place, entries, last, found)
-                last = holder
+            if entry_id not in self._standing_ids:
+                entry_id = entry_id._replace(key=self._free_key(entry_id, entries))
+                entries = [replace(entry, key=entry_id.key) for entry in entries]
+            present.update((entry_id, entry.target) for entry in entries)
+            if entry_id in self._standing_ids:
+                self._compare(entry_id, place, entries, last, found)
+                last = entry_id
             else:
                 found.additions += [(entry, last) for entry in entries]
                 found.rows_added.append((place, form))
@@ -124,9 +124,9 @@ class Comparison:
             found.edits += self._removals(present)
         return found
 
-    def _rows(self, items: Sequence[Item], origin: str) -> dict[HolderId, tuple[str, list[Entry]]]:
+    def _rows(self, items: Sequence[Item], origin: str) -> dict[EntryId, tuple[str, list[Entry]]]:
         """The file as entries, one for each target, with the first row that makes each."""
-        rows: dict[HolderId, tuple[str, dict[str, Entry]]] = {}
+        rows: dict[EntryId, tuple[str, dict[str, Entry]]] = {}
         for item in items:
             idiom, key = self._stored.entry_for(self._source, item)
             details = {name: getattr(item, name) for name in (*LISTS, *SINGLES)}
@@ -136,35 +136,35 @@ class Comparison:
             )
             _, targets = rows.setdefault(entry.id, (item.place, {}))
             targets[item.target] = targets.get(item.target, entry).joined(entry)
-        return {holder: (place, list(targets.values())) for holder, (place, targets) in rows.items()}
+        return {entry_id: (place, list(targets.values())) for entry_id, (place, targets) in rows.items()}
 
-    def _was_removed_by_hand(self, holder: HolderId) -> bool:
-        rejections = (each for each in self._by_hand[holder] if each.field == "headword" and not each.text)
-        return holder in self._removed and any(rejections)
+    def _was_removed_by_hand(self, entry_id: EntryId) -> bool:
+        rejections = (each for each in self._by_hand[entry_id] if each.field == "headword" and not each.text)
+        return entry_id in self._removed and any(rejections)
 
-    def _free_key(self, holder: HolderId, entries: Sequence[Entry]) -> int | str:
+    def _free_key(self, entry_id: EntryId, entries: Sequence[Entry]) -> int | str:
         """It follows from the content, so that two branches share a key only for the same entry."""
-        if holder.key != "" and holder not in self._removed:
-            return holder.key
+        if entry_id.key != "" and entry_id not in self._removed:
+            return entry_id.key
         content = b"".join(ENTRIES.encode(replace(entry, places=())) for entry in entries)
         keys = (f"added-{digest(content + bytes(repeat), 8)}" for repeat in count())
-        return next(key for key in keys if holder._replace(key=key) not in self._removed)
+        return next(key for key in keys if entry_id._replace(key=key) not in self._removed)
 
-    def _theirs(self, holder: HolderId) -> Said:
-        said = set().union(*(sheet.said.get(holder, ()) for sheet in self._others))
-        return said - self._sheet.said.get(holder, set())
+    def _theirs(self, entry_id: EntryId) -> Said:
+        said = set().union(*(sheet.said.get(entry_id, ()) for sheet in self._others))
+        return said - self._sheet.said.get(entry_id, set())
 
     def _compare(
         self,
-        holder: HolderId,
+        entry_id: EntryId,
         place: str,
         entries: Sequence[Entry],
-        after: HolderId | None,
+        after: EntryId | None,
         found: Differences,
     ) -> None:
         before = len(found.edits) + len(found.additions)
         for entry in entries:
-            if (standing := self._standing.get((holder, entry.target))) is None:
+            if (standing := self._standing.get((entry_id, entry.target))) is None:
                 found.additions.append((entry, after))
                 continue
             for name in TEXT_FIELDS:
@@ -192,7 +192,7 @@ class Comparison:
 
     def _removals(self, present: set[_Place]) -> Iterator[Edit]:
         """An entry that has left the sheet goes. If it is still needed, only the sheet's texts in it do."""
-        needed = {holder for holder, _ in present}.union(*(sheet.said for sheet in self._others))
+        needed = {entry_id for entry_id, _ in present}.union(*(sheet.said for sheet in self._others))
         for place, standing in self._standing.items():
             if place in present or standing.id not in self._sheet.said:
                 continue

@@ -15,7 +15,7 @@ from idiomkit.curation.corrections.exports_without_ids import NEVER_RENAMES
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.merging_contexts import merge_contexts
-from idiomkit.curation.stored import Stored
+from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.curation.updating import count_outdated, update_source
 from idiomkit.dataset.catalogue import engine_names
@@ -87,7 +87,7 @@ def import_file(
             summary = merge_contexts(dataset, file, load(IMPORTERS, format)(file))
         else:
             _settle_engine(file)
-            stored = Stored(dataset)
+            stored = StoredIdioms(dataset)
             file.known = stored.spellings
             listing = read_listing(file, format)
             _refuse_mixed_names(dataset, file, listing.items)
@@ -166,7 +166,9 @@ def _source(file: SourceFile, listing: Listing) -> Source:
     return listing.source or Source(f"{name}-list" if taken else name, today(), "import")
 
 
-def _merge(stored: Stored, source: Source, file: SourceFile, listing: Listing, format: str) -> ImportSummary:
+def _merge(
+    stored: StoredIdioms, source: Source, file: SourceFile, listing: Listing, format: str
+) -> ImportSummary:
     items = listing.items
     held = all(map(stored.holds, items))
     if format == "petci-raw" and not (held or file.language):  # an export in it does not name its languages

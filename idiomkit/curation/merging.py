@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from idiomkit.curation.removing import merging
 from idiomkit.curation.sheets import earlier_version, read_sheets, write_part
-from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, Stored, facts_of
+from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, StoredIdioms, facts_of
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.decisions import record_decision
@@ -94,7 +94,7 @@ class _Outcome:
 class Merger:
     """Takes items one by one, then writes what they bring. The caller holds the dataset's lock."""
 
-    def __init__(self, stored: Stored, source: Source, origin: str = "") -> None:
+    def __init__(self, stored: StoredIdioms, source: Source, origin: str = "") -> None:
         self.stored = stored
         self.catalogue, self.spellings = self.stored.catalogue, self.stored.spellings
         self.warnings: list[tuple[str, str]] = []

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from idiomkit.curation.merging import Merger
-from idiomkit.curation.stored import Stored
+from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import (
@@ -27,7 +27,7 @@ from idiomkit.dataset.records import PETCI_ENGINES, Doubt, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.formats.items import Item
-from idiomkit.formats.sentences.contexts import Context, Contexts
+from idiomkit.formats.sentences.contexts import ContextFile, ContextLine
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import MAX_TRANSLATION_CHARS, refusal
 from idiomkit.languages import language_code
@@ -36,10 +36,14 @@ from idiomkit.languages.targets import target_name
 UNKNOWN = "unknown"  # the model, where a file names none
 
 
-def merge_contexts(dataset: Dataset, file: SourceFile, contexts: Contexts) -> ImportSummary:
+def merge_contexts(dataset: Dataset, file: SourceFile, contexts: ContextFile) -> ImportSummary:
     """Add the lines as they are written, and any idiom that the dataset lacks. Nothing stored is replaced."""
     source = Source(slug(file.source or file.name.stem), today(), "import", contexts.title)
-    merger, store, summary = Merger(Stored(dataset), source, file.origin), LlmStore(dataset), ImportSummary()
+    merger, store, summary = (
+        Merger(StoredIdioms(dataset), source, file.origin),
+        LlmStore(dataset),
+        ImportSummary(),
+    )
     idioms: dict[tuple[str, str], Idiom | str] = {}
     positions: Counter[tuple[object, ...]] = Counter()
     for place, line in contexts.lines:
@@ -88,7 +92,7 @@ def merge_contexts(dataset: Dataset, file: SourceFile, contexts: Contexts) -> Im
     return summary
 
 
-def _fault(line: Context) -> str | None:
+def _fault(line: ContextLine) -> str | None:
     if not (line.sentence.strip() and line.translation.strip() and line.strategy.strip()):
         return "its sentence, strategy or translation is empty"
     if max(len(line.sentence), len(line.translation)) > MAX_TRANSLATION_CHARS:
@@ -111,7 +115,7 @@ def _idiom(merger: Merger, place: str, named_language: str, form: str) -> Idiom 
     return merger.catalogue.idioms.get(idiom_id) or Idiom(idiom_id, form)
 
 
-def _take(store: LlmStore, idiom: Idiom, line: Context) -> tuple[bool, bool]:
+def _take(store: LlmStore, idiom: Idiom, line: ContextLine) -> tuple[bool, bool]:
     """Store a line. Tells whether its origin was new, and whether its span or scores were."""
     strategy = slug(line.strategy).replace("_", "-")
     model = line.model or (strategy if strategy in PETCI_ENGINES else UNKNOWN)

@@ -71,7 +71,7 @@ def _remove_idiom(
         draft = Draft(dataset, language)
         if naming.was_removed(draft, name, where):
             return ""
-        entries = {slot.holder.id: slot for slot in naming.slots_named(draft, name, where) if slot.is_entry}
+        entries = {slot.record.id: slot for slot in naming.slots_named(draft, name, where) if slot.is_entry}
         if not (slots := list(entries.values())):
             raise InputError(
                 f'{where.source} is an engine. Reject its text with: idiomkit correct {name} TEXT ""'

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from idiomkit.curation.stored import Stored
+from idiomkit.curation.stored import StoredIdioms
 from idiomkit.dataset.names import digest, language_of
-from idiomkit.dataset.records import ENTRIES, Entry, HolderId
+from idiomkit.dataset.records import ENTRIES, Entry, EntryId
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.dataset.texts import TEXT_FIELDS, values_of
 from idiomkit.formats.items import Item
@@ -27,7 +27,7 @@ class Sheet:
     """All that the imports and updates of one file have ever said, by entry."""
 
     id: str
-    said: dict[HolderId, Said] = field(default_factory=lambda: defaultdict(set))
+    said: dict[EntryId, Said] = field(default_factory=lambda: defaultdict(set))
 
     def take(self, entry: Entry) -> None:
         self.said[entry.id].update((name, text) for name in TEXT_FIELDS for text in values_of(entry, name))
@@ -39,7 +39,7 @@ def _sheet_id(path: Path) -> str:
     return part[1] if len(part) == 3 else _UNNAMED
 
 
-def read_sheets(stored: Stored, source: str) -> list[Sheet]:
+def read_sheets(stored: StoredIdioms, source: str) -> list[Sheet]:
     sheets: dict[str, Sheet] = {}
     for path in stored.dataset.files(ENTRIES, source=source):
         sheet = sheets.setdefault(_sheet_id(path), Sheet(_sheet_id(path)))
@@ -52,7 +52,7 @@ def read_sheets(stored: Stored, source: str) -> list[Sheet]:
         if correction.added:
             sheet.take(correction.added)
         else:
-            sheet.said[correction.holder].update((correction.field, text) for text in correction.text)
+            sheet.said[correction.entry_id].update((correction.field, text) for text in correction.text)
     return list(sheets.values())
 
 
@@ -65,8 +65,8 @@ class Likeness:
     most: bool  # of the idioms of the shorter of the two
 
 
-def likeness(sheet: Sheet, items: Sequence[Item], stored: Stored) -> Likeness:
-    own_idioms = {holder.idiom for holder in sheet.said}
+def likeness(sheet: Sheet, items: Sequence[Item], stored: StoredIdioms) -> Likeness:
+    own_idioms = {record.idiom for record in sheet.said}
     own_texts = {text for said in sheet.said.values() for name, text in said if name == "translation"}
     ids = {item.form: stored.ids(item) for item in items}
     idioms = sum(not own_idioms.isdisjoint(each) for each in ids.values())
@@ -74,7 +74,7 @@ def likeness(sheet: Sheet, items: Sequence[Item], stored: Stored) -> Likeness:
     return Likeness(len(translations), idioms, most=2 * idioms > min(len(ids), len(own_idioms)))
 
 
-def earlier_version(sheets: Sequence[Sheet], items: Sequence[Item], stored: Stored) -> Sheet | None:
+def earlier_version(sheets: Sequence[Sheet], items: Sequence[Item], stored: StoredIdioms) -> Sheet | None:
     """The sheet that a file carries on, if it shares most of its idioms with one."""
     alike = [(likeness(sheet, items, stored), sheet) for sheet in sheets]
     versions = [(shared, sheet) for shared, sheet in alike if shared.most]

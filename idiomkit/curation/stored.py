@@ -27,16 +27,16 @@ LISTS = ("translations", "spellings", "examples", "tags", "see_also")
 SINGLES = ("reading", "frequency", "literal", "note", "citation")
 
 
-def facts_of(holder: Entry | Item) -> Iterator[Fact]:
-    yield from ((name, each) for name in LISTS for each in getattr(holder, name))
-    yield from ((name, value) for name in SINGLES if (value := getattr(holder, name)) not in ("", None))
+def facts_of(record: Entry | Item) -> Iterator[Fact]:
+    yield from ((name, each) for name in LISTS for each in getattr(record, name))
+    yield from ((name, value) for name in SINGLES if (value := getattr(record, name)) not in ("", None))
 
 
 def _by_key(entries: Iterable[Entry]) -> dict[EntryKey, Entry]:
     return {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
 
 
-class Stored:
+class StoredIdioms:
     """The entries and results in every target, found by any spelling that their idiom has or had."""
 
     def __init__(self, dataset: Dataset) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.curation.differences import Comparison, Differences, Texts
+from idiomkit.curation.differences import Differences, SheetComparison, Texts
 from idiomkit.curation.sheets import Sheet, earlier_version, likeness, read_sheets
-from idiomkit.curation.stored import Stored, facts_of
+from idiomkit.curation.stored import StoredIdioms, facts_of
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.records import Correction, TextField
@@ -15,19 +15,21 @@ from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 
 
-def count_outdated(stored: Stored, source: str, items: Sequence[Item]) -> int:
+def count_outdated(stored: StoredIdioms, source: str, items: Sequence[Item]) -> int:
     """How many of a source's entries an update would change in a way that a plain import cannot."""
     sheets = read_sheets(stored, source)
     if (sheet := earlier_version(sheets, items, stored)) is None:
         return 0
-    found = Comparison(stored, source, sheet, sheets).differences(_of_dictionary(items), "", may_remove=True)
+    found = SheetComparison(stored, source, sheet, sheets).differences(
+        _of_dictionary(items), "", may_remove=True
+    )
     outdated = {edit.entry.idiom for edit in found.edits if not edit.only_adds}
     returning = {entry.idiom for entry, _ in found.additions if stored.has_entry(source, entry.idiom)}
     return len(outdated | returning)
 
 
 def update_source(
-    stored: Stored, source: str, file: SourceFile, listing: Listing, reason: str
+    stored: StoredIdioms, source: str, file: SourceFile, listing: Listing, reason: str
 ) -> ImportSummary:
     """Change, add and remove the entries of the sheet that the file is a later version of."""
     if any(item.exported for item in listing.items):
@@ -39,7 +41,7 @@ def update_source(
     items, sheets = _of_dictionary(listing.items), read_sheets(stored, source)
     sheet = _edited_sheet(stored, source, sheets, items, file)
     # A refused row may be any entry's.
-    found = Comparison(stored, source, sheet, sheets).differences(
+    found = SheetComparison(stored, source, sheet, sheets).differences(
         items, file.origin, may_remove=not listing.refused
     )
     draft = Draft(stored.dataset)
@@ -68,7 +70,7 @@ def _of_dictionary(items: Sequence[Item]) -> list[Item]:
 
 
 def _edited_sheet(
-    stored: Stored, source: str, sheets: Sequence[Sheet], items: Sequence[Item], file: SourceFile
+    stored: StoredIdioms, source: str, sheets: Sequence[Sheet], items: Sequence[Item], file: SourceFile
 ) -> Sheet:
     if not sheets:
         known = ", ".join(stored.sources) or "none yet"
@@ -101,7 +103,7 @@ def _change(draft: Draft, slot: Slot, name: TextField, new: Texts) -> None:
 
 def _draft_update(draft: Draft, found: Differences, sheet: Sheet) -> None:
     for entry, name, new in found.edits:
-        slot = next(each for each in draft.in_each_target(entry.id) if each.holder.target == entry.target)
+        slot = next(each for each in draft.in_each_target(entry.id) if each.record.target == entry.target)
         _change(draft, slot, name, new)
     for entry, after in reversed(found.additions):  # since each goes right after its neighbour
         addition = Correction(entry.idiom, entry.source, "entry", (), (entry.form,), entry=entry.id.key)

@@ -18,7 +18,7 @@ from idiomkit.dataset.records import (
     SNAPSHOTS,
     Doubt,
     Entry,
-    Holder,
+    EntryOrResult,
     Result,
     Snapshot,
 )
@@ -115,12 +115,12 @@ class Catalogue:
         found = [self.idioms[key] for code in LANGUAGES for key in self.spellings.matches(code, name)]
         return [idiom for idiom in found if idiom.is_spelt(name)] or found
 
-    def _is_guest(self, holder: Holder) -> bool:
+    def _is_guest(self, record: EntryOrResult) -> bool:
         """True for what came with an idiom that was merged into this one."""
         home = (
-            self.identities.home(holder)
-            if isinstance(holder, Entry)
-            else self.identities.home_of_result(holder)
+            self.identities.home(record)
+            if isinstance(record, Entry)
+            else self.identities.home_of_result(record)
         )
         return home in self.identities.merged
 
@@ -170,20 +170,20 @@ class Catalogue:
             }
             yield Row(idiom, entry, tuple(book), tuple(sources), machine)
 
-    def holders(self, idiom: Idiom) -> list[Holder]:
+    def entries_and_results(self, idiom: Idiom) -> list[EntryOrResult]:
         """The idiom's entries in this target, then each engine's newest results."""
         entries = (entry for entry in idiom.entries if entry.target == self.target)
         return [*entries, *chain.from_iterable(idiom.results.values())]
 
     @cached_property
-    def _by_stored_id(self) -> dict[str, list[Holder]]:
-        found: dict[str, list[Holder]] = {}
+    def _by_stored_id(self) -> dict[str, list[EntryOrResult]]:
+        found: dict[str, list[EntryOrResult]] = {}
         for idiom in self.idioms.values():
-            for holder in self.holders(idiom):
-                found.setdefault(holder.idiom, []).append(holder)
+            for record in self.entries_and_results(idiom):
+                found.setdefault(record.idiom, []).append(record)
         return found
 
-    def stored_under(self, stored_id: str) -> Sequence[Holder]:
+    def stored_under(self, stored_id: str) -> Sequence[EntryOrResult]:
         """The entries and results that have this id, whichever idioms they now belong to."""
         return self._by_stored_id.get(stored_id, ())
 
@@ -200,10 +200,10 @@ class Catalogue:
                 if not self.corrections.settling(doubt):
                     yield doubt
                 continue
-            holders = [each for each in self.stored_under(doubt.idiom) if each.id.source == doubt.source]
-            keys = (holder.id.key for holder in holders if doubt.text in values_of(holder, doubt.field))
+            records = [each for each in self.stored_under(doubt.idiom) if each.id.source == doubt.source]
+            keys = (record.id.key for record in records if doubt.text in values_of(record, doubt.field))
             for key in dict.fromkeys(key for key in keys if doubt.entry in (None, key)):
-                named = replace(doubt, entry=key if len(holders) > 1 else None)
+                named = replace(doubt, entry=key if len(records) > 1 else None)
                 if not self.corrections.settling(named):
                     yield named
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import TypeVar, cast
 
 from idiomkit.dataset.older_corrections import with_ids
-from idiomkit.dataset.records import Correction, Doubt, Entry, Holder, HolderId, Result
+from idiomkit.dataset.records import Correction, Doubt, Entry, EntryId, EntryOrResult, Result
 from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text, corrected, texts_as_read, with_texts
 
 H = TypeVar("H", Entry, Result)
@@ -45,9 +45,9 @@ def _covers(check: Correction, doubt: Doubt) -> bool:
     return not doubt.idiom or doubt.idiom in check.covers
 
 
-def _is_about(correction: Correction, holder: Holder) -> bool:
-    same_entry = correction.source == holder.id.source and correction.entry in (None, holder.id.key)
-    same_target = correction.field == "headword" or correction.target == holder.target
+def _is_about(correction: Correction, record: EntryOrResult) -> bool:
+    same_entry = correction.source == record.id.source and correction.entry in (None, record.id.key)
+    same_target = correction.field == "headword" or correction.target == record.target
     return same_entry and same_target and correction.field in TEXT_FIELDS
 
 
@@ -56,10 +56,10 @@ class Corrections:
 
     def __init__(self, corrections: Iterable[Correction]) -> None:
         self.all = list(corrections)
-        self.respellings: dict[HolderId, list[Correction]] = {}  # those that applied to each entry seen
+        self.respellings: dict[EntryId, list[Correction]] = {}  # those that applied to each entry seen
         self._used: set[Correction] = set()
-        self._texts: dict[Holder, list[Text]] = {}  # by the entry or result as corrected
-        self._read: dict[Holder, Holder] = {}  # the same
+        self._texts: dict[EntryOrResult, list[Text]] = {}  # by the entry or result as corrected
+        self._read: dict[EntryOrResult, EntryOrResult] = {}  # the same
         self._by_idiom: dict[str, list[Correction]] = defaultdict(list)
         self._by_doubt = {each.doubt: each for each in self.all if each.doubt}
         self._checks: dict[tuple[str, str], list[Correction]] = defaultdict(list)  # by source and place
@@ -76,8 +76,8 @@ class Corrections:
         """The corrections of all that is stored under an id."""
         return self._by_idiom.get(idiom, ())
 
-    def about(self, holder: Holder) -> list[Correction]:
-        return [each for each in self.of(holder.idiom) if _is_about(each, holder)]
+    def about(self, record: EntryOrResult) -> list[Correction]:
+        return [each for each in self.of(record.idiom) if _is_about(each, record)]
 
     def apply(self, read: H) -> H | None:
         """The corrected entry or result. None for an entry that was rejected."""
@@ -95,13 +95,13 @@ class Corrections:
                     respellings.append(correction)
         if respellings:
             self.respellings[read.id] = respellings
-        if holder := with_texts(read, texts):
-            self._texts[holder], self._read[holder] = texts, read
-        return cast(H | None, holder)
+        if record := with_texts(read, texts):
+            self._texts[record], self._read[record] = texts, read
+        return cast(H | None, record)
 
-    def texts(self, holder: Holder) -> list[Text]:
+    def texts(self, record: EntryOrResult) -> list[Text]:
         """The texts of an entry or result that `apply` gave, with their ids."""
-        return self._texts[holder] if holder in self._texts else texts_as_read(holder)
+        return self._texts[record] if record in self._texts else texts_as_read(record)
 
     def added_entries(self) -> Iterator[Correction]:
         return (each for own in self._by_idiom.values() for each in own if each.added)
@@ -109,13 +109,13 @@ class Corrections:
     def page_checks(self) -> Iterator[Correction]:
         return (each for each in self.all if each.field == "page")
 
-    def as_read(self, holder: Holder) -> tuple[str, ...]:
+    def as_read(self, record: EntryOrResult) -> tuple[str, ...]:
         """The translations that a corrected entry or result had before."""
-        return self._read.get(holder, holder).translations
+        return self._read.get(record, record).translations
 
-    def origins(self, holder: Holder) -> dict[str, str]:
+    def origins(self, record: EntryOrResult) -> dict[str, str]:
         """For each corrected translation, the text that it replaced."""
-        own = (each for each in self.about(holder) if each.field == "translation")
+        own = (each for each in self.about(record) if each.field == "translation")
         return {text: " / ".join(each.found) for each in own for text in each.text if text not in each.found}
 
     def settling(self, doubt: Doubt) -> Correction | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.names import idiom_id, language_of
 from idiomkit.dataset.older_corrections import Move, older_moves
-from idiomkit.dataset.records import Correction, Entry, HolderId, Result
+from idiomkit.dataset.records import Correction, Entry, EntryId, Result
 from idiomkit.dataset.spellings import SECOND
 from idiomkit.languages import source_language
 from idiomkit.languages.script import fold
@@ -97,7 +97,7 @@ class Identities:
         return next((self.current(self.home(entry)) for entry in joined), None)
 
 
-def _older_moves(stored: Sequence[Entry], corrections: Corrections) -> dict[HolderId, Move]:
+def _older_moves(stored: Sequence[Entry], corrections: Corrections) -> dict[EntryId, Move]:
     """They follow from the older corrections alone, so that no later decision changes what they did."""
     if not (respellings := [*filter(_is_older_respelling, corrections.all)]):
         return {}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Entry, Holder, HolderId
+from idiomkit.dataset.records import Correction, Entry, EntryId, EntryOrResult
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.texts import Text, new_texts, replacement_ids
 
@@ -21,12 +21,12 @@ class Move(NamedTuple):
     form: str = ""  # in format 1, the new spelling of the idiom, whose other entries keep their own
 
 
-def with_ids(correction: Correction, holder: Holder, texts: Sequence[Text]) -> Iterator[Correction]:
+def with_ids(correction: Correction, record: EntryOrResult, texts: Sequence[Text]) -> Iterator[Correction]:
     """The correction as it would be made today, for each place where it applies."""
     field: Any = correction.field
     own, found = [text for text in texts if text.field == field], tuple(filter(None, correction.found))
     if not found and (field == "translation" or not own) and correction.text:
-        added = new_texts(holder, field, correction.text, texts)
+        added = new_texts(record, field, correction.text, texts)
         yield replace(correction, found=(), new_ids=tuple(text.id for text in added))
         return
     runs = (own[start : start + len(correction.found)] for start in range(len(own)))
@@ -37,13 +37,13 @@ def with_ids(correction: Correction, holder: Holder, texts: Sequence[Text]) -> I
     else:
         matches = matches[-1:]
     for old in matches:
-        new_ids = replacement_ids(holder, texts, old, new)
+        new_ids = replacement_ids(record, texts, old, new)
         yield replace(correction, text=new, ids=tuple(text.id for text in old), new_ids=new_ids)
 
 
 def older_moves(
     pairs: Sequence[tuple[Entry, Entry]], corrections: Sequence[Correction]
-) -> dict[HolderId, Move]:
+) -> dict[EntryId, Move]:
     """The moves that older headword corrections make, given each entry as read and as they leave it.
 
     An idiom whose entries are all respelt keeps its id, or joins the idiom that has the new spelling. In

@@ -14,7 +14,7 @@ from idiomkit.dataset.records import (
     PAGES,
     Correction,
     Entry,
-    HolderId,
+    EntryId,
     Lesson,
     Region,
     SourcePage,
@@ -97,15 +97,15 @@ class Book:
     def _additions_by_page(self) -> dict[str, list[Correction]]:
         """One that was added from the command line is on the page of the entry that it follows."""
         by_page: dict[str, list[Correction]] = defaultdict(list)
-        page_of: dict[HolderId, str] = {}
+        page_of: dict[EntryId, str] = {}
         for each in sorted(self.corrections.added_entries(), key=lambda each: each.order):
             if each.source != self.source or not each.added or not each.idiom.startswith(self.language):
                 continue
             page = each.added.page
             if not page and each.after:
                 page = page_of.get(each.after) or str(each.after.key).rpartition("/")[0]
-            page_of[each.holder] = page or next(iter(self.pages), "")
-            by_page[page_of[each.holder]].append(each)
+            page_of[each.entry_id] = page or next(iter(self.pages), "")
+            by_page[page_of[each.entry_id]].append(each)
         return by_page
 
     def neighbour(self, key: str, step: int) -> SourcePage | None:
@@ -120,7 +120,7 @@ class Book:
     def entries_on(self, key: str) -> list[PageEntry]:
         """Those that start on a page, in order, with any that were rejected."""
         additions = self._additions.get(key, [])
-        added = {each.holder for each in additions}
+        added = {each.entry_id for each in additions}
         entries = []
         for read in with_added(self.as_read.starting.get(key, []), additions):
             decisions = self.corrections.about(read)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Correction, Entry, HolderId
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Correction, Entry, EntryId
 from idiomkit.dataset.storage.folder import Dataset
 
 
@@ -19,20 +19,20 @@ def with_added(read: Sequence[Entry], additions: Iterable[Correction]) -> list[E
 
     One whose place is gone comes last. Once an import has added to one, it is among those read.
     """
-    entries: dict[HolderId, list[Entry]] = {}  # an entry has a record for each target
-    following: dict[HolderId | None, list[HolderId]] = defaultdict(list)
+    entries: dict[EntryId, list[Entry]] = {}  # an entry has a record for each target
+    following: dict[EntryId | None, list[EntryId]] = defaultdict(list)
     for each in sorted(additions, key=lambda each: each.order):
         if each.added:
-            if each.holder not in entries:
-                following[each.after].insert(0, each.holder)
-            entries.setdefault(each.holder, []).append(each.added)
+            if each.entry_id not in entries:
+                following[each.after].insert(0, each.entry_id)
+            entries.setdefault(each.entry_id, []).append(each.added)
     if not entries:
         return list(read)
     for entry in read:
         if entry.id in entries:
             entries[entry.id] = [*(each for each in entries[entry.id] if each.target != entry.target), entry]
 
-    def after(place: HolderId | None) -> Iterator[Entry]:
+    def after(place: EntryId | None) -> Iterator[Entry]:
         waiting = following.pop(place, [])
         while waiting:
             yield from entries[waiting[0]]

@@ -34,7 +34,7 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
-class HolderId(NamedTuple):
+class EntryId(NamedTuple):
     """Names an entry in all its targets, or an engine's answers for an idiom. No correction changes it."""
 
     idiom: str  # the id that it was stored under
@@ -115,8 +115,8 @@ class Entry(Record):
         return str(self.key).rpartition("/")[0]
 
     @property
-    def id(self) -> HolderId:
-        return HolderId(self.idiom, self.source, "" if self.key is None else self.key)
+    def id(self) -> EntryId:
+        return EntryId(self.idiom, self.source, "" if self.key is None else self.key)
 
     def joined(self, later: "Entry") -> "Entry":
         """This entry with what `later` adds: more in its lists, values for its gaps, a new frequency."""
@@ -205,12 +205,12 @@ class Result(Record):
     visible: bool | None = None  # for a site: whether the browser's window was shown
 
     @property
-    def id(self) -> HolderId:
+    def id(self) -> EntryId:
         """The same in every snapshot, so that a text which the engine gives again keeps its corrections."""
-        return HolderId(self.idiom, self.engine, "" if self.entry is None else self.entry)
+        return EntryId(self.idiom, self.engine, "" if self.entry is None else self.entry)
 
 
-Holder = Entry | Result  # what holds translations
+EntryOrResult = Entry | Result  # the two kinds of record that have translations
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,7 +266,7 @@ class Correction(Record):
     text: tuple[str, ...]
     date: str = ""
     doubt: str = ""  # the id of the doubt that it settles
-    entry: int | str | None = None  # as in `HolderId`. Format 1 has None, for each entry in the source.
+    entry: int | str | None = None  # as in `EntryId`. Format 1 has None, for each entry in the source.
     target: str = DEFAULT_TARGET
     order: int = 0
     decision: str = ""  # the id that all corrections of one command or click share
@@ -277,7 +277,7 @@ class Correction(Record):
     into: str = ""  # for a respelt headword, the id of the entry's idiom from now on
     whole: bool = False  # and whether all entries of its idiom were respelt together
     added: Entry | None = None
-    after: HolderId | None = None  # the entry that `added` follows; None for the start of the source
+    after: EntryId | None = None  # the entry that `added` follows; None for the start of the source
     regions: tuple[Region, ...] = ()  # more print that the entry takes in
     covers: tuple[str, ...] = ()  # the idioms of a checked page, whose doubts there it settles
     author: str = ""
@@ -286,8 +286,8 @@ class Correction(Record):
     part: int = 0  # its place in the decision, from 1. It is counted on reading, and never stored.
 
     @property
-    def holder(self) -> HolderId:
-        return HolderId(self.idiom, self.source, "" if self.entry is None else self.entry)
+    def entry_id(self) -> EntryId:
+        return EntryId(self.idiom, self.source, "" if self.entry is None else self.entry)
 
     @property
     def has_ids(self) -> bool:

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple, get_args
 
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import Correction, Detail, Entry, Example, Holder, HolderId, TextField
+from idiomkit.dataset.records import Correction, Detail, Entry, EntryId, EntryOrResult, Example, TextField
 
 TEXT_FIELDS: tuple[TextField, ...] = ("translation", "headword", *get_args(Detail))
 SINGLE_FIELDS: tuple[TextField, ...] = ("headword", "reading", "frequency", "literal", "note", "citation")
@@ -26,51 +26,53 @@ class Text(NamedTuple):
     value: str
 
 
-def values_of(holder: Holder, field: TextField) -> tuple[str, ...]:
-    if not isinstance(holder, Entry):
-        return holder.translations if field == "translation" else ()
+def values_of(record: EntryOrResult, field: TextField) -> tuple[str, ...]:
+    if not isinstance(record, Entry):
+        return record.translations if field == "translation" else ()
     if field in _LISTS:
-        return tuple(getattr(holder, _LISTS[field]))
+        return tuple(getattr(record, _LISTS[field]))
     if field == "example":
-        return tuple(text for each in holder.examples for text in (each.text, each.translation))
-    value = holder.form if field == "headword" else getattr(holder, field)
+        return tuple(text for each in record.examples for text in (each.text, each.translation))
+    value = record.form if field == "headword" else getattr(record, field)
     return () if value in ("", None) else (str(value),)
 
 
-def entry_name(entry: HolderId) -> str:
+def entry_name(entry: EntryId) -> str:
     """An entry's id in a form that can be typed."""
     return "e" + digest("\0".join(map(str, entry)), 10)
 
 
-def text_id(holder: Holder, field: str, value: str, repeat: int = 0) -> str:
+def text_id(record: EntryOrResult, field: str, value: str, repeat: int = 0) -> str:
     """It follows from the text as first read, so that every copy and branch has the same one."""
-    target = "" if field == "headword" else holder.target  # an entry has one headword in all its targets
+    target = "" if field == "headword" else record.target  # an entry has one headword in all its targets
     # The letter keeps a spreadsheet from taking it for a number.
-    return "t" + digest("\0".join(map(str, [*holder.id, target, field, value, repeat])), 14)
+    return "t" + digest("\0".join(map(str, [*record.id, target, field, value, repeat])), 14)
 
 
-def new_texts(holder: Holder, field: TextField, values: Iterable[str], beside: Iterable[Text]) -> list[Text]:
+def new_texts(
+    record: EntryOrResult, field: TextField, values: Iterable[str], beside: Iterable[Text]
+) -> list[Text]:
     """Texts with ids that none of `beside` has."""
     taken = {text.id for text in beside}
     texts = []
     for value in values:
-        candidates = (text_id(holder, field, value, repeat) for repeat in count())
+        candidates = (text_id(record, field, value, repeat) for repeat in count())
         free = next(each for each in candidates if each not in taken)
         taken.add(free)
         texts.append(Text(free, field, value))
     return texts
 
 
-def texts_as_read(holder: Holder) -> list[Text]:
-    fields = ((field, values_of(holder, field)) for field in TEXT_FIELDS)
-    return [text for field, values in fields if values for text in new_texts(holder, field, values, ())]
+def texts_as_read(record: EntryOrResult) -> list[Text]:
+    fields = ((field, values_of(record, field)) for field in TEXT_FIELDS)
+    return [text for field, values in fields if values for text in new_texts(record, field, values, ())]
 
 
-def with_texts(holder: Holder, texts: Sequence[Text]) -> Holder | None:
+def with_texts(record: EntryOrResult, texts: Sequence[Text]) -> EntryOrResult | None:
     """The entry or result as it reads with these texts. An entry without a headword is none."""
     values = {field: tuple(text.value for text in texts if text.field == field) for field in TEXT_FIELDS}
-    if not isinstance(holder, Entry):
-        return replace(holder, translations=values["translation"])
+    if not isinstance(record, Entry):
+        return replace(record, translations=values["translation"])
     if not values["headword"]:
         return None
     # Where a later import has filled a gap that a person filled too, the person's text comes last.
@@ -79,11 +81,11 @@ def with_texts(holder: Holder, texts: Sequence[Text]) -> Holder | None:
     fields["frequency"] = int(fields["frequency"]) if fields["frequency"].isdecimal() else None
     fields |= {name: values[field] for field, name in _LISTS.items()}
     examples = map(Example, values["example"][::2], values["example"][1::2])
-    return replace(holder, examples=tuple(each for each in examples if each.text), **fields)
+    return replace(record, examples=tuple(each for each in examples if each.text), **fields)
 
 
 def replacement_ids(
-    holder: Holder, texts: Sequence[Text], old: Sequence[Text], new: Sequence[str]
+    record: EntryOrResult, texts: Sequence[Text], old: Sequence[Text], new: Sequence[str]
 ) -> tuple[str, ...]:
     """The ids for `new`, which takes the place of `old` among `texts`.
 
@@ -96,7 +98,7 @@ def replacement_ids(
             ids[place] = same.id
             left.remove(same)
     changed = [place for place in range(len(new)) if place not in ids]
-    more = new_texts(holder, old[0].field, (new[place] for place in changed[len(left) :]), texts)
+    more = new_texts(record, old[0].field, (new[place] for place in changed[len(left) :]), texts)
     ids |= {place: text.id for place, text in zip(changed, [*left, *more], strict=False)}
     return tuple(ids[place] for place in range(len(new)))
 

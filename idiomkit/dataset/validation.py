@@ -229,7 +229,7 @@ def _shape_fault(correction: Correction) -> str | None:
         return 'a correction has one of "ids" for each of "found", and one of "new_ids" for each of "text"'
     if correction.field in ("headword", "idiom", "source") and (found != 1 or text > 1):
         return f'a {correction.field} correction has one text in "found" and at most one in "text"'
-    if correction.added and correction.added.id != correction.holder:
+    if correction.added and correction.added.id != correction.entry_id:
         return 'an added entry has the "idiom", "source" and key of its correction'
     return None
 

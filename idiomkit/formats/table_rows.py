@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, Row
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import Entry, Holder
+from idiomkit.dataset.records import Entry, EntryOrResult
 from idiomkit.dataset.texts import Text, text_id
 from idiomkit.formats.spreadsheets import whole_number
 from idiomkit.languages.targets import DEFAULT_TARGET
@@ -48,7 +48,7 @@ class TableRow(NamedTuple):
 
     line: ExportLine
     entry: Entry
-    holder: Holder
+    record: EntryOrResult
     text: Text | None
 
 
@@ -137,8 +137,8 @@ def entry_line(entry: Entry, idiom: Idiom) -> ExportLine:
     )
 
 
-def _translations(catalogue: Catalogue, holder: Holder) -> list[Text]:
-    return [text for text in catalogue.corrections.texts(holder) if text.field == "translation"]
+def _translations(catalogue: Catalogue, record: EntryOrResult) -> list[Text]:
+    return [text for text in catalogue.corrections.texts(record) if text.field == "translation"]
 
 
 def entry_rows(catalogue: Catalogue, entry: Entry, date: str, gives_gold: bool) -> Iterator[TableRow]:

@@ -11,7 +11,7 @@ _PHRASE = re.compile(r"^([^#\s]\S{2,}) (\S+) \[(.*?)\]", re.MULTILINE)
 _VARIANT = re.compile(r"^(\S) \S \[.*?\] /(?:.*/)?(?:\w+ )*variant of (?:\w\|)?(\w)[\[/, ]", re.MULTILINE)
 
 
-class Phrase(NamedTuple):
+class CedictHeadword(NamedTuple):
     traditional: str
     simplified: str
     reading: str  # with tone numbers
@@ -26,10 +26,10 @@ def cedict_text() -> str:
 
 
 @cache
-def listed_phrases() -> dict[str, Phrase]:
+def listed_phrases() -> dict[str, CedictHeadword]:
     """The entries of three characters or more, by either spelling. Shorter words often have two readings."""
-    phrases: dict[str, Phrase] = {}
-    for phrase in map(Phrase._make, _PHRASE.findall(cedict_text())):
+    phrases: dict[str, CedictHeadword] = {}
+    for phrase in map(CedictHeadword._make, _PHRASE.findall(cedict_text())):
         phrases.setdefault(phrase.simplified, phrase)
         phrases.setdefault(phrase.traditional, phrase)
     return phrases

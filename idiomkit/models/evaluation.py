@@ -9,12 +9,12 @@ from idiomkit._progress import Progress, no_progress
 from idiomkit.errors import InputError
 from idiomkit.models import metrics
 from idiomkit.models.candidates import GOLD, LABELS, MACHINE, Candidates, data_signature, plain
-from idiomkit.models.learning.runs import Card, Run, load_network, read_card
+from idiomkit.models.learning.runs import ModelCard, Run, load_network, read_card
 from idiomkit.models.learning.splits import split_by_idiom
 from idiomkit.models.network import log_odds
 
 
-def held_out(card: Card, entries: Sequence[Candidates], part: str) -> list[Candidates]:
+def held_out(card: ModelCard, entries: Sequence[Candidates], part: str) -> list[Candidates]:
     """Today's translations of the idioms that the model's split put in `part`."""
     chosen: list[Candidates] = getattr(split_by_idiom(entries, card.idioms), part)
     if not any(entry.others for entry in chosen):
@@ -25,14 +25,14 @@ def held_out(card: Card, entries: Sequence[Candidates], part: str) -> list[Candi
     return chosen
 
 
-def score_run(root: Path, card: Card, entries: Sequence[Candidates]) -> metrics.Scored:
+def score_run(root: Path, card: ModelCard, entries: Sequence[Candidates]) -> metrics.Scored:
     logits = load_network(root, card.run).logits([entry.texts for entry in entries])
     scores = [log_odds(rows, GOLD) - card.threshold for rows in logits]
     knows_both = card.run.data == "HM" and card.settings.get("objective") != "paper"
     return metrics.Scored(entries, scores, [-log_odds(rows, MACHINE) for rows in logits if knows_both])
 
 
-def require_comparable(cards: Sequence[Card]) -> None:
+def require_comparable(cards: Sequence[ModelCard]) -> None:
     """Seeds may be averaged only if nothing else differs."""
     first = cards[0]
     for card in cards:

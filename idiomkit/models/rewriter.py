@@ -23,7 +23,7 @@ _LONGEST_GLOSS = 3  # words
 _RUN_SIZES = (2, 3, 4, 5)  # characters
 
 
-class Draft(NamedTuple):
+class RewriterInput(NamedTuple):
     """A translation to rewrite, and what is known of its idiom. No dictionary translation is part of that."""
 
     text: str
@@ -56,8 +56,8 @@ class Draft(NamedTuple):
         return plain(". ".join([self.text, *(f"{name}: {part}" for name, part in parts.items() if part)]))
 
 
-def drafts(entry: Candidates) -> list[Draft]:
-    return [Draft(other, entry.form, entry.machine) for other in entry.others]
+def drafts(entry: Candidates) -> list[RewriterInput]:
+    return [RewriterInput(other, entry.form, entry.machine) for other in entry.others]
 
 
 class Rewriter(Network):
@@ -82,13 +82,13 @@ class Rewriter(Network):
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(map(plain, texts)), truncation=True, max_length=MAX_TOKENS).input_ids
 
-    def _inputs(self, given: Sequence[Draft]) -> list[list[int]]:
+    def _inputs(self, given: Sequence[RewriterInput]) -> list[list[int]]:
         return self._encode([each.prompt() if self.settings.sees_idiom else each.text for each in given])
 
     def examples(self, entries: Sequence[Candidates]) -> list[Pair]:
         most = self.settings.inputs_per_entry or None
         chosen = [
-            (each if draw("alone", each.text) > _WITHOUT_IDIOM else Draft(each.text), entry.gold)
+            (each if draw("alone", each.text) > _WITHOUT_IDIOM else RewriterInput(each.text), entry.gold)
             for entry in entries
             for each in sorted(drafts(entry), key=lambda each: draw("input", each.text))[:most]
         ]
@@ -116,7 +116,7 @@ class Rewriter(Network):
         )
 
     @torch.no_grad()
-    def propose(self, given: Sequence[Draft], progress: Progress = no_progress) -> list[str]:
+    def propose(self, given: Sequence[RewriterInput], progress: Progress = no_progress) -> list[str]:
         """What the network itself writes for each draft."""
         sources, sizes = self._inputs(given), list(map(len, self._encode([each.text for each in given])))
         proposed: dict[int, str] = {}
@@ -134,7 +134,7 @@ class Rewriter(Network):
             progress(len(proposed), len(given))
         return [proposed[number] for number in range(len(given))]
 
-    def rewrite(self, given: Sequence[Draft], progress: Progress = no_progress) -> list[str]:
+    def rewrite(self, given: Sequence[RewriterInput], progress: Progress = no_progress) -> list[str]:
         proposals = self.propose(given, progress)
         if not self.settings.sees_idiom:
             return proposals

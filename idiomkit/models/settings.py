@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 BERT = "google-bert/bert-base-uncased"
 
 
-class Settings(BaseModel):
+class TrainingSettings(BaseModel):
     """What the one training loop needs to know."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -25,7 +25,7 @@ class Settings(BaseModel):
     average_steps: int = Field(default=0, ge=0, description="Span of the running mean of weights")
 
 
-class ClassifierSettings(Settings):
+class ClassifierSettings(TrainingSettings):
     objective: Literal["sources", "paper"] = "sources"
 
 
@@ -43,14 +43,14 @@ class BertSettings(ClassifierSettings):
     frozen_layers: int = Field(default=0, ge=0)
 
 
-class RewriterSettings(Settings):
+class RewriterSettings(TrainingSettings):
     """The defaults here are those of a saved model whose card lacks them."""
 
     sees_idiom: bool = Field(default=False, description="Its characters' glosses and machine translations")
     inputs_per_entry: int = Field(default=0, ge=0, description="How many of an entry's to train on; 0: all")
 
 
-DEFAULTS: dict[str, Settings] = {
+DEFAULTS: dict[str, TrainingSettings] = {
     "lstm": RecurrentSettings(
         base=BERT,
         memory=168,
@@ -90,7 +90,7 @@ DEFAULTS: dict[str, Settings] = {
         patience=2,
         average_steps=500,
     ),
-    "ranker": Settings(
+    "ranker": TrainingSettings(
         base="sentence-transformers/all-MiniLM-L6-v2",
         optimizer="adamw",
         learning_rate=1e-4,

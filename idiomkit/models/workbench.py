@@ -18,20 +18,20 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.models.candidates import Candidates
-from idiomkit.models.learning.runs import Card, Run, load_network, read_card, trained_runs
+from idiomkit.models.learning.runs import ModelCard, Run, load_network, read_card, trained_runs
 from idiomkit.models.learning.splits import read_split, stable_split
-from idiomkit.models.settings import CLASSIFIERS, DEFAULTS, KINDS, Settings
+from idiomkit.models.settings import CLASSIFIERS, DEFAULTS, KINDS, TrainingSettings
 
 LONGEST_TEXT = 2000
 
 
-class Ranking(NamedTuple):
+class RankedTexts(NamedTuple):
     run: Run
     known: bool  # whether the dataset has translations of the idiom
     scores: list[tuple[str, float]]  # best first; above 0.5 is "gold"
 
 
-def settings_for(kind: str, changes: Mapping[str, object]) -> Settings:
+def settings_for(kind: str, changes: Mapping[str, object]) -> TrainingSettings:
     """The defaults of a kind of model, with some changed."""
     defaults = DEFAULTS[kind].model_dump()
     if unknown := sorted(changes.keys() - defaults.keys()):
@@ -73,7 +73,7 @@ class Workbench:
         split: Path | None = None,
         settings: Mapping[str, object] | None = None,
         progress: Progress = no_progress,
-    ) -> Card:
+    ) -> ModelCard:
         """Train a model, or go on with a stopped training. `settings` changes some of the defaults."""
         chosen = settings_for(run.kind, settings or {})
         parts = read_split(split, self.entries) if split else stable_split(self.entries)
@@ -100,7 +100,7 @@ class Workbench:
         plot_curves(self.root, runs, self.entries, path, progress)
         return runs
 
-    def rank(self, idiom: str, texts: Sequence[str], kind: str | None = None) -> Ranking:
+    def rank(self, idiom: str, texts: Sequence[str], kind: str | None = None) -> RankedTexts:
         """Score translations of an idiom, with the strongest kind trained unless one is named.
 
         The ranker sees each beside the dataset's translations, or beside each other if there are none.
@@ -115,15 +115,15 @@ class Workbench:
         else:
             [odds] = network.scores([cleaned])
         scores = [(text, _share(value - threshold)) for text, value in zip(texts, odds, strict=True)]
-        return Ranking(run, bool(known), sorted(scores, key=lambda pair: -pair[1]))
+        return RankedTexts(run, bool(known), sorted(scores, key=lambda pair: -pair[1]))
 
     def rewrite(self, texts: Sequence[str], idiom: str = "") -> list[str]:
         """What the rewriter makes of each translation. It does better if it is told their `idiom`."""
         run, found = self.find("rewriter"), self._idiom_id(idiom)
         machine = tuple(text for entry in self.entries if entry.idiom_id == found for text in entry.machine)
-        from idiomkit.models.rewriter import Draft
+        from idiomkit.models.rewriter import RewriterInput
 
-        given = [Draft(text, idiom, machine) for text in _cleaned(texts, language_of(found or "zh"))]
+        given = [RewriterInput(text, idiom, machine) for text in _cleaned(texts, language_of(found or "zh"))]
         return load_network(self.root, run).rewrite(given)
 
     def _idiom_id(self, form: str) -> str | None:

@@ -16,7 +16,7 @@ from idiomkit.ocr.entries.proofed import Pages, Parsed
 from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.records.ordering import View
+from idiomkit.ocr.records.ordering import LayoutGuess
 from idiomkit.ocr.records.parsing import RecordParser
 from idiomkit.ocr.scripts import letters
 from idiomkit.ocr.teaching.labeller import Labeller
@@ -64,12 +64,12 @@ def _result(parser: Parser, pages: Sample) -> _Result:
     return _Result(len(entries), in_entries / printed, in_fields / printed)
 
 
-def _views(overrides: Overrides) -> Iterator[list[View]]:
+def _views(overrides: Overrides) -> Iterator[list[LayoutGuess]]:
     """Tables and running text, each as it seems and then in more columns of print."""
     if overrides.layout != "entries":
-        yield [View(True)] if overrides.columns else [View(True, 1), View(True)]
+        yield [LayoutGuess(True)] if overrides.columns else [LayoutGuess(True, 1), LayoutGuess(True)]
     if overrides.layout != "table":
-        yield [View(False)] if overrides.columns else [View(False), View(False, 2)]
+        yield [LayoutGuess(False)] if overrides.columns else [LayoutGuess(False), LayoutGuess(False, 2)]
 
 
 def _record_parsers(

@@ -18,7 +18,7 @@ from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.ocr.overrides import Layout, Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
-from idiomkit.ocr.run import Engine, Run
+from idiomkit.ocr.run import BookRun, Engine
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import typed_entries
 from idiomkit.ocr.workers import Failure, default_jobs
@@ -88,7 +88,7 @@ def read_scans(
     given = replace(given, layout=layout or given.layout, columns=columns or given.columns)
 
     with dataset.lock(), ExitStack() as stack:
-        run = Run(dataset, book, summary, language, engine, stack)
+        run = BookRun(dataset, book, summary, language, engine, stack)
         if pictures:
             if not any(page.key in run.stored.pages for page in book):
                 raise InputError(f'"{summary.source}" has none of these pages. Name theirs with --source.')

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 Engine = LocalEngine | Literal["llm"]
 
 
-class Run:
+class BookRun:
     """Pages are named by their number in `book`. The caller holds the dataset's lock."""
 
     def __init__(
@@ -195,7 +195,7 @@ class Run:
                     self.summary.taught[entry.form] = likeness >= AS_TYPED
             yield from page
 
-    def reading(self, found: Iterable[Parsed], numbers: Sequence[int]) -> merging.Reading:
+    def reading(self, found: Iterable[Parsed], numbers: Sequence[int]) -> merging.BookReading:
         """What would be stored of these pages."""
         return self._reading_of(self._records_with_crops(found, numbers), numbers)
 
@@ -203,7 +203,7 @@ class Run:
         picture = lru_cache(2)(lambda number: self.read_pages.picture(self.book[number]))
         return self._records(found, numbers, picture)
 
-    def _reading_of(self, records: Records, numbers: Sequence[int]) -> merging.Reading:
+    def _reading_of(self, records: Records, numbers: Sequence[int]) -> merging.BookReading:
         """A page that failed keeps the entries that it had."""
         parsed = [self.book[number] for number in numbers]
         failed = {failure.place for failure in self.summary.failures}
@@ -220,7 +220,7 @@ class Run:
             settings["conventions"] = self.summary.conventions
         source, keys = self.summary.source, [page.key for page in self.book]
         pages = self._listed(parsed)
-        reading = merging.Reading(
+        reading = merging.BookReading(
             source, self.language, settings, pages, keys, replaced, records.entries, records.doubts
         )
         old_doubts = list(self.dataset.read(DOUBTS, language=self.language, source=source))

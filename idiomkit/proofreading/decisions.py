@@ -12,12 +12,12 @@ from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.proofreading.forms import Form, change_to, entry_of, form_of
 from idiomkit.proofreading.marking import without
 from idiomkit.proofreading.pages import OpenPage, PrintedEntry
-from idiomkit.proofreading.words import Word, bounds, glyphs_in, line_regions
+from idiomkit.proofreading.words import PageWord, bounds, glyphs_in, line_regions
 
 
 def _slot(draft: Draft, printed: PrintedEntry) -> Slot:
     own = draft.in_each_target(printed.entry.id)
-    return next(slot for slot in own if slot.holder.target == printed.entry.target)
+    return next(slot for slot in own if slot.record.target == printed.entry.target)
 
 
 def _crop(page: OpenPage, regions: Sequence[Region]) -> str:
@@ -35,7 +35,7 @@ def _crop(page: OpenPage, regions: Sequence[Region]) -> str:
     return page.dataset.keep_evidence(stacked([(picture, column[1:]) for column in columns]))
 
 
-def _take_from_others(draft: Draft, page: OpenPage, words: Sequence[Word]) -> None:
+def _take_from_others(draft: Draft, page: OpenPage, words: Sequence[PageWord]) -> None:
     """Each entry that has some of the words loses them, and goes if its headword is among them."""
     for owner in dict.fromkeys(page.owners[word] for word in words if word in page.owners):
         slot, rest = _slot(draft, owner), without(form_of(owner.entry), owner.words, words)
@@ -50,7 +50,7 @@ def _take_from_others(draft: Draft, page: OpenPage, words: Sequence[Word]) -> No
             )
 
 
-def _dismiss_strays(draft: Draft, page: OpenPage, words: Sequence[Word], doubts: Sequence[Doubt]) -> None:
+def _dismiss_strays(draft: Draft, page: OpenPage, words: Sequence[PageWord], doubts: Sequence[Doubt]) -> None:
     """Settle the doubt of each stray passage whose last loose words an entry now takes."""
     for doubt in doubts:
         own = {word for word in page.words if any(map(word.is_in, doubt.regions))}
@@ -59,7 +59,7 @@ def _dismiss_strays(draft: Draft, page: OpenPage, words: Sequence[Word], doubts:
             draft.dismiss(doubt)
 
 
-def _follows(page: OpenPage, words: Sequence[Word], regions: Sequence[Region]) -> PrintedEntry | None:
+def _follows(page: OpenPage, words: Sequence[PageWord], regions: Sequence[Region]) -> PrintedEntry | None:
     """The entry before a new one: that which it is split from, or by its place, or else the page's last."""
     if words and words[0] in page.owners:
         return page.owners[words[0]]
@@ -69,7 +69,7 @@ def _follows(page: OpenPage, words: Sequence[Word], regions: Sequence[Region]) -
 
 
 def add(
-    page: OpenPage, form: Form, words: Sequence[Word], box: Region | None, doubts: Sequence[Doubt]
+    page: OpenPage, form: Form, words: Sequence[PageWord], box: Region | None, doubts: Sequence[Doubt]
 ) -> list[Correction]:
     """Make an entry of some words, or of a box in which none was read. `doubts` are the page's open ones."""
     book, regions = page.book, line_regions(words)
@@ -94,7 +94,7 @@ def add(
 
 
 def edit(
-    page: OpenPage, printed: PrintedEntry, form: Form, words: Sequence[Word], doubts: Sequence[Doubt]
+    page: OpenPage, printed: PrintedEntry, form: Form, words: Sequence[PageWord], doubts: Sequence[Doubt]
 ) -> list[Correction]:
     """Make an entry read as the form does. Of `words`, it takes in those that were in no entry."""
     is_respelt = form["headword"] != [printed.entry.form]  # a new headword may be that of any idiom

@@ -13,7 +13,7 @@ from idiomkit.ocr.scripts import letters
 from idiomkit.ocr.teaching.locating import ALIKE
 from idiomkit.proofreading.forms import Form
 from idiomkit.proofreading.prefilling import headword_in, senses_in, trimmed
-from idiomkit.proofreading.words import Word, glyphs_in
+from idiomkit.proofreading.words import PageWord, glyphs_in
 
 Role = Literal["headword", "translation", "example", "nothing"]
 _TAKEN = "\0"  # stands for a printed letter that some text has, so that no other finds it
@@ -25,7 +25,7 @@ class _Printed(NamedTuple):
 
     field: TextField
     place: int
-    words: dict[int, Word]
+    words: dict[int, PageWord]
 
 
 def _stretch(wanted: str, printed: str) -> tuple[int, int] | None:
@@ -38,7 +38,7 @@ def _stretch(wanted: str, printed: str) -> tuple[int, int] | None:
     return match.dest_start, min(match.dest_end, len(printed))
 
 
-def _located(form: Form, words: Sequence[Word]) -> Iterator[_Printed]:
+def _located(form: Form, words: Sequence[PageWord]) -> Iterator[_Printed]:
     word_at = [word for word in words for _ in letters(word.text)]
     printed = "".join(letters(word.text) for word in words)
     for field in dict.fromkeys([*_FIRST_SERVED, *form]):
@@ -58,12 +58,12 @@ def _located(form: Form, words: Sequence[Word]) -> Iterator[_Printed]:
             yield _Printed(field, place, read_from)
 
 
-def fields_of(form: Form, words: Sequence[Word]) -> dict[Word, TextField]:
+def fields_of(form: Form, words: Sequence[PageWord]) -> dict[PageWord, TextField]:
     """For each of an entry's printed words that went into a field, which."""
     return {word: each.field for each in _located(form, words) for word in each.words.values()}
 
 
-def _around(text: str, read_from: dict[int, Word], run: set[Word]) -> list[str]:
+def _around(text: str, read_from: dict[int, PageWord], run: set[PageWord]) -> list[str]:
     """What is left of a text on each side of the run."""
     inside = [at for at, word in read_from.items() if word in run]
     if not inside:
@@ -76,7 +76,7 @@ def _around(text: str, read_from: dict[int, Word], run: set[Word]) -> list[str]:
     return [side for side in sides if letters(side)]
 
 
-def without(form: Form, words: Sequence[Word], run: Sequence[Word], *, divides: bool = False) -> Form:
+def without(form: Form, words: Sequence[PageWord], run: Sequence[PageWord], *, divides: bool = False) -> Form:
     """The form without a run of the entry's `words`. If it `divides` a translation, each side is one."""
     left = {field: [[text] for text in texts] for field, texts in form.items()}
     for field, place, read_from in _located(form, words):
@@ -89,13 +89,13 @@ def without(form: Form, words: Sequence[Word], run: Sequence[Word], *, divides: 
     return kept | {"example": [text for pair in examples if any(pair) for text in pair]}
 
 
-def _translations_before(form: Form, words: Sequence[Word], run: Sequence[Word]) -> int:
+def _translations_before(form: Form, words: Sequence[PageWord], run: Sequence[PageWord]) -> int:
     earlier = set(words[: words.index(run[0])])
     translations = (each for each in _located(form, words) if each.field == "translation")
     return max((each.place + 1 for each in translations if earlier & set(each.words.values())), default=0)
 
 
-def _with_example(examples: list[str], run: Sequence[Word], language: str) -> list[str]:
+def _with_example(examples: list[str], run: Sequence[PageWord], language: str) -> list[str]:
     """English alone translates the last example, if that still lacks its translation."""
     glyphs = glyphs_in(run)
     text = tidy(joined_text(glyphs))
@@ -105,7 +105,7 @@ def _with_example(examples: list[str], run: Sequence[Word], language: str) -> li
     return [*examples, *(read or [text, ""])]
 
 
-def marked(form: Form, words: Sequence[Word], run: Sequence[Word], role: Role, language: str) -> Form:
+def marked(form: Form, words: Sequence[PageWord], run: Sequence[PageWord], role: Role, language: str) -> Form:
     """`words` are the entry's. The run is among them, or else follows them."""
     words = list(dict.fromkeys([*words, *run]))
     form = without(form, words, run, divides=role == "translation")

@@ -11,7 +11,7 @@ from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
 from idiomkit.ocr.keeping.cache import recognised_text
 from idiomkit.proofreading.forms import form_of
-from idiomkit.proofreading.words import Word, in_reading_order, passages, words_of
+from idiomkit.proofreading.words import PageWord, in_reading_order, passages, words_of
 
 LONGEST_ENTRY = 3  # pages before this one on which an entry that reaches it may start
 
@@ -21,7 +21,7 @@ class PrintedEntry:
     entry: Entry  # as corrected
     regions: list[Region]  # on this page
     starts_here: bool
-    words: list[Word] = field(default_factory=list)
+    words: list[PageWord] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -61,7 +61,7 @@ class OpenPage:
             if earlier := self.book.neighbour(self.key, step):
                 yield from self._printed(self.book.entries_on(earlier.key), starts_here=False)
 
-    def _owners(self) -> dict[Word, PrintedEntry]:
+    def _owners(self) -> dict[PageWord, PrintedEntry]:
         """A word belongs to the smallest region that holds it, as the lines of a split entry are."""
         claims = [(region, each) for each in self.entries for region in each.regions]
         owners = {}
@@ -71,7 +71,7 @@ class OpenPage:
                     owners[word] = each
         return owners
 
-    def _ordered_words(self, printed: PrintedEntry) -> list[Word]:
+    def _ordered_words(self, printed: PrintedEntry) -> list[PageWord]:
         own = [word for word, owner in self.owners.items() if owner is printed]
         by_region = (in_reading_order(word for word in own if word.is_in(each)) for each in printed.regions)
         return list(dict.fromkeys(word for words in by_region for word in words))
@@ -81,7 +81,7 @@ class OpenPage:
         """Changes with anything that a person who checks the page vouches for."""
         return digest(repr([(each.name, form_of(each.entry)) for each in self.entries if each.starts_here]))
 
-    def loose_passages(self) -> list[list[Word]]:
+    def loose_passages(self) -> list[list[PageWord]]:
         """The text that is in no entry."""
         return list(passages([word for word in self.words if word not in self.owners]))
 
@@ -91,12 +91,12 @@ class OpenPage:
                 return each
         raise InputError("Nothing was saved: that entry is no longer on this page. Look at it again.")
 
-    def numbered(self, numbers: Sequence[int]) -> list[Word]:
+    def numbered(self, numbers: Sequence[int]) -> list[PageWord]:
         if not all(0 <= number < len(self.words) for number in numbers):
             raise InputError("Those words are not on this page. Load it again.")
         return [self.words[number] for number in dict.fromkeys(numbers)]
 
-    def words_in(self, box: Region) -> list[Word]:
+    def words_in(self, box: Region) -> list[PageWord]:
         return in_reading_order(word for word in self.words if word.is_in(box))
 
     def entry_before(self, region: Region) -> PrintedEntry | None:

@@ -13,7 +13,7 @@ from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, reads_as_english, shape
 from idiomkit.proofreading.forms import Form, completed
-from idiomkit.proofreading.words import Word, glyphs_in
+from idiomkit.proofreading.words import PageWord, glyphs_in
 
 _BETWEEN_SENSES = re.compile(rf"[;‖]|\s//?\s|{CIRCLED}|(?:^|\s)\(?\d\d?[.)]\s")
 _UNTIL_CJK = re.compile(rf"(?:\([^()]*\)|[^{CJK}])*")  # but for a remark in brackets
@@ -50,7 +50,7 @@ def _until_cjk(glyphs: list[Glyph]) -> int:
     return run.end() if run else 0
 
 
-def prefilled(words: Sequence[Word], language: str) -> Form:
+def prefilled(words: Sequence[PageWord], language: str) -> Form:
     """A headword, its reading, the English that follows or else precedes it, and then examples."""
     glyphs, form = glyphs_in(words), completed({})
     lead = find_lead(text_of(glyphs), language)

@@ -15,12 +15,12 @@ from idiomkit.errors import InputError
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping.cache import recognised_text
 from idiomkit.ocr.keeping.evidence import load_picture
-from idiomkit.ocr.keeping.merging import Reading, merge
+from idiomkit.ocr.keeping.merging import BookReading, merge
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.run import Run
+from idiomkit.ocr.run import BookRun
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.proofreading.forms import form_of
 
@@ -35,7 +35,7 @@ class EntryChange(NamedTuple):
 class Rereading:
     """What reading again would store. It holds only while the source and all decisions stay as they were."""
 
-    reading: Reading
+    reading: BookReading
     state: object
     summary: ScanSummary
     changes: list[EntryChange]
@@ -77,7 +77,7 @@ def _state(dataset: Dataset, source: str) -> object:
     return [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in own], decisions
 
 
-def _changes(book: Book, reading: Reading) -> Iterator[EntryChange]:
+def _changes(book: Book, reading: BookReading) -> Iterator[EntryChange]:
     starting: dict[str, dict[int | str | None, Entry]] = defaultdict(dict)
     for entry in reading.entries:
         starting[entry.page][entry.key] = entry
@@ -108,7 +108,7 @@ def reread(dataset: Dataset, source: str, language: str, progress: Progress = no
         )
     summary = ScanSummary(source, len(numbers))
     with ExitStack() as stack:
-        run = Run(dataset, [*map(_scan_of, pages)], summary, language, None, stack)
+        run = BookRun(dataset, [*map(_scan_of, pages)], summary, language, None, stack)
         if run.engine == "llm":
             raise InputError(f"A model read {source}, and checked pages do not teach it. Correct each page.")
         run.set_overrides(Overrides(), forget=False, afresh=False)

@@ -15,7 +15,7 @@ _WORD = re.compile(rf"{CJK}|[^\s{CJK}]+")
 
 
 @dataclass(frozen=True, eq=False)
-class Word:
+class PageWord:
     number: int  # on its page
     text: str
     region: Region
@@ -31,8 +31,8 @@ class Word:
         return page == region.page and is_level and region.left <= across <= region.right
 
 
-def words_of(key: str, page: Page) -> list[Word]:
-    words: list[Word] = []
+def words_of(key: str, page: Page) -> list[PageWord]:
+    words: list[PageWord] = []
     for number, line in enumerate(page.lines):
         glyphs = glyphs_of(line, page.size)
         for match in _WORD.finditer(shape(line.text)):
@@ -40,7 +40,9 @@ def words_of(key: str, page: Page) -> list[Word]:
             left, right = (round(edge * page.size) for edge in (glyphs[start].left, glyphs[end - 1].right))
             region = Region(key, left, line.box[1], max(right, left + 1), line.box[3])
             is_spaced = line.text[start - 1 : start].isspace()
-            words.append(Word(len(words), line.text[start:end], region, number, is_spaced, glyphs[start:end]))
+            words.append(
+                PageWord(len(words), line.text[start:end], region, number, is_spaced, glyphs[start:end])
+            )
     return words
 
 
@@ -49,22 +51,22 @@ def bounds(regions: Iterable[Region]) -> Region:
     return Region(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def _box(words: Iterable[Word]) -> Region:
+def _box(words: Iterable[PageWord]) -> Region:
     return bounds(word.region for word in words)
 
 
-def lines_of(words: Iterable[Word]) -> list[list[Word]]:
+def lines_of(words: Iterable[PageWord]) -> list[list[PageWord]]:
     return [list(line) for _, line in groupby(words, lambda word: word.line)]
 
 
-def line_regions(words: Iterable[Word]) -> tuple[Region, ...]:
+def line_regions(words: Iterable[PageWord]) -> tuple[Region, ...]:
     return tuple(_box(line) for line in lines_of(words))
 
 
-def in_reading_order(words: Iterable[Word]) -> list[Word]:
+def in_reading_order(words: Iterable[PageWord]) -> list[PageWord]:
     """The words of one column, row by row."""
     lines = lines_of(sorted(words, key=lambda word: word.number))
-    rows: list[list[list[Word]]] = []
+    rows: list[list[list[PageWord]]] = []
     for line in sorted(lines, key=lambda line: line[0].region.top + line[0].region.bottom):
         _, _, top, _, bottom = line[0].region
         if not rows or (top + bottom) / 2 > rows[-1][0][0].region.bottom:
@@ -81,11 +83,11 @@ def _are_near(one: Region, other: Region) -> bool:
     return across < reach and down < reach / 2
 
 
-def passages(words: Sequence[Word]) -> Iterator[list[Word]]:
+def passages(words: Sequence[PageWord]) -> Iterator[list[PageWord]]:
     """The words in groups whose lines stand together."""
     left = {_box(line): line for line in lines_of(words)}
     while left:
-        reached, passage = [next(iter(left))], list[Word]()
+        reached, passage = [next(iter(left))], list[PageWord]()
         while reached:
             box = reached.pop()
             if box in left:
@@ -94,7 +96,7 @@ def passages(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield in_reading_order(passage)
 
 
-def glyphs_in(words: Sequence[Word]) -> list[Glyph]:
+def glyphs_in(words: Sequence[PageWord]) -> list[Glyph]:
     """The words' characters, with the spaces and line breaks between them."""
     glyphs: list[Glyph] = []
     for line in lines_of(words):

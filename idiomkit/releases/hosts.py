@@ -22,7 +22,7 @@ def _sentence_results(release: Release) -> Iterable[Result]:
 
 def foreign_results(release: Release, rows: Iterable[TableRow]) -> list[str]:
     """A phrase for each engine and foreign host, such as "40 results of deepl came from 127.0.0.1:8000"."""
-    shown = {row.holder for row in rows if isinstance(row.holder, Result)}
+    shown = {row.record for row in rows if isinstance(row.record, Result)}
     counts = Counter((each.engine, each.host) for each in chain(shown, _sentence_results(release)))
     phrases = []
     for (engine, host), count in sorted(counts.items()):

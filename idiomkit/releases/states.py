@@ -43,10 +43,10 @@ def state_of(dataset: Dataset, snapshots: Sequence[str] = ()) -> State:
     texts: dict[str, Texts] = {key: {} for key in idioms}
     for catalogue in catalogues:
         for key, idiom in catalogue.idioms.items():
-            for holder in catalogue.holders(idiom):
-                if holder.translations:
-                    label = source_label(holder.id.source, catalogue.target)
-                    texts[key][label] = texts[key].get(label, ()) + holder.translations
+            for record in catalogue.entries_and_results(idiom):
+                if record.translations:
+                    label = source_label(record.id.source, catalogue.target)
+                    texts[key][label] = texts[key].get(label, ()) + record.translations
     fingerprints = [Released(key, idiom.form, digests(texts[key])) for key, idiom in idioms.items()]
     decisions = dict.fromkeys(each.decision for each in catalogues[0].corrections.all)
     return State(fingerprints, list(decisions), texts, catalogues)

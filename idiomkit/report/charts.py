@@ -11,21 +11,21 @@ from idiomkit.stats.petci.measures import Figure
 from idiomkit.stats.petci.observations import DICTIONARY
 
 
-class Style(NamedTuple):
+class SeriesStyle(NamedTuple):
     colour: str
     marker: str
 
 
 class Bars(NamedTuple):
     label: str
-    style: Style
+    style: SeriesStyle
     figures: Sequence[Figure]  # one for each way of counting
 
 
-def styles(engines: Sequence[str]) -> dict[str, Style]:
+def styles(engines: Sequence[str]) -> dict[str, SeriesStyle]:
     """Each subset's look. An engine never takes the dictionary's colour."""
-    gold, human = map(Style, COLOURS[:2], MARKERS)
-    own = map(Style, cycle(COLOURS[2:]), cycle(MARKERS[2:] + MARKERS[:2]))
+    gold, human = map(SeriesStyle, COLOURS[:2], MARKERS)
+    own = map(SeriesStyle, cycle(COLOURS[2:]), cycle(MARKERS[2:] + MARKERS[:2]))
     return {"gold": gold, "human": human, DICTIONARY: human} | dict(zip(engines, own, strict=False))
 
 

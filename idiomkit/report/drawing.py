@@ -12,7 +12,7 @@ from idiomkit.report.table_formats import as_csv
 from idiomkit.report.tables import TextTable
 
 
-class Picture(NamedTuple):
+class PlotImage(NamedTuple):
     name: str
     caption: str
     url: str
@@ -25,7 +25,7 @@ class DrawnSection(NamedTuple):
     title: str
     cautions: list[str]
     headlines: list[str]
-    picture: Picture | None  # its first
+    picture: PlotImage | None  # its first
     html: str  # empty for a section without a table
 
 
@@ -48,9 +48,9 @@ def environment() -> Environment:
     return made
 
 
-def _picture(plot: Plot) -> Picture:
+def _picture(plot: Plot) -> PlotImage:
     width, height = map(int, plot.figure.bbox.size)
-    return Picture(plot.name, plot.caption, data_url(plot), width, height)
+    return PlotImage(plot.name, plot.caption, data_url(plot), width, height)
 
 
 def draw_section(section: Section) -> DrawnSection:

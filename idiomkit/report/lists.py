@@ -58,12 +58,12 @@ class Query:
         return {name: value for name, value in vars(self).items() if value}
 
 
-class Counted(str):
+class LinkedCell(str):
     """A table's cell that opens the records behind it in a page, and is plain text everywhere else."""
 
     query: Query
 
-    def __new__(cls, text: str, query: Query) -> "Counted":
+    def __new__(cls, text: str, query: Query) -> "LinkedCell":
         cell = super().__new__(cls, text)
         cell.query = query
         return cell

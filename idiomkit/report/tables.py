@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from idiomkit.languages import LANGUAGES
-from idiomkit.report.lists import Counted, Query
+from idiomkit.report.lists import LinkedCell, Query
 from idiomkit.stats.petci.measures import GROUPS
 
 NOT_APPLICABLE = "—"
@@ -40,7 +40,7 @@ def interval(bounds: Sequence[float] | None) -> str:
 def cell(value: float | str | None, query: Query) -> str:
     """A number, or the text of one, that opens what it counts."""
     text = value if isinstance(value, str) else number(value)
-    return text if text == NOT_APPLICABLE else Counted(text, query)
+    return text if text == NOT_APPLICABLE else LinkedCell(text, query)
 
 
 def listed(parts: Sequence[str]) -> str:

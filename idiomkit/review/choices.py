@@ -9,7 +9,7 @@ from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.removing import merging
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Doubt, Entry, Holder, TextField
+from idiomkit.dataset.records import Correction, Doubt, Entry, EntryOrResult, TextField
 from idiomkit.dataset.texts import Text
 from idiomkit.errors import InputError
 from idiomkit.languages.headwords import headword_fault
@@ -35,17 +35,17 @@ class Spot(NamedTuple):
     def of(cls, doubt: Doubt) -> "Spot":
         return cls(doubt.idiom, doubt.source, doubt.entry, doubt.target, doubt.field, doubt.text)
 
-    def find_in(self, catalogue: Catalogue) -> tuple[Holder | None, tuple[Text, ...], Text | None]:
+    def find_in(self, catalogue: Catalogue) -> tuple[EntryOrResult | None, tuple[Text, ...], Text | None]:
         """The entry or result, its translations, and the text itself."""
-        for holder in catalogue.stored_under(self.idiom):
-            if holder.id.source != self.source or self.entry not in (None, holder.id.key):
+        for record in catalogue.stored_under(self.idiom):
+            if record.id.source != self.source or self.entry not in (None, record.id.key):
                 continue
-            texts = catalogue.corrections.texts(holder)
+            texts = catalogue.corrections.texts(record)
             named = [
                 each for each in texts if each[1:] == (self.field, self.text) and self.id in ("", each.id)
             ]
             if named:
-                return holder, tuple(each for each in texts if each.field == "translation"), named[-1]
+                return record, tuple(each for each in texts if each.field == "translation"), named[-1]
         return None, (), None
 
 
@@ -54,7 +54,7 @@ class ReviewItem:
     """A text as it stands now, among the translations around it."""
 
     spot: Spot
-    holder: Holder | None  # None once the text is gone, and for a doubt about no text
+    record: EntryOrResult | None  # None once the text is gone, and for a doubt about no text
     translations: tuple[Text, ...]
     text: Text | None
     idiom: Idiom | None
@@ -65,7 +65,7 @@ class ReviewItem:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return self.holder.translations if self.holder else ()
+        return self.record.translations if self.record else ()
 
     @property
     def spelling(self) -> str:
@@ -112,7 +112,7 @@ class ReviewItem:
             actions += ["edit", "reject"]
         if self.spot.field == "translation":
             actions.append("split")
-        if isinstance(self.holder, Entry):
+        if isinstance(self.record, Entry):
             actions.append("add")
         if self.neighbour(1) is not None:
             actions.append("merge")
@@ -126,8 +126,8 @@ def add_to_draft(draft: Draft, item: ReviewItem, action: Action, typed: Sequence
     if action not in item.actions:
         raise InputError(f'"{action}" does not apply to this text.')
     start, spot = len(draft.made), item.spot
-    if item.holder and item.text:
-        _change_text(draft, item, item.holder, item.text, action, typed)
+    if item.record and item.text:
+        _change_text(draft, item, item.record, item.text, action, typed)
     elif action == "accept" and item.idiom and item.doubt and item.doubt.variant:
         draft.made.append((item.idiom, merging(item.idiom, item.doubt.variant)))
     elif item.doubt:
@@ -141,9 +141,9 @@ def add_to_draft(draft: Draft, item: ReviewItem, action: Action, typed: Sequence
 
 
 def _change_text(
-    draft: Draft, item: ReviewItem, holder: Holder, text: Text, action: Action, typed: Sequence[str]
+    draft: Draft, item: ReviewItem, record: EntryOrResult, text: Text, action: Action, typed: Sequence[str]
 ) -> None:
-    slot, field = draft.slot(holder), "translation" if action == "add" else text.field
+    slot, field = draft.slot(record), "translation" if action == "add" else text.field
     old, new = _sides(item, text, action, typed)
     as_it_reads = tuple(each.value for each in old)
     if new != as_it_reads:

@@ -14,7 +14,7 @@ from idiomkit.proofreading import decisions, forms, rereading
 from idiomkit.proofreading.marking import Role, marked
 from idiomkit.proofreading.pages import OpenPage, PrintedEntry
 from idiomkit.proofreading.prefilling import prefilled
-from idiomkit.proofreading.words import Word
+from idiomkit.proofreading.words import PageWord
 from idiomkit.review import page_views
 from idiomkit.review.books import Books
 from idiomkit.review.queue import QuestionableError, ReviewQueue
@@ -76,7 +76,7 @@ def _box_on(page: OpenPage, selection: _Selection) -> Region | None:
     return box
 
 
-def _words_of(page: OpenPage, selection: _Selection) -> list[Word]:
+def _words_of(page: OpenPage, selection: _Selection) -> list[PageWord]:
     box = _box_on(page, selection)
     if box and not selection.words:
         return page.words_in(box)

@@ -11,7 +11,7 @@ from idiomkit.proofreading.error_rate import next_to_check, progress_of, rate_of
 from idiomkit.proofreading.forms import form_of
 from idiomkit.proofreading.marking import fields_of
 from idiomkit.proofreading.pages import OpenPage, PrintedEntry
-from idiomkit.proofreading.words import Word, bounds, line_regions
+from idiomkit.proofreading.words import PageWord, bounds, line_regions
 from idiomkit.review import views
 from idiomkit.review.books import RereadingJob
 from idiomkit.review.queue import ReviewQueue
@@ -54,7 +54,7 @@ def page_list(queue: ReviewQueue, book: Book) -> dict[str, Any]:
     }
 
 
-def _boxes(words: Sequence[Word]) -> list[Sequence[object]]:
+def _boxes(words: Sequence[PageWord]) -> list[Sequence[object]]:
     return [region[1:] for region in line_regions(words)]
 
 

@@ -107,18 +107,18 @@ class ReviewQueue:
 
     def _item(self, spot: Spot, doubt: Doubt | None, catalogues: dict[str, Catalogue]) -> ReviewItem:
         catalogue = catalogues.get(spot.target) or next(iter(catalogues.values()))
-        holder, translations, text = spot.find_in(catalogue)
-        idiom = catalogue.idiom_of(holder) if isinstance(holder, Entry) else catalogue.get(spot.idiom)
+        record, translations, text = spot.find_in(catalogue)
+        idiom = catalogue.idiom_of(record) if isinstance(record, Entry) else catalogue.get(spot.idiom)
         decision = catalogue.corrections.settling(doubt) if doubt else None
         state: State
         if decision:
             state = "decided"
-        elif holder or spot.field == "other":
+        elif record or spot.field == "other":
             state = "open"
         else:
             state = "gone"
         following = self._first_following.get(doubt.id if doubt else "")
-        return ReviewItem(spot, holder, translations, text, idiom, state, doubt, decision, following)
+        return ReviewItem(spot, record, translations, text, idiom, state, doubt, decision, following)
 
     def items(self, subjects: Sequence[str | Spot]) -> list[ReviewItem]:
         if any(isinstance(each, str) and each not in self.doubts for each in subjects):

@@ -90,8 +90,8 @@ def comparison(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
     else:
         found, suggested = differences(text, suggestion)
     evidence = doubt.evidence if doubt else ""
-    if item.holder and not evidence:
-        evidence = item.holder.evidence
+    if item.record and not evidence:
+        evidence = item.record.evidence
     return summary(item) | {
         "text": text,
         "found": found,
@@ -105,10 +105,10 @@ def comparison(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
 
 
 def details(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
-    holder, own = item.holder, asdict(item.doubt) if item.doubt else {}
-    holders = list(_holders(dataset, item.idiom.id)) if item.idiom else []
+    record, own = item.record, asdict(item.doubt) if item.doubt else {}
+    records = list(_record_views(dataset, item.idiom.id)) if item.idiom else []
     # A collector's own doubt, unlike the audit's, is a disagreement between its two readings.
-    two_readings = isinstance(holder, Result) and "page and" in holder.method and bool(own.get("place"))
+    two_readings = isinstance(record, Result) and "page and" in record.method and bool(own.get("place"))
     return {
         **own,
         **comparison(dataset, item),
@@ -116,14 +116,14 @@ def details(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
         "field": item.spot.field,
         "page": _page_of(dataset, item),
         "two_readings": two_readings,
-        "entries": [item.texts] if holder else [],
+        "entries": [item.texts] if record else [],
         "position": item.place,
         "elsewhere": [
             (each["source"], each["translations"])
-            for each in holders
-            if each["translations"] and (each["source"] != item.spot.source or not holder)
+            for each in records
+            if each["translations"] and (each["source"] != item.spot.source or not record)
         ],
-        "holders": holders,
+        "holders": records,
         "actions": item.actions,
         "decision": item.decision
         and {"id": item.decision.decision, "found": item.decision.found, "text": item.decision.text},
@@ -132,9 +132,9 @@ def details(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
 
 def _page_of(dataset: Dataset, item: ReviewItem) -> dict[str, str] | None:
     """Where the Pages view shows the text, if it does."""
-    holder, doubt = item.holder, item.doubt
-    if isinstance(holder, Entry) and _is_scanned(holder):
-        return {"book": holder.source, "page": holder.page, "entry": entry_name(holder.id)}
+    record, doubt = item.record, item.doubt
+    if isinstance(record, Entry) and _is_scanned(record):
+        return {"book": record.source, "page": record.page, "entry": entry_name(record.id)}
     if doubt is None or doubt.idiom:
         return None
     if doubt.regions:
@@ -152,32 +152,36 @@ def _is_scanned(entry: Entry) -> bool:
 
 def _label(slot: Slot) -> str:
     """An entry that has no number of its source's own goes by its place."""
-    holder = slot.holder
-    if not isinstance(holder, Entry) or not holder.places:
+    record = slot.record
+    if not isinstance(record, Entry) or not record.places:
         return slot.label
-    if _is_scanned(holder) or str(holder.key).startswith("added-"):
-        return f"{holder.source}, {holder.places[0]}"
+    if _is_scanned(record) or str(record.key).startswith("added-"):
+        return f"{record.source}, {record.places[0]}"
     return slot.label
 
 
-def _holders(dataset: Dataset, idiom_id: str) -> Iterator[dict[str, Any]]:
+def _record_views(dataset: Dataset, idiom_id: str) -> Iterator[dict[str, Any]]:
     for catalogue in load_catalogues(dataset, only={idiom_id}):
         if (idiom := catalogue.get(idiom_id)) is None:
             return
-        for holder in catalogue.holders(idiom):
-            texts = [text for text in catalogue.corrections.texts(holder) if text.value]
+        for record in catalogue.entries_and_results(idiom):
+            texts = [text for text in catalogue.corrections.texts(record) if text.value]
             yield {
-                "source": holder.id.source,
-                "label": _label(Slot(idiom, holder, catalogue.corrections)),
-                "translations": holder.translations,
-                "spots": [Spot(*holder.id, holder.target, text.field, text.value, text.id) for text in texts],
+                "source": record.id.source,
+                "label": _label(Slot(idiom, record, catalogue.corrections)),
+                "translations": record.translations,
+                "spots": [Spot(*record.id, record.target, text.field, text.value, text.id) for text in texts],
             }
 
 
 def idiom_page(dataset: Dataset, idiom_id: str) -> dict[str, Any]:
     if (idiom := load_catalogues(dataset, only={idiom_id})[0].get(idiom_id)) is None:
         raise InputError("That idiom is not in the dataset. Search for it again.")
-    return {"idiom": idiom.form, "language": idiom.language, "holders": list(_holders(dataset, idiom.id))}
+    return {
+        "idiom": idiom.form,
+        "language": idiom.language,
+        "holders": list(_record_views(dataset, idiom.id)),
+    }
 
 
 def headline(corrections: Sequence[Correction]) -> str:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from idiomkit.cleaning.filtering import filter_row
-from idiomkit.cleaning.rules import Change, clean
+from idiomkit.cleaning.rules import RuleChange, clean
 from idiomkit.dataset.catalogue import load_catalogue
 
 
@@ -51,9 +51,9 @@ def test_each_change_names_its_rule():
     trace = []
     clean("lit. help sb.", trace=trace)
     assert trace == [
-        Change("labels", "lit. help sb.", (" help sb.",)),
-        Change("abbreviations", " help sb.", (" help somebody",)),
-        Change("spaces", " help somebody", ("help somebody",)),
+        RuleChange("labels", "lit. help sb.", (" help sb.",)),
+        RuleChange("abbreviations", " help sb.", (" help somebody",)),
+        RuleChange("spaces", " help somebody", ("help somebody",)),
     ]
 
 
@@ -82,4 +82,4 @@ def test_a_row_is_split_and_loses_what_the_dictionary_has(dataset, run, tmp_path
     run(dataset, "import", tmp_path / "raw.json")
     gold, human, machine, changes = filter_row(next(load_catalogue(dataset).rows()))
     assert (gold, human, machine) == ("a; b", ["c", "d"], ["e"])
-    assert {Change("in-dictionary", "C", ()), Change("repeated", "E", ())} < set(changes)
+    assert {RuleChange("in-dictionary", "C", ()), RuleChange("repeated", "E", ())} < set(changes)

@@ -7,11 +7,11 @@ pytestmark = pytest.mark.extras
 torch = pytest.importorskip("torch", reason='needs the "models" extra')
 
 from idiomkit.errors import InputError, MissingError  # noqa: E402
-from idiomkit.models.classifiers.trees import Parser, leaves  # noqa: E402
+from idiomkit.models.classifiers.trees import TreeParser, leaves  # noqa: E402
 from idiomkit.models.classifiers.vectors import read_glove  # noqa: E402
 from idiomkit.models.evaluation import held_out  # noqa: E402
 from idiomkit.models.learning.runs import WEIGHTS, Run, load_network, read_card  # noqa: E402
-from idiomkit.models.settings import Settings  # noqa: E402
+from idiomkit.models.settings import TrainingSettings  # noqa: E402
 from idiomkit.models.workbench import Workbench  # noqa: E402
 
 pytestmark = pytest.mark.usefixtures("one_thread")
@@ -75,7 +75,7 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
     assert reloaded.quality(held_out(card, bench.entries, "dev")) == pytest.approx(best, abs=0.05)
 
     # A card without the settings for the idiom is that of a model that reads the text alone.
-    settings = {name: card.settings[name] for name in Settings.model_fields}
+    settings = {name: card.settings[name] for name in TrainingSettings.model_fields}
     older = card.model_copy(update={"settings": settings}).model_dump_json()
     (Run("rewriter").folder(bench.root) / "model.json").write_text(older, encoding="utf-8")
     assert bench.rewrite([POOR], "成语一字") == bench.rewrite([POOR])
@@ -83,14 +83,14 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
 
 def test_a_draft_shows_no_dictionary_translation_and_is_kept_unless_beaten():
     from idiomkit.models.candidates import Candidates
-    from idiomkit.models.rewriter import Draft, drafts
+    from idiomkit.models.rewriter import RewriterInput, drafts
 
     entry = Candidates("zh:画蛇", "", "gold", ("first", "second"), ("Paint snakes",), "画蛇")
     prompt = drafts(entry)[0].prompt()
     assert prompt.startswith("first. characters: draw") and prompt.endswith("serpent. also: paint snakes")
     peers = ("a crushing defeat", "suffer defeat")
-    assert Draft("suffer a crushing defeat", "", peers).best("paint") == "suffer a crushing defeat"
-    assert Draft("paint", "", peers).best("suffer a crushing defeat") == "suffer a crushing defeat"
+    assert RewriterInput("suffer a crushing defeat", "", peers).best("paint") == "suffer a crushing defeat"
+    assert RewriterInput("paint", "", peers).best("suffer a crushing defeat") == "suffer a crushing defeat"
 
 
 @pytest.mark.parametrize("optimizer", ["adagrad", "adamw"])
@@ -196,11 +196,11 @@ def test_glove_files(tmp_path):
 
 def test_trees_follow_the_parse_and_keep_every_word():
     odd = "well, well. (so?) - it's 10,000 li"
-    sentence, scraps = Parser("en_core_web_sm").parse(["the cat ate a fish", odd])
+    sentence, scraps = TreeParser("en_core_web_sm").parse(["the cat ate a fish", odd])
     assert sentence == (("the", "cat"), ("ate", ("a", "fish")))
     assert "".join(leaves(scraps)) == odd.replace(" ", "")
     with pytest.raises(MissingError, match="spacy download absent"):
-        Parser("absent")
+        TreeParser("absent")
 
 
 def test_the_audit_can_rescore_with_a_language_model(dataset, run):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from idiomkit.dataset.records import Doubt, Entry, Field, Holder
+from idiomkit.dataset.records import Doubt, Entry, EntryOrResult, Field
 
 LEAST_SCORE = 0.1
 SURE = 0.7
@@ -13,7 +13,7 @@ SURE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class AuditedTexts:
     """The translations that one entry or one engine's result gives, in order."""
 
     form: str
@@ -24,11 +24,11 @@ class Passage:
     by_ocr: bool  # or it may have been: nobody knows how an imported dictionary was read
 
     @classmethod
-    def of(cls, form: str, holder: Holder, others: tuple[str, ...]) -> "Passage":
-        if isinstance(holder, Entry):
-            return cls(form, holder.translations, others, holder.source, False, True)
-        by_ocr = "OCR" in holder.method and "page" not in holder.method
-        return cls(form, holder.translations, others, holder.engine, True, by_ocr)
+    def of(cls, form: str, record: EntryOrResult, others: tuple[str, ...]) -> "AuditedTexts":
+        if isinstance(record, Entry):
+            return cls(form, record.translations, others, record.source, False, True)
+        by_ocr = "OCR" in record.method and "page" not in record.method
+        return cls(form, record.translations, others, record.engine, True, by_ocr)
 
 
 class TextDoubt(NamedTuple):
@@ -77,10 +77,10 @@ def verdict_on(text: str, findings: Sequence[Finding]) -> TextDoubt:
     )
 
 
-def as_doubt(holder: Holder, field: Field, verdict: TextDoubt) -> Doubt:
+def as_doubt(record: EntryOrResult, field: Field, verdict: TextDoubt) -> Doubt:
     text, reason, score, suggestion, kind = verdict
-    place = holder.places[0] if isinstance(holder, Entry) and holder.places else ""
-    about = holder.idiom, holder.id.source, field, text
+    place = record.places[0] if isinstance(record, Entry) and record.places else ""
+    about = record.idiom, record.id.source, field, text
     return Doubt(
-        *about, reason, score, suggestion, holder.evidence, place, holder.id.key, holder.target, kind
+        *about, reason, score, suggestion, record.evidence, place, record.id.key, record.target, kind
     )

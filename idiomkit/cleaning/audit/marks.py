@@ -19,7 +19,7 @@ STYLE_SHARE = 0.002
 BRACKETS = {")": "(", "]": "[", "}": "{", "）": "（", "”": "“"}
 
 
-class Rule(NamedTuple):
+class MarkRule(NamedTuple):
     pattern: re.Pattern[str]
     replacement: str | None
     score: float
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
 
 RULES = [
-    Rule(re.compile(pattern), replacement, score, reason)
+    MarkRule(re.compile(pattern), replacement, score, reason)
     for pattern, replacement, score, reason in [
         (r"(?<=\S)\s{2,}(?=\S)", " ", 0.8, "doubled space"),
         (r"(?<=\w) (?=[,;:?!)]|\.(?!\.| \.))|(?<=\() ", "", 0.7, "stray space beside a mark"),
@@ -55,12 +55,12 @@ RULES = [
 ]
 
 
-class Style:
+class SourceHabits:
     """The habits of one source."""
 
     def __init__(self, texts: Collection[str]) -> None:
         self._texts = texts
-        self._weights: dict[Rule, float] = {}
+        self._weights: dict[MarkRule, float] = {}
 
     @cached_property
     def _words(self) -> Counter[str]:
@@ -70,7 +70,7 @@ class Style:
     def _capitalises(self) -> bool:
         return sum(text[:1].isupper() for text in self._texts) > 0.05 * len(self._texts)
 
-    def _weight(self, rule: Rule) -> float:
+    def _weight(self, rule: MarkRule) -> float:
         if rule not in self._weights:
             matches = sum(1 for text in self._texts if rule.pattern.search(text))
             self._weights[rule] = min(1.0, (2 + STYLE_SHARE * len(self._texts)) / max(matches, 1)) ** 2

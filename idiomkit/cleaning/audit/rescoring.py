@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from idiomkit.cleaning.audit.words import Rereading
+from idiomkit.cleaning.audit.words import Alternative
 
 Rescorer = Callable[[Sequence[str]], Sequence[float]]
 """Gives the natural log of the probability of each text."""
@@ -13,7 +13,7 @@ WEIGHT = 0.6
 MOST_A_TEXT = 3
 
 
-Rereadings = dict[tuple[int, str], list[Rereading]]
+Rereadings = dict[tuple[int, str], list[Alternative]]
 """By the number of the passage, and the text."""
 
 
@@ -27,7 +27,7 @@ def rescore(found: Rereadings, rescorer: Rescorer) -> Rereadings:
     asked = sorted({*(text for text, _ in changed), *changed.values()})
     scores = dict(zip(asked, rescorer(asked), strict=True))
 
-    def revised(text: str, reading: Rereading) -> Rereading:
+    def revised(text: str, reading: Alternative) -> Alternative:
         gain = scores[changed[text, reading]] - scores[text]
         witnesses = reading.witnesses + (reading.prior + gain > 0)  # the model alone would make the change
         return replace(reading, gain=WEIGHT * gain + (1 - WEIGHT) * reading.gain, witnesses=witnesses)

@@ -7,20 +7,27 @@ from functools import cache, cached_property
 
 from idiomkit._progress import Progress
 from idiomkit.cleaning.audit.boundaries import merged, split_or_cut
-from idiomkit.cleaning.audit.findings import LEAST_SCORE, Finding, Passage, TextDoubt, as_doubt, verdict_on
-from idiomkit.cleaning.audit.marks import Style
+from idiomkit.cleaning.audit.findings import (
+    LEAST_SCORE,
+    AuditedTexts,
+    Finding,
+    TextDoubt,
+    as_doubt,
+    verdict_on,
+)
+from idiomkit.cleaning.audit.marks import SourceHabits
 from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.ngrams import English, tokens
 from idiomkit.cleaning.audit.proneness import proneness
 from idiomkit.cleaning.audit.rescoring import Rescorer, rescore
-from idiomkit.cleaning.audit.words import Rereading, rereadings, unlisted_words
+from idiomkit.cleaning.audit.words import Alternative, rereadings, unlisted_words
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import CONTRIBUTED, Doubt, Holder
+from idiomkit.dataset.records import CONTRIBUTED, Doubt, EntryOrResult
 
 LONGEST_TEXT = 1000
 
-Found = list[tuple[str, list[Finding], list[Rereading]]]  # for each text of a passage
+Found = list[tuple[str, list[Finding], list[Alternative]]]  # for each text of a passage
 
 
 class _Auditor:
@@ -28,15 +35,15 @@ class _Auditor:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._styles: dict[str, Style] = {}
+        self._styles: dict[str, SourceHabits] = {}
 
     @cached_property
     def _as_read(self) -> dict[str, set[str]]:
         texts: dict[str, set[str]] = defaultdict(set)
         for idiom in self._catalogue.idioms.values():
-            for holder in self._catalogue.holders(idiom):
-                if (source := holder.id.source) != CONTRIBUTED:
-                    texts[source].update(self._catalogue.corrections.as_read(holder))
+            for record in self._catalogue.entries_and_results(idiom):
+                if (source := record.id.source) != CONTRIBUTED:
+                    texts[source].update(self._catalogue.corrections.as_read(record))
         return texts
 
     @cached_property
@@ -45,10 +52,10 @@ class _Auditor:
             text for texts in self._as_read.values() for text in texts if len(text) <= LONGEST_TEXT
         )
 
-    def _style(self, source: str) -> Style:
-        return self._styles.setdefault(source, Style(self._as_read.get(source, ())))
+    def _style(self, source: str) -> SourceHabits:
+        return self._styles.setdefault(source, SourceHabits(self._as_read.get(source, ())))
 
-    def examine(self, passage: Passage) -> Found:
+    def examine(self, passage: AuditedTexts) -> Found:
         english, found = self._english, Found()
         idiom_words = Counter(word for text in set(passage.others) for word in set(tokens(text)))
         for place, text in enumerate(passage.texts):
@@ -63,7 +70,7 @@ class _Auditor:
         return found
 
 
-def _in_entry(english: English, passage: Passage, place: int) -> Iterator[Finding]:
+def _in_entry(english: English, passage: AuditedTexts, place: int) -> Iterator[Finding]:
     """Faults that come from reading a dictionary's entry. An engine may cut and repeat as it likes."""
     if passage.by_machine:
         return
@@ -82,22 +89,24 @@ def _verdicts(found: Found) -> list[TextDoubt]:
     return [verdict_on(text, each) for text, each in weighed if any(one.score >= LEAST_SCORE for one in each)]
 
 
-def _passages(catalogue: Catalogue) -> Iterator[tuple[Holder, Passage]]:
+def _passages(catalogue: Catalogue) -> Iterator[tuple[EntryOrResult, AuditedTexts]]:
     for idiom in catalogue.idioms.values():
-        holders = [holder for holder in catalogue.holders(idiom) if holder.translations]
-        others = tuple(text for holder in holders for text in holder.translations)
-        yield from ((holder, Passage.of(idiom.form, holder, others)) for holder in holders)
+        records = [record for record in catalogue.entries_and_results(idiom) if record.translations]
+        others = tuple(text for record in records for text in record.translations)
+        yield from ((record, AuditedTexts.of(idiom.form, record, others)) for record in records)
 
 
-def _passages_as_read(catalogue: Catalogue, sources: Collection[str]) -> Iterator[Passage]:
+def _passages_as_read(catalogue: Catalogue, sources: Collection[str]) -> Iterator[AuditedTexts]:
     """Those of some sources before any `add` or decision. Most are passages that the audit has seen."""
     as_read = catalogue.corrections.as_read
     for idiom in catalogue.idioms.values():
-        holders = [holder for holder in catalogue.holders(idiom) if holder.id.source != CONTRIBUTED]
-        others = tuple(text for holder in holders for text in as_read(holder))
-        for holder in holders:
-            if holder.id.source in sources and as_read(holder):
-                yield replace(Passage.of(idiom.form, holder, others), texts=as_read(holder))
+        records = [
+            record for record in catalogue.entries_and_results(idiom) if record.id.source != CONTRIBUTED
+        ]
+        others = tuple(text for record in records for text in as_read(record))
+        for record in records:
+            if record.id.source in sources and as_read(record):
+                yield replace(AuditedTexts.of(idiom.form, record, others), texts=as_read(record))
 
 
 class TranslationAudit:
@@ -106,7 +115,7 @@ class TranslationAudit:
         auditor = _Auditor(catalogue)
         self._examine = cache(auditor.examine) if rescorer else auditor.examine
 
-    def _recalled(self, passage: Passage) -> list[TextDoubt]:
+    def _recalled(self, passage: AuditedTexts) -> list[TextDoubt]:
         key = digest(repr(passage), 16)
         verdicts = self._memory.recall(key, lambda one: _verdicts(self._examine(one)), passage)
         return [TextDoubt(*verdict) for verdict in verdicts]
@@ -114,11 +123,11 @@ class TranslationAudit:
     def doubts(self, progress: Progress) -> Iterator[Doubt]:
         passages = list(_passages(self._catalogue))
         for_rescoring: list[Found] = []
-        for number, (holder, passage) in enumerate(passages, 1):
+        for number, (record, passage) in enumerate(passages, 1):
             if self._rescorer:
                 for_rescoring.append(self._examine(passage))
             else:
-                yield from (as_doubt(holder, "translation", verdict) for verdict in self._recalled(passage))
+                yield from (as_doubt(record, "translation", verdict) for verdict in self._recalled(passage))
             progress(number, len(passages))
         if self._rescorer:
             asked = {
@@ -127,9 +136,9 @@ class TranslationAudit:
                 for text, _, others in found
             }
             revised = rescore(asked, self._rescorer)
-            for number, ((holder, _), found) in enumerate(zip(passages, for_rescoring, strict=True)):
+            for number, ((record, _), found) in enumerate(zip(passages, for_rescoring, strict=True)):
                 verdicts = _verdicts([(text, findings, revised[number, text]) for text, findings, _ in found])
-                yield from (as_doubt(holder, "translation", verdict) for verdict in verdicts)
+                yield from (as_doubt(record, "translation", verdict) for verdict in verdicts)
 
     def proneness_of(self, sources: Collection[str]) -> dict[str, float]:
         """By their texts as read, so that mending the plainest slips does not hide the others."""

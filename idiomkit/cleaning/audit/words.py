@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from idiomkit.cleaning.audit.findings import Finding, Passage, chance
+from idiomkit.cleaning.audit.findings import AuditedTexts, Finding, chance
 from idiomkit.cleaning.audit.misreadings import (
     KNOWN_CONFUSION,
     LIKE_OUTLINE,
@@ -44,7 +44,7 @@ SELDOM = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Rereading:
+class Alternative:
     """Another way to read a stretch of a text."""
 
     start: int
@@ -73,8 +73,8 @@ class Rereading:
 
 
 def rereadings(
-    english: English, passage: Passage, text: str, idiom_words: Counter[str]
-) -> Iterator[Rereading]:
+    english: English, passage: AuditedTexts, text: str, idiom_words: Counter[str]
+) -> Iterator[Alternative]:
     """Each plausible other reading of a word or of two neighbours.
 
     `idiom_words` counts the idiom's translations, from any source, that hold each word.
@@ -108,7 +108,7 @@ def rereadings(
                 witnesses = WITNESSES  # two real words may be meant, so only a clear case joins them
             start, end = span.start(), places[number + width - 1].end()
             read, meant = text[start:end], _in_case_of(span[0], " ".join(words))
-            yield Rereading(start, end, read, meant, reason.format(read, meant), prior, gain, witnesses)
+            yield Alternative(start, end, read, meant, reason.format(read, meant), prior, gain, witnesses)
 
 
 def _seems_meant(word: str) -> bool:
@@ -133,7 +133,7 @@ def _witnesses(english: English, three: list[str], other: str, slip: float, idio
 
 
 def _alternatives(
-    english: English, passage: Passage, row: list[str], at: int
+    english: English, passage: AuditedTexts, row: list[str], at: int
 ) -> Iterator[tuple[int, list[str], float, str]]:
     """How many tokens to replace, with what, the log-odds of that slip, and the reason to give."""
     before, word, after = row[at - 1 : at + 2]
@@ -157,7 +157,7 @@ def _alternatives(
         yield 3, [word + row[at + 2]], STRAY_SPACE, '"{}" may keep a hyphen from a line break'
 
 
-def unlisted_words(english: English, passage: Passage, text: str) -> Iterator[Finding]:
+def unlisted_words(english: English, passage: AuditedTexts, text: str) -> Iterator[Finding]:
     """Words that no list has and the dataset never uses again. Names are let through."""
     for span in spans(text):
         word = span[0].replace("’", "'")
@@ -182,7 +182,7 @@ def _is_topic(word: str, idiom_words: Counter[str], own: int) -> bool:
     return idiom_words[word] > own and english_words().get(word, 0) < WEB_WORDS / LITTLE_WORD
 
 
-def _is_romanised(passage: Passage, word: str) -> bool:
+def _is_romanised(passage: AuditedTexts, word: str) -> bool:
     return (
         len(word) > 1 and not is_word(word) and is_pinyin(word) and word in "".join(pinyin_keys(passage.form))
     )

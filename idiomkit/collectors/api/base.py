@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 from urllib.parse import urlsplit
 
-from idiomkit.collectors.answers import Answer, Query, Unanswered, is_echo
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered, is_echo
 from idiomkit.errors import IdiomkitError, InputError, StoppedError, UsageError
 from idiomkit.languages.script import fold
 from idiomkit.net import failures
@@ -55,16 +55,16 @@ class Api(ABC):
         if not self.key:
             raise UsageError(f"{self.name} needs a key. Put it in the variable {self._variable}.")
 
-    def ask(self, queries: Sequence[Query], delay: float) -> Iterator[list[Answer | Unanswered]]:
+    def ask(self, queries: Sequence[EngineQuery], delay: float) -> Iterator[list[EngineAnswer | Unanswered]]:
         """Translate in batches, giving each batch's outcomes before asking for the next."""
         for number, batch in enumerate(self._batches(queries)):
             time.sleep(delay if number else 0)
             yield from self._ask_batch(batch)
 
-    def _batches(self, queries: Sequence[Query]) -> Iterator[list[Query]]:
+    def _batches(self, queries: Sequence[EngineQuery]) -> Iterator[list[EngineQuery]]:
         language = attrgetter("language")
         for _, same_language in groupby(sorted(queries, key=language), language):
-            batch: list[Query] = []
+            batch: list[EngineQuery] = []
             size = 0
             for query in same_language:
                 own_size = len(json.dumps(query.text)) + 2
@@ -75,7 +75,7 @@ class Api(ABC):
                 size += own_size
             yield batch
 
-    def _ask_batch(self, batch: list[Query]) -> Iterator[list[Answer | Unanswered]]:
+    def _ask_batch(self, batch: list[EngineQuery]) -> Iterator[list[EngineAnswer | Unanswered]]:
         try:
             texts = self._with_retries(batch)
         except Problem as problem:
@@ -89,12 +89,12 @@ class Api(ABC):
         else:
             yield [self._outcome(query, text) for query, text in zip(batch, texts, strict=True)]
 
-    def _outcome(self, query: Query, text: str) -> Answer | Unanswered:
+    def _outcome(self, query: EngineQuery, text: str) -> EngineAnswer | Unanswered:
         if not fold(text) or is_echo(text, query, self.target):
             return Unanswered(query, "the API gave no translation")
-        return Answer(query, (text.strip(),), "API", self.host)
+        return EngineAnswer(query, (text.strip(),), "API", self.host)
 
-    def _with_retries(self, batch: list[Query]) -> list[str]:
+    def _with_retries(self, batch: list[EngineQuery]) -> list[str]:
         tries = 0
         while True:
             try:

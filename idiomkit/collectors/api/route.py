@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from idiomkit.chat.unusable import Tally
+from idiomkit.chat.unusable import RecentReplies
 from idiomkit.collectors.answer_store import AnswerStore
-from idiomkit.collectors.answers import Answer, Query, Unanswered
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.api.base import Api
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.errors import StoppedError
@@ -21,10 +21,10 @@ class ApiRoute(Route):
         self._api.require_key()
         yield self._ask
 
-    def _ask(self, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
-        tally, failed = Tally(), store.failed_before()
+    def _ask(self, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcomes:
+        tally, failed = RecentReplies(), store.failed_before()
         for outcomes in self._api.ask(queries, self._delay):
-            store.put(*(outcome for outcome in outcomes if isinstance(outcome, Answer)))
+            store.put(*(outcome for outcome in outcomes if isinstance(outcome, EngineAnswer)))
             for outcome in outcomes:
                 if isinstance(outcome, Unanswered):
                     store.log_failure(*outcome)
@@ -37,6 +37,6 @@ class ApiRoute(Route):
                     "Check the idioms' language and --target."
                 )
 
-    def try_one(self, query: Query, report: Report) -> Answer | Unanswered:
+    def try_one(self, query: EngineQuery, report: Report) -> EngineAnswer | Unanswered:
         self._api.require_key()
         return next(self._api.ask([query], 0))[0]

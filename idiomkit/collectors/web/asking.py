@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Error
 
-from idiomkit.collectors.answers import METHODS, Answer, Misgiving, Query, Read, Unanswered
+from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Misgiving, Read, Unanswered
 from idiomkit.collectors.web.browser import first_line
 from idiomkit.collectors.web.profile import Profile
 from idiomkit.collectors.web.readings import disagreements, distinct, unsure_readings
-from idiomkit.collectors.web.session import Session
+from idiomkit.collectors.web.session import BrowserSession
 from idiomkit.collectors.web.watch import Blocked, QueryFailed, Settled, Watch
 from idiomkit.collectors.web.wording import NotReady, differ, looks_foreign
 from idiomkit.errors import SiteChangedError, StoppedError
@@ -28,14 +28,14 @@ _SIGNS_OF_CHANGE = (NotReady.EMPTY, NotReady.ECHO, NotReady.LANGUAGE, NotReady.F
 class Site:
     """Its methods run on the session's thread."""
 
-    session: Session
+    session: BrowserSession
     profile: Profile
     target: str
     read: Read
     delay: float
     override: Path  # where the user can mend the profile
     keep: Callable[[bytes, str], Path]  # stores a file's content, given its suffix
-    log_failure: Callable[[Query, str], None] = field(default=lambda query, reason: None)
+    log_failure: Callable[[EngineQuery, str], None] = field(default=lambda query, reason: None)
     trace: Callable[[str], None] = field(default=lambda step: None)
     previous: Settled | None = None
     _asked: bool = False
@@ -47,7 +47,7 @@ class Site:
     def host(self) -> str:
         return urlsplit(self.profile.origin).netloc
 
-    def ask(self, query: Query, *, failed_before: bool = False) -> Answer | Unanswered:
+    def ask(self, query: EngineQuery, *, failed_before: bool = False) -> EngineAnswer | Unanswered:
         """Raises the error that ends the run at a block, or on a page that no longer fits the profile."""
         if len(query.text) > self.profile.max_characters:
             return Unanswered(query, f"the site takes at most {self.profile.max_characters:,} characters")
@@ -67,7 +67,7 @@ class Site:
         self._failures = 0
         return self._answer(query, self.previous)
 
-    def _with_retry(self, query: Query) -> Settled:
+    def _with_retry(self, query: EngineQuery) -> Settled:
         self._last_shown = ""
         try:
             return self._through_crashes(query, by_hand=False)
@@ -88,11 +88,11 @@ class Site:
             self._use_menus = False
             raise
 
-    def _note(self, query: Query, failure: QueryFailed) -> None:
+    def _note(self, query: EngineQuery, failure: QueryFailed) -> None:
         self.trace(f"Failed: {failure}")
         self.log_failure(query, str(failure))
 
-    def _through_crashes(self, query: Query, *, by_hand: bool) -> Settled:
+    def _through_crashes(self, query: EngineQuery, *, by_hand: bool) -> Settled:
         for _ in range(_CRASHES_PER_QUERY + 1):
             self.session.sleep(self.delay if self._asked else 0)
             self._asked = True
@@ -109,7 +109,7 @@ class Site:
                 self.session.discard()
         raise StoppedError(f"The browser keeps crashing ({cause}). Check that memory and disk are not full.")
 
-    def _try(self, query: Query, *, by_hand: bool) -> Settled:
+    def _try(self, query: EngineQuery, *, by_hand: bool) -> Settled:
         tab, selectors = self.session.tab(), self.profile.selectors
         watch = Watch(tab, query, self.target, self.read, self.previous, self.session.heartbeat, self.trace)
         url = self.profile.url(query.text, query.language, self.target)
@@ -131,7 +131,7 @@ class Site:
         finally:
             self._last_shown = watch.shown
 
-    def _answer(self, query: Query, settled: Settled) -> Answer:
+    def _answer(self, query: EngineQuery, settled: Settled) -> EngineAnswer:
         view, readings = settled.view, settled.readings
         written = distinct(settled.main + view.alternatives)
         texts = written if readings is None else distinct(reading.text for reading in readings)
@@ -150,7 +150,7 @@ class Site:
         if is_english(self.target) and looks_foreign(texts[0]):
             misgivings.append(Misgiving(texts[0], "it does not look like English", 0.5))
         awaits_ocr = self.read == "both" and readings is None
-        return Answer(
+        return EngineAnswer(
             query,
             texts,
             METHODS["ocr" if readings else self.read],

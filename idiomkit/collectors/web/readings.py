@@ -7,11 +7,11 @@ from dataclasses import replace
 from Levenshtein import ratio
 from PIL import Image
 
-from idiomkit.collectors.answers import METHODS, Answer, Misgiving
+from idiomkit.collectors.answers import METHODS, EngineAnswer, Misgiving
 from idiomkit.collectors.web.profile import Profile
 from idiomkit.languages.script import has_cjk
 from idiomkit.ocr.readers.tesseract import TesseractError
-from idiomkit.ocr.screenshots.result_box import Reading, read_result_box
+from idiomkit.ocr.screenshots.result_box import BoxReading, read_result_box
 from idiomkit.ocr.screenshots.words import same_but_for_ocr
 
 _CONFIDENT = 0.75
@@ -21,7 +21,7 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts))
 
 
-def read_screenshot(png: bytes, profile: Profile) -> list[Reading]:
+def read_screenshot(png: bytes, profile: Profile) -> list[BoxReading]:
     phrases = profile.phrases
     return read_result_box(
         Image.open(io.BytesIO(png)),
@@ -32,7 +32,7 @@ def read_screenshot(png: bytes, profile: Profile) -> list[Reading]:
     )
 
 
-def unsure_readings(readings: Sequence[Reading]) -> list[Misgiving]:
+def unsure_readings(readings: Sequence[BoxReading]) -> list[Misgiving]:
     """Doubts about text that only OCR has read."""
     reason = "OCR was the only reading, and it was unsure of a word or a line break"
     return [
@@ -63,7 +63,7 @@ def disagreements(written: Sequence[str], read: Sequence[str]) -> list[Misgiving
     return misgivings
 
 
-def cross_check(answer: Answer, png: bytes | None, profile: Profile) -> Answer:
+def cross_check(answer: EngineAnswer, png: bytes | None, profile: Profile) -> EngineAnswer:
     """Finish an answer that awaits OCR: compare the readings, and add alternatives that only OCR finds."""
     finished = replace(answer, awaits_ocr=False, panel_lines=())
     try:

@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 
 from idiomkit._plural import counted
 from idiomkit.collectors.answer_store import AnswerStore
-from idiomkit.collectors.answers import METHODS, Answer, Misgiving, Query, Unanswered
+from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Misgiving, Unanswered
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.collectors.web.asking import Site
 from idiomkit.collectors.web.profile import load_profile, override_path
 from idiomkit.collectors.web.readings import cross_check
-from idiomkit.collectors.web.session import Session
+from idiomkit.collectors.web.session import BrowserSession
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError
 from idiomkit.languages.targets import is_english
@@ -50,7 +50,7 @@ class WebRoute(Route):
         if options.read != "page":
             tesseract.require()
         override = override_path(self._dataset.folder, options.engine)
-        with Session(profile, self._dataset.settings.browser, visible=options.visible) as session:
+        with BrowserSession(profile, self._dataset.settings.browser, visible=options.visible) as session:
             yield Site(session, profile, options.target, options.read, options.pause, override, keep)
 
     @contextmanager
@@ -61,12 +61,12 @@ class WebRoute(Route):
         with self.open_site(keep) as site:
             yield partial(self._ask, site)
 
-    def _ask(self, site: Site, queries: Sequence[Query], store: AnswerStore) -> Outcomes:
+    def _ask(self, site: Site, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcomes:
         site.log_failure = store.log_failure
         failed = store.failed_before()
-        alike: list[Answer] = []  # the latest answers, as far back as they have one main translation
+        alike: list[EngineAnswer] = []  # the latest answers, as far back as they have one main translation
 
-        def ask(query: Query) -> Answer | Unanswered:
+        def ask(query: EngineQuery) -> EngineAnswer | Unanswered:
             outcome = site.ask(query, failed_before=store.key(query) in failed)
             if isinstance(outcome, Unanswered):
                 return outcome
@@ -88,7 +88,7 @@ class WebRoute(Route):
         try:
             for query in queries:
                 asking = site.session.submit(partial(ask, query))
-                if isinstance(last, Answer) and last.awaits_ocr:
+                if isinstance(last, EngineAnswer) and last.awaits_ocr:
                     store.put(self.finish(last))
                 yield (last := site.session.result(asking))
         finally:
@@ -97,7 +97,7 @@ class WebRoute(Route):
                 for answer in alike:
                     store.disown(answer.query)
 
-    def finish(self, answer: Answer) -> Answer:
+    def finish(self, answer: EngineAnswer) -> EngineAnswer:
         path = self._dataset.evidence(answer.evidence)
         return cross_check(answer, path.read_bytes() if path else None, self._profile)
 
@@ -119,7 +119,7 @@ class WebRoute(Route):
         elif self._profile.caution and not visible and not self._options.base_url:
             yield self._profile.caution
 
-    def warnings(self, answers: Sequence[Answer], store: AnswerStore) -> Iterator[str]:
+    def warnings(self, answers: Sequence[EngineAnswer], store: AnswerStore) -> Iterator[str]:
         read = self._options.read
         expected = self._profile.has_alternatives and not store.snapshot.sentences
         if expected and answers and all(len(answer.translations) == 1 for answer in answers):
@@ -129,7 +129,7 @@ class WebRoute(Route):
         if read == "both" and (count := sum(answer.method == METHODS["ocr"] for answer in answers)):
             yield f"Warning: the page hid {counted(count, 'result')}, so OCR was their only reading."
 
-    def try_one(self, query: Query, report: Report) -> Answer | Unanswered:
+    def try_one(self, query: EngineQuery, report: Report) -> EngineAnswer | Unanswered:
         folder = cache(lambda: Path(tempfile.mkdtemp(prefix="idiomkit-check-")))
 
         def keep(content: bytes, suffix: str) -> Path:

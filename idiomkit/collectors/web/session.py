@@ -43,7 +43,7 @@ def _proxy_settings(origin: str) -> ProxySettings | None:
     }
 
 
-class Session:
+class BrowserSession:
     def __init__(self, profile: Profile, browser: str, *, visible: bool) -> None:
         self._profile, self._browser, self.visible = profile, browser, visible
         self._thread = ThreadPoolExecutor(1, "browser")

@@ -23,7 +23,7 @@ _MAX_HEIGHT = 4000
 
 
 @dataclass(frozen=True)
-class View:
+class PageState:
     """What probe.js saw. The defaults describe a page that is between two documents."""
 
     blocked: bool = False
@@ -97,17 +97,17 @@ class Tab:
     def pause(self, seconds: float) -> None:
         self.page.wait_for_timeout(seconds * 1000)
 
-    def look(self, *, for_screenshot: bool = False) -> View:
+    def look(self, *, for_screenshot: bool = False) -> PageState:
         try:
             # JSON both ways, since Playwright's own serialising costs more than the probe.
             arguments = json.dumps(self._arguments | {"forScreenshot": for_screenshot})
             seen = read_json(self.page.evaluate(f"JSON.stringify(({_PROBE})({arguments}))"))
         except Error:
             self.pause(0.05)  # raises if the browser is gone; otherwise the page was navigating
-            return View()
+            return PageState()
         if seen["invalid"]:
             raise InputError(f"The profile's selector {seen['invalid'][0]} is not valid CSS. Mend it.")
-        return View(**seen)
+        return PageState(**seen)
 
     def type(self, text: str) -> None:
         """Replace the source text in one edit, since every edit is a query."""

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from idiomkit.collectors.answers import Query, Read, may_keep_characters
+from idiomkit.collectors.answers import EngineQuery, Read, may_keep_characters
 from idiomkit.collectors.web import wording
 from idiomkit.collectors.web.readings import read_screenshot
-from idiomkit.collectors.web.tab import Area, Tab, View
+from idiomkit.collectors.web.tab import Area, PageState, Tab
 from idiomkit.collectors.web.wording import NotReady
 from idiomkit.languages.script import fold
-from idiomkit.ocr.screenshots.result_box import Reading
+from idiomkit.ocr.screenshots.result_box import BoxReading
 
 _POLL = 0.1  # seconds, as are the next
 _LOADING = 10.0  # the least that a page gets to show its source box
@@ -37,10 +37,10 @@ class QueryFailed(Exception):
 class Settled:
     """A finished result. Its text is in `main` and the view's alternatives, in `readings`, or in both."""
 
-    view: View
+    view: PageState
     main: list[str]
     png: bytes
-    readings: list[Reading] | None
+    readings: list[BoxReading] | None
 
     @property
     def first(self) -> str:
@@ -52,7 +52,7 @@ class Watch:
     """One try at one query, in a tab that has just been opened for it."""
 
     tab: Tab
-    query: Query
+    query: EngineQuery
     target: str
     read: Read
     previous: Settled | None
@@ -60,9 +60,9 @@ class Watch:
     trace: Callable[[str], None]
     doubted: str = ""  # what an earlier try refused
     shown: str = ""  # the last main text to be judged
-    _ocr: dict[bytes, list[Reading]] = field(default_factory=dict)
+    _ocr: dict[bytes, list[BoxReading]] = field(default_factory=dict)
 
-    def look(self) -> View:
+    def look(self) -> PageState:
         """See the page, with consent declined and pop-ups closed. Raises at a block."""
         self.heartbeat()
         view, status = self.tab.look(), self.tab.page_status
@@ -77,7 +77,7 @@ class Watch:
             self.trace(f"Clicked {selector}")
         return view
 
-    def _is_block_notice(self, phrase: str, view: View) -> bool:
+    def _is_block_notice(self, phrase: str, view: PageState) -> bool:
         """A sentence may well be translated as "too many requests", but it has no markup in it."""
         answers = " ".join([*(result["whole"] for result in view.results), *view.alternatives])
         in_answer = wording.mentioned(answers, [phrase])
@@ -89,14 +89,14 @@ class Watch:
         status = self.tab.page_status
         return QueryFailed(f"the page answered HTTP {status}", role="source" if status < 500 else "")
 
-    def until(self, wanted: Callable[[View], bool], seconds: float) -> View:
+    def until(self, wanted: Callable[[PageState], bool], seconds: float) -> PageState:
         """Look until the view is as wanted or the time is up, and give the last view."""
         end = time.monotonic() + seconds
         while not wanted(view := self.look()) and time.monotonic() < end:
             self.tab.pause(_POLL)
         return view
 
-    def find_source_box(self) -> View:
+    def find_source_box(self) -> PageState:
         view = self.until(lambda view: view.source is not None, max(self.tab.profile.timeout, _LOADING))
         if view.source is None:
             raise self._http_failure() if self.tab.page_status >= 400 else _not_found("source")
@@ -110,7 +110,7 @@ class Watch:
         self.tab.type(self.query.text)
         self.trace("Typed the text into the source box")
 
-    def _holds_query(self, view: View) -> bool:
+    def _holds_query(self, view: PageState) -> bool:
         return fold(view.source or "") == fold(self.query.text)
 
     def _ensure_query(self) -> None:
@@ -121,10 +121,10 @@ class Watch:
                 raise QueryFailed("the source box did not take the text", role="source")
         self.trace("The source box holds the text")
 
-    def _main(self, view: View) -> list[str]:
+    def _main(self, view: PageState) -> list[str]:
         return wording.main_results(view.results, self.tab.profile.phrases)
 
-    def _fault(self, view: View, texts: list[str], alternatives: list[str]) -> NotReady | None:
+    def _fault(self, view: PageState, texts: list[str], alternatives: list[str]) -> NotReady | None:
         profile = self.tab.profile
         if view.error:
             return NotReady.ERROR
@@ -141,10 +141,10 @@ class Watch:
         arguable = NotReady.ECHO if may_keep_characters(self.target) else NotReady.FOREIGN
         return None if fault is arguable and insists else fault
 
-    def _page_fault(self, view: View, main: list[str]) -> NotReady | None:
+    def _page_fault(self, view: PageState, main: list[str]) -> NotReady | None:
         return self._fault(view, main, view.alternatives)
 
-    def _hidden_area(self, view: View) -> Area | None:
+    def _hidden_area(self, view: PageState) -> Area | None:
         """Where to look for a result that has no text in the page."""
         if self.read == "page" or (self.read == "both" and view.area is None):
             return None
@@ -164,12 +164,12 @@ class Watch:
         spoilt = after.uncovered or after.dismissed or after.blocked or after.area != before.area
         return None if spoilt else png
 
-    def _readings(self, png: bytes) -> list[Reading]:
+    def _readings(self, png: bytes) -> list[BoxReading]:
         if png not in self._ocr:
             self._ocr = {png: read_screenshot(png, self.tab.profile)}
         return self._ocr[png]
 
-    def _picture_fault(self, view: View, readings: list[Reading]) -> NotReady | None:
+    def _picture_fault(self, view: PageState, readings: list[BoxReading]) -> NotReady | None:
         texts = [reading.text for reading in readings]
         if phrase := wording.mentioned(" ".join(texts), self.tab.profile.phrases.block):
             raise Blocked(f'the result box says "{phrase}"')
@@ -180,7 +180,7 @@ class Watch:
             return NotReady.UNREADABLE
         return fault or (NotReady.PLACEHOLDER if readings[0].pale else None)
 
-    def _patience(self, view: View, texts: list[str]) -> float:
+    def _patience(self, view: PageState, texts: list[str]) -> float:
         """How long this result must stand still."""
         profile, previous = self.tab.profile, self.previous
         left_over = previous is not None and texts[0] == previous.first
@@ -191,7 +191,7 @@ class Watch:
             return max(3 * profile.settle, _WARY)
         return profile.settle * (1.5 if profile.has_alternatives and len(texts) == 1 else 1)
 
-    def _is_busy(self, view: View) -> bool:
+    def _is_busy(self, view: PageState) -> bool:
         waiting = (line for line in view.lines if line.endswith(("...", "…")))
         says_so = any(wording.is_one_of(line, self.tab.profile.phrases.placeholder) for line in waiting)
         return view.loading or says_so or self.tab.awaits_reply
@@ -236,13 +236,15 @@ class Watch:
                     continue
             self.tab.pause(max(_POLL, profile.settle / (4 if area else 10)))
 
-    def _accept(self, view: View, main: list[str], png: bytes, readings: list[Reading] | None) -> Settled:
+    def _accept(
+        self, view: PageState, main: list[str], png: bytes, readings: list[BoxReading] | None
+    ) -> Settled:
         if self.read == "ocr" and not (readings := self._readings(png)):
             raise QueryFailed(f"the result box {NotReady.UNREADABLE}", NotReady.UNREADABLE)
         self.trace("The result has settled")
         return Settled(view, main, png, readings)
 
-    def _give_up_if_due(self, view: View, fault: NotReady, quiet: float) -> None:
+    def _give_up_if_due(self, view: PageState, fault: NotReady, quiet: float) -> None:
         profile = self.tab.profile
         refusals = self.tab.query_statuses & {403, 429}
         patience = min(profile.timeout, _WARY) if refusals or self.tab.server_failed else profile.timeout
@@ -263,7 +265,7 @@ class Watch:
         raise QueryFailed(f"the result box {fault}", fault, by_server=self.tab.server_failed)
 
 
-def _state(view: View) -> object:
+def _state(view: PageState) -> object:
     return view.source, view.results, view.alternatives, view.language, view.error, view.area
 
 

@@ -9,7 +9,7 @@ from idiomkit.dataset.catalogue import Idiom, load_catalogues
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Doubt, Entry, Holder, HolderId, TextField
+from idiomkit.dataset.records import Correction, Doubt, Entry, EntryId, EntryOrResult, TextField
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import Text, corrected, new_texts, replacement_ids
@@ -51,27 +51,27 @@ class Slot:
     """An entry in one target, or a result. `texts` follow the draft; the rest is as the draft found it."""
 
     idiom: Idiom
-    holder: Holder
+    record: EntryOrResult
     corrections: Corrections
 
     @cached_property
     def texts(self) -> list[Text]:
-        return self.corrections.texts(self.holder)
+        return self.corrections.texts(self.record)
 
     def of(self, field: TextField) -> list[Text]:
         return [text for text in self.texts if text.field == field]
 
     @property
     def is_entry(self) -> bool:
-        return isinstance(self.holder, Entry)
+        return isinstance(self.record, Entry)
 
     @property
     def label(self) -> str:
-        parts = [self.holder.id.source]
-        if self.holder.id.key != "":
-            parts.append(f"entry {self.holder.id.key}")
-        if self.holder.target != DEFAULT_TARGET:
-            parts.append(self.holder.target)
+        parts = [self.record.id.source]
+        if self.record.id.key != "":
+            parts.append(f"entry {self.record.id.key}")
+        if self.record.target != DEFAULT_TARGET:
+            parts.append(self.record.target)
         return " ".join(parts)
 
 
@@ -108,14 +108,14 @@ class Draft:
         self.catalogue, self.corrections = self.catalogues[0], self.catalogues[0].corrections
         self.made: list[tuple[Idiom, Correction]] = []
         self._slots: dict[str, list[Slot]] = defaultdict(list)  # by idiom
-        self._targets: dict[HolderId, list[Slot]] = defaultdict(list)
+        self._targets: dict[EntryId, list[Slot]] = defaultdict(list)
         for catalogue in self.catalogues:
             for key, idiom in catalogue.idioms.items():
-                for holder in catalogue.holders(idiom):
+                for record in catalogue.entries_and_results(idiom):
                     self._slots[key].append(
-                        slot := Slot(self.catalogue.idioms[key], holder, self.corrections)
+                        slot := Slot(self.catalogue.idioms[key], record, self.corrections)
                     )
-                    self._targets[holder.id].append(slot)
+                    self._targets[record.id].append(slot)
 
     @cached_property
     def headword_corrections(self) -> list[Correction]:
@@ -127,11 +127,11 @@ class Draft:
     def slots_of(self, idiom: Idiom) -> list[Slot]:
         return self._slots[idiom.id]
 
-    def in_each_target(self, holder: HolderId) -> list[Slot]:
-        return self._targets.get(holder, [])
+    def in_each_target(self, entry_id: EntryId) -> list[Slot]:
+        return self._targets.get(entry_id, [])
 
-    def slot(self, holder: Holder) -> Slot:
-        return next(slot for slot in self._targets[holder.id] if slot.holder == holder)
+    def slot(self, record: EntryOrResult) -> Slot:
+        return next(slot for slot in self._targets[record.id] if slot.record == record)
 
     def change(self, slot: Slot, field: TextField, old: Sequence[Text], new: Sequence[str]) -> None:
         """Put `new`, as `typed_text` gives them, in place of `old`. No `old` adds, and no `new` rejects."""
@@ -160,9 +160,9 @@ class Draft:
         That is the idiom which is spelt so. If there is none, an idiom whose entries are all respelt keeps
         its id, and entries that leave others behind get a new one.
         """
-        by_home: dict[str, dict[HolderId, Slot]] = defaultdict(dict)
+        by_home: dict[str, dict[EntryId, Slot]] = defaultdict(dict)
         for slot in (slot for slot in slots if slot.of("headword")):
-            by_home[self._homes[slot.holder.id]][slot.holder.id] = slot
+            by_home[self._homes[slot.record.id]][slot.record.id] = slot
         for home, leaving in by_home.items():
             whole = self._members[home] <= leaving.keys()
             into = self._destination(home, form, whole)
@@ -181,7 +181,7 @@ class Draft:
         return home if whole else self._spellings.free_id(language, form)
 
     def _move(self, slot: Slot, into: str, form: str) -> None:
-        entry_id, current = slot.holder.id, self.catalogue.identities.current
+        entry_id, current = slot.record.id, self.catalogue.identities.current
         home, listed = self._homes[entry_id], [text.value for text in slot.of("spelling")]
         self._spellings.forget(current(home), slot.of("headword")[0].value, listed)
         self._spellings.learn(current(into), form, listed)
@@ -194,11 +194,11 @@ class Draft:
         return self.catalogue.read_spellings()
 
     @cached_property
-    def _homes(self) -> dict[HolderId, str]:
+    def _homes(self) -> dict[EntryId, str]:
         return {entry.id: self.catalogue.identities.home(entry) for entry in self.catalogue.entries}
 
     @cached_property
-    def _members(self) -> dict[str, set[HolderId]]:
+    def _members(self) -> dict[str, set[EntryId]]:
         members = defaultdict(set)
         for entry_id, home in self._homes.items():
             members[home].add(entry_id)
@@ -206,7 +206,7 @@ class Draft:
 
     def _set_headword(self, slot: Slot, new: tuple[str, ...], into: str = "", whole: bool = False) -> None:
         """An entry has one headword in all its targets, though each may have read it otherwise."""
-        targets = self._targets[slot.holder.id]
+        targets = self._targets[slot.record.id]
         for each in targets:
             old = each.of("headword")
             if old and (old[0].value,) != new:
@@ -216,19 +216,19 @@ class Draft:
     def _correction(
         self, slot: Slot, field: TextField, old: Sequence[Text], new: Sequence[str]
     ) -> Correction:
-        holder = slot.holder
+        record = slot.record
         if old:
-            new_ids = replacement_ids(holder, slot.texts, old, new)
+            new_ids = replacement_ids(record, slot.texts, old, new)
         else:
-            new_ids = tuple(text.id for text in new_texts(holder, field, new, slot.texts))
+            new_ids = tuple(text.id for text in new_texts(record, field, new, slot.texts))
         return Correction(
-            holder.idiom,
-            holder.id.source,
+            record.idiom,
+            record.id.source,
             field,
             found=tuple(text.value for text in old),
             text=tuple(new),
-            entry=holder.id.key,
-            target=holder.target,
+            entry=record.id.key,
+            target=record.target,
             ids=tuple(text.id for text in old),
             new_ids=new_ids,
         )

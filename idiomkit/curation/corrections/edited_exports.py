@@ -36,7 +36,7 @@ _FIELDS: dict[str, TextField] = {
 _CHANGED_SINCE = "has changed since this export. Export again, or use: idiomkit correct IDIOM OLD NEW"
 
 
-class Edit(NamedTuple):
+class CellEdit(NamedTuple):
     slot: Slot
     field: TextField
     old: tuple[Text, ...]
@@ -50,9 +50,9 @@ class Edits:
         self.draft = draft
         self.applied = self.unchanged = 0
         self.refused: list[tuple[str, str]] = []
-        self._wanted: dict[tuple[object, ...], tuple[str, Edit]] = {}
+        self._wanted: dict[tuple[object, ...], tuple[str, CellEdit]] = {}
 
-    def take(self, place: str, edits: Sequence[Edit]) -> None:
+    def take(self, place: str, edits: Sequence[CellEdit]) -> None:
         for edit in edits:
             other_place, other = self._wanted.get(_subject(edit), ("", edit))
             if other.new != edit.new:
@@ -64,7 +64,7 @@ class Edits:
         else:
             self.unchanged += 1
 
-    def is_wanted(self, edit: Edit) -> bool:
+    def is_wanted(self, edit: CellEdit) -> bool:
         return _subject(edit) in self._wanted and self._wanted[_subject(edit)][1].new == edit.new
 
     def add_to_draft(self) -> None:
@@ -78,11 +78,11 @@ class Edits:
             self.draft.respell(slots, form)
 
 
-def _subject(edit: Edit) -> tuple[object, ...]:
+def _subject(edit: CellEdit) -> tuple[object, ...]:
     """What two rows must agree on: one translation, or a whole field of the entry."""
     if edit.field == "translation":
         return edit.slot, edit.old or edit.new
-    return edit.slot.holder.id if edit.field == "headword" else edit.slot, edit.field
+    return edit.slot.record.id if edit.field == "headword" else edit.slot, edit.field
 
 
 def typed_lines(cell: str, field: TextField, slot: Slot) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ def typed_lines(cell: str, field: TextField, slot: Slot) -> tuple[str, ...]:
 
 
 def cleanings(text: str, slot: Slot) -> set[str]:
-    return {clean(text, rules, slot.idiom.language, target=slot.holder.target) for rules in RULE_SETS}
+    return {clean(text, rules, slot.idiom.language, target=slot.record.target) for rules in RULE_SETS}
 
 
 def _examples(cells: Cells, slot: Slot) -> tuple[str, ...]:
@@ -105,7 +105,7 @@ def _examples(cells: Cells, slot: Slot) -> tuple[str, ...]:
     return tuple(text for pair in texts if pair[0] for text in pair)
 
 
-def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[Edit]:
+def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[CellEdit]:
     """The edits of the fields beside the translation, given what an export would have in those cells."""
     changed = {
         field: name for name, field in _FIELDS.items() if not same_cell(name, cells[name], exported[name])
@@ -115,13 +115,13 @@ def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[Edit]:
         if field == "headword" and not new:
             raise InputError("Its idiom is empty. `idiomkit remove` removes one.")
         if new != tuple(text.value for text in slot.of(field)):
-            yield Edit(slot, field, tuple(slot.of(field)), new)
+            yield CellEdit(slot, field, tuple(slot.of(field)), new)
 
 
 def former_texts(draft: Draft, slot: Slot) -> set[str]:
     """What decisions have replaced in an entry or result."""
     return {
-        text for each in draft.corrections.about(slot.holder) for text in each.found if text not in each.text
+        text for each in draft.corrections.about(slot.record) for text in each.found if text not in each.text
     }
 
 
@@ -134,14 +134,14 @@ class _Table:
         self._rows: dict[str, TableRow] = {}
         for row in Release(self._draft.dataset, first, "default", None, other_targets=others).table():
             self._rows[row.line.row_id] = row
-            if row.holder is row.entry:  # so that an entry's empty row still names it once it is translated
+            if row.record is row.entry:  # so that an entry's empty row still names it once it is translated
                 empty = row.line._replace(translation="", cleaned="", role="")
                 self._rows.setdefault(untranslated_row_id(row.entry), row._replace(line=empty, text=None))
         self._rejected = {
             id_ for each in self._draft.corrections.all for id_ in each.ids if id_ not in each.new_ids
         }
 
-    def edits_of(self, cells: Cells) -> list[Edit]:
+    def edits_of(self, cells: Cells) -> list[CellEdit]:
         row_id = cells["row_id"].strip()
         if not row_id:
             return self._addition(cells)
@@ -154,8 +154,8 @@ class _Table:
         cells = now | {"revision": ""} | cells  # a column may have been deleted
         return [*self._translation_edits(row, cells, now), *self._other_edits(row, cells, now)]
 
-    def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[Edit]:
-        slot, then, typed = self._draft.slot(row.holder), Revision.read(cells), cells["translation"]
+    def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[CellEdit]:
+        slot, then, typed = self._draft.slot(row.record), Revision.read(cells), cells["translation"]
         if same_cell("translation", typed, now["translation"]):
             is_current = then is None or then.translation == Revision.of(now).translation
             if not is_current or not _was_typed_in_cleaned(cells, then, slot):
@@ -171,9 +171,9 @@ class _Table:
             return  # this file was applied before
         if is_stale:
             raise InputError(f'Its translation, now "{now["translation"]}", {_CHANGED_SINCE}')
-        yield Edit(slot, "translation", (row.text,) if row.text else (), new)
+        yield CellEdit(slot, "translation", (row.text,) if row.text else (), new)
 
-    def _other_edits(self, row: TableRow, cells: Cells, now: Cells) -> list[Edit]:
+    def _other_edits(self, row: TableRow, cells: Cells, now: Cells) -> list[CellEdit]:
         then = Revision.read(cells)
         if then and then.rest != Revision.of(now).rest and then.rest == Revision.of(cells).rest:
             return []  # the dataset has changed, and the row asks for nothing
@@ -184,7 +184,7 @@ class _Table:
             raise InputError(f'Its {fixed[0]} cannot be edited. Put it back to "{now[fixed[0]]}".')
         slot = (
             self._draft.slot(row.entry)
-            if row.holder is row.entry
+            if row.record is row.entry
             else self._draft.in_each_target(row.entry.id)[0]
         )
         edits = list(detail_edits(slot, cells, now))
@@ -194,13 +194,13 @@ class _Table:
             )
         if edits and is_stale:
             raise InputError(f"Its entry {_CHANGED_SINCE}")
-        if row.holder is not row.entry and not all(map(self._edits.is_wanted, edits)):
+        if row.record is not row.entry and not all(map(self._edits.is_wanted, edits)):
             raise InputError(
                 f"An engine's row only repeats its entry's {edits[0].field}. Edit the dictionary's row."
             )
         return edits
 
-    def _addition(self, cells: Cells) -> list[Edit]:
+    def _addition(self, cells: Cells) -> list[CellEdit]:
         """A row without a row_id adds a translation to an entry, and never changes one."""
         name = cells.get("idiom", "").strip() or cells.get("idiom_id", "").strip()
         where = Where(cells.get("source"), cells.get("entry"), cells.get("target") or DEFAULT_TARGET)
@@ -212,8 +212,8 @@ class _Table:
         if len(entries) != 1:
             raise InputError("It has no row_id, and its source and entry do not name one dictionary's entry.")
         new = typed_lines(cells.get("translation", ""), "translation", entries[0])
-        missing = tuple(text for text in new if text not in entries[0].holder.translations)
-        return [Edit(entries[0], "translation", (), missing)] if missing else []
+        missing = tuple(text for text in new if text not in entries[0].record.translations)
+        return [CellEdit(entries[0], "translation", (), missing)] if missing else []
 
 
 def _was_typed_in_cleaned(cells: Cells, then: Revision | None, slot: Slot) -> bool:

@@ -11,7 +11,7 @@ from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, HolderId, Region, TextField
+from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, EntryId, Region, TextField
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.languages import chosen_language
@@ -26,27 +26,28 @@ _JOINED_TEXTS: tuple[TextField, ...] = ("literal", "note", "citation")
 def _one_entry(draft: Draft, name: str, where: Where) -> list[Slot]:
     """The entry that is meant, in each target that `where` lets through."""
     slots = [slot for slot in naming.slots_named(draft, name, where) if slot.is_entry]
-    entries = {slot.holder.id: slot for slot in slots}
+    entries = {slot.record.id: slot for slot in slots}
     if len(entries) != 1:
         choices = naming.listed(list(entries.values())) or "none"
         raise InputError(f"Name one entry of {name} with --source and --entry. It has: {choices}.")
     return slots
 
 
-def _key(form: str, after: HolderId | None, page: str, repeat: int) -> str:
+def _key(form: str, after: EntryId | None, page: str, repeat: int) -> str:
     """The same on every branch, so that two people who add one entry add it once."""
     key = f"added-{digest(repr((form, after and tuple(after), repeat)), 8)}"
     return f"{page}/{key}" if page else key
 
 
-def _is_added(draft: Draft, source: str, form: str, after: HolderId | None) -> bool:
+def _is_added(draft: Draft, source: str, form: str, after: EntryId | None) -> bool:
     return any(
-        (each.source, each.text, each.after) == (source, (form,), after) and draft.in_each_target(each.holder)
+        (each.source, each.text, each.after) == (source, (form,), after)
+        and draft.in_each_target(each.entry_id)
         for each in draft.corrections.added_entries()
     )
 
 
-def insert(draft: Draft, entry: Entry, language: str, after: HolderId | None, page: str = "") -> None:
+def insert(draft: Draft, entry: Entry, language: str, after: EntryId | None, page: str = "") -> None:
     """Add an entry to a draft, after another or first on its page or in its source.
 
     It gets its idiom and key here.
@@ -65,7 +66,7 @@ def insert(draft: Draft, entry: Entry, language: str, after: HolderId | None, pa
 
 def split(draft: Draft, slot: Slot, place: int, form: str) -> None:
     """Make a new entry of the translations from `place` on. It has the page and the crop of the old one."""
-    old = slot.holder
+    old = slot.record
     assert isinstance(old, Entry)
     tail = slot.of("translation")[place:]
     texts = tuple(text.value for text in tail)
@@ -74,15 +75,15 @@ def split(draft: Draft, slot: Slot, place: int, form: str) -> None:
     draft.change(slot, "translation", tail, ())
 
 
-def join(draft: Draft, entry: HolderId) -> None:
+def join(draft: Draft, entry: EntryId) -> None:
     """Give an entry's texts to the one before it in its source, and remove it."""
     order = list(dict.fromkeys(each.id for each in draft.catalogue.entries if _is_beside(each.id, entry)))
     if entry.source == CONTRIBUTED or order[0] == entry:
         raise InputError(f"No entry of {entry.source} comes before that one.")
-    before = {slot.holder.target: slot for slot in draft.in_each_target(order[order.index(entry) - 1])}
+    before = {slot.record.target: slot for slot in draft.in_each_target(order[order.index(entry) - 1])}
     for slot in draft.in_each_target(entry):
-        if (host := before.get(slot.holder.target)) is None:
-            raise InputError(f"The entry before it has no translations into {slot.holder.target} to join.")
+        if (host := before.get(slot.record.target)) is None:
+            raise InputError(f"The entry before it has no translations into {slot.record.target} to join.")
         start = len(draft.made)
         for field in _JOINED_LISTS:
             draft.change(host, field, (), [text.value for text in slot.of(field)])
@@ -94,9 +95,9 @@ def join(draft: Draft, entry: HolderId) -> None:
 
 
 def _regions_of(draft: Draft, slot: Slot) -> list[Region]:
-    assert isinstance(slot.holder, Entry)
-    taken_in = (region for each in draft.corrections.about(slot.holder) for region in each.regions)
-    return [*slot.holder.regions, *taken_in]
+    assert isinstance(slot.record, Entry)
+    taken_in = (region for each in draft.corrections.about(slot.record) for region in each.regions)
+    return [*slot.record.regions, *taken_in]
 
 
 def take_in(draft: Draft, start: int, regions: Sequence[Region]) -> None:
@@ -106,7 +107,7 @@ def take_in(draft: Draft, start: int, regions: Sequence[Region]) -> None:
         draft.made[start] = idiom, replace(correction, regions=tuple(regions))
 
 
-def _is_beside(one: HolderId, other: HolderId) -> bool:
+def _is_beside(one: EntryId, other: EntryId) -> bool:
     return one.source == other.source and language_of(one.idiom) == language_of(other.idiom)
 
 
@@ -130,7 +131,7 @@ def add_entry(
         if (source := naming.source_named(dataset, source)) not in source_names(dataset):
             raise InputError(f"{source} is an engine, and only a dictionary has entries.")
         draft = Draft(dataset, language)
-        before = _one_entry(draft, after, Where(source, entry))[0].holder.id if after else None
+        before = _one_entry(draft, after, Where(source, entry))[0].record.id if after else None
         neighbour = before or next(
             (each.id for each in draft.catalogue.entries if each.source == source), None
         )
@@ -164,11 +165,11 @@ def split_entry(
         slots = _one_entry(draft, idiom, where)
         if not (form := typed_text(headword, "headword", slots[0].idiom.language)):
             raise InputError("The new entry's headword is empty. Type it.")
-        if _is_added(draft, slots[0].holder.id.source, form, slots[0].holder.id):
+        if _is_added(draft, slots[0].record.id.source, form, slots[0].record.id):
             return Corrected()
-        if (slot := next((slot for slot in slots if text in slot.holder.translations), None)) is None:
+        if (slot := next((slot for slot in slots if text in slot.record.translations), None)) is None:
             raise InputError(f'{idiom} has no translation "{text}". `idiomkit lookup` shows what it has.')
-        split(draft, slot, slot.holder.translations.index(text), form)
+        split(draft, slot, slot.record.translations.index(text), form)
         return draft.finish(reason)
 
 
@@ -187,5 +188,5 @@ def join_entry(
     with dataset.lock():
         draft = Draft(dataset, language)
         if not naming.was_removed(draft, idiom, where):
-            join(draft, _one_entry(draft, idiom, where)[0].holder.id)
+            join(draft, _one_entry(draft, idiom, where)[0].record.id)
         return draft.finish(reason)

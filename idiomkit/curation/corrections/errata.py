@@ -10,7 +10,7 @@ from idiomkit.curation.corrections.drafts import Corrected, Draft
 from idiomkit.curation.corrections.edited_exports import Edits, apply_table
 from idiomkit.curation.corrections.exports_without_ids import apply_older_table, apply_petci
 from idiomkit.curation.corrections.naming import Where
-from idiomkit.curation.corrections.texts import Request, correct_one
+from idiomkit.curation.corrections.texts import TypedCorrection, correct_one
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import TEXT_FIELDS
@@ -40,21 +40,21 @@ def _erratum(cells: Cells) -> Cells:
     return {role: folded[name] for role, names in _COLUMNS.items() for name in names[::-1] if name in folded}
 
 
-def _request(row: Cells, idiom: str, where: Where, everywhere: bool) -> Request:
+def _request(row: Cells, idiom: str, where: Where, everywhere: bool) -> TypedCorrection:
     field = next((name for name in TEXT_FIELDS if name == row.get("field", "").lower()), None)
     if not idiom or not (row["old"] or field):
         raise InputError("It lacks the idiom, or the old text. To add a text, name its field.")
     target = (find_target(row["target"]) or row["target"]) if row.get("target") else where.target
     narrowed = Where(row.get("source") or where.source, row.get("entry"), target)
-    return Request(idiom, row["old"].replace("\n", " "), row["new"], narrowed, field, everywhere)
+    return TypedCorrection(idiom, row["old"].replace("\n", " "), row["new"], narrowed, field, everywhere)
 
 
 def _apply_errata(edits: Edits, records: Records, where: Where, everywhere: bool) -> None:
     draft = edits.draft
     by_key: dict[str, list[tuple[str, str]]] = defaultdict(list)  # for rows that give only an entry's id
     for slot in draft.all_slots():
-        if slot.is_entry and where.has(slot.holder.id):
-            by_key[str(slot.holder.id.key)].append((slot.holder.id.source, slot.idiom.id))
+        if slot.is_entry and where.has(slot.record.id):
+            by_key[str(slot.record.id.key)].append((slot.record.id.source, slot.idiom.id))
     for place, cells in records:
         row, made = {"old": "", "new": ""} | _erratum(cells), len(draft.made)
         keyed = by_key[row["entry"]] if row.get("entry") and not row.get("idiom") else []

@@ -12,7 +12,7 @@ from itertools import chain
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
 from idiomkit.curation.corrections.edited_exports import (
-    Edit,
+    CellEdit,
     Edits,
     cleanings,
     detail_edits,
@@ -22,7 +22,7 @@ from idiomkit.curation.corrections.edited_exports import (
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.catalogue import Row
 from idiomkit.dataset.identity import linked_ids
-from idiomkit.dataset.records import ENTRIES, RESULTS, Entry, Holder, Result
+from idiomkit.dataset.records import ENTRIES, RESULTS, Entry, EntryOrResult, Result
 from idiomkit.dataset.texts import Text
 from idiomkit.errors import InputError
 from idiomkit.formats.dictionaries.petci import numbered
@@ -36,8 +36,8 @@ NEVER_RENAMES = "A file without ids renames nothing"
 _UNCLEAR = "Use an export with ids, such as xlsx, or: idiomkit correct IDIOM OLD NEW"
 
 
-def _no_such_entry(form: str, same_id: Sequence[Holder]) -> InputError:
-    if forms := [holder.form for holder in same_id if isinstance(holder, Entry)]:
+def _no_such_entry(form: str, same_id: Sequence[EntryOrResult]) -> InputError:
+    if forms := [record.form for record in same_id if isinstance(record, Entry)]:
         return InputError(f"The entry with that id is {forms[0]}. {NEVER_RENAMES}: use `idiomkit correct`.")
     return InputError(f"There is no such entry for {form}. `idiomkit add` adds an idiom.")
 
@@ -52,34 +52,34 @@ def _slot_of(draft: Draft, cells: Cells) -> Slot:
         slot
         for idiom in idioms
         for slot in draft.slots_of(idiom)
-        if where.has(slot.holder.id, slot.holder.target)
+        if where.has(slot.record.id, slot.record.target)
     ]
     # An engine's row has the id of the entry that it stands under, which a collected result lacks.
-    named = [slot for slot in slots if not isinstance(slot.holder, Entry) or slot.holder.form.strip() == form]
-    keyed = [slot for slot in named if str(slot.holder.id.key) == key]
+    named = [slot for slot in slots if not isinstance(slot.record, Entry) or slot.record.form.strip() == form]
+    keyed = [slot for slot in named if str(slot.record.id.key) == key]
     candidates = keyed or [slot for slot in named if not (slot.is_entry and key)]
     results = [slot for slot in named if not slot.is_entry]  # a merged idiom's stand under its host's entry
-    having = [slot for slot in candidates if cells["translation"] in slot.holder.translations]
-    having = having or [slot for slot in results if cells["translation"] in slot.holder.translations][:1]
+    having = [slot for slot in candidates if cells["translation"] in slot.record.translations]
+    having = having or [slot for slot in results if cells["translation"] in slot.record.translations][:1]
     candidates = having or candidates
     if len(candidates) > 1:
         raise InputError(f"It may be any of {len(candidates)} entries. {_UNCLEAR}")
     if not candidates:
-        same_id = (slot for slot in draft.all_slots() if key and Where(where.source, key).has(slot.holder.id))
-        raise _no_such_entry(form, [slot.holder for slot in same_id])
-    holder, snapshot = candidates[0].holder, cells.get("snapshot", "").rpartition("/")[2]
-    if isinstance(holder, Result) and snapshot not in ("", holder.snapshot):
-        raise InputError(f"{holder.engine} has a newer result than {snapshot}. Export again.")
+        same_id = (slot for slot in draft.all_slots() if key and Where(where.source, key).has(slot.record.id))
+        raise _no_such_entry(form, [slot.record for slot in same_id])
+    record, snapshot = candidates[0].record, cells.get("snapshot", "").rpartition("/")[2]
+    if isinstance(record, Result) and snapshot not in ("", record.snapshot):
+        raise InputError(f"{record.engine} has a newer result than {snapshot}. Export again.")
     return candidates[0]
 
 
-def _translation_edits(draft: Draft, slot: Slot, cells: Cells, fellows: Sequence[Cells]) -> list[Edit]:
+def _translation_edits(draft: Draft, slot: Slot, cells: Cells, fellows: Sequence[Cells]) -> list[CellEdit]:
     """`fellows` are all the file's rows of this entry. A row's cleaned text shows which text it was."""
     typed, cleaned, former = cells["translation"], cells.get("cleaned", ""), former_texts(draft, slot)
     texts = slot.of("translation")
     if same := [text for text in texts if text.value == typed]:
         known = (
-            cleaning for text in (*slot.holder.translations, *former) for cleaning in cleanings(text, slot)
+            cleaning for text in (*slot.record.translations, *former) for cleaning in cleanings(text, slot)
         )
         if not cleaned.strip() or cleaned in known:
             return []
@@ -94,19 +94,19 @@ def _translation_edits(draft: Draft, slot: Slot, cells: Cells, fellows: Sequence
         if not (typed.strip() or candidates):
             return []
         if not missing and slot.is_entry:
-            return [Edit(slot, "translation", (), typed_lines(typed, "translation", slot))]
+            return [CellEdit(slot, "translation", (), typed_lines(typed, "translation", slot))]
         if not candidates and len(fellows) == len(texts):
             candidates = missing
     if len(candidates) != 1:
         raise InputError(f'Nothing tells which text "{typed}" replaces. {_UNCLEAR}')
-    return [Edit(slot, "translation", tuple(candidates), typed_lines(typed, "translation", slot))]
+    return [CellEdit(slot, "translation", tuple(candidates), typed_lines(typed, "translation", slot))]
 
 
-def _detail_edits(draft: Draft, slot: Slot, cells: Cells) -> list[Edit]:
+def _detail_edits(draft: Draft, slot: Slot, cells: Cells) -> list[CellEdit]:
     """An empty cell may be older than its text, and a frequency another source's, so neither counts."""
-    if not isinstance(slot.holder, Entry):
+    if not isinstance(slot.record, Entry):
         return []
-    now = cells_of(entry_line(slot.holder, slot.idiom))
+    now = cells_of(entry_line(slot.record, slot.idiom))
     filled = {name: cell for name, cell in cells.items() if cell.strip() and name != "frequency"}
     former = former_texts(draft, slot)
     return [edit for edit in detail_edits(slot, now | filled, now) if former.isdisjoint(edit.new)]
@@ -141,12 +141,12 @@ class _PetciRecords:
         self._decided = set().union(*map(linked_ids, decisions))
         self._lost_a_source = any(each.field == "source" for each in decisions)
         self._earlier: dict[str, set[str]] = defaultdict(set)  # all that was ever stored under each id
-        for holder in chain[Holder](draft.dataset.read(ENTRIES), draft.dataset.read(RESULTS)):
-            self._earlier[holder.idiom].update(holder.translations)
+        for record in chain[EntryOrResult](draft.dataset.read(ENTRIES), draft.dataset.read(RESULTS)):
+            self._earlier[record.idiom].update(record.translations)
         for each in decisions:
             self._earlier[each.idiom].update(each.found, each.text)
 
-    def edits_of(self, item: Item) -> list[Edit]:
+    def edits_of(self, item: Item) -> list[CellEdit]:
         row = self._row_of(item)
         entries = [entry for entry in row.idiom.entries if entry.target == self._draft.catalogue.target]
         edits = list(self._list_edits(row.book, item.translations, [row.entry, *entries]))
@@ -154,7 +154,7 @@ class _PetciRecords:
             if engine in row.machine:
                 results = self._draft.catalogue.answers(row.entry, engine)
                 edits += self._list_edits(row.machine[engine], texts, results)
-        return [edit for edit in edits if self._where.has(edit.slot.holder.id, edit.slot.holder.target)]
+        return [edit for edit in edits if self._where.has(edit.slot.record.id, edit.slot.record.target)]
 
     def _row_of(self, item: Item) -> Row:
         same_id = self._by_number.get(item.key) if isinstance(item.key, int) else None
@@ -168,16 +168,16 @@ class _PetciRecords:
         return rows[0]
 
     def _list_edits(
-        self, shown: Sequence[str], typed: Sequence[str], holders: Sequence[Holder]
-    ) -> Iterator[Edit]:
+        self, shown: Sequence[str], typed: Sequence[str], records: Sequence[EntryOrResult]
+    ) -> Iterator[CellEdit]:
         if tuple(shown) == tuple(typed):
             return
         slots = list(
-            dict.fromkeys(self._draft.slot(each) for each in holders if each.target == DEFAULT_TARGET)
+            dict.fromkeys(self._draft.slot(each) for each in records if each.target == DEFAULT_TARGET)
         )
         left = [(slot, text) for slot in slots for text in slot.of("translation")]
         owned = [left.pop([text.value for _, text in left].index(value)) for value in shown]
-        ids = {holder.idiom for holder in holders}
+        ids = {record.idiom for record in records}
         for kind, start, end, first, last in SequenceMatcher(
             None, shown, typed, autojunk=False
         ).get_opcodes():
@@ -192,16 +192,18 @@ class _PetciRecords:
                 and slots[0].is_entry
                 and not (self._lost_a_source or ids & self._decided)
             ):
-                yield Edit(slots[0], "translation", (), typed_lines("\n".join(new), "translation", slots[0]))
+                yield CellEdit(
+                    slots[0], "translation", (), typed_lines("\n".join(new), "translation", slots[0])
+                )
             else:
                 yield from _replacements(old, new)
 
 
-def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Iterator[Edit]:
+def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Iterator[CellEdit]:
     """Texts that are edited one for one, or one that is split, or some of one entry that are joined."""
     if len(old) == len(new):
         for (slot, text), typed in zip(old, new, strict=True):
-            yield Edit(slot, "translation", (text,), typed_lines(typed, "translation", slot))
+            yield CellEdit(slot, "translation", (text,), typed_lines(typed, "translation", slot))
         return
     slots, texts = {slot for slot, _ in old}, tuple(text for _, text in old)
     same_words = fold("".join(text.value for text in texts)) == fold("".join(new))
@@ -210,7 +212,9 @@ def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Itera
         raise InputError(
             f'Nothing tells whether "{unclear}" was edited here, or in the dataset since. {_UNCLEAR}'
         )
-    yield Edit(slot := slots.pop(), "translation", texts, typed_lines("\n".join(new), "translation", slot))
+    yield CellEdit(
+        slot := slots.pop(), "translation", texts, typed_lines("\n".join(new), "translation", slot)
+    )
 
 
 def apply_petci(edits: Edits, path: str | os.PathLike[str], where: Where) -> None:

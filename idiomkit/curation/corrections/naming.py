@@ -7,7 +7,7 @@ from idiomkit.curation.corrections.drafts import Draft, Slot
 from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names, stored_source
 from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import Correction, HolderId
+from idiomkit.dataset.records import Correction, EntryId
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
@@ -22,13 +22,13 @@ class Where(NamedTuple):
     entry: str | None = None
     target: str | None = None
 
-    def has(self, holder: HolderId, target: str | None = None) -> bool:
-        in_source = not self.source or holder.source in (self.source, slug(self.source))
+    def has(self, entry_id: EntryId, target: str | None = None) -> bool:
+        in_source = not self.source or entry_id.source in (self.source, slug(self.source))
         in_target = None in (self.target, target) or self.target == target
         return (
             in_source
             and in_target
-            and (not self.entry or self.entry in (str(holder.key), entry_name(holder)))
+            and (not self.entry or self.entry in (str(entry_id.key), entry_name(entry_id)))
         )
 
 
@@ -67,7 +67,7 @@ def idiom_named(catalogue: Catalogue, name: str) -> Idiom:
 def slots_named(draft: Draft, name: str, where: Where) -> list[Slot]:
     """The one idiom's entries and results that `where` lets through. There is at least one."""
     slots = draft.slots_of(idiom_named(draft.catalogue, name))
-    if chosen := [slot for slot in slots if where.has(slot.holder.id, slot.holder.target)]:
+    if chosen := [slot for slot in slots if where.has(slot.record.id, slot.record.target)]:
         return chosen
     if where.source:
         source_named(draft.dataset, where.source)
@@ -78,7 +78,7 @@ def listed(slots: list[Slot]) -> str:
     """Entries and results for a person to choose from. Those with one label get a name of their own."""
     labels = [slot.label for slot in slots]
     return "; ".join(
-        label if labels.count(label) == 1 else f"{slot.holder.id.source} entry {entry_name(slot.holder.id)}"
+        label if labels.count(label) == 1 else f"{slot.record.id.source} entry {entry_name(slot.record.id)}"
         for slot, label in zip(slots, labels, strict=True)
     )
 
@@ -86,7 +86,7 @@ def listed(slots: list[Slot]) -> str:
 def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Correction]:
     """The decisions that took entries so named away from that name, for a repeated command to find."""
     for each in draft.headword_corrections:
-        if where.has(each.holder) and (
+        if where.has(each.entry_id) and (
             name == each.idiom or spells(name, each.found[0], language_of(each.idiom))
         ):
             yield each

@@ -26,7 +26,7 @@ _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a s
 
 
 @dataclass(frozen=True)
-class Request:
+class TypedCorrection:
     """A correction as a person words it. Several lines in `new` split a text."""
 
     idiom: str
@@ -71,14 +71,14 @@ def _readings(old: str, new: str) -> Iterator[Callable[[_Found], str | None]]:
         yield some_words
 
 
-def _candidates(slot: Slot, request: Request) -> Iterator[tuple[Sequence[Text], _Found]]:
+def _candidates(slot: Slot, request: TypedCorrection) -> Iterator[tuple[Sequence[Text], _Found]]:
     """Each text, and each two neighbouring translations. Of equal ones it is the last, so a repeat can go."""
     alone = [(text,) for text in slot.texts if text.value]
     runs = [
         run for run in [*alone, *pairwise(slot.of("translation"))] if request.field in (None, run[0].field)
     ]
     found = [
-        _Found(tuple(text.value for text in run), run[0].field, slot.idiom.language, slot.holder.target)
+        _Found(tuple(text.value for text in run), run[0].field, slot.idiom.language, slot.record.target)
         for run in runs
     ]
     for place, run in enumerate(runs):
@@ -95,9 +95,9 @@ def _made_it(correction: Correction, reading: Callable[[_Found], str | None], pr
     return tidy(became) == tidy(wanted) or (not became and wanted in present)
 
 
-def _edits(draft: Draft, slots: list[Slot], request: Request) -> list[_Edit] | None:
+def _edits(draft: Draft, slots: list[Slot], request: TypedCorrection) -> list[_Edit] | None:
     """What is left to do by the first reading that fits a text, or did. None if no reading does."""
-    earlier = [each for slot in slots for each in draft.corrections.about(slot.holder)]
+    earlier = [each for slot in slots for each in draft.corrections.about(slot.record)]
     earlier += naming.headword_decisions(draft, request.idiom, request.where)
     earlier = [each for each in earlier if request.field in (None, each.field)]
     present = {text.value for slot in slots for text in slot.of("translation")}
@@ -112,18 +112,18 @@ def _edits(draft: Draft, slots: list[Slot], request: Request) -> list[_Edit] | N
     return None
 
 
-def _meant(edits: list[_Edit], made: list[Correction], request: Request) -> list[_Edit]:
+def _meant(edits: list[_Edit], made: list[Correction], request: TypedCorrection) -> list[_Edit]:
     """Without --all a request is about one entry, and its repeat about no further text."""
-    done_in = {each.holder for each in made if each.has_ids}
+    done_in = {each.entry_id for each in made if each.has_ids}
     changed_back = {id_ for each in made for id_ in each.ids}
-    edits = [edit for edit in edits if edit.slot.holder.id not in done_in or edit.old[0].id in changed_back]
+    edits = [edit for edit in edits if edit.slot.record.id not in done_in or edit.old[0].id in changed_back]
     # What an engine said is corrected only where it is named, or where no dictionary has the text.
     by_people = [edit for edit in edits if edit.slot.is_entry]
     if by_people or (made and not request.where.source):
         edits = by_people
     # An entry has one headword, however many targets it has.
     places = {
-        (edit.slot.holder.id, edit.old[0].field == "headword" or edit.slot.holder.target): edit.slot
+        (edit.slot.record.id, edit.old[0].field == "headword" or edit.slot.record.target): edit.slot
         for edit in edits
     }
     if len(places) > 1:
@@ -158,7 +158,7 @@ def _make(draft: Draft, edits: Iterable[_Edit]) -> None:
         draft.respell(slots, form)
 
 
-def _add(draft: Draft, request: Request) -> None:
+def _add(draft: Draft, request: TypedCorrection) -> None:
     field = request.field or "translation"
     entries = [slot for slot in naming.slots_named(draft, request.idiom, request.where) if slot.is_entry]
     if not entries or not request.new:
@@ -183,7 +183,7 @@ def _add(draft: Draft, request: Request) -> None:
         draft.change(slot, field, (), new)
 
 
-def correct_one(draft: Draft, request: Request) -> None:
+def correct_one(draft: Draft, request: TypedCorrection) -> None:
     """Add one correction to a draft."""
     request = replace(request, new=request.new.strip())
     if not request.old.strip():
@@ -192,7 +192,7 @@ def correct_one(draft: Draft, request: Request) -> None:
     # The text is checked, so a spelling since corrected, or one of several idioms', can do no harm here.
     idioms = draft.catalogue.named(request.idiom) or naming.once_named(draft.catalogue, request.idiom)
     slots = [slot for idiom in idioms for slot in draft.slots_of(idiom)]
-    slots = [slot for slot in slots if request.where.has(slot.holder.id, slot.holder.target)]
+    slots = [slot for slot in slots if request.where.has(slot.record.id, slot.record.target)]
     if (edits := _edits(draft, slots, request)) is not None:
         _make(draft, edits)
         return
@@ -238,7 +238,7 @@ def correct(
     where = Where(source, None if entry is None else str(entry), target and target_code(target))
     with dataset.lock():
         draft = Draft(dataset, language)
-        correct_one(draft, Request(idiom, old, new, where, field_named(field), everywhere))
+        correct_one(draft, TypedCorrection(idiom, old, new, where, field_named(field), everywhere))
         return draft.finish(reason, dry_run)
 
 
@@ -266,7 +266,7 @@ def replace_everywhere(
         edits = [
             _Edit(slot, [text], changed)
             for slot in draft.all_slots()
-            if where.has(slot.holder.id, slot.holder.target)
+            if where.has(slot.record.id, slot.record.target)
             for text in slot.texts
             if text.field in fields and (changed := _replaced(text.value, old, new)) != text.value
         ]

@@ -30,30 +30,30 @@ CREATE VIRTUAL TABLE texts USING fts5(text, idiom UNINDEXED, target UNINDEXED, t
 def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]) -> Iterator[dict[str, Any]]:
     """Each translation with its trail: how, when and where it was read, and what a person changed."""
     answered: dict[tuple[str, str], object] = {}
-    for holder in catalogue.holders(idiom):
+    for record in catalogue.entries_and_results(idiom):
         trail: dict[str, Any]
-        if isinstance(holder, Entry):
-            name, source = holder.source, sources.get(holder.source)
-            places = holder.places or (() if holder.key is None else (f"id {holder.key}",))
+        if isinstance(record, Entry):
+            name, source = record.source, sources.get(record.source)
+            places = record.places or (() if record.key is None else (f"id {record.key}",))
             trail = {
                 "method": source.method if source else "add",
-                "date": holder.date or (source and source.date),
+                "date": record.date or (source and source.date),
             }
-            trail |= {"place": ", ".join(places), "repairs": holder.repairs}
-        elif answered.setdefault((holder.engine, holder.idiom), holder) is not holder:
+            trail |= {"place": ", ".join(places), "repairs": record.repairs}
+        elif answered.setdefault((record.engine, record.idiom), record) is not record:
             continue  # an answer for another entry of the idiom
         else:
-            name = holder.engine
+            name = record.engine
             trail = {
-                "method": holder.method,
-                "date": holder.date,
-                "snapshot": holder.snapshot,
-                "place": holder.host,
+                "method": record.method,
+                "date": record.date,
+                "snapshot": record.snapshot,
+                "place": record.host,
             }
-        corrected = catalogue.corrections.origins(holder)
-        for text in holder.translations:
-            own = trail | {"evidence": holder.evidence, "corrected_from": corrected.get(text)}
-            yield {"text": text, "source": name, "target": holder.target} | {
+        corrected = catalogue.corrections.origins(record)
+        for text in record.translations:
+            own = trail | {"evidence": record.evidence, "corrected_from": corrected.get(text)}
+            yield {"text": text, "source": name, "target": record.target} | {
                 key: value for key, value in own.items() if value
             }
 

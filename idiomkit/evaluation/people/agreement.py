@@ -31,7 +31,7 @@ class Agreement:
 
 
 @dataclass(frozen=True)
-class Corrected:
+class CorrectedRate:
     """A system's error rate by people's labels. The interval covers the scorer's error too."""
 
     system: str
@@ -43,7 +43,7 @@ class Corrected:
 @dataclass(frozen=True)
 class People:
     agreement: list[Agreement]
-    corrected: list[Corrected]  # of the systems that have a random sample labelled
+    corrected: list[CorrectedRate]  # of the systems that have a random sample labelled
 
 
 def agreement_of(first: str, second: str, pairs: Sequence[tuple[Label, Label]]) -> Agreement:
@@ -111,5 +111,7 @@ def compare_with_people(dataset: Dataset, systems: Mapping[str, Sequence[ScoredI
         found = np.array([sample.get(row_id(item), np.nan) for item in items])
         said = np.array([item.is_error for item in items])
         rate, low, high = corrected_rate([item.idiom_id for item in items], said, found)
-        corrected.append(Corrected(name, int((~np.isnan(found)).sum()), 100 * rate, (100 * low, 100 * high)))
+        corrected.append(
+            CorrectedRate(name, int((~np.isnan(found)).sum()), 100 * rate, (100 * low, 100 * high))
+        )
     return People(agreement, corrected)

@@ -80,7 +80,7 @@ class Name(NamedTuple):
         return _RANKS["idiom"] <= self.rank < _RANKS["simplified"]
 
 
-class Label(NamedTuple):
+class ColumnName(NamedTuple):
     name: str
     role: str
     text: str  # what follows it
@@ -142,11 +142,11 @@ def role_of(cell: str) -> str | None:
     return name.role if name.exact else None
 
 
-def leading_label(line: str) -> Label | None:
+def leading_label(line: str) -> ColumnName | None:
     """The known name that a line such as "Literal: ..." or "【释义】..." starts with."""
     match = _LABEL.match(line)
     role = role_of(name := (match[1] or match[2]).strip()) if match else None
-    return Label(name, role, line[match.end() :].strip()) if match and role else None
+    return ColumnName(name, role, line[match.end() :].strip()) if match and role else None
 
 
 def named_target(cell: str) -> str | None:

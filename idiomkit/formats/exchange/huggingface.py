@@ -93,7 +93,7 @@ class HubFolder:
     def _snapshots(self) -> list[dict[str, object]]:
         idioms, hosts = defaultdict(set), defaultdict(set)
         for row in self.rows:
-            if isinstance(result := row.holder, Result):
+            if isinstance(result := row.record, Result):
                 idioms[result.engine, result.snapshot].add(row.line.idiom_id)
                 hosts[result.engine, result.snapshot].add(result.host)
         return [
@@ -103,7 +103,7 @@ class HubFolder:
         ]
 
     def _open_doubts(self) -> int:
-        shown = {(row.holder.idiom, row.holder.id.source) for row in self.rows}
+        shown = {(row.record.idiom, row.record.id.source) for row in self.rows}
         doubts = [each for each in self.release.dataset.read(DOUBTS) if (each.idiom, each.source) in shown]
         return len({doubt.id for each in self.release.catalogues for doubt in each.open_doubts(doubts)})
 

@@ -24,7 +24,7 @@ from idiomkit.formats.source_file import SourceFile
 _Score = Annotated[int | float, Field(ge=1, le=5)] | None
 
 
-class Context(BaseModel):
+class ContextLine(BaseModel):
     """A line of the format. Everything after `creativity` says where the line's parts came from."""
 
     model_config = ConfigDict(extra="ignore", allow_inf_nan=False)
@@ -49,10 +49,10 @@ class Context(BaseModel):
     metrics: dict[str, float] | None = None
 
 
-class Contexts(NamedTuple):
+class ContextFile(NamedTuple):
     """What a reader makes of a file of translated sentences."""
 
-    lines: Iterable[tuple[str, Context]]  # each with its place in the file
+    lines: Iterable[tuple[str, ContextLine]]  # each with its place in the file
     title: str = ""
 
 
@@ -97,5 +97,5 @@ def write(release: Release, path: Path) -> None:
             )
 
 
-def read(file: SourceFile) -> Contexts:
-    return Contexts(file.validated(Context, "language, idiom, sentence, strategy and translation"))
+def read(file: SourceFile) -> ContextFile:
+    return ContextFile(file.validated(ContextLine, "language, idiom, sentence, strategy and translation"))

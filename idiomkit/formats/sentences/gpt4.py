@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from idiomkit.dataset.llm_records import PARETO
 from idiomkit.errors import InputError
-from idiomkit.formats.sentences.contexts import Context, Contexts
+from idiomkit.formats.sentences.contexts import ContextFile, ContextLine
 from idiomkit.formats.source_file import SourceFile
 
 MODEL = "gpt-4-0125-preview"
@@ -23,7 +23,7 @@ class _Line(BaseModel):
     translations: list[str]
 
 
-def _contexts(file: SourceFile) -> Iterator[tuple[str, Context]]:
+def _contexts(file: SourceFile) -> Iterator[tuple[str, ContextLine]]:
     for place, line in file.validated(_Line, "language, idiom, sentence and translations"):
         if (strategies := _STRATEGIES.get(len(line.translations))) is None:
             raise InputError(
@@ -34,9 +34,9 @@ def _contexts(file: SourceFile) -> Iterator[tuple[str, Context]]:
         for strategy, text in zip(strategies, line.translations, strict=True):
             yield (
                 place,
-                Context(**shared, strategy=strategy, translation=text, model=MODEL, sentence_model=MODEL),
+                ContextLine(**shared, strategy=strategy, translation=text, model=MODEL, sentence_model=MODEL),
             )
 
 
-def read(file: SourceFile) -> Contexts:
-    return Contexts(_contexts(file), TITLE)
+def read(file: SourceFile) -> ContextFile:
+    return ContextFile(_contexts(file), TITLE)

@@ -19,7 +19,7 @@ from transformers import AutoModel
 from idiomkit.models import hub
 from idiomkit.models.candidates import LABELS, Candidates, plain
 from idiomkit.models.network import MAX_TOKENS, Classifier, chunks, padded
-from idiomkit.models.settings import Settings
+from idiomkit.models.settings import TrainingSettings
 
 WIDTH = 96
 PAIR_FEATURES = 10
@@ -57,7 +57,7 @@ def compare(one: str, other: str) -> list[float]:
 class Ranker(Classifier):
     mixed_precision = True
 
-    def __init__(self, settings: Settings, encoder: Any, tokenizer: Any) -> None:
+    def __init__(self, settings: TrainingSettings, encoder: Any, tokenizer: Any) -> None:
         super().__init__()
         self.encoder, self.tokenizer, self.rate = encoder, tokenizer, settings.learning_rate
         hub.set_dropout(encoder, settings.dropout)
@@ -67,11 +67,11 @@ class Ranker(Classifier):
         self.output = _layers(2 * WIDTH, len(LABELS))
 
     @classmethod
-    def create(cls, settings: Settings, texts: Sequence[str]) -> Self:
+    def create(cls, settings: TrainingSettings, texts: Sequence[str]) -> Self:
         return cls(settings, *hub.pretrained(AutoModel, settings.base))
 
     @classmethod
-    def restore(cls, settings: Settings, folder: Path) -> Self:
+    def restore(cls, settings: TrainingSettings, folder: Path) -> Self:
         return cls(settings, *hub.load_shape(AutoModel, folder))
 
     def save_assets(self, folder: Path) -> None:

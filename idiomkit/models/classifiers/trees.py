@@ -10,7 +10,7 @@ from idiomkit.models.network import MAX_TOKENS
 Tree: TypeAlias = "str | tuple[Tree, Tree]"
 
 
-class Parser:
+class TreeParser:
     """Parses each text once, since training asks for the dev set's trees after every epoch."""
 
     def __init__(self, name: str) -> None:
@@ -33,7 +33,7 @@ class Parser:
         return [self._trees[text] for text in texts]
 
 
-parser = cache(Parser)
+parser = cache(TreeParser)
 
 
 def _binarised(head: Any) -> Tree:

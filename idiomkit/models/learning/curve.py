@@ -12,7 +12,7 @@ from idiomkit.errors import InputError
 from idiomkit.models import metrics
 from idiomkit.models.candidates import SIZES, Candidates
 from idiomkit.models.evaluation import held_out, require_comparable, score_run
-from idiomkit.models.learning.runs import Card, Run, read_card
+from idiomkit.models.learning.runs import ModelCard, Run, read_card
 
 PANELS = ("overall", "gold", "human", "machine", "balanced")
 COLOURS = {"lstm": "#0072b2", "tree-lstm": "#009e73", "bert": "#d55e00", "ranker": "#cc79a7"}
@@ -34,7 +34,7 @@ def plot_curves(
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"Cannot write a plot as {path.name}. End the name in one of {', '.join(SUFFIXES)}.")
     cards = [read_card(root, run) for run in runs]
-    lines: dict[tuple[str, str], list[Card]] = defaultdict(list)
+    lines: dict[tuple[str, str], list[ModelCard]] = defaultdict(list)
     for card in cards:
         lines[card.run.kind, card.run.data].append(card)
         if card.idioms["test"] != cards[0].idioms["test"]:

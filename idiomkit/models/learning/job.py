@@ -16,17 +16,17 @@ from idiomkit.errors import InputError, StoppedError
 from idiomkit.models.candidates import GOLD, Candidates, data_signature, fingerprint, training_set
 from idiomkit.models.devices import best_device
 from idiomkit.models.learning.loop import fit, weights_of
-from idiomkit.models.learning.runs import CARD, WEIGHTS, Card, Run, network_class, read_card
+from idiomkit.models.learning.runs import CARD, WEIGHTS, ModelCard, Run, network_class, read_card
 from idiomkit.models.learning.splits import Split
 from idiomkit.models.network import Classifier, Network
-from idiomkit.models.settings import Settings
+from idiomkit.models.settings import TrainingSettings
 
 FEWEST_TRAIN, FEWEST_DEV = 20, 3
 
 
 def train_run(
-    root: Path, run: Run, split: Split, settings: Settings, progress: Progress = no_progress
-) -> Card:
+    root: Path, run: Run, split: Split, settings: TrainingSettings, progress: Progress = no_progress
+) -> ModelCard:
     """Train a model and save it under `root`.
 
     The same call goes on from the last dev check after a stop, and does nothing once it has
@@ -44,7 +44,7 @@ def train_run(
         network = network_class(run.kind).create(settings, texts)
         network.to(best_device())
         course = fit(network, train, dev, settings, run.seed, work / "checkpoint.safetensors", progress)
-        card = Card(
+        card = ModelCard(
             run=run,
             version=__version__,
             signature=signature,
@@ -95,7 +95,7 @@ def _threshold(network: Network, dev: list[Candidates]) -> float:
     return float(cuts[np.argmax([side[is_gold].mean() - side[~is_gold].mean() for side in above])])
 
 
-def _save(network: Network, card: Card, work: Path, folder: Path) -> None:
+def _save(network: Network, card: ModelCard, work: Path, folder: Path) -> None:
     new, old = work / "new", work / "old"
     for leftover in (new, old):
         shutil.rmtree(leftover, ignore_errors=True)

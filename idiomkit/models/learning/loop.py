@@ -19,7 +19,7 @@ from idiomkit.errors import InputError
 from idiomkit.models.candidates import Candidates
 from idiomkit.models.devices import has_bfloat16
 from idiomkit.models.network import Network, chunks
-from idiomkit.models.settings import Settings
+from idiomkit.models.settings import TrainingSettings
 
 AVERAGE_EVERY = 10
 """Steps between updates of the running mean of the weights."""
@@ -46,7 +46,7 @@ def fit(
     network: Network,
     train: Sequence[Candidates],
     dev: Sequence[Candidates],
-    settings: Settings,
+    settings: TrainingSettings,
     seed: int,
     checkpoint: Path,
     progress: Progress = no_progress,
@@ -96,7 +96,7 @@ def _batches(
 class _Trainer:
     """All that changes in a training, and so all that a checkpoint holds."""
 
-    def __init__(self, network: Network, settings: Settings, course: Course) -> None:
+    def __init__(self, network: Network, settings: TrainingSettings, course: Course) -> None:
         self.network, self.settings, self.course = network, settings, course
         self.judged = copy.deepcopy(network) if settings.average_steps else network
         self.best: dict[str, Tensor] = {}

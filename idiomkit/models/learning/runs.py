@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ValidationError
 
 from idiomkit.errors import InputError
-from idiomkit.models.settings import DEFAULTS, Settings
+from idiomkit.models.settings import DEFAULTS, TrainingSettings
 
 if TYPE_CHECKING:
     from idiomkit.models.network import Network
@@ -55,7 +55,7 @@ class Run:
         )
 
 
-class Card(BaseModel):
+class ModelCard(BaseModel):
     """All that is recorded about a trained model."""
 
     run: Run
@@ -69,12 +69,12 @@ class Card(BaseModel):
     idioms: dict[str, list[str]]  # the split
 
 
-def read_card(root: Path, run: Run) -> Card:
+def read_card(root: Path, run: Run) -> ModelCard:
     path = run.folder(root) / CARD
     if not path.is_file():
         raise InputError(f"No {run} has been trained for this dataset. Run `{run.command}`.")
     try:
-        return Card.model_validate_json(path.read_bytes())
+        return ModelCard.model_validate_json(path.read_bytes())
     except ValidationError as error:
         raise _damaged(root, run) from error
 
@@ -97,7 +97,7 @@ def load_network(root: Path, run: Run) -> Any:
 
     card, folder = read_card(root, run), run.folder(root)
     try:
-        settings: Settings = type(DEFAULTS[run.kind])(**card.settings)
+        settings: TrainingSettings = type(DEFAULTS[run.kind])(**card.settings)
         network = network_class(run.kind).restore(settings, folder)
         # Assigned, not copied: a blank T5 ties its input and output embeddings, and Flan-T5's differ.
         network.load_state_dict(load_file(folder / WEIGHTS), assign=True)

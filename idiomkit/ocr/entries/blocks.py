@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from idiomkit.ocr.entries.first_rows import first_rows
 from idiomkit.ocr.entries.starts import SPACED, StartStyle
 from idiomkit.ocr.layout.glyphs import Cell
-from idiomkit.ocr.layout.rows import Row, Spread
+from idiomkit.ocr.layout.rows import PrintedRow, Spread
 from idiomkit.ocr.scripts import reads_as_english
 
 MAX_ROWS = 200  # in one entry; more is a preface or an index
@@ -17,8 +17,8 @@ OUTDENTED = 1.5  # letter heights left of all of an entry's lines
 
 
 @dataclass
-class Block:
-    rows: list[Row]
+class TextBlock:
+    rows: list[PrintedRow]
     starts: bool  # as an entry does; its headword may yet be illegible
     warnings: list[str] = field(default_factory=list)
     other_fields: set[Cell] = field(default_factory=set)  # lines that are known to hold no translation
@@ -36,12 +36,12 @@ class Block:
 
     @property
     def raw(self) -> str:
-        return "\n".join(" ".join(cell.text for cell in Block([row], False).cells) for row in self.rows)
+        return "\n".join(" ".join(cell.text for cell in TextBlock([row], False).cells) for row in self.rows)
 
 
-def find_blocks(pages: Iterable[tuple[int, Spread]], style: StartStyle) -> Iterator[Block]:
+def find_blocks(pages: Iterable[tuple[int, Spread]], style: StartStyle) -> Iterator[TextBlock]:
     """The blocks of pages in order. An entry goes on only to the very next number."""
-    block: Block | None = None
+    block: TextBlock | None = None
     last = None
     for number, spread in pages:
         if block and (last != number - 1 or not block.starts):
@@ -63,7 +63,7 @@ def find_blocks(pages: Iterable[tuple[int, Spread]], style: StartStyle) -> Itera
                 if block and (at in starts or apart or len(block.rows) >= MAX_ROWS):
                     yield block
                     block = None
-                block = block or Block([], at in starts)
+                block = block or TextBlock([], at in starts)
                 block.rows.append(row)
                 if abs(score) < OPEN_CALL and style.lead(row):
                     block.warnings.append(f'it is unclear whether "{row.text}" starts an entry')
@@ -71,7 +71,7 @@ def find_blocks(pages: Iterable[tuple[int, Spread]], style: StartStyle) -> Itera
         yield _ended(block)
 
 
-def _stands_apart(row: Row, indent: float, style: StartStyle) -> bool:
+def _stands_apart(row: PrintedRow, indent: float, style: StartStyle) -> bool:
     """True for a heading or a paragraph that is no part of the entry above it."""
     first = row.cells[0]
     hangs = first.role == "text" and style.indent > 1 and abs(indent - style.indent) < 1.5
@@ -87,7 +87,7 @@ def _stands_apart(row: Row, indent: float, style: StartStyle) -> bool:
     return indent < min(0, style.indent) - OUTDENTED or (centred and row.drop > SPACED)
 
 
-def _ended(block: Block) -> Block:
+def _ended(block: TextBlock) -> TextBlock:
     """Warn if the entry looks cut off by the end of the pages read."""
     last = block.rows[-1].cells[-1]
     if last.text.endswith(("-", ";", ",")) or (

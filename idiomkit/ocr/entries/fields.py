@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from idiomkit.ocr.entries.blocks import Block
+from idiomkit.ocr.entries.blocks import TextBlock
 from idiomkit.ocr.entries.first_rows import headword_runs_on
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Names, find_lead, labels_at_start
 from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign_start, foreign_words
@@ -51,7 +51,7 @@ class Fields:
         return sum(map(str.isalnum, self.names.form))
 
 
-def _head_cells(block: Block, style: StartStyle) -> list[Cell]:
+def _head_cells(block: TextBlock, style: StartStyle) -> list[Cell]:
     """The cell that holds the headword, and the next if that goes on in it."""
     rows = block.rows if block.starts else []
     own = [row for row in rows[:ROWS_TO_HEADWORD] if style.lead(row) and style.prior(row) >= POSSIBLE]
@@ -67,7 +67,7 @@ def _head_cells(block: Block, style: StartStyle) -> list[Cell]:
     return [cell for cell in near if CJK in cell.shape and not is_word_class(cell.text)][:1]
 
 
-def find_sides(block: Block, style: StartStyle) -> DividedEntry | None:
+def find_sides(block: TextBlock, style: StartStyle) -> DividedEntry | None:
     """None if the block has no headword."""
     heads, beside = _head_cells(block, style), [cell for row in block.rows for cell in row.beside]
     lead = find_lead(text_of(in_a_row(heads)), style.language) if heads else None
@@ -105,7 +105,7 @@ def _after_labels(before: list[Glyph]) -> list[Glyph]:
     return before[len(labels) :]
 
 
-def _in_reading_order(block: Block, heads: Sequence[Cell]) -> list[Cell]:
+def _in_reading_order(block: TextBlock, heads: Sequence[Cell]) -> list[Cell]:
     """A table's cells band by band. Lines that run across its bands, as examples do, follow the gloss."""
     cells, across = [], []
     for at, row in enumerate(block.rows):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from idiomkit.ocr.entries.starts import SHORT, SPACED, StartStyle
 from idiomkit.ocr.layout.glyphs import Cell
-from idiomkit.ocr.layout.rows import Row
+from idiomkit.ocr.layout.rows import PrintedRow
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.scripts import CJK, is_idiom
 
@@ -13,7 +13,7 @@ OFF_CENTRE = 1.1  # letter heights, or half a line, by which the ends of a centr
 NEARLY_ALL = 0.8  # the share of a column's entries that shows how all are set
 
 
-def first_rows(column: Sequence[Row], likely: Sequence[int], style: StartStyle) -> set[int]:
+def first_rows(column: Sequence[PrintedRow], likely: Sequence[int], style: StartStyle) -> set[int]:
     """The rows that start entries, given those that look like the row of a headword."""
     heads: list[int] = []
     for at in likely:
@@ -34,7 +34,7 @@ def first_rows(column: Sequence[Row], likely: Sequence[int], style: StartStyle) 
     )
 
 
-def _centred(column: Sequence[Row], heads: Sequence[int]) -> list[int]:
+def _centred(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
     """In a table whose headwords stand at the middle of their glosses, the top rows of those."""
     lines = [at for at, row in enumerate(column) if row.gloss]
     cells = [column[at].head or column[at].cells[0] for at in heads]
@@ -61,7 +61,7 @@ def _centred(column: Sequence[Row], heads: Sequence[int]) -> list[int]:
     return starts if shown and sum(fits) >= NEARLY_ALL * len(fits) else []
 
 
-def _spaced(column: Sequence[Row], heads: Sequence[int]) -> list[int]:
+def _spaced(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
     """Where the widest space between two headwords is not just above the second, the rows below it."""
     widest = [
         max(range(at, min(before + 1, at - 1), -1), key=lambda row: column[row].drop)
@@ -76,7 +76,7 @@ def _spaced(column: Sequence[Row], heads: Sequence[int]) -> list[int]:
     return [max(spaced, default=0), *widest]
 
 
-def _first_row(column: Sequence[Row], earliest: int, at: int, style: StartStyle) -> int:
+def _first_row(column: Sequence[PrintedRow], earliest: int, at: int, style: StartStyle) -> int:
     """Where one entry starts: at the first line of a gloss that runs on to its headword, or at its pinyin."""
     row, lead = column[at], style.lead(column[at])
     if at == earliest or not (lead and row.head):
@@ -114,7 +114,7 @@ def _gloss_runs_on(upper: Cell | None, lower: Cell | None) -> bool:
     )
 
 
-def headword_runs_on(first: Row, second: Row, style: StartStyle) -> bool:
+def headword_runs_on(first: PrintedRow, second: PrintedRow, style: StartStyle) -> bool:
     """True if a headword is too long for the first row, and goes on in the second."""
     lead, head = style.lead(first), first.head
     if not (lead and head and second.head and second.head.shape.startswith(CJK)):

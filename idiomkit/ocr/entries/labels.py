@@ -25,7 +25,7 @@ _NUMBER = re.compile(
 CIRCLE_WIDTH = 1.0  # letter heights; a circled number is wider than this, and a dash is not
 
 
-class Label(NamedTuple):
+class SenseNumber(NamedTuple):
     start: int
     end: int
     number: int  # 0 if it cannot be read
@@ -87,7 +87,7 @@ def numbered_parts(body: list[Glyph], style: str, example_start: Callable[[list[
     return [*parts, Part(body[done:])]
 
 
-def _after_first_label(text: str, labels: list[Label]) -> int:
+def _after_first_label(text: str, labels: list[SenseNumber]) -> int:
     """Where the first sense starts. A second label shows that there was a first, however it was read."""
     second = next((label for label in labels if label.number == 2), None)
     for start, end, number, formed in labels:
@@ -111,20 +111,21 @@ def _lost(number: int) -> str:
     return f"sense {number} was not found, and may have run into this one"
 
 
-def _written(text: str, style: str) -> list[Label]:
+def _written(text: str, style: str) -> list[SenseNumber]:
     """Whatever may be the label of a sense."""
     found = [
-        Label(*match.span(), int(unicodedata.numeric(match[0])), True) for match in re.finditer(CIRCLED, text)
+        SenseNumber(*match.span(), int(unicodedata.numeric(match[0])), True)
+        for match in re.finditer(CIRCLED, text)
     ]
     closer = style[-1] if style[-1] in ".)]" else None
     if numerals := _NUMERALS.get(style.strip("([.)]")):
         for match in re.finditer(r"(?<![^\s;,.)])[(\[]?([A-Za-z]{1,4})([.,:)\]]|(?=\s))(?![a-z]\.)", text):
             if match[1] in numerals:
-                found.append(Label(*match.span(), numerals.index(match[1]) + 1, match[2] == closer))
+                found.append(SenseNumber(*match.span(), numerals.index(match[1]) + 1, match[2] == closer))
         return sorted(found)
     for match in _NUMBER.finditer(text):
         formed = bool(closer and closer in match[2] and match[1].isdigit())
-        found.append(Label(*match.span(), int(match[1]) if match[1].isdigit() else 1, formed))
+        found.append(SenseNumber(*match.span(), int(match[1]) if match[1].isdigit() else 1, formed))
     return sorted(found)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from idiomkit.dataset.records import Example
 from idiomkit.languages.headwords import headword_fault
-from idiomkit.ocr.entries.blocks import Block
+from idiomkit.ocr.entries.blocks import TextBlock
 from idiomkit.ocr.entries.examples import read_examples
 from idiomkit.ocr.entries.fields import Fields
 from idiomkit.ocr.entries.headwords import Names, is_traditional
@@ -29,7 +29,7 @@ Pages = Iterable[tuple[int, Page]]  # each with its number in the book
 class Parsed:
     """An entry, or without a headword, lines that belong to none."""
 
-    block: Block
+    block: TextBlock
     headword: CheckedHeadword | None = None
     head: list[Glyph] = field(default_factory=list)
     reading: str = ""
@@ -80,7 +80,7 @@ class HeadwordStyle:
         return cls(pinyin, traditional, short < 0.2 * len(entries), syllabic > 0.7 * len(entries))
 
 
-def proofed(block: Block, found: Fields, headwords: HeadwordStyle, style: SenseStyle) -> Parsed:
+def proofed(block: TextBlock, found: Fields, headwords: HeadwordStyle, style: SenseStyle) -> Parsed:
     names, verdict = found.names, _verdict(found, headwords)
     repairs = [f"headword: {names.form} -> {verdict.form}"] if verdict.form != names.form else []
     senses: list[Sense] = []

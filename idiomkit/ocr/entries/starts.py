@@ -16,7 +16,7 @@ from statistics import median
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_INDENT, commonest
-from idiomkit.ocr.layout.rows import Row
+from idiomkit.ocr.layout.rows import PrintedRow
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_idiom
 
@@ -43,7 +43,7 @@ class StartStyle:
     drop: float = 0.0  # the usual extra space above an entry, in line spacings
     weights: dict[Feature, float] = field(default_factory=dict)
 
-    def lead(self, row: Row) -> HeadwordCandidate | None:
+    def lead(self, row: PrintedRow) -> HeadwordCandidate | None:
         """What would be the row's headword."""
         lead = row.head and _cached_lead(row.head.text, self.language)
         if not (row.head and lead):
@@ -52,7 +52,7 @@ class StartStyle:
             return lead
         return lead if (lead.place == "after gloss") == (self.place == "after gloss") else None
 
-    def prior(self, row: Row) -> float:
+    def prior(self, row: PrintedRow) -> float:
         if not (row.head and (lead := self.lead(row))):
             if (
                 row.head
@@ -82,13 +82,13 @@ class StartStyle:
             else POSSIBLE
         )
 
-    def anchor(self, row: Row) -> float:
+    def anchor(self, row: PrintedRow) -> float:
         """Where the row starts."""
         first, lead = row.cells[0], self.lead(row)
         hanging = self.labelled and lead and lead.place == "first" and first is row.head
         return (first.glyphs[lead.opening].left if lead and hanging else first.left) - first.drift
 
-    def features(self, row: Row, indent: float, previous: Row | None) -> Iterator[Feature]:
+    def features(self, row: PrintedRow, indent: float, previous: PrintedRow | None) -> Iterator[Feature]:
         reach = max(SAME_INDENT, min(abs(self.indent) / 2, 1.5))
         yield "indent", (indent > reach) - (indent < -reach)
         yield "cells", tuple(cell.role for cell in row.cells)
@@ -115,13 +115,13 @@ class StartStyle:
             else:
                 yield "after", "full"
 
-    def score(self, row: Row, indent: float, previous: Row | None) -> float:
+    def score(self, row: PrintedRow, indent: float, previous: PrintedRow | None) -> float:
         """The log of the odds that a row starts an entry."""
         return self.prior(row) + sum(
             self.weights.get(feature, 0) for feature in self.features(row, indent, previous)
         )
 
-    def indents(self, column: Sequence[Row]) -> list[float]:
+    def indents(self, column: Sequence[PrintedRow]) -> list[float]:
         """How far each row stands from where entries start in its column, or would if it had any."""
         lefts = [self.anchor(row) for row in column]
         heads = [left for left, row in zip(lefts, column, strict=True) if self.prior(row) == PLAIN]
@@ -137,7 +137,7 @@ class StartStyle:
         return [left - margin for left in lefts]
 
 
-def _awaiting(row: Row) -> float:
+def _awaiting(row: PrintedRow) -> float:
     """For a row without a headword, in a book whose glosses come first: it may be on the next line."""
     first, below = row.cells[0], row.below and row.below.cells[0]
     if below and CJK not in first.shape and CJK in below.shape and below.left > first.left + 1:
@@ -146,7 +146,7 @@ def _awaiting(row: Row) -> float:
 
 
 def learn_starts(
-    columns: Sequence[Sequence[Row]],
+    columns: Sequence[Sequence[PrintedRow]],
     language: str,
     places: Sequence[Place],
     brackets: str | None,
@@ -196,7 +196,7 @@ def _share_a_centre(one: Cell, other: Cell) -> bool:
 
 
 def _text_style(
-    rows: Sequence[Row], language: str, places: Sequence[Place], sayings: bool | None
+    rows: Sequence[PrintedRow], language: str, places: Sequence[Place], sayings: bool | None
 ) -> StartStyle:
     """The reading that makes the most rows plain starts. CJK alone or after English is often an example."""
 

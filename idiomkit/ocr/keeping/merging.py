@@ -12,7 +12,7 @@ from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.ocr.pages.scans import ScanPage
 
 
-class Reading(NamedTuple):
+class BookReading(NamedTuple):
     """What a run has made of some pages of a book, before it is stored."""
 
     source: str
@@ -59,7 +59,7 @@ def _save_settings(transaction: Transaction, source: str, settings: dict[str, Js
     transaction.save_source(replace(listed, settings=listed.settings | settings))
 
 
-def merge(transaction: Transaction, reading: Reading) -> None:
+def merge(transaction: Transaction, reading: BookReading) -> None:
     """Replace the entries and doubts of the pages that were read, keeping the order of the book."""
     source, read, entries, doubts = reading.source, reading.replaced, reading.entries, reading.doubts
     _save_settings(transaction, source, reading.settings)

@@ -6,13 +6,13 @@ from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import journal_to_read
 from idiomkit.errors import InputError
-from idiomkit.ocr.keeping.merging import Reading, merge
+from idiomkit.ocr.keeping.merging import BookReading, merge
 
 _JOB = "refused books"
-_READING = TypeAdapter(Reading)
+_READING = TypeAdapter(BookReading)
 
 
-def set_aside(dataset: Dataset, reading: Reading) -> None:
+def set_aside(dataset: Dataset, reading: BookReading) -> None:
     with dataset.journal() as journal:
         journal.put(_JOB, reading.source, _READING.dump_python(reading, mode="json"))
 

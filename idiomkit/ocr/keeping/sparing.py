@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from idiomkit.dataset.pages import Book, PageEntry, area, shared_area
 from idiomkit.dataset.records import Doubt, Entry, Region
-from idiomkit.ocr.keeping.merging import Reading
+from idiomkit.ocr.keeping.merging import BookReading
 
 MOST = 0.5  # of the smaller one's area, from which two readings are of the same print
 
@@ -56,7 +56,9 @@ def _with_decided(old: Sequence[PageEntry], new: Sequence[Entry]) -> list[Entry]
     return entries
 
 
-def spared(reading: Reading, book: Book, old_doubts: Sequence[Doubt], frozen: Collection[str]) -> Reading:
+def spared(
+    reading: BookReading, book: Book, old_doubts: Sequence[Doubt], frozen: Collection[str]
+) -> BookReading:
     """The reading, with the `frozen` pages and every decided entry as they were, and with their doubts."""
     starting: dict[str, list[Entry]] = defaultdict(list)
     for entry in reading.entries:

@@ -24,11 +24,11 @@ LEVEL = 1.3  # letter heights; a cell further from every row of glosses makes a 
 
 
 @dataclass(eq=False)
-class Row:
+class PrintedRow:
     cells: list[Cell]  # from the left: headword, reading and gloss, or the one of running text
     beside: list[Cell] = field(default_factory=list)  # in the other bands
-    above: "Row | None" = None  # in its column
-    below: "Row | None" = None
+    above: "PrintedRow | None" = None  # in its column
+    below: "PrintedRow | None" = None
     drop: float = 0.0  # how much further than usual it stands below the row above, in line spacings
 
     @cached_property
@@ -53,7 +53,7 @@ class Row:
 class Spread:
     """A page's rows, column by column, and what stands outside them."""
 
-    columns: list[list[Row]]
+    columns: list[list[PrintedRow]]
     margins: list[Cell]
 
 
@@ -85,7 +85,7 @@ def arrange(
     return spread
 
 
-def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
+def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[PrintedRow]:
     cuts = [gutter.cut for gutter in gutters(pieces, 2 * CROSSING if how.layout == "table" else CROSSING)]
     bands = [band for band in divided(pieces, cuts) if band]
     roles = _roles(bands, language, how)
@@ -99,7 +99,7 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
         span = slice(main[0], main[-1] + 1)
         bands[span], roles[span] = [[piece for band in bands[span] for piece in band]], ["text"]
 
-    rows: list[Row] = []
+    rows: list[PrintedRow] = []
     order: list[Role] = ["text", "gloss", "headword", "reading", "other"]
     for at in sorted(range(len(bands)), key=lambda at: order.index(roles[at])):
         others, sentence = list(rows), None
@@ -113,13 +113,13 @@ def _rows(pieces: list[Piece], language: str, how: Overrides) -> list[Row]:
             elif row and abs(row.middle - cell.middle) < LEVEL and all(each.band != at for each in row.cells):
                 row.cells = sorted([*row.cells, cell], key=lambda each: each.band)
             else:
-                rows.append(Row([cell]))
+                rows.append(PrintedRow([cell]))
     rows.sort(key=lambda row: row.middle)
     link_rows(rows)
     return rows
 
 
-def link_rows(rows: Sequence[Row]) -> None:
+def link_rows(rows: Sequence[PrintedRow]) -> None:
     """Give each row of a column its neighbours, and the extra space above it."""
     # By their feet too, since a row of large type has its middle higher.
     steps = [

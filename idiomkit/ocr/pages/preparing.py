@@ -59,7 +59,7 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PreparedPage:
     """A level page of black on white, without borders, rules and loose specks."""
 
     grey: Grey
@@ -71,7 +71,7 @@ def ink_of(grey: Grey) -> NDArray[np.bool_]:
     return grey < 175
 
 
-def prepare(scan: Grey) -> Sheet | None:
+def prepare(scan: Grey) -> PreparedPage | None:
     """Clean and level a scan. Return None if nothing on it looks like print."""
     grey = _even_light(resize(scan, min(1.0, WORKING_SIDE / max(scan.shape))))
     if grey is None:
@@ -179,7 +179,7 @@ def _turn(grey: Grey, degrees: float, scale: float) -> Grey:
     return np.asarray(turned, np.uint8)
 
 
-def _without_clutter(grey: Grey, size: float) -> Sheet:
+def _without_clutter(grey: Grey, size: float) -> PreparedPage:
     """Whiten rules, borders, pictures, and all that is not near a letter."""
     rules = _rules(grey, size)
     grey = np.where(rules, np.uint8(255), grey)
@@ -214,7 +214,7 @@ def _without_clutter(grey: Grey, size: float) -> Sheet:
     halo = np.ones((3, 3), np.uint8)
     near[cv2.dilate(marks.mask(keep), halo, iterations=2) > 0] = 1
     near[cv2.dilate(marks.mask(~keep), halo, iterations=2) > 0] = 0
-    return Sheet(np.where(near, grey, np.uint8(255)), size)
+    return PreparedPage(np.where(near, grey, np.uint8(255)), size)
 
 
 def _rules(grey: Grey, size: float) -> Grey:

@@ -15,7 +15,7 @@ _DASH = re.compile(r"[-–—]+")
 
 
 @dataclass(frozen=True)
-class Settled:
+class SettledGap:
     text: str
     risk: float = 0.0
     instead: str | None = None
@@ -36,7 +36,7 @@ class Gap:
             others = (glyph.char if glyph.other is None else glyph.other for glyph in self.glyphs)
             self.second = re.sub(r"^\w+", "", last) + "".join(others)
 
-    def settle(self, book: Print, *, divides: bool) -> Settled:
+    def settle(self, book: Print, *, divides: bool) -> SettledGap:
         """`divides` says that a semicolon may end a sense here."""
         if self.text in ("-", "/") and self.before and self.after:
             return self._joiner()
@@ -45,10 +45,10 @@ class Gap:
             unsure = any(glyph.char == '"' and glyph.certainty < 0.9 for glyph in self.glyphs)
             text = text.replace('"', "") if unsure else text
         if not self.before:
-            return Settled("".join(re.findall(r'\.\.\. ?|[("\[]', text)))
+            return SettledGap("".join(re.findall(r'\.\.\. ?|[("\[]', text)))
         tail, text = self._tail(text)
         if not self.after or (tail.endswith(".") and text == "'"):  # the end, or "sb.'s"
-            return Settled(tail + (text if self.after else "".join(re.findall(r"[)\]?!]", text))))
+            return SettledGap(tail + (text if self.after else "".join(re.findall(r"[)\]?!]", text))))
 
         readings = self._readings(text, tail)
         odds = punctuation_odds(
@@ -66,7 +66,7 @@ class Gap:
         if " " not in text and not mark and opener == "(" and self.after in _ENDINGS:
             middle = ""
         instead = tail + (mark + " " if risk > 1 - odds[mark] else runner_up + middle) + opener
-        return Settled(tail + mark + middle + opener, max(risk, 1 - odds[mark]), instead)
+        return SettledGap(tail + mark + middle + opener, max(risk, 1 - odds[mark]), instead)
 
     def _picture(self, text: str) -> dict[str, float]:
         """How well each mark fits the ink. A speck after a word takes from the space; a comma does not."""
@@ -76,7 +76,7 @@ class Gap:
             fit[""] = (25 if (self.spare or 0) < -0.15 else 1) * (20 if misshapen else 1)
         return fit
 
-    def _joiner(self) -> Settled:
+    def _joiner(self) -> SettledGap:
         """A hyphen between two words, or a speck in their space."""
         unseen = self.second is not None and self.text not in self.second
         phrase = pair_score(self.before, self.after) > 1
@@ -84,11 +84,11 @@ class Gap:
         could_be_space = phrase and self.lone
         should_be_space = could_be_space and self.before in _NEVER_JOINED
         if (could_be_space and certainty < 0.9) or (should_be_space and unseen):
-            return Settled(" ", 0.3, self.text)
+            return SettledGap(" ", 0.3, self.text)
         risk = 1 - certainty
         if unseen or should_be_space:
             risk = max(0.3, risk)
-        return Settled(self.text, risk, " ")
+        return SettledGap(self.text, risk, " ")
 
     def _tail(self, text: str) -> tuple[str, str]:
         """Split off what belongs to the word before: dots, an abbreviation's stop, closing brackets."""

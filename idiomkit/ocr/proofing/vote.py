@@ -13,7 +13,7 @@ from idiomkit.languages.script import unaccented
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing.gaps import MARKS, Gap
 from idiomkit.ocr.proofing.likelihood import Print, hyphen_is_real, pair_score, word_score
-from idiomkit.ocr.proofing.words import Choice, settle_word
+from idiomkit.ocr.proofing.words import WordChoice, settle_word
 
 DOUBTFUL = 0.2  # the risk from which a reading is put before a person
 _WORD = re.compile(
@@ -151,7 +151,7 @@ def settle(glyphs: list[Glyph], repairs: list[str], book: Print, *, semicolons: 
             for glyph in glyphs[start:end]:
                 senses[-1].add("", glyph.risk, glyph.reason, at=[glyph])
             choice = (
-                Choice(word)
+                WordChoice(word)
                 if mark + word == ".'s" or start in romanised
                 else settle_word(glyphs[start:end], *context, repairs)
             )

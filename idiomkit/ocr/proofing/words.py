@@ -18,14 +18,14 @@ _SPILL = re.compile(r"^[^A-Za-z]* \W*|^\W+|\W* [^A-Za-z]*$|\W+$")  # what the se
 LANGUAGE_WEIGHT = 0.6
 
 
-class Choice(NamedTuple):
+class WordChoice(NamedTuple):
     text: str
     risk: float = 0.0
     reason: str = ""
     instead: str | None = None
 
 
-def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]) -> Choice:
+def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]) -> WordChoice:
     """The likeliest reading of a word between two others. A change is appended to `repairs`."""
     read, certainty = text_of(glyphs), min(glyph.certainty for glyph in glyphs)
     second = None
@@ -33,16 +33,16 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
         second = _SPILL.sub("", "".join(glyph.other or "" for glyph in glyphs))
     if read == "1" and before and after and pair_score("i", after) > 0:
         repairs.append("confusion: 1 -> I")
-        return Choice("I", 0.2, '"1" was repaired to "I"', read)
+        return WordChoice("I", 0.2, '"1" was repaired to "I"', read)
     if read == "i" and second in (None, read):
-        return Choice(read, 0.4, '"i" is not a known word')
+        return WordChoice(read, 0.4, '"i" is not a known word')
     certain = certainty > 0.97 and not any(glyph.missed for glyph in glyphs)
     if (
         (certain and second in (None, read) and word_count(read))
         or not re.search("[^\\W\\d]", read)
         or "." in read
     ):
-        return Choice(read, 0.3 if certainty < 0.8 else 0, f'"{read}" is hard to read')
+        return WordChoice(read, 0.3 if certainty < 0.8 else 0, f'"{read}" is hard to read')
 
     trust = min(glyph.other_confidence for glyph in glyphs)
     # Tesseract knows no tone marks, so it has no say against an accent that is plainly there.
@@ -63,19 +63,21 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
         scores[second] += say
     best, *others = sorted(scores, key=lambda word: -scores[word])
     risk = 1 - 1 / sum(math.exp(score - scores[best]) for score in scores.values())
-    doubts = [Choice(best, risk, f'"{best}" may be "{others[0]}"', others[0]) if others else Choice(best)]
+    doubts = [
+        WordChoice(best, risk, f'"{best}" may be "{others[0]}"', others[0]) if others else WordChoice(best)
+    ]
     if not is_word(best):
         agreed = best == second and certain and trust > 0.85
         instead = others[0] if others and is_word(others[0]) else None
-        doubts.append(Choice(best, 0.12 if agreed else 0.6, f'"{best}" is not a known word', instead))
+        doubts.append(WordChoice(best, 0.12 if agreed else 0.6, f'"{best}" is not a known word', instead))
     if second and second.lower() != best.lower() and is_word(second) and trust > 0.6:
-        doubts.append(Choice(best, 0.2, f'the readers disagree: "{best}" or "{second}"', second))
+        doubts.append(WordChoice(best, 0.2, f'the readers disagree: "{best}" or "{second}"', second))
     if best != read:
         repairs.append(f"{candidates[best][1]}: {read} -> {best}")
         if best != second and best.replace(" ", "") != unaccented(read):
-            doubts.append(Choice(best, 0.2, f'"{read}" was repaired to "{best}"', read))
+            doubts.append(WordChoice(best, 0.2, f'"{read}" was repaired to "{best}"', read))
     elif best != second and certainty < 0.7:
-        doubts.append(Choice(best, 0.15, f'"{best}" is hard to read'))
+        doubts.append(WordChoice(best, 0.15, f'"{best}" is hard to read'))
     return max(doubts, key=lambda choice: choice.risk)
 
 

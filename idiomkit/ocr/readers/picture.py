@@ -10,7 +10,7 @@ import numpy as np
 from idiomkit.errors import UsageError
 from idiomkit.languages.script import has_cjk
 from idiomkit.ocr.pages.cutting import Strip, cut_lines, flatten
-from idiomkit.ocr.pages.preparing import Grey, Sheet, ink_of, prepare
+from idiomkit.ocr.pages.preparing import Grey, PreparedPage, ink_of, prepare
 from idiomkit.ocr.pages.scans import Scan, Unreadable
 from idiomkit.ocr.readers import rapid, tesseract, tesseract_lines, typeface
 from idiomkit.ocr.readers.english_check import check_english
@@ -74,7 +74,7 @@ class PictureReader:
         upright = _View(sheet, self, deadline)
         if upright.legibility > LEGIBLE:
             return upright
-        turned = _View(Sheet(np.ascontiguousarray(sheet.grey[::-1, ::-1]), sheet.size), self, deadline)
+        turned = _View(PreparedPage(np.ascontiguousarray(sheet.grey[::-1, ::-1]), sheet.size), self, deadline)
         sure = [_sure_letters(view.read_some(MORE_LINES)) for view in (upright, turned)]
         return turned if sure[1] > CLEARLY_MORE * sure[0] else upright
 
@@ -104,7 +104,7 @@ class PictureReader:
 class _View:
     """A sheet one way up, flattened and cut into lines, of which a few are read to see if it is legible."""
 
-    def __init__(self, sheet: Sheet, reader: PictureReader, deadline: Deadline) -> None:
+    def __init__(self, sheet: PreparedPage, reader: PictureReader, deadline: Deadline) -> None:
         self.size = size = sheet.size
         self.grey, middles = flatten(sheet.grey, rapid.find_middles(sheet.grey, size), size)
         self.strips = cut_lines(self.grey, middles, size)

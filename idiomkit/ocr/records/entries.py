@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from idiomkit.formats.columns.names import read_name
 from idiomkit.languages.script import fold, tidy
-from idiomkit.ocr.entries.blocks import Block
+from idiomkit.ocr.entries.blocks import TextBlock
 from idiomkit.ocr.entries.examples import joined_text
 from idiomkit.ocr.entries.fields import Fields
 from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
-from idiomkit.ocr.layout.rows import Row
-from idiomkit.ocr.records.fields import Field, Paragraph
+from idiomkit.ocr.layout.rows import PrintedRow
+from idiomkit.ocr.records.fields import Field, PrintedParagraph
 from idiomkit.ocr.records.headings import NUMBERED
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.records.roles import Role
@@ -24,8 +24,10 @@ Assigned = Sequence[tuple[Role | None, Field]]  # a record's fields; one of no k
 _FULL_WIDTH = str.maketrans(",;()!?", "，；（）！？")
 
 
-def block_of(paragraphs: Sequence[Paragraph], *, starts: bool) -> Block:
-    return Block([Row([line.cell]) for paragraph in paragraphs for line in paragraph.lines], starts)
+def block_of(paragraphs: Sequence[PrintedParagraph], *, starts: bool) -> TextBlock:
+    return TextBlock(
+        [PrintedRow([line.cell]) for paragraph in paragraphs for line in paragraph.lines], starts
+    )
 
 
 def _names(head: Field, language: str) -> tuple[Names, list[Glyph]]:

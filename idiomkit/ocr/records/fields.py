@@ -25,7 +25,7 @@ _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
 @dataclass(eq=False)
-class Paragraph:
+class PrintedParagraph:
     lines: list[TextLine]
     indent: float  # of its first line, or of the line that it hangs from
 
@@ -40,7 +40,7 @@ class Field:
 
     glyphs: list[Glyph]
     script: Script
-    paragraph: Paragraph = field(repr=False)
+    paragraph: PrintedParagraph = field(repr=False)
     label: str = ""
     under: str = ""
     opens_paragraph: bool = False
@@ -78,7 +78,7 @@ def _ends_sentence(text: str) -> bool:
     return last is not None and last[1].lower() not in ABBREVIATIONS and not last[1].isdigit()
 
 
-def _changes_type(paragraph: Paragraph, line: TextLine) -> bool:
+def _changes_type(paragraph: PrintedParagraph, line: TextLine) -> bool:
     """True where the script or the slant changes, or a sentence starts after a phrase in small letters."""
     before, after = paragraph.lines[-1].cell, line.cell
     old, new = (list(_ATOM.finditer(cell.shape)) for cell in (before, after))
@@ -96,7 +96,7 @@ def _changes_type(paragraph: Paragraph, line: TextLine) -> bool:
     return bool(opens_sentence and is_phrase and not new[0].start())
 
 
-def _runs_on(paragraph: Paragraph, line: TextLine, hangs: bool) -> bool:
+def _runs_on(paragraph: PrintedParagraph, line: TextLine, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
         return False
@@ -109,19 +109,19 @@ def _runs_on(paragraph: Paragraph, line: TextLine, hangs: bool) -> bool:
     return not _ends_sentence(last.cell.text) and not (is_outdented and not line.at_top)
 
 
-def paragraphs(lines: Sequence[TextLine], labels: Labels, *, hangs: bool) -> list[Paragraph]:
+def paragraphs(lines: Sequence[TextLine], labels: Labels, *, hangs: bool) -> list[PrintedParagraph]:
     """`hangs` says that the book indents the run-on lines of a paragraph."""
-    found: list[Paragraph] = []
+    found: list[PrintedParagraph] = []
     for line in lines:
         above = found[-1] if found else None
         if above is None or above.lines[-1].cell.text in labels.headings or labels.opens(line.cell):
-            found.append(Paragraph([line], line.cell.indent))
+            found.append(PrintedParagraph([line], line.cell.indent))
         elif _runs_on(above, line, hangs):
             above.lines.append(line)
         elif hangs and is_full(above.lines[-1], line):
-            found.append(Paragraph([line], min(above.indent, line.cell.indent)))
+            found.append(PrintedParagraph([line], min(above.indent, line.cell.indent)))
         else:
-            found.append(Paragraph([line], line.cell.indent))
+            found.append(PrintedParagraph([line], line.cell.indent))
     return found
 
 
@@ -159,7 +159,7 @@ def _by_script(glyphs: list[Glyph]) -> Iterator[tuple[list[Glyph], Script]]:
     yield glyphs[start:], current
 
 
-def _by_label(paragraph: Paragraph, labels: Labels) -> Iterator[tuple[str, list[Glyph]]]:
+def _by_label(paragraph: PrintedParagraph, labels: Labels) -> Iterator[tuple[str, list[Glyph]]]:
     """Each label with its text. That of "(lit. ...)" ends with the bracket."""
     glyphs = in_a_row([line.cell for line in paragraph.lines])
     text = text_of(glyphs)
@@ -186,7 +186,7 @@ def _headword_apart(first: Field, language: str) -> list[Field]:
     return [first.part(0, lead.rest), first.part(lead.rest)] if is_bracketed or is_spaced else [first]
 
 
-def find_fields(found: Sequence[Paragraph], labels: Labels, language: str) -> list[Field]:
+def find_fields(found: Sequence[PrintedParagraph], labels: Labels, language: str) -> list[Field]:
     fields: list[Field] = []
     waiting = ""  # a label that has no text on its own line
     for paragraph in found:

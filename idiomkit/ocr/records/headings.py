@@ -19,7 +19,7 @@ from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.entries.romanisation import foreign_words
 from idiomkit.ocr.layout.pieces import SAME_INDENT
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.records.fields import SPACED, Field, Paragraph
+from idiomkit.ocr.records.fields import SPACED, Field, PrintedParagraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import CJK, is_idiom, shape
 from idiomkit.ocr.teaching.locating import Located
@@ -64,8 +64,8 @@ _NAMED_AS_IDIOM = 9.0  # added where the label is such as "Idiom:"
 Look = dict[str, Hashable]
 
 
-class Record(NamedTuple):
-    paragraphs: list[Paragraph]
+class PrintedRecord(NamedTuple):
+    paragraphs: list[PrintedParagraph]
     fields: list[Field]
     head: Field | None  # None for text outside every record
 
@@ -181,7 +181,9 @@ class HeadingStyle:
         heads = [each for each, look in looks.items() if self.unlikeness(look) < UNLIKE]
         return list({each.paragraph: each for each in reversed(heads)}.values())[::-1]
 
-    def records(self, paragraphs: Sequence[Paragraph], fields: Sequence[Field]) -> Iterator[Record]:
+    def records(
+        self, paragraphs: Sequence[PrintedParagraph], fields: Sequence[Field]
+    ) -> Iterator[PrintedRecord]:
         """All the text in order. A paragraph that is set off like a record and has no headword is in none."""
         number_of = {paragraph: number for number, paragraph in enumerate(paragraphs)}
         heads = {number_of[each.paragraph]: each for each in self._with_english(fields)}
@@ -212,7 +214,7 @@ class HeadingStyle:
                 kept.append(head)
         return kept
 
-    def _start(self, paragraphs: Sequence[Paragraph], earliest: int, head: int) -> int:
+    def _start(self, paragraphs: Sequence[PrintedParagraph], earliest: int, head: int) -> int:
         if not self.leading:
             return head
         choices = range(head, max(earliest, head - 2 * MOST_LEADING) - 1, -1)
@@ -224,18 +226,20 @@ class HeadingStyle:
 
 
 def records_at(
-    paragraphs: Sequence[Paragraph], fields: Sequence[Field], starts: dict[int, Field | None]
-) -> Iterator[Record]:
+    paragraphs: Sequence[PrintedParagraph], fields: Sequence[Field], starts: dict[int, Field | None]
+) -> Iterator[PrintedRecord]:
     """`starts` has the number of each record's first paragraph, and its headword."""
-    fields_of: dict[Paragraph, list[Field]] = {paragraph: [] for paragraph in paragraphs}
+    fields_of: dict[PrintedParagraph, list[Field]] = {paragraph: [] for paragraph in paragraphs}
     for each in fields:
         fields_of[each.paragraph].append(each)
     for start, end in pairwise([*sorted(starts), len(paragraphs)]):
         if own := list(paragraphs[start:end]):
-            yield Record(own, [each for paragraph in own for each in fields_of[paragraph]], starts[start])
+            yield PrintedRecord(
+                own, [each for paragraph in own for each in fields_of[paragraph]], starts[start]
+            )
 
 
-def _opening_evidence(paragraphs: Sequence[Paragraph], number: int) -> float:
+def _opening_evidence(paragraphs: Sequence[PrintedParagraph], number: int) -> float:
     """How much a paragraph looks like the first of a record."""
     line = paragraphs[number].first
     if line.at_top:
@@ -249,7 +253,7 @@ def _opening_evidence(paragraphs: Sequence[Paragraph], number: int) -> float:
     return evidence
 
 
-def _leading(paragraphs: Sequence[Paragraph], heads: Sequence[int]) -> int:
+def _leading(paragraphs: Sequence[PrintedParagraph], heads: Sequence[int]) -> int:
     """Where nothing marks the start of a record, the paragraphs after the last headword tell."""
     usual_length = median(later - earlier for earlier, later in pairwise(heads))
 
@@ -265,7 +269,10 @@ def _leading(paragraphs: Sequence[Paragraph], heads: Sequence[int]) -> int:
 
 
 def learn_headings(
-    paragraphs: Sequence[Paragraph], fields: Sequence[Field], language: str, typed: Sequence[Located] = ()
+    paragraphs: Sequence[PrintedParagraph],
+    fields: Sequence[Field],
+    language: str,
+    typed: Sequence[Located] = (),
 ) -> HeadingStyle:
     """`typed` are the entries that a person has shown."""
     sizes = [size for each in fields if each.script == "cjk" for size in [type_size(each)] * len(each.text)]

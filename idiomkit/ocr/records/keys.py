@@ -14,7 +14,7 @@ from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign
 from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.fields import Field
-from idiomkit.ocr.records.headings import NUMBERED, Record, headword_in
+from idiomkit.ocr.records.headings import NUMBERED, PrintedRecord, headword_in
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
@@ -47,7 +47,7 @@ class KeyStyle:
     separator: str = ""  # a pattern, or "italics"
 
 
-def _neighbours(record: Record) -> tuple[Field | None, Field | None]:
+def _neighbours(record: PrintedRecord) -> tuple[Field | None, Field | None]:
     """The Latin fields nearest to the headword on each side."""
     assert record.head
     place = record.fields.index(record.head)
@@ -89,7 +89,7 @@ def _reading_start(field: Field, form: str, style: KeyStyle) -> int:
     return foreign_end(field.glyphs, syllables, ReadingStyle()) if style.reading_before else len(field.glyphs)
 
 
-def _parts(record: Record, style: KeyStyle) -> Iterator[tuple[Field, bool]]:
+def _parts(record: PrintedRecord, style: KeyStyle) -> Iterator[tuple[Field, bool]]:
     """The fields without the record's number, and with the reading apart. True marks a reading."""
     assert record.head
     form, (before, after) = headword_in(record.head, style.language), _neighbours(record)
@@ -141,7 +141,7 @@ def _label(field: Field, previous: tuple[Key, Field] | None, section: str) -> st
     return key.label if before.paragraph is field.paragraph or may_be_senses else section
 
 
-def keyed_fields(record: Record, style: KeyStyle) -> list[tuple[Key, Field]]:
+def keyed_fields(record: PrintedRecord, style: KeyStyle) -> list[tuple[Key, Field]]:
     assert record.head
     form = headword_in(record.head, style.language)
     keyed: list[tuple[Key, Field]] = []
@@ -201,7 +201,7 @@ def _translates(field: Field, previous: tuple[Key, Field]) -> bool:
     )
 
 
-def learn_keys(records: Sequence[Record], language: str, headings: Collection[str]) -> KeyStyle:
+def learn_keys(records: Sequence[PrintedRecord], language: str, headings: Collection[str]) -> KeyStyle:
     def mostly(found: Iterator[object]) -> bool:
         return sum(map(bool, found)) > MOST * len(records)
 

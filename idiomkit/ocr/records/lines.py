@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import Piece
-from idiomkit.ocr.layout.rows import Row, cells_of, link_rows
+from idiomkit.ocr.layout.rows import PrintedRow, cells_of, link_rows
 
 LONGEST_LINES = 0.03  # the share of a column's lines, such as titles, that may run past its right margin
 
@@ -31,7 +31,7 @@ def right_margin(cells: Iterable[Cell]) -> float:
 
 def running_lines(column: Sequence[Piece]) -> list[TextLine]:
     """A column's lines, each read across its whole width."""
-    rows = [Row([cell]) for cell in cells_of(column, "text", 0)]
+    rows = [PrintedRow([cell]) for cell in cells_of(column, "text", 0)]
     link_rows(rows)
     margin = right_margin(row.cells[0] for row in rows)
     return [

@@ -12,15 +12,15 @@ from idiomkit.ocr.layout.rows import columns_of, place_cells
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.records.lines import TextLine, running_lines
-from idiomkit.ocr.records.tables import Table, TableColumn
+from idiomkit.ocr.records.tables import PrintedTable, TableColumn
 
 
-class View(NamedTuple):
+class LayoutGuess(NamedTuple):
     is_table: bool
     columns: int | None = None  # of print; None to find them on each page
 
 
-def _usual_columns(tables: Sequence[Table]) -> Sequence[TableColumn]:
+def _usual_columns(tables: Sequence[PrintedTable]) -> Sequence[TableColumn]:
     """Those of the first page that has a header, or else of a page that has the usual number."""
     usual = mode([len(table.columns) for table in tables] or [0])
     best = max(tables, key=lambda table: (table.has_header, len(table.columns) == usual), default=None)
@@ -28,7 +28,7 @@ def _usual_columns(tables: Sequence[Table]) -> Sequence[TableColumn]:
 
 
 class Ordering:
-    def __init__(self, sample: Pages, language: str, overrides: Overrides, view: View) -> None:
+    def __init__(self, sample: Pages, language: str, overrides: Overrides, view: LayoutGuess) -> None:
         self._language, self.is_table = language, view.is_table
         self._overrides = replace(overrides, columns=overrides.columns or (1 if view.columns == 1 else None))
         self.headword_column = ""  # of a table, where a person has shown it
@@ -40,7 +40,7 @@ class Ordering:
         self.columns = view.columns or 1
         parts = [(self._columns(body), margins) for body, margins in divided]
         self.columns = max(self.columns, mode([len(own) for own, _ in parts if own] or [1]))
-        tables = [Table(part, top, ()) for own, top in parts for part in own] if view.is_table else []
+        tables = [PrintedTable(part, top, ()) for own, top in parts for part in own] if view.is_table else []
         self._table_columns = _usual_columns(tables)
         self.has_header = any(table.has_header for table in tables)
 
@@ -57,7 +57,7 @@ class Ordering:
         parts, lines = self._columns(body), []
         for column, part in enumerate(parts):
             if self.is_table:
-                table = Table(part, margins if len(parts) == 1 else (), self._table_columns)
+                table = PrintedTable(part, margins if len(parts) == 1 else (), self._table_columns)
                 own = table.lines(self.headword_column)
             else:
                 own = running_lines(part)

@@ -12,12 +12,19 @@ from idiomkit.ocr.entries.proofed import Pages, Parsed
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.records.entries import Assigned, block_of
-from idiomkit.ocr.records.fields import Field, Paragraph, do_lines_hang, find_fields, is_full, paragraphs
-from idiomkit.ocr.records.headings import Record, headword_in, learn_headings, records_at
+from idiomkit.ocr.records.fields import (
+    Field,
+    PrintedParagraph,
+    do_lines_hang,
+    find_fields,
+    is_full,
+    paragraphs,
+)
+from idiomkit.ocr.records.headings import PrintedRecord, headword_in, learn_headings, records_at
 from idiomkit.ocr.records.keys import Key, keyed_fields, learn_keys
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.records.lines import TextLine
-from idiomkit.ocr.records.ordering import Ordering, View
+from idiomkit.ocr.records.ordering import LayoutGuess, Ordering
 from idiomkit.ocr.records.roles import NEARLY_ALL, Role, judge_roles
 from idiomkit.ocr.records.style import RecordStyle
 from idiomkit.ocr.teaching.locating import Located, Typed, locate
@@ -37,7 +44,7 @@ class RecordParser:
         sample: Sequence[tuple[int, Page]],
         language: str,
         overrides: Overrides,
-        view: View,
+        view: LayoutGuess,
         typed: Typed,
     ) -> None:
         self.language, self._overrides, self.view = language, overrides, view
@@ -62,7 +69,7 @@ class RecordParser:
         self.sample = list(self._records(lines.items()))
         self._learn_fields([record for record in self.sample if record.head])
 
-    def _learn_fields(self, records: Sequence[Record]) -> None:
+    def _learn_fields(self, records: Sequence[PrintedRecord]) -> None:
         self._keys = learn_keys(records, self.language, self._labels.headings)
         keyed = [self.keyed(record) for record in records]
         forms = [headword_in(record.head, self.language) for record in records if record.head]
@@ -94,11 +101,11 @@ class RecordParser:
         other._set_style(overrides)
         return other
 
-    def _fields(self, lines: Sequence[TextLine]) -> tuple[list[Paragraph], list[Field]]:
+    def _fields(self, lines: Sequence[TextLine]) -> tuple[list[PrintedParagraph], list[Field]]:
         found = paragraphs(lines, self._labels, hangs=self.hangs)
         return found, find_fields(found, self._labels, self.language)
 
-    def _divided(self, lines: Sequence[TextLine]) -> list[Record]:
+    def _divided(self, lines: Sequence[TextLine]) -> list[PrintedRecord]:
         found, fields = self._fields(lines)
         if not self.view.is_table:
             return list(self._headings.records(found, fields))
@@ -111,9 +118,9 @@ class RecordParser:
         rows = records_at(found, fields, starts)
         return [row._replace(head=next(filter(_is_table_heading, row.fields), None)) for row in rows]
 
-    def _records(self, pages: NumberedLines) -> Iterator[Record]:
+    def _records(self, pages: NumberedLines) -> Iterator[PrintedRecord]:
         """A page's last record waits for the next page, on which it may go on."""
-        waiting: list[Record] = []
+        waiting: list[PrintedRecord] = []
         last = None
         for number, lines in pages:
             held = [line for record in waiting for paragraph in record.paragraphs for line in paragraph.lines]
@@ -125,10 +132,10 @@ class RecordParser:
             waiting = records[-1:]
         yield from waiting
 
-    def records(self, pages: Pages) -> Iterator[Record]:
+    def records(self, pages: Pages) -> Iterator[PrintedRecord]:
         return self._records((number, self._ordering.lines(number, page)) for number, page in pages)
 
-    def keyed(self, record: Record) -> list[tuple[Key, Field]]:
+    def keyed(self, record: PrintedRecord) -> list[tuple[Key, Field]]:
         return keyed_fields(record, self._keys)
 
     def role_of(self, key: Key) -> Role | None:

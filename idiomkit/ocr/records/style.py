@@ -9,7 +9,7 @@ from idiomkit.ocr.entries.sense_style import learn_senses
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.entries import Assigned, add_details, block_of, main_fields, rejoined
-from idiomkit.ocr.records.fields import Field, Paragraph
+from idiomkit.ocr.records.fields import Field, PrintedParagraph
 from idiomkit.ocr.records.keys import MOST
 from idiomkit.ocr.records.roles import Role
 from idiomkit.ocr.teaching.line_ends import LineEnds
@@ -59,7 +59,7 @@ class RecordStyle:
                 fields.append((role, each))
         return fields
 
-    def entry(self, own: Sequence[Paragraph], assigned: Assigned) -> Parsed:
+    def entry(self, own: Sequence[PrintedParagraph], assigned: Assigned) -> Parsed:
         found = main_fields(self._by_sense(assigned), self._language)
         block = block_of(own, starts=True)
         glosses = [each for role, each in assigned if role == "gloss"]

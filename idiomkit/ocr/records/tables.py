@@ -101,7 +101,7 @@ def _cells_by_row(
     return at_middles if fit(at_middles, _middle) > fit(at_tops, lambda cell: cell[0].middle) else at_tops
 
 
-class Table:
+class PrintedTable:
     """The bands of a column of print. `known` are the columns that other pages of the book have."""
 
     def __init__(self, pieces: Sequence[Piece], above: Sequence[Piece], known: Sequence[TableColumn]) -> None:

@@ -13,7 +13,7 @@ _FAINTEST_RULE = 8
 _LONGER_THAN_A_LETTER = 90  # pixels
 
 
-class Glyph(NamedTuple):
+class InkPatch(NamedTuple):
     """A connected patch of ink."""
 
     left: int
@@ -34,7 +34,7 @@ class Glyph(NamedTuple):
 
 @dataclass(frozen=True)
 class ScreenLine:
-    glyphs: list[Glyph]  # from left to right
+    glyphs: list[InkPatch]  # from left to right
     left: int
     top: int
     right: int
@@ -91,7 +91,7 @@ def _ink(image: Image.Image) -> np.ndarray:
     return cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((19, 19), np.uint8))
 
 
-def _glyphs(ink: np.ndarray) -> list[Glyph]:
+def _glyphs(ink: np.ndarray) -> list[InkPatch]:
     _, _, stats, _ = cv2.connectedComponentsWithStats((ink > _FAINTEST_TEXT).astype(np.uint8))
     glyphs = []
     for left, top, width, height, area in stats[1:].tolist():
@@ -99,11 +99,11 @@ def _glyphs(ink: np.ndarray) -> list[Glyph]:
         is_border = long > _LONGER_THAN_A_LETTER and (short <= 6 or area < 0.2 * width * height)
         if not is_border:
             darkness = int(ink[top : top + height, left : left + width].max())
-            glyphs.append(Glyph(left, top, left + width, top + height, area, darkness))
+            glyphs.append(InkPatch(left, top, left + width, top + height, area, darkness))
     return glyphs
 
 
-def _bands(glyphs: list[Glyph], shape: tuple[int, ...]) -> list[tuple[int, int]]:
+def _bands(glyphs: list[InkPatch], shape: tuple[int, ...]) -> list[tuple[int, int]]:
     """The top and bottom of each run of glyphs that starts near the left margin."""
     smeared = np.zeros(shape, np.uint8)
     for glyph in glyphs:
@@ -129,7 +129,7 @@ def _bands(glyphs: list[Glyph], shape: tuple[int, ...]) -> list[tuple[int, int]]
     return padded
 
 
-def _text_of(row: list[Glyph], height: int, box_width: int) -> list[Glyph]:
+def _text_of(row: list[InkPatch], height: int, box_width: int) -> list[InkPatch]:
     """A row's glyphs without a bullet before them, or icons after them."""
     tallest = max((glyph.height for glyph in row[:12]), default=0)
     if tallest < 6:
@@ -149,14 +149,14 @@ def _text_of(row: list[Glyph], height: int, box_width: int) -> list[Glyph]:
     return row
 
 
-def _is_bullet(glyph: Glyph, following: Glyph) -> bool:
+def _is_bullet(glyph: InkPatch, following: InkPatch) -> bool:
     round_and_solid = (
         0.8 < glyph.width / glyph.height < 1.25 and glyph.area > 0.7 * glyph.width * glyph.height
     )
     return round_and_solid and following.left - glyph.right > glyph.width and glyph.top > following.top
 
 
-def _line(glyphs: list[Glyph], ink: np.ndarray, *, after_rule: bool) -> ScreenLine:
+def _line(glyphs: list[InkPatch], ink: np.ndarray, *, after_rule: bool) -> ScreenLine:
     tallest = max(glyph.height for glyph in glyphs)
     letters = [glyph for glyph in glyphs if glyph.height >= 0.52 * tallest]
     baseline = int(np.percentile([glyph.bottom for glyph in letters], 25, method="lower"))

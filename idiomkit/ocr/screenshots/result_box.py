@@ -20,7 +20,7 @@ _PALE = 150  # grey levels from the background
 
 
 @dataclass(frozen=True)
-class Reading:
+class BoxReading:
     """One translation. `confidence`, from 0 to 1, is that of its weakest word or line break."""
 
     text: str
@@ -91,7 +91,7 @@ def read_result_box(
     labels: Sequence[str] = (),
     notices: Sequence[str] = (),
     controls: Sequence[str] = (),
-) -> list[Reading]:
+) -> list[BoxReading]:
     """The translations in a screenshot that starts at the main result.
 
     Without `headings` the box has no alternatives. Each of `labels`, such as "(feminine)", ends a
@@ -146,17 +146,17 @@ def _pitch(above: _Row, below: _Row) -> int:
     return below.line.baseline - above.line.baseline
 
 
-def _reading(rows: list[_Row], confidence: float = 1.0) -> Reading:
+def _reading(rows: list[_Row], confidence: float = 1.0) -> BoxReading:
     text = rows[0].text
     for row in rows[1:]:
         text += row.text if re.search(r"\w-$", text) else f" {row.text}"
     pale = rows[0].line.darkness < _PALE
-    return Reading(text, min(confidence, *(row.confidence for row in rows)), rows[0].legible, pale)
+    return BoxReading(text, min(confidence, *(row.confidence for row in rows)), rows[0].legible, pale)
 
 
-def _labelled(rows: list[_Row], labels: Sequence[str]) -> list[Reading]:
+def _labelled(rows: list[_Row], labels: Sequence[str]) -> list[BoxReading]:
     """The translations that end in labels; nothing, if the box has no label."""
-    readings: list[Reading] = []
+    readings: list[BoxReading] = []
     pending: list[_Row] = []
     for row in rows:
         words = [word for word in row.words if not any(_alike(word.text, label) for label in labels)]
@@ -210,7 +210,7 @@ def _listed(
     return listed
 
 
-def _entries(rows: list[_Row], main: list[_Row], box_width: int) -> list[Reading]:
+def _entries(rows: list[_Row], main: list[_Row], box_width: int) -> list[BoxReading]:
     """Group lines into alternatives, by their spacing and by whether the line above was full."""
     if not rows:
         return []

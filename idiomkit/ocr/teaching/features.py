@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
-from idiomkit.ocr.records.fields import SPACED, Field, Paragraph
-from idiomkit.ocr.records.headings import Record
+from idiomkit.ocr.records.fields import SPACED, Field, PrintedParagraph
+from idiomkit.ocr.records.headings import PrintedRecord
 from idiomkit.ocr.records.keys import Key
 from idiomkit.ocr.records.parsing import RecordParser
 from idiomkit.ocr.records.roles import Role
@@ -40,11 +40,11 @@ class Token(NamedTuple):
 class Stretch(NamedTuple):
     """The text from the line of one headword to that of the next, wherever their records start."""
 
-    paragraphs: list[Paragraph]
+    paragraphs: list[PrintedParagraph]
     tokens: list[Token]
 
 
-def _tokens(record: Record, parser: RecordParser) -> Iterator[Token]:
+def _tokens(record: PrintedRecord, parser: RecordParser) -> Iterator[Token]:
     fields: list[tuple[Key | None, Role | None, Field]] = [(None, None, each) for each in record.fields]
     if record.head:
         fields = [(key, parser.role_of(key), each) for key, each in parser.keyed(record)]
@@ -54,7 +54,7 @@ def _tokens(record: Record, parser: RecordParser) -> Iterator[Token]:
             yield Token(text[slice(*match.span())], each, key, role, *match.span())
 
 
-def stretches(records: Iterable[Record], parser: RecordParser) -> Iterator[Stretch]:
+def stretches(records: Iterable[PrintedRecord], parser: RecordParser) -> Iterator[Stretch]:
     stretch, last_page = Stretch([], []), 0
     for record in records:
         tokens = list(_tokens(record, parser))

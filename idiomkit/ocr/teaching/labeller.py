@@ -15,7 +15,7 @@ from idiomkit.ocr.entries.proofed import Pages, Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.entries import block_of
-from idiomkit.ocr.records.fields import Field, Paragraph
+from idiomkit.ocr.records.fields import Field, PrintedParagraph
 from idiomkit.ocr.records.parsing import RecordParser
 from idiomkit.ocr.records.roles import Role
 from idiomkit.ocr.records.style import RecordStyle
@@ -35,7 +35,7 @@ _SECOND_NUMBER = re.compile(r"\s\(?2[.)]\s|[②❷]")
 
 Part = tuple[Role | None, Field]
 Tagged = tuple[Stretch, Sequence[str]]
-Gathered = tuple[list[Paragraph], list[Part]]  # an entry, or without a headword a stray passage
+Gathered = tuple[list[PrintedParagraph], list[Part]]  # an entry, or without a headword a stray passage
 
 
 def _typed_labels(tokens: Sequence[Token], examples: Sequence[Located]) -> list[str]:
@@ -167,7 +167,7 @@ class Labeller:
 
     def _gathered(self, tagged: Iterable[Tagged]) -> Iterator[Gathered]:
         """The parts of each entry, with their paragraphs and any that have only a label or a mark."""
-        paragraphs: list[Paragraph] = []
+        paragraphs: list[PrintedParagraph] = []
         entry: list[Part] = []
         for stretch, labels in tagged:
             parts = list(_parts(stretch.tokens, labels))
@@ -202,7 +202,7 @@ class Labeller:
             return last_role != "headword" or part.paragraph is not last.paragraph
         return role == "gloss" and self._gloss_first
 
-    def _entry(self, paragraphs: Sequence[Paragraph], parts: Sequence[Part]) -> Parsed:
+    def _entry(self, paragraphs: Sequence[PrintedParagraph], parts: Sequence[Part]) -> Parsed:
         if not _has(parts, "headword"):
             return Parsed(block_of(paragraphs, starts=False))
         if not self._style.has_a_sense_a_line:
@@ -218,6 +218,6 @@ def _second_field(tokens: Sequence[Token]) -> int:
     return next((at for at, token in enumerate(tokens) if token.field is not tokens[0].field), len(tokens))
 
 
-def _stands_apart(paragraph: Paragraph, before: Paragraph) -> bool:
+def _stands_apart(paragraph: PrintedParagraph, before: PrintedParagraph) -> bool:
     is_near = paragraph.first.cell.page - before.lines[-1].cell.page in (0, 1)
     return not is_near or paragraph.first.is_stray != before.first.is_stray

@@ -11,10 +11,10 @@ from rapidfuzz import fuzz
 from idiomkit.dataset.records import Example
 from idiomkit.languages.headwords import headword_fault, split_headword
 from idiomkit.languages.script import tidy
-from idiomkit.ocr.entries.blocks import Block
+from idiomkit.ocr.entries.blocks import TextBlock
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
-from idiomkit.ocr.layout.rows import Row, Spread
+from idiomkit.ocr.layout.rows import PrintedRow, Spread
 from idiomkit.ocr.proofing.verdicts import CheckedHeadword
 from idiomkit.ocr.proofing.vote import Sense
 from idiomkit.ocr.scripts import english_letters, letters
@@ -69,14 +69,14 @@ def checked(entries: Sequence[ModelEntry], spread: Spread, language: str) -> Ite
         heads.append(head := page.find(entry.headword, page.row(sense.glyphs[0]) if sense else at))
         at = page.row(head.glyphs[0]) + 1 if head else at
     starts = {page.row(head.glyphs[0]) for head in heads if head}
-    used: set[Row] = set()
+    used: set[PrintedRow] = set()
     for entry, head in zip(entries, heads, strict=True):
         parsed = _entry(entry, head, page, starts, language)
         if parsed.block.starts:
             used.update(parsed.block.rows)
         yield parsed
     for left_out, group in groupby(page.rows, lambda row: row not in used):
-        block = Block(list(group), False)
+        block = TextBlock(list(group), False)
         if left_out and english_letters(block.raw)[0] >= LEFT_OUT:
             yield Parsed(block, fault="the model left them out")
 
@@ -117,7 +117,7 @@ def _entry(
             warnings.append(f'the {name} "{text}" is not on the page')
 
     rows = sorted(map(page.row, seen))
-    block = Block(page.rows[rows[0] : rows[-1] + 1] if rows else page.rows, bool(rows), warnings)
+    block = TextBlock(page.rows[rows[0] : rows[-1] + 1] if rows else page.rows, bool(rows), warnings)
     headword = split_headword(entry.headword, language)
     if fault := headword_fault(headword.form, language):
         return Parsed(block, fault=fault)

@@ -1,7 +1,7 @@
 """The report's sections, in the page's order. A section is one file and one line here."""
 
 from idiomkit.report.section import Section
-from idiomkit.report.sections.changes import Changes
+from idiomkit.report.sections.changes import SnapshotChanges
 from idiomkit.report.sections.cleaning import Cleaning
 from idiomkit.report.sections.contexts import Contexts
 from idiomkit.report.sections.corpora import Corpora
@@ -18,7 +18,7 @@ SECTIONS: tuple[type[Section], ...] = (
     Translations,
     Quality,
     Sentences,
-    Changes,
+    SnapshotChanges,
     Engines,
     Contexts,
     Literalness,

@@ -48,7 +48,7 @@ def _record(change: IdiomChange) -> Record:
     }
 
 
-class Changes(Section):
+class SnapshotChanges(Section):
     id, title = "changes", "Changes"
 
     def _compare(self, engine: str) -> list[Comparison]:

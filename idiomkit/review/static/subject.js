@@ -30,18 +30,18 @@ export function namesFor(item) {
   return names;
 }
 
-function holderSection(holder, item) {
+function recordSection(record, item) {
   const link = (spot) => {
     const here = item.spot?.every((part, place) => part === null || part === spot[place]);
     const look = { href: addressWith({ text: JSON.stringify(spot) }), ariaCurrent: here ? "true" : null };
     return element("a", { ...look, lang: spot[FIELD] === "headword" ? item.language : "" }, spot[TEXT]);
   };
-  const translations = holder.spots.filter((spot) => spot[FIELD] === "translation");
-  const others = holder.spots.filter((spot) => spot[FIELD] !== "translation");
+  const translations = record.spots.filter((spot) => spot[FIELD] === "translation");
+  const others = record.spots.filter((spot) => spot[FIELD] !== "translation");
   return element(
     "section",
     {},
-    element("h3", {}, holder.label),
+    element("h3", {}, record.label),
     ...others.map((spot) => element("p", {}, element("span", { className: "hint" }, `${spot[FIELD]} `), link(spot))),
     element("ol", {}, ...translations.map((spot) => element("li", {}, link(spot)))),
   );
@@ -50,7 +50,7 @@ function holderSection(holder, item) {
 export function drawSubject(item) {
   $("idiom").textContent = item.idiom || "No idiom";
   $("idiom").lang = item.language;
-  $("context").replaceChildren(...item.holders.map((holder) => holderSection(holder, item)));
+  $("context").replaceChildren(...item.holders.map((record) => recordSection(record, item)));
   $("sides").hidden = !item.spot;
   $("reason").textContent = item.spot ? (item.reason ?? "") : "Choose a text to edit it.";
   const score = item.id && `score ${item.score.toFixed(2)}`;

@@ -38,7 +38,7 @@ class StrategyScores:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Correlation:
     """How an outside score ranks strategies and translations, beside one aspect of the judge's."""
 
     metric: str
@@ -57,7 +57,7 @@ class StrategyComparison:
     target: str
     judge: str  # empty where nothing is judged yet
     strategies: list[StrategyScores]
-    agreements: list[Agreement]
+    agreements: list[Correlation]
 
     @property
     def front_idioms(self) -> int:
@@ -163,7 +163,7 @@ class ScoreTally:
             for system, (faithfulness, creativity) in judged.items()
         ]
 
-    def _agreements(self, judge: str) -> list[Agreement]:
+    def _agreements(self, judge: str) -> list[Correlation]:
         return [
             _agreement(metric, aspect, pairs)
             for (by, metric, aspect), pairs in self._pairs.items()
@@ -171,11 +171,11 @@ class ScoreTally:
         ]
 
 
-def _agreement(metric: str, aspect: str, pairs: Mapping[System, list[tuple[float, float]]]) -> Agreement:
+def _agreement(metric: str, aspect: str, pairs: Mapping[System, list[tuple[float, float]]]) -> Correlation:
     means = {system: np.mean(values, axis=0).round(9) for system, values in sorted(pairs.items())}
     both = np.concatenate(list(pairs.values()))
     varied = np.ptp(both, axis=0).all()
-    return Agreement(
+    return Correlation(
         metric,
         aspect,
         sorted(means, key=lambda system: -means[system][0]),

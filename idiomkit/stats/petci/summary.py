@@ -9,7 +9,7 @@ from typing import Any
 
 from idiomkit._lists import as_list
 from idiomkit.cleaning.filtering import ROW_RULES, filter_row
-from idiomkit.cleaning.rules import Change, rule_set
+from idiomkit.cleaning.rules import RuleChange, rule_set
 from idiomkit.dataset.catalogue import find_snapshot, load_catalogue, targets
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.search.cognates import cognate_key
@@ -186,7 +186,7 @@ class Study:
         return {side: tally for side, tally in tallies.items() if tally}
 
     @cached_property
-    def changes(self) -> list[tuple[str, Change]]:
+    def changes(self) -> list[tuple[str, RuleChange]]:
         """Each change that cleaning makes, with its idiom's id."""
         return [
             (row.idiom.id, change)

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from idiomkit.dataset.corpus_records import Usage
 from idiomkit.errors import InputError
-from idiomkit.stats.poi.plan import Plan
+from idiomkit.stats.poi.plan import SearchPlan
 from idiomkit.stats.poi.reading import blocks
-from idiomkit.stats.poi.tally import Example
+from idiomkit.stats.poi.tally import Occurrence
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
 
 CONTEXT_CHARS = 200  # kept on each side of the idiom
 
 
-def with_aligned(examples: list[Example], path: str, lines: int) -> list[Example]:
+def with_aligned(examples: list[Occurrence], path: str, lines: int) -> list[Occurrence]:
     """The examples with their translations from a file that has the corpus's number of `lines`."""
     wanted = dict.fromkeys((example.line for example in examples), b"")
     count = 0
@@ -27,7 +27,7 @@ def with_aligned(examples: list[Example], path: str, lines: int) -> list[Example
     return [example._replace(translation=wanted[example.line]) for example in examples]
 
 
-def usages(examples: list[Example], plan: Plan, most: int) -> Iterator[Usage]:
+def usages(examples: list[Occurrence], plan: SearchPlan, most: int) -> Iterator[Usage]:
     """The first `most` sentences of each idiom."""
     finder, shown = None, Counter[int]()
     for example in examples:

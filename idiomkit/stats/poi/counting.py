@@ -16,11 +16,11 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.stats.poi.concordance import usages, with_aligned
-from idiomkit.stats.poi.keeping import Counted, keep_counts
+from idiomkit.stats.poi.keeping import CorpusCount, keep_counts
 from idiomkit.stats.poi.layout import Layout, read_layouts
 from idiomkit.stats.poi.matching import matcher_for
-from idiomkit.stats.poi.plan import Plan, load_plan, plan_for
-from idiomkit.stats.poi.reading import Span, blocks, spans
+from idiomkit.stats.poi.plan import SearchPlan, load_plan, plan_for
+from idiomkit.stats.poi.reading import ByteRange, blocks, spans
 from idiomkit.stats.poi.tally import Search, Tally, tally_part
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
 from idiomkit.stats.poi.workers import Workers, start_workers
@@ -31,7 +31,7 @@ MAX_TEST_SET = 50_000  # occurrences of idioms
 def _tally(
     workers: Workers,
     search: Search,
-    parts: Iterable[Span | bytes],
+    parts: Iterable[ByteRange | bytes],
     progress: Progress,
     size: int,
     limit: int | None,
@@ -64,7 +64,7 @@ def _tally(
         progress(done >> 20, max(size, done) >> 20)
 
     for part in parts:
-        length = part.stop - part.start if isinstance(part, Span) else len(part)
+        length = part.stop - part.start if isinstance(part, ByteRange) else len(part)
         flying.append((workers.executor.submit(tally_part, search, part, enough), length))
         if len(flying) > 2 * workers.size:
             land()
@@ -86,7 +86,7 @@ def _notes(path: str, tally: Tally) -> Iterator[str]:
         yield f"{path} shows no Chinese, Japanese or Korean text. Check its --encoding, --column or --field."
 
 
-def _result(counted: Counted, plan: Plan) -> dict[str, Any]:
+def _result(counted: CorpusCount, plan: SearchPlan) -> dict[str, Any]:
     tally, forms = counted.tally, dict(zip(plan.ids, plan.forms, strict=True))
     ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
     counts = {plan.forms[number]: count for number, count in ranked}
@@ -164,7 +164,7 @@ def count_in_corpora(
             found = [example._replace(line=example.line + skipped) for example in sorted(tally.examples)]
             if aligned:
                 found = with_aligned(found, os.fspath(aligned[place]), tally.lines + skipped)
-            counted.append(Counted(path, tally, found, list(usages(found, plan, examples)), notes))
+            counted.append(CorpusCount(path, tally, found, list(usages(found, plan, examples)), notes))
         if keep:
             keep_counts(dataset, counted, plan, exact, test_set)
     return {"corpora": [_result(each, plan) for each in counted]}

@@ -8,16 +8,16 @@ from pathlib import Path
 from idiomkit.dataset.corpus_records import CORPORA, COUNTS, TEST_SETS, USAGES, Corpus, Count, HeldLine, Usage
 from idiomkit.dataset.names import digest, slug
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.stats.poi.plan import Plan
+from idiomkit.stats.poi.plan import SearchPlan
 from idiomkit.stats.poi.reading import STANDARD_INPUT
-from idiomkit.stats.poi.tally import Example, Tally
+from idiomkit.stats.poi.tally import Occurrence, Tally
 
 
 @dataclass
-class Counted:
+class CorpusCount:
     path: str
     tally: Tally
-    examples: list[Example]
+    examples: list[Occurrence]
     usages: list[Usage]
     notes: list[str]
     name: str = ""  # in the dataset, once it is kept
@@ -30,7 +30,7 @@ def _names(path: str) -> Iterator[str]:
     yield slug(f"{parts[-1]}-{digest(path, 8)}")
 
 
-def _totals(dataset: Dataset, counted: Counted, name: str, plan: Plan, exact: bool) -> Corpus:
+def _totals(dataset: Dataset, counted: CorpusCount, name: str, plan: SearchPlan, exact: bool) -> Corpus:
     tally = counted.tally
     place = counted.path if counted.path == STANDARD_INPUT else os.path.relpath(counted.path, dataset.folder)
     origin, content = digest(place), digest(f"{tally.lines} {tally.opening}")
@@ -43,7 +43,7 @@ def _is_recount(new: Corpus, old: Corpus) -> bool:
 
 
 def keep_counts(
-    dataset: Dataset, counted: Sequence[Counted], plan: Plan, exact: bool, test_set: str | None
+    dataset: Dataset, counted: Sequence[CorpusCount], plan: SearchPlan, exact: bool, test_set: str | None
 ) -> None:
     """A corpus replaces its own earlier count, and takes a longer name where another file has its name."""
     with dataset.transaction() as transaction:

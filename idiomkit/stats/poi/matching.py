@@ -15,7 +15,7 @@ from idiomkit.dataset.names import language_of
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.languages.script import GAPS, look_alikes
-from idiomkit.stats.poi.plan import Plan
+from idiomkit.stats.poi.plan import SearchPlan
 
 # A one-byte gap is cheap to delete from the whole block. The others are rare, so we search for them.
 _COMMON_GAPS = [gap.encode() for gap in GAPS if gap.isascii()]
@@ -62,7 +62,7 @@ def _plain(block: bytes) -> bytes:
 
 
 class Matcher:
-    def __init__(self, plan: Plan, exact: bool, kept: Path | None) -> None:
+    def __init__(self, plan: SearchPlan, exact: bool, kept: Path | None) -> None:
         self.plan, self._exact = plan, exact
         self.languages = [language_of(idiom) for idiom in plan.ids]
         self.all_languages = set(self.languages)
@@ -126,6 +126,6 @@ _latest = threading.local()  # a Hyperscan database serves one thread
 def matcher_for(plan: bytes, exact: bool, kept: Path | None = None) -> Matcher:
     """The matcher for a plan in JSON. `kept` is a file to save compiling in."""
     if getattr(_latest, "key", None) != (plan, exact):
-        _latest.matcher, _latest.key = Matcher(Plan(*json.loads(plan)), exact, kept), (plan, exact)
+        _latest.matcher, _latest.key = Matcher(SearchPlan(*json.loads(plan)), exact, kept), (plan, exact)
     matcher: Matcher = _latest.matcher
     return matcher

@@ -16,7 +16,7 @@ from idiomkit.dataset.storage.freshness import catalogue_state
 _MAX_MIXED_COMMAS = 4
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     """Idioms go by their place in `ids` and `forms`."""
 
     ids: list[str]
@@ -36,7 +36,7 @@ def _comma_variants(form: str) -> Iterator[str]:
     return (first + "".join(map(str.__add__, commas, rest)) for commas in mixes)
 
 
-def _make_plan(idioms: Mapping[str, Idiom], exact: bool) -> Plan:
+def _make_plan(idioms: Mapping[str, Idiom], exact: bool) -> SearchPlan:
     numbers = {idiom: number for number, idiom in enumerate(idioms)}
     patterns: dict[str, list[int]] = {}
     if exact:
@@ -46,22 +46,22 @@ def _make_plan(idioms: Mapping[str, Idiom], exact: bool) -> Plan:
         for form, ids in search_forms(idioms.values()).items():
             patterns |= {variant: [numbers[each] for each in ids] for variant in _comma_variants(form)}
     inflections = {} if exact else search_inflections(idioms.values())
-    return Plan(list(idioms), [idiom.form for idiom in idioms.values()], patterns, inflections)
+    return SearchPlan(list(idioms), [idiom.form for idiom in idioms.values()], patterns, inflections)
 
 
-def plan_for(dataset: Dataset, name: str, language: str | None, exact: bool) -> Plan:
+def plan_for(dataset: Dataset, name: str, language: str | None, exact: bool) -> SearchPlan:
     """For one idiom, by any of its spellings."""
     catalogue = load_catalogue(dataset, language=language, machine=False)
     return _make_plan({idiom.id: idiom for idiom in select_idioms(dataset, catalogue, names=[name])}, exact)
 
 
-def load_plan(dataset: Dataset, language: str | None, exact: bool) -> Plan:
+def load_plan(dataset: Dataset, language: str | None, exact: bool) -> SearchPlan:
     path = dataset.derived / ("poi-exact.json" if exact else "poi.json")
     state = catalogue_state(dataset, language)
     with suppress(OSError, ValueError, TypeError):  # a missing or damaged file is made again
         kept_state, kept = json.loads(path.read_bytes())
         if kept_state == state:
-            return Plan(*kept)
+            return SearchPlan(*kept)
     plan = _make_plan(load_catalogue(dataset, language=language, machine=False).idioms, exact)
     with suppress(OSError):  # a read-only dataset can still be searched
         write_file(path, json.dumps([state, plan], ensure_ascii=False))

@@ -12,7 +12,7 @@ SPAN_BYTES = 16 * 2**20
 MAX_LINE_BYTES = 16 * 2**20
 
 
-class Span(NamedTuple):
+class ByteRange(NamedTuple):
     """The lines that start between two offsets of a plain file, which a worker reads for itself."""
 
     path: str
@@ -37,7 +37,7 @@ def blocks(file: IO[bytes], name: str) -> Iterator[bytes]:
         yield block
 
 
-def span_blocks(span: Span) -> Iterator[bytes]:
+def span_blocks(span: ByteRange) -> Iterator[bytes]:
     """As `blocks`. Each block's end is found first, so that its bytes are copied only once."""
     with Path(span.path).open("rb") as file:
         start = _next_line(file, span.start, span.path) if span.start else 0
@@ -53,6 +53,8 @@ def _next_line(file: IO[bytes], offset: int, name: str) -> int:
     return file.seek(offset - 1) + max(1, len(_rest_of_line(file, name)))
 
 
-def spans(path: str, start: int) -> Iterator[Span]:
+def spans(path: str, start: int) -> Iterator[ByteRange]:
     size = Path(path).stat().st_size
-    return (Span(path, offset, min(offset + SPAN_BYTES, size)) for offset in range(start, size, SPAN_BYTES))
+    return (
+        ByteRange(path, offset, min(offset + SPAN_BYTES, size)) for offset in range(start, size, SPAN_BYTES)
+    )

@@ -9,7 +9,7 @@ from idiomkit.errors import InputError
 from idiomkit.languages.script import has_cjk
 from idiomkit.stats.poi.layout import WHOLE_LINE, Layout
 from idiomkit.stats.poi.matching import matcher_for
-from idiomkit.stats.poi.reading import Span, span_blocks
+from idiomkit.stats.poi.reading import ByteRange, span_blocks
 
 _SAMPLE_BYTES = 8192
 
@@ -23,7 +23,7 @@ class Search(NamedTuple):
     translation: Layout | None
 
 
-class Example(NamedTuple):
+class Occurrence(NamedTuple):
     line: int  # from 0
     idiom: int
     sentence: bytes
@@ -46,7 +46,7 @@ class Tally:
     opening: str = ""  # the corpus's first text
     languages: Counter[str] = field(default_factory=Counter)  # `with_idiom` for each language alone
     counts: Counter[int] = field(default_factory=Counter)
-    examples: list[Example] = field(default_factory=list)
+    examples: list[Occurrence] = field(default_factory=list)
 
 
 def _check_encoding(block: bytes, name: str) -> str:
@@ -89,7 +89,7 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
             line, counted_to = line + searched.count(b"\n", counted_to, start), start
             sentence = search.sentence.pick(lines[line])
             translation = search.translation and search.translation.pick(lines[line])
-            tally.examples.append(Example(tally.lines + line, idiom, sentence or b"", translation or b""))
+            tally.examples.append(Occurrence(tally.lines + line, idiom, sentence or b"", translation or b""))
     tally.with_idiom += (lines_hit := len(dict(hits)))
     if len(matcher.all_languages) > 1:
         tally.languages.update(
@@ -100,10 +100,10 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
     tally.lines += len(block) - len(block.replace(b"\n", b""))  # twice as fast as bytes.count
 
 
-def tally_part(search: Search, part: Span | bytes, enough: frozenset[int]) -> Tally:
+def tally_part(search: Search, part: ByteRange | bytes, enough: frozenset[int]) -> Tally:
     """Count one part. The idioms in `enough` have their examples from earlier parts."""
     tally = Tally()
-    blocks = span_blocks(part) if isinstance(part, Span) else [part]
+    blocks = span_blocks(part) if isinstance(part, ByteRange) else [part]
     for block in blocks:
         _add_block(tally, search, block, enough)
     return tally

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import Error
 
 from idiomkit.collectors.web.profile import load_profile
-from idiomkit.collectors.web.session import Session
+from idiomkit.collectors.web.session import BrowserSession
 from idiomkit.dataset.records import RESULTS, SNAPSHOTS
 from idiomkit.demo.practice import practice_site
 
@@ -122,7 +122,7 @@ def test_a_site_that_is_down_changes_nothing(idioms, collect, text_of):
 
 def test_a_hung_browser_is_killed(tmp_path, monkeypatch):
     profile = load_profile("google", tmp_path)
-    with Session(profile, "", visible=False) as session:
+    with BrowserSession(profile, "", visible=False) as session:
         monkeypatch.setattr("idiomkit.collectors.web.session._HUNG_SECONDS", 1 - profile.timeout)
         with pytest.raises(Error):
             session.result(session.submit(lambda: session.tab().page.evaluate("while (true) {}")))
@@ -130,7 +130,7 @@ def test_a_hung_browser_is_killed(tmp_path, monkeypatch):
 
 def test_queries_are_paced_by_default(idioms, answers, run, monkeypatch):
     pauses = []
-    monkeypatch.setattr(Session, "sleep", lambda self, seconds: pauses.append(seconds))
+    monkeypatch.setattr(BrowserSession, "sleep", lambda self, seconds: pauses.append(seconds))
     with practice_site(answers) as site:
         run(idioms, "collect", "google", "--base-url", site.url, "--read", "page", "--limit", 2)
     assert pauses == [0, 5]

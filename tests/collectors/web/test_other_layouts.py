@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from idiomkit.collectors.answers import Query
+from idiomkit.collectors.answers import EngineQuery
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.web.route import WebRoute
 from idiomkit.dataset.create import create_dataset
@@ -138,7 +138,7 @@ def read_page(tmp_path_factory):
             route, site = sites[engine]
             server.body, site = body, replace(site, read=read)
             answer = site.session.result(
-                site.session.submit(lambda: site.ask(Query("zh:一板三眼", "一板三眼")))
+                site.session.submit(lambda: site.ask(EngineQuery("zh:一板三眼", "一板三眼")))
             )
             return route.finish(answer) if answer.awaits_ocr else answer
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiomkit.collectors.answers import Answer, Query
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery
 from idiomkit.collectors.web.profile import load_profile, origin_of
 from idiomkit.collectors.web.readings import cross_check, disagreements
 from idiomkit.collectors.web.wording import NotReady, fault_in, main_results
@@ -87,7 +87,7 @@ def test_disagreement_beyond_known_confusions(written, read, doubted):
 
 
 def test_a_lost_screenshot_leaves_the_page_text_in_doubt(profiles):
-    answer = Answer(Query("zh:一", "一"), ("one",), "web page and OCR", "host", awaits_ocr=True)
+    answer = EngineAnswer(EngineQuery("zh:一", "一"), ("one",), "web page and OCR", "host", awaits_ocr=True)
     checked = cross_check(answer, None, profiles["google"])
     assert (checked.translations, checked.method, len(checked.misgivings)) == (("one",), "web page", 1)
 

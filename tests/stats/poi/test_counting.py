@@ -18,14 +18,14 @@ from idiomkit.dataset.search.finder import squeeze
 from idiomkit.stats.poi import reading
 from idiomkit.stats.poi.counting import count_in_corpora
 from idiomkit.stats.poi.matching import matcher_for
-from idiomkit.stats.poi.plan import Plan
+from idiomkit.stats.poi.plan import SearchPlan
 
 TEXT = "他画蛇添足了，又画蛇添足。\n\n天晴了。\n別畫蛇添足"
 
 
 def plan_of(forms):
     patterns = {form: [number] for number, form in enumerate(forms)}
-    return json.dumps(Plan([f"zh:{form}" for form in forms], forms, patterns, {})).encode()
+    return json.dumps(SearchPlan([f"zh:{form}" for form in forms], forms, patterns, {})).encode()
 
 
 def zipped(content, **others):
