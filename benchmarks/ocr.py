@@ -131,7 +131,7 @@ def accuracy(options, work):
         if options.reader.startswith("plain-"):
             books[style] = truth, ocr_plain.read(folder, options.reader.removeprefix("plain-")), []
         else:
-            books[style] = truth, *read_book(folder, "--engine", options.reader)
+            books[style] = truth, *read_book(folder, "--reader", options.reader)
         report(style, [books[style]])
     if others := [book for style, book in books.items() if style not in SHARED_STYLES]:
         report("others", others)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from idiomkit.curation.decisions import list_decisions, undo
     from idiomkit.curation.importing import import_file
     from idiomkit.curation.removing import merge, remove
+    from idiomkit.curation.sources import edit_source, list_sources
     from idiomkit.curation.wanted import wanted
     from idiomkit.dataset.create import create_dataset
     from idiomkit.dataset.search.lookup import lookup
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from idiomkit.handouts.glossing import gloss
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.relations.pairs import relation_records
+    from idiomkit.releases.evidence import pack_evidence, unpack_evidence
     from idiomkit.releases.writing import release
     from idiomkit.report.page import write_report
     from idiomkit.stats.petci.summary import statistics
@@ -52,6 +54,7 @@ _MODULES = {
     "count_in_corpora": "stats.poi.counting",
     "create_dataset": "dataset.create",
     "diff": "evaluation.changes",
+    "edit_source": "curation.sources",
     "evaluate": "evaluation.evaluating",
     "export": "formats.exporting",
     "gloss": "handouts.glossing",
@@ -59,8 +62,10 @@ _MODULES = {
     "import_file": "curation.importing",
     "join_entry": "curation.corrections.entries",
     "list_decisions": "curation.decisions",
+    "list_sources": "curation.sources",
     "lookup": "dataset.search.lookup",
     "merge": "curation.removing",
+    "pack_evidence": "releases.evidence",
     "read_scans": "ocr.job",
     "relation_records": "relations.pairs",
     "release": "releases.writing",
@@ -69,6 +74,7 @@ _MODULES = {
     "statistics": "stats.petci.summary",
     "translation_records": "stats.records",
     "undo": "curation.decisions",
+    "unpack_evidence": "releases.evidence",
     "wanted": "curation.wanted",
     "write_report": "report.page",
 }
@@ -90,6 +96,7 @@ __all__ = [
     "count_in_corpora",
     "create_dataset",
     "diff",
+    "edit_source",
     "evaluate",
     "export",
     "gloss",
@@ -97,8 +104,10 @@ __all__ = [
     "import_file",
     "join_entry",
     "list_decisions",
+    "list_sources",
     "lookup",
     "merge",
+    "pack_evidence",
     "read_scans",
     "relation_records",
     "release",
@@ -107,6 +116,7 @@ __all__ = [
     "statistics",
     "translation_records",
     "undo",
+    "unpack_evidence",
     "wanted",
     "write_report",
 ]

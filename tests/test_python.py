@@ -3,7 +3,9 @@
 import errno
 import inspect
 import pickle
+import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,7 @@ NEEDS = {
     "add_idiom": {"idiom": "守株待兔", "translations": ["trust to luck"]},
     "correct": {"idiom": "画蛇添足", "old": "overdo it", "new": "overdo things"},
     "count_in_corpora": {"corpora": ["corpus.txt"]},
+    "edit_source": {"source": "my-book", "licence": "CC0-1.0"},
     "export": {"path": "out.csv", "format": "csv"},
     "gloss": {"text": SENTENCE},
     "import_file": {"path": "more.csv"},
@@ -50,6 +53,7 @@ ONE_ITEM = {
     "translation_columns": "translation",
     "translations": "trust to luck",
 }
+CHOICES = {"format": "csv", "roles": "gold", "rules": "petci", "scorer": "default", "tagger": "pattern"}
 
 
 def parameters(name):
@@ -127,6 +131,13 @@ def test_a_source_may_be_named_as_it_was_typed(call, name):
     assert call(name, source="My Book") == call(name, source="my-book")
 
 
+@pytest.mark.parametrize(
+    ("name", "argument"), [(name, argument) for argument in CHOICES for name in taking(argument)]
+)
+def test_a_choice_may_be_given_in_capitals(call, name, argument):
+    assert call(name, **{argument: CHOICES[argument].upper()}) == call(name, **{argument: CHOICES[argument]})
+
+
 @pytest.mark.parametrize(("name", "argument"), sorted(list_arguments()))
 def test_one_text_is_one_item_of_a_list(call, original, name, argument):
     [snapshot] = snapshots_by_age(idiomkit.Dataset(original / "dataset"))
@@ -156,7 +167,20 @@ def test_a_function_is_typed_and_described_and_explains_file_errors(name):
     function = FUNCTIONS[name]
     assert function.__doc__
     assert function.__annotations__.keys() == {*parameters(name), "return"}
+    assert "Any" not in str(function.__annotations__["return"])
     assert hasattr(function, "__wrapped__")
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text("utf-8") for path in Path(idiomkit.__file__).parent.rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", source))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_page_reader_is_no_engine():
+    assert {"reader", "engine"} <= parameters("read_scans").keys()
+    with pytest.raises(UsageError, match='no reader "google"'):
+        idiomkit.read_scans(None, [], engine="google")
 
 
 @pytest.mark.parametrize(("name", "older"), [("source", "sources"), ("llm", "model")])

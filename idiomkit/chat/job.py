@@ -8,8 +8,8 @@ A job is a function that takes `dry_run` and `watcher` and returns an `Outcome`:
         ...  # unless dry_run, keep the answers that are not None
         return outcome
 
-A command takes `cli._llm_options.chat_options`, and gives the job to `cli._llm_output.carry_out`, which
-estimates it, asks for consent, runs it, prints the totals and raises `outcome.stopped`.
+`consent.require_consent` has its estimate agreed to. A command leaves that, and the printing, to
+`cli._llm_output.carry_out`.
 """
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from idiomkit.errors import UsageError
+from idiomkit._choices import one_of
 from idiomkit.languages.script import has_cjk, is_han
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english
 
@@ -102,10 +102,9 @@ RULE_SETS: dict[str, tuple[Rule, ...]] = {
 }
 
 
-def rule_set(name: str) -> tuple[Rule, ...]:
-    if name not in RULE_SETS:
-        raise UsageError(f'There are no rules named "{name}". Choose from: {", ".join(RULE_SETS)}.')
-    return RULE_SETS[name]
+def chosen_rules(typed: str) -> str:
+    """The name of the rule set that a person asked for."""
+    return one_of(RULE_SETS, typed, "rule set")
 
 
 def clean(
@@ -117,7 +116,7 @@ def clean(
     target: str = DEFAULT_TARGET,
 ) -> str:
     """Run a rule set over one translation. Each change is appended to `trace`."""
-    for rule in rule_set(rules):
+    for rule in RULE_SETS[rules]:
         applies = rule.language in (None, language) and (not rule.english or is_english(target))
         if applies and (changed := rule.apply(text)) != text:
             if trace is not None:

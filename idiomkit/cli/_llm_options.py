@@ -160,17 +160,26 @@ def sentences_option(default: int | None) -> Callable[[F], F]:
 
 
 def settings_from(options: dict[str, Any]) -> LlmSettings:
-    from dataclasses import fields
+    """Every such command has the `request_options`, but only some have a judge or a target."""
+    from idiomkit.chat.settings import OPENAI_URL, LlmSettings
 
-    from idiomkit.chat.settings import LlmSettings
-
-    model = options.get("model") or ""
-    options = options | {
-        "model": model,
-        "base_url": options["base_url"] or os.getenv("OPENAI_BASE_URL") or None,
-    }
-    names = [field.name for field in fields(LlmSettings)]
-    return LlmSettings(**{name: options[name] for name in names if options.get(name) is not None})
+    return LlmSettings(
+        model=options["model"] or "",
+        judge_model=options.get("judge_model", ""),
+        base_url=options["base_url"] or os.getenv("OPENAI_BASE_URL") or OPENAI_URL,
+        target=options.get("target", "English"),
+        concurrency=options["concurrency"],
+        rpm=options["rpm"],
+        tpm=options["tpm"],
+        max_cost=options["max_cost"],
+        prices=options["prices"],
+        params=options["params"],
+        max_tokens=options["max_tokens"],
+        timeout=options["timeout"],
+        batch=options["batch"],
+        retry_failed=options["retry_failed"],
+        keep_going=options["keep_going"],
+    )
 
 
 def idioms_from(dataset: Dataset, options: dict[str, Any]) -> tuple[list[Idiom], dict[str, list[str]] | None]:
@@ -189,8 +198,14 @@ def idioms_from(dataset: Dataset, options: dict[str, Any]) -> tuple[list[Idiom],
     lines = None if test_set is None else sentences_by_idiom(dataset, catalogue, test_set)
     if lines is not None and not options["names"]:
         catalogue.idioms = {key: idiom for key, idiom in catalogue.idioms.items() if key in lines}
-    choice = {name: options[name] for name in ("names", "frequent", "sample", "seed")}
-    idioms = select_idioms(dataset, catalogue, **choice)
+    idioms = select_idioms(
+        dataset,
+        catalogue,
+        names=options["names"],
+        frequent=options["frequent"],
+        sample=options["sample"],
+        seed=options["seed"],
+    )
     if lines is not None and not any(idiom.id in lines for idiom in idioms):
         raise InputError(f'The test set "{test_set}" has no line with these idioms.')
     return idioms, lines

@@ -1,16 +1,14 @@
-"""Estimating, asking before money is spent, and printing what a model's job did."""
+"""Printing what a model's job would cost, and what it did."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from idiomkit.cli._shared import progress_bar, say, show, show_table
-from idiomkit.errors import StoppedError
+from idiomkit.cli._shared import progress_bar, say, says_yes, show, show_table
 
 if TYPE_CHECKING:
+    from idiomkit.chat.consent import Job
     from idiomkit.chat.question import Outcome
     from idiomkit.llm.suggest import Candidate, Suggestion
     from idiomkit.report.tables import TextTable
@@ -59,41 +57,37 @@ def _show_leftovers(outcome: Outcome) -> None:
         say(note)
 
 
-def carry_out(job: Callable[..., Outcome], options: dict[str, Any], *, saved: bool = False) -> None:
-    """Estimate a job and ask, unless the options say otherwise; then run it, print the totals, and raise
-    whatever stopped it. With --dry-run only the estimate is printed, and the caller has no results.
+def _show_estimate(expected: Outcome, out: Print, max_cost: float | None) -> None:
+    _show_totals(expected, out, "Estimate")
+    if max_cost is not None and expected.cost > max_cost:
+        say("That is above --max-cost, so the run would stop at the cap.")
 
-    The job is called as `job(dry_run=True)` and as `job(watcher=...)`. Its totals go to stderr, unless it
-    is `saved` as LLM records, which makes them its result.
+
+def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None:
+    """Run a job once the user agrees, print its totals, and raise whatever stopped it.
+
+    With --dry-run only the estimate is printed, and the caller has no results. The totals go to stderr,
+    unless the job is `saved` as LLM records, which makes them its result.
     """
+    from idiomkit.chat.consent import estimate, require_consent
     from idiomkit.chat.question import Watcher
 
-    if options["dry_run"] or not options["yes"]:
-        estimate = job(dry_run=True)
-        if estimate.stopped:
-            raise estimate.stopped
-        if options["dry_run"] or estimate.requests:
-            _show_totals(estimate, show if options["dry_run"] else say, "Estimate")
-            if options["max_cost"] is not None and estimate.cost > options["max_cost"]:
-                say("That is above --max-cost, so the run would stop at the cap.")
-        if options["dry_run"]:
-            _show_leftovers(estimate)
-            return
-        if estimate.requests and not _agrees():
-            raise StoppedError("Nothing was sent. To start without being asked, add --yes.")
+    def agrees(expected: Outcome) -> bool:
+        _show_estimate(expected, say, options["max_cost"])
+        return says_yes("Send them?")
+
+    if options["dry_run"]:
+        expected = estimate(job)
+        _show_estimate(expected, show, options["max_cost"])
+        _show_leftovers(expected)
+        return
+    if not options["yes"]:
+        require_consent(job, agrees)
     outcome = job(watcher=Watcher(progress_bar, say))
     _show_outcome(outcome, saved)
     _show_leftovers(outcome)
     if outcome.stopped:
         raise outcome.stopped
-
-
-def _agrees() -> bool:
-    try:
-        return click.confirm("Send them?", err=True)
-    except click.Abort:
-        say("")
-        return False
 
 
 def show_tables(tables: Iterable[TextTable]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -67,7 +67,10 @@ snapshot_option = click.option(
 def study_options(command: F) -> F:
     """The options that choose what `stats` and `report` measure, and how."""
     tagger = click.option(
-        "--tagger", type=click.Choice(["pattern", "stanza"]), default="pattern", show_default=True
+        "--tagger",
+        type=click.Choice(["pattern", "stanza"], case_sensitive=False),
+        default="pattern",
+        show_default=True,
     )
     source = click.option("--source", metavar="NAME", help="Only the entries of this dictionary.")
     return rules_option(tagger(language_option(source(snapshot_option(command)))))
@@ -111,11 +114,18 @@ def say(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
+def says_yes(question: str) -> bool:
+    """Ask the user. No answer, as in a script, is a no."""
+    try:
+        return click.confirm(printable(question), err=True)
+    except click.Abort:
+        say("")
+        return False
+
+
 def confirm(question: str, yes: bool) -> None:
-    """Ask before a change, unless `yes`. No answer, as in a script, is a no."""
-    with suppress(click.Abort):
-        yes = yes or click.confirm(printable(question), err=True)
-    if not yes:
+    """Ask before a change, unless `yes`."""
+    if not (yes or says_yes(question)):
         raise StoppedError("Nothing was changed. To go on without being asked, add --yes.")
 
 

@@ -25,7 +25,7 @@ from idiomkit.cli._shared import (
 from idiomkit.errors import StoppedError, UsageError
 
 if TYPE_CHECKING:
-    from idiomkit.chat.question import Outcome
+    from idiomkit.chat.question import Outcome, Watcher
     from idiomkit.collectors.run import Collected
 
 _SPOT_CHECKS = 3
@@ -44,7 +44,7 @@ _SPOT_CHECKS = 3
 @target_option
 @click.option(
     "--read",
-    type=click.Choice(["both", "page", "ocr"]),
+    type=click.Choice(["both", "page", "ocr"], case_sensitive=False),
     default="both",
     show_default=True,
     help="Read the page's text, its screenshot, or both and compare them.",
@@ -133,9 +133,9 @@ def _refuse_model_options() -> None:
 
 
 def _ask_model(collect: Callable[..., Collected], options: dict[str, Any]) -> None:
-    def job(**how: Any) -> Outcome:
-        collected = collect(**how)
-        if not how.get("dry_run") and (collected.snapshot or not collected.llm.stopped):
+    def job(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
+        collected = collect(dry_run=dry_run, watcher=watcher)
+        if not dry_run and (collected.snapshot or not collected.llm.stopped):
             _summarise(collected, spot_check=False)
         if (count := len(collected.unanswered)) and not collected.llm.stopped:
             collected.llm.stopped = StoppedError(f"{count:,} got no result. Add --retry-failed to retry.")

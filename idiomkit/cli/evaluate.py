@@ -23,11 +23,12 @@ from idiomkit.cli._shared import (
 )
 
 if TYPE_CHECKING:
+    from idiomkit.chat.consent import Job
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.evaluation.comparing import Paired
     from idiomkit.evaluation.evaluating import Evaluation
     from idiomkit.evaluation.items import ScoredItem
-    from idiomkit.evaluation.scoring.judge import Job, Judge
+    from idiomkit.evaluation.scoring.judge import Judge
 
 LABELS = ["good", "literal", "pinyin", "omitted", "wrong"]
 

@@ -23,7 +23,7 @@ def pack(file: Path) -> None:
     """Write the evidence to a zip FILE."""
     from idiomkit.releases import evidence
 
-    files, absent = evidence.pack(open_dataset(), file)
+    files, absent = evidence.pack_evidence(open_dataset(), file)
     _report(f"Packed {counted(files, 'file')} into {file}.", absent)
 
 
@@ -33,5 +33,5 @@ def unpack(file: Path) -> None:
     """Add the evidence in FILE, checking each picture against its hash."""
     from idiomkit.releases import evidence
 
-    files, absent = evidence.unpack(open_dataset(), file)
+    files, absent = evidence.unpack_evidence(open_dataset(), file)
     _report(f"Verified and unpacked {counted(files, 'file')}.", absent)

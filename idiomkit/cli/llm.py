@@ -41,13 +41,17 @@ def _steps(options: dict[str, Any], *steps: str) -> None:
     idioms, lines = idioms_from(dataset, options)
     by_default = click.get_current_context().get_parameter_source("sentences") is ParameterSource.DEFAULT
     count = None if lines and by_default else options["sentences"]
-    choice: dict[str, Any] = {
-        "strategies": options.get("strategies"),
-        "sentences": count,
-        "steps": steps,
-        "given": lines,
-    }
-    carry_out(partial(translate_idioms, dataset, idioms, settings, **choice), options, saved=True)
+    job = partial(
+        translate_idioms,
+        dataset,
+        idioms,
+        settings,
+        strategies=options.get("strategies"),
+        sentences=count,
+        steps=steps,
+        given=lines,
+    )
+    carry_out(job, options, saved=True)
 
 
 @command.command()
@@ -167,8 +171,17 @@ def mine(**options: Any) -> None:
     """Ask the model for Chinese idioms, and tell real ones from plausible ones."""
     from idiomkit.llm.steps.mining import mine_idioms
 
-    choice = {name: options[name] for name in ("initials", "runs", "check", "explain", "seed")}
-    carry_out(partial(mine_idioms, open_dataset(), settings_from(options), **choice), options, saved=True)
+    job = partial(
+        mine_idioms,
+        open_dataset(),
+        settings_from(options),
+        initials=options["initials"],
+        runs=options["runs"],
+        check=options["check"],
+        explain=options["explain"],
+        seed=options["seed"],
+    )
+    carry_out(job, options, saved=True)
     if not options["dry_run"]:
         say("`idiomkit llm mined` lists them.")
 

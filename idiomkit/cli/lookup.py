@@ -1,22 +1,45 @@
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit.cli._shared import TARGET, json_option, language_option, open_dataset, say, show, show_json
 
+if TYPE_CHECKING:
+    from idiomkit.dataset.search.found import FoundDetails, FoundIdiom, FoundTranslation
 
-def _trail(translation: dict[str, Any]) -> str:
-    parts = [translation[key] for key in ("source", "method", "date", "place") if key in translation]
+
+def _trail(translation: FoundTranslation) -> str:
+    """Where a translation came from."""
+    parts = [
+        translation["source"],
+        translation.get("method"),
+        translation.get("date"),
+        translation.get("place"),
+    ]
     if "evidence" in translation:
         absent = "" if translation["picture"] else " (the picture is absent; see `idiomkit evidence`)"
         parts.append(f"evidence {translation['evidence'][:12]}{absent}")
     if "corrected_from" in translation:
         parts.append(f'corrected from "{translation["corrected_from"]}"')
-    return ", ".join(parts)
+    return ", ".join(filter(None, parts))
 
 
-def _lines(idiom: dict[str, Any]) -> Iterator[str]:
+def _named_details(entry: FoundDetails) -> list[tuple[str, str]]:
+    details = [
+        ("literal", entry.get("literal", "")),
+        ("note", entry.get("note", "")),
+        ("citation", entry.get("citation", "")),
+        *(("example", " ".join(each.values()).strip()) for each in entry.get("examples", ())),
+        ("tags", ", ".join(entry.get("tags", ()))),
+        ("see also", ", ".join(entry.get("see_also", ()))),
+    ]
+    return [(name, text) for name, text in details if text]
+
+
+def _lines(idiom: FoundIdiom) -> Iterator[str]:
     frequency = f"frequency {idiom['frequency']:,}" if idiom["frequency"] is not None else ""
     also = (f"also {alias}" for alias in idiom["aliases"])
     yield "  ".join(filter(None, [idiom["idiom"], idiom["language"], idiom["reading"], frequency, *also]))
@@ -24,12 +47,8 @@ def _lines(idiom: dict[str, Any]) -> Iterator[str]:
         target = "" if each["target"] == "en" else f"{each['target']}: "
         yield f"  {target}{each['text']}  [{_trail(each)}]"
     for entry in idiom["details"]:
-        details = [(name, entry[name]) for name in ("literal", "note", "citation") if name in entry]
-        details += [("example", " ".join(each.values()).strip()) for each in entry.get("examples", ())]
-        details += [
-            (name.replace("_", " "), ", ".join(entry[name])) for name in ("tags", "see_also") if name in entry
-        ]
-        yield from (f"  ({name}) {text}  [{entry['source']}]" for name, text in details)
+        for name, text in _named_details(entry):
+            yield f"  ({name}) {text}  [{entry['source']}]"
 
 
 @click.command("lookup")

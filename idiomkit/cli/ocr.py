@@ -51,12 +51,13 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 )
 @click.option(
     "--layout",
-    type=click.Choice(["auto", "entries", "table"]),
+    type=click.Choice(["auto", "entries", "table"], case_sensitive=False),
     help="Running entries, or a table with headword and gloss in columns (default: auto).",
 )
 @click.option(
+    "--reader",
     "--engine",
-    type=click.Choice(["both", "rapidocr", "tesseract", "llm"]),
+    type=click.Choice(["both", "rapidocr", "tesseract", "llm"], case_sensitive=False),
     help="By default a PDF's own text is taken, or RapidOCR reads and Tesseract checks. llm asks --model.",
 )
 @click.option("--source", metavar="NAME", help="The dictionary's name (default: the file's or folder's).")
@@ -103,21 +104,28 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 def command(scans: tuple[Path, ...], **options: Any) -> None:
     """Read a dictionary from page images, PDFs or a folder of them.
 
-    The options from --model on are for --engine llm, but --timeout also limits the reading of each page.
+    The options from --model on are for --reader llm, but --timeout also limits the reading of each page.
     """
     dataset = open_dataset()
 
     from idiomkit.ocr.job import Overrides, read_scans
 
-    options["examples"] = (options["examples"] or "").strip() or None
-    overrides = Overrides(**{name: options[name] for name in _OVERRIDES})
+    overrides = Overrides(
+        brackets=options["brackets"],
+        pinyin=options["pinyin"],
+        senses=options["senses"],
+        examples=(options["examples"] or "").strip() or None,
+        order=options["order"],
+        layout=options["layout"],
+        columns=options["columns"],
+    )
     read = partial(
         read_scans,
         dataset,
         scans,
         source=options["source"],
         language=options["language"],
-        engine=options["engine"],
+        reader=options["reader"],
         pages=options["pages"],
         overrides=overrides,
         teach=options["teach"],
@@ -129,12 +137,12 @@ def command(scans: tuple[Path, ...], **options: Any) -> None:
         timeout=options["timeout"],
     )
     summary: ScanSummary | None
-    if options["engine"] == "llm":
+    if options["reader"] == "llm":
         summary = _with_model(read, options)
     else:
         if options["model"] or options["dry_run"]:
             raise click.UsageError(
-                "--model and --dry-run go with --engine llm. To add nothing, use --preview."
+                "--model and --dry-run go with --reader llm. To add nothing, use --preview."
             )
         with progress_bar("Reading pages") as progress:
             summary = read(progress=progress)

@@ -1,5 +1,7 @@
+from __future__ import annotations
+
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +15,9 @@ from idiomkit.cli._shared import (
     show_json,
     target_option,
 )
+
+if TYPE_CHECKING:
+    from idiomkit.stats.poi.results import ConcordanceLine
 
 
 @click.command("poi")
@@ -66,7 +71,7 @@ def command(top: int, concordance: bool, target: str, as_json: bool, **options: 
             f"{corpus['path']}: PoI {corpus['poi_pct']:.2f}% ({corpus['with_idiom']:,} of "
             f"{corpus['sentences']:,} sentences), {len(corpus['idioms']):,} different idioms"
         )
-        usages: dict[str, list[dict[str, Any]]] = {}
+        usages: dict[str, list[ConcordanceLine]] = {}
         if concordance:
             for usage in corpus["concordance"]:
                 usages.setdefault(usage["idiom"], []).append(usage)
@@ -81,7 +86,7 @@ def command(top: int, concordance: bool, target: str, as_json: bool, **options: 
                     show(f"      {_with_rendering(usage)}")
 
 
-def _with_rendering(usage: dict[str, Any]) -> str:
+def _with_rendering(usage: ConcordanceLine) -> str:
     if rendering := usage.get("rendering"):
-        return str(usage["translation"]).replace(rendering, f"【{rendering}】", 1)
-    return str(usage["translation"])
+        return usage["translation"].replace(rendering, f"【{rendering}】", 1)
+    return usage["translation"]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from idiomkit._choices import one_of
 from idiomkit.chat.question import Watcher
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.collectors.answers import Read
@@ -31,8 +32,8 @@ class Options:
     watcher: Watcher | None = None  # shows a model's progress
 
     def __post_init__(self) -> None:
-        if self.via not in get_args(Via) or self.read not in get_args(Read):
-            raise UsageError('`via` must be "web", "api" or "llm", and `read` "both", "page" or "ocr".')
+        object.__setattr__(self, "via", one_of(get_args(Via), self.via, "route"))
+        object.__setattr__(self, "read", one_of(get_args(Read), self.read, "way of reading"))
         if (self.via == "llm") != (self.llm is not None):
             raise UsageError("--via llm and --model go together. Give both or neither.")
         for name, seconds in (("delay", self.delay), ("settle", self.settle)):

@@ -98,7 +98,7 @@ def collect(
     if scope.target != DEFAULT_TARGET:
         name += f"-{scope.target}"
     engine = stored_name(dataset, store_as or engine)
-    new = Snapshot(engine, name, today(), via, refresh, sentences=sentences, target=scope.target)
+    new = Snapshot(engine, name, today(), options.via, refresh, sentences=sentences, target=scope.target)
     if dry_run:
         if not isinstance(route, ModelRoute):
             raise UsageError("--dry-run goes with --via llm. To try a site or an API, use --check.")

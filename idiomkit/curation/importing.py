@@ -78,7 +78,7 @@ def import_file(
         only_existing=only_existing,
         dry_run=dry_run,
     )
-    format = format or detect_format(file)
+    format = format.lower() if format else detect_format(file)
     with dataset.lock():
         file.engines = engine_names(dataset)
         if format in IMPORTERS and update:

@@ -2,23 +2,27 @@
 
 from dataclasses import replace
 
-from idiomkit.dataset.names import slug
+from idiomkit.dataset.catalogue import stored_source
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError
+from idiomkit.errors import explaining_file_errors
 
 
-def _named(sources: list[Source], name: str) -> Source:
-    for source in sources:
-        if source.name in (name, slug(name)):
-            return source
-    known = ", ".join(source.name for source in sources) or "none"
-    raise InputError(f'No source is named "{name}". There are: {known}.')
+def _named(sources: list[Source], typed: str) -> Source:
+    by_name = {source.name: source for source in sources}
+    return by_name[stored_source(typed, list(by_name))]
 
 
+@explaining_file_errors()
+def list_sources(dataset: Dataset) -> list[Source]:
+    """The dictionaries in order of rank, each with its credit."""
+    return list(dataset.read(SOURCES))
+
+
+@explaining_file_errors()
 def edit_source(
     dataset: Dataset,
-    name: str,
+    source: str,
     *,
     title: str | None = None,
     licence: str | None = None,
@@ -28,17 +32,17 @@ def edit_source(
     """Set what is given. `before` ranks the source just above another, so that its translations lead."""
     with dataset.transaction() as transaction:
         sources = list(transaction.read(SOURCES))
-        old = _named(sources, name)
-        source = replace(
+        old = _named(sources, source)
+        new = replace(
             old,
             title=old.title if title is None else title,
             licence=old.licence if licence is None else licence,
             citation=old.citation if citation is None else citation,
         )
-        transaction.save_source(source)
+        transaction.save_source(new)
         if before is not None and (other := _named(sources, before)) is not old:
             sources.remove(old)
-            sources.insert(sources.index(other), source)
+            sources.insert(sources.index(other), new)
             for order, each in enumerate(sources, 1):
                 transaction.save_source(replace(each, order=order))
-    return source
+    return new

@@ -215,10 +215,13 @@ def engine_names(dataset: Dataset) -> list[str]:
 
 def targets(dataset: Dataset) -> list[str]:
     """The languages that the dataset translates bare idioms into. The default is always first."""
-    records: Iterable[Entry | Snapshot] = chain(
-        dataset.read(ENTRIES), dataset.read(ADDED), dataset.read(SNAPSHOTS)
-    )
-    return list(dict.fromkeys([DEFAULT_TARGET, *sorted({record.target for record in records})]))
+    entries = chain(dataset.read(ENTRIES), dataset.read(ADDED))
+    return _with_engines_targets(dataset, {entry.target for entry in entries})
+
+
+def _with_engines_targets(dataset: Dataset, entries_targets: Collection[str]) -> list[str]:
+    every = {*entries_targets, *(snapshot.target for snapshot in dataset.read(SNAPSHOTS))}
+    return [DEFAULT_TARGET, *sorted(every - {DEFAULT_TARGET})]
 
 
 def snapshots_by_age(dataset: Dataset) -> list[Snapshot]:
@@ -304,7 +307,7 @@ def stored_source(typed: str, names: Sequence[str]) -> str:
     for name in (typed, slug(typed)):
         if name in names:
             return name
-    raise InputError(f'No source is named "{typed}". The sources are: {", ".join(names)}.')
+    raise InputError(f'No source is named "{typed}". The sources are: {", ".join(names) or "none"}.')
 
 
 def load_catalogue(
@@ -347,10 +350,5 @@ def load_catalogues(
 ) -> list[Catalogue]:
     """One catalogue for each target, the default first."""
     first = load_catalogue(dataset, language=language, only=only)
-    others = sorted(
-        {*first.other_targets, *(each.target for each in dataset.read(SNAPSHOTS))} - {first.target}
-    )
-    return [
-        first,
-        *(load_catalogue(dataset, language=language, target=target, only=only) for target in others),
-    ]
+    others = _with_engines_targets(dataset, first.other_targets)[1:]
+    return [first, *(load_catalogue(dataset, language=language, target=each, only=only) for each in others)]

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from idiomkit._plural import counted
+from idiomkit.cleaning.rules import chosen_rules
 from idiomkit.dataset.catalogue import (
     Catalogue,
     Idiom,
@@ -266,7 +267,7 @@ def diff(
         )
         _require_comparable(first, second, target or first.target)
         pairs = [([first], second)]
-    return [_compare(dataset, *pair, rules, language=language, source=source) for pair in pairs]
+    return [_compare(dataset, *pair, chosen_rules(rules), language=language, source=source) for pair in pairs]
 
 
 def _require_comparable(old: Snapshot, new: Snapshot, target: str) -> None:

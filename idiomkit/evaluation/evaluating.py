@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from idiomkit._choices import one_of
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit._progress import Progress, no_progress
@@ -174,12 +175,6 @@ def evaluate_catalogue(
     )
 
 
-def _scorer_named(name: str) -> Scorer:
-    if name not in _SCORERS:
-        raise UsageError(f'There is no scorer "{name}". Choose from: {", ".join(_SCORERS)}.')
-    return _SCORERS[name]()
-
-
 def _catalogue(
     dataset: Dataset,
     language: str | None,
@@ -241,7 +236,7 @@ def evaluate(
     """
     language, snapshots, names = chosen_language(language), as_list(snapshots), as_list(names)
     if isinstance(scorer, str):
-        scorer = _scorer_named(scorer)
+        scorer = _SCORERS[one_of(_SCORERS, scorer, "scorer")]()
     if isinstance(systems, str | os.PathLike):
         systems = systems_matching([os.fspath(systems)], [corpus, reference])
     if corpus and (test_set or not systems):

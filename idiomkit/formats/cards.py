@@ -7,7 +7,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.records import Example
 from idiomkit.errors import InputError
-from idiomkit.formats.exporting import Release, sense_key
+from idiomkit.formats.excerpt import Excerpt, sense_key
 from idiomkit.languages import chinese, pinyin
 from idiomkit.languages.targets import target_name
 
@@ -50,17 +50,17 @@ def spoken(idiom: Idiom) -> str:
     return pinyin.with_tone_marks(given) or chinese.usual_reading(idiom.form)
 
 
-def card_of(release: Release, idiom: Idiom, target: str) -> Card:
+def card_of(excerpt: Excerpt, idiom: Idiom, target: str) -> Card:
     """Machine output is shown only if asked for."""
     senses: dict[str, tuple[str, str, str]] = {}
-    for role, text, source in release.translations(idiom):
-        is_asked = role != "machine" or "machine" in release.roles or source in release.sources
-        if is_asked and (text := release.cleaned(text, idiom.language, target)):
+    for role, text, source in excerpt.translations(idiom):
+        is_asked = role != "machine" or "machine" in excerpt.roles or source in excerpt.sources
+        if is_asked and (text := excerpt.cleaned(text, idiom.language, target)):
             senses.setdefault(sense_key(text), (role, text, source))
-    shown = list(senses.values())[: release.senses]
+    shown = list(senses.values())[: excerpt.senses]
     translations = {text: source for role, text, source in shown if role != "machine"}
     machine = {text: source for role, text, source in shown if role == "machine"}
-    entries = [entry for entry in idiom.entries if not release.sources or entry.source in release.sources]
+    entries = [entry for entry in idiom.entries if not excerpt.sources or entry.source in excerpt.sources]
 
     def first(name: str) -> str:
         return next(filter(None, (getattr(entry, name) for entry in entries)), "")
@@ -68,7 +68,7 @@ def card_of(release: Release, idiom: Idiom, target: str) -> Card:
     examples = tuple(dict.fromkeys(example for entry in entries for example in entry.examples))
     tags = tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags))
     reading = spoken(idiom) if shown else ""
-    note = first("note") if release.with_notes else ""
+    note = first("note") if excerpt.with_notes else ""
     credited = {entry.source for entry in entries if entry.literal or entry.examples or entry.citation}
     credited.update(translations.values())
     return Card(
@@ -86,31 +86,31 @@ def card_of(release: Release, idiom: Idiom, target: str) -> Card:
     )
 
 
-def cards_in(release: Release, catalogue: Catalogue) -> list[Card]:
+def cards_in(excerpt: Excerpt, catalogue: Catalogue) -> list[Card]:
     """A card for each idiom that has a translation to show."""
-    every = (card_of(release, idiom, catalogue.target) for idiom in catalogue.idioms.values())
+    every = (card_of(excerpt, idiom, catalogue.target) for idiom in catalogue.idioms.values())
     return [card for card in every if card.translations or card.machine]
 
 
-def note_left_out(release: Release, cards: Iterable[Card]) -> None:
+def note_left_out(excerpt: Excerpt, cards: Iterable[Card]) -> None:
     """Say how many idioms have no card. If none has one, there is nothing to write."""
-    count, total = len({card.idiom.id for card in cards}), len(release.catalogue.idioms)
+    count, total = len({card.idiom.id for card in cards}), len(excerpt.catalogue.idioms)
     if not count:
         raise InputError(
-            f"There are no dictionary translations into {target_name(release.catalogue.target)}"
-            f"{release.narrowed}. Import some, or choose others with --target or --role machine."
+            f"There are no dictionary translations into {target_name(excerpt.catalogue.target)}"
+            f"{excerpt.narrowed}. Import some, or choose others with --target or --role machine."
         )
     if count < total:
-        release.notes.append(f"Left out {counted(total - count, 'idiom')} with no translation to show.")
+        excerpt.notes.append(f"Left out {counted(total - count, 'idiom')} with no translation to show.")
 
 
-def cards(release: Release) -> list[Card]:
+def cards(excerpt: Excerpt) -> list[Card]:
     """The cards for a format that holds one target."""
-    note_left_out(release, found := cards_in(release, release.catalogue))
-    release.note_other_targets()
+    note_left_out(excerpt, found := cards_in(excerpt, excerpt.catalogue))
+    excerpt.note_other_targets()
     return found
 
 
-def credits(release: Release, shown: Iterable[Card]) -> str:
+def credits(excerpt: Excerpt, shown: Iterable[Card]) -> str:
     """The dictionaries that the cards draw on, with their licences."""
-    return release.credits({name for card in shown for name in card.credited})
+    return excerpt.credits({name for card in shown for name in card.credited})

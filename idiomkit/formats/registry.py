@@ -32,7 +32,7 @@ TABLES = {
     name: place.replace(":read", ":grids") for name, place in READERS.items() if place.startswith("tables.")
 }
 
-# (SourceFile) -> Contexts, for files of translated sentences
+# (SourceFile) -> ContextFile, for files of translated sentences
 IMPORTERS = {"contexts": "sentences.contexts:read", "gpt4": "sentences.gpt4:read"}
 
 # For those: keys that the first JSON record of such a file has
@@ -41,7 +41,7 @@ IMPORTER_KEYS = {
     "gpt4": {"idiom", "sentence", "translations"},
 }
 
-# (Release, Path) -> None
+# (Excerpt, Path) -> None
 EXPORTERS = {
     "petci-raw": "dictionaries.petci:write_raw",
     "petci-filtered": "dictionaries.petci:write_filtered",

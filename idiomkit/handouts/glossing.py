@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.formats.cards import card_of, credits, spoken
-from idiomkit.formats.exporting import open_release, refuse_unknown
+from idiomkit.formats.excerpt import open_excerpt, refuse_unknown
 from idiomkit.handouts.finding import Passage
 from idiomkit.handouts.handout import Handout
 from idiomkit.languages import chosen_language
@@ -34,13 +34,13 @@ def gloss(
         raise InputError("There is no text. Give a passage in Chinese, Japanese or Korean.")
     if len(text) > MAX_PASSAGE_CHARS:
         raise InputError(f"The passage is past the limit of {MAX_PASSAGE_CHARS:,} characters. Split it.")
-    release = open_release(dataset, language=language, target=target, source=source, senses=senses)
-    refuse_unknown(release)
-    catalogue = release.catalogue
+    excerpt = open_excerpt(dataset, language=language, target=target, source=source, senses=senses)
+    refuse_unknown(excerpt)
+    catalogue = excerpt.catalogue
     passage = Passage(text, catalogue, language)
     idioms = (catalogue.idioms[key] for key in dict.fromkeys(hit.idiom for hit in passage.hits))
     cards = {
-        idiom.id: card_of(release, idiom, catalogue.target)._replace(reading=spoken(idiom))
+        idiom.id: card_of(excerpt, idiom, catalogue.target)._replace(reading=spoken(idiom))
         for idiom in idioms
     }
-    return Handout(text, passage.hits, cards, passage.lacking(), credits(release, cards.values()))
+    return Handout(text, passage.hits, cards, passage.lacking(), credits(excerpt, cards.values()))

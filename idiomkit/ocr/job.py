@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
+from idiomkit._choices import one_of
 from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.catalogue import engine_names
@@ -14,14 +15,14 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.ocr.overrides import Layout, Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
-from idiomkit.ocr.run import BookRun, Engine
+from idiomkit.ocr.run import BookRun, ReaderName
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import typed_entries
-from idiomkit.ocr.workers import Failure, default_jobs
+from idiomkit.ocr.workers import Failure, Workload, default_jobs
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Watcher
@@ -40,7 +41,7 @@ def read_scans(
     source: str | None = None,
     language: str | None = None,
     layout: Layout | None = None,
-    engine: Engine | None = None,
+    reader: ReaderName | None = None,
     pages: str | None = None,
     columns: int | None = None,
     overrides: Overrides | None = None,
@@ -56,24 +57,35 @@ def read_scans(
     dry_run: bool = False,
     watcher: "Watcher | None" = None,
     model: "LlmSettings | None" = None,
+    engine: ReaderName | None = None,
 ) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
-    `pages` is a range such as "3,7-12". The language, the engine and the overrides are those of the source's
+    `pages` is a range such as "3,7-12". The language, the reader and the overrides are those of the source's
     earlier runs unless given. `teach` is a list of a few entries, typed as they should come out; it is kept
     with the source, and `forget` drops it and the overrides. With `preview`, the pages are drawn into that
     folder and the dataset text stays as it is. A page that fails or is refused is listed in the summary, and
     the others are kept; its `raise_for_failure` raises what the command would end with. With `pictures`, the
     missing pictures of pages that were read before are made again, and no text changes.
 
-    The engine "llm" asks the model of `llm`, and with `dry_run` only estimates that. `model` is an older name
-    for `llm`.
+    The reader "llm" asks the model of `llm`, and with `dry_run` only estimates that. `model` and `engine` are
+    older names for `llm` and `reader`.
     """
-    language, model = chosen_language(language), llm or model
-    if (engine == "llm") != bool(model) or (dry_run and not model):
-        raise UsageError("--engine llm and --model go together, and --dry-run estimates only their cost.")
-    if pictures and (model or teach or forget or preview or again):
+    language = chosen_language(language)
+    llm = llm or model
+    reader = reader or engine
+    if reader:
+        reader = one_of(get_args(ReaderName), reader, "reader")
+    if (reader == "llm") != bool(llm) or (dry_run and not llm):
+        raise UsageError("--reader llm and --model go together, and --dry-run estimates only their cost.")
+    if pictures and (llm or teach or forget or preview or again):
         raise UsageError("--pictures changes no text. Leave out the options that read the pages anew.")
+    if preview:
+        refuse_own(Path(preview))
+    overrides = overrides or Overrides()
+    overrides = replace(overrides, layout=layout or overrides.layout, columns=columns or overrides.columns)
+    workload = Workload(jobs or default_jobs(), timeout, progress)
+
     files = [Path(path) for path in as_list(paths)]
     book = list_pages(files)
     chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
@@ -82,43 +94,38 @@ def read_scans(
     summary.passed_over = passed_over(files)
     if len(summary.failures) == len(chosen):
         return summary
-    if preview:
-        refuse_own(Path(preview))
-    given = overrides or Overrides()
-    given = replace(given, layout=layout or given.layout, columns=columns or given.columns)
 
     with dataset.lock(), ExitStack() as stack:
-        run = BookRun(dataset, book, summary, language, engine, stack)
+        run = BookRun(dataset, book, summary, language, reader, stack)
         if pictures:
-            if not any(page.key in run.stored.pages for page in book):
-                raise InputError(f'"{summary.source}" has none of these pages. Name theirs with --source.')
-            run.set_overrides(Overrides(), forget=False, afresh=False)
-            run.restore_pictures(chosen, jobs or default_jobs(), timeout, progress)
+            run.restore_pictures(chosen, workload)
             return summary
+
         typed = typed_entries(teach, run.language) if teach else []
-        rules_changed = run.set_overrides(given, forget=forget, afresh=bool(teach))
-        settled: set[str] = set()
-        if not (again or preview or teach or rules_changed):
-            settled = run.settled_pages(by_model=run.engine == "llm" and not model)
+        rules_changed = run.set_overrides(overrides, forget=forget, afresh=bool(teach))
+        reads_anew = again or preview or teach or rules_changed
+        settled = set() if reads_anew else run.settled_pages(by_model=run.reader == "llm" and not llm)
         summary.held = sum(page.key in settled for page in chosen)
         wanted = [page for page in chosen if page.key not in settled and not page.fault]
-        if model and dry_run:
-            run.ask(wanted, model, typed, dry_run=True, watcher=None)
+        if llm and dry_run:
+            run.ask(wanted, llm, typed, dry_run=True, watcher=None)
             return summary
-        unread = [page for page in wanted if again or not run.cache.has(page)]
-        run.read(unread, jobs or default_jobs(), timeout, progress)
 
-        relevant = {page.key for page in wanted}
-        if not preview and run.engine != "llm":
-            relevant |= run.held - settled  # so that an entry cut off by a page range is completed
-        ready = [number for number, page in enumerate(book) if page.key in relevant and run.cache.has(page)]
-        if typed and ready and not model:
-            run.teach(typed, ready)
-        found = run.by_model(ready, model, typed, watcher) if model else run.parse(ready)
-        if preview:
-            run.preview(found, ready, Path(preview))
+        run.read([page for page in wanted if again or not run.cache.has(page)], workload)
+        to_parse = {page.key for page in wanted}
+        if not preview and run.reader != "llm":
+            to_parse |= run.held - settled  # so that an entry cut off by a page range is completed
+        numbers = run.numbers_read(to_parse)
+
+        if llm:
+            found = run.by_model(numbers, llm, typed, watcher)
         else:
-            run.keep(found, ready)
+            run.teach(typed, numbers)
+            found = run.parse(numbers)
+        if preview:
+            run.preview(found, numbers, Path(preview))
+        else:
+            run.keep(found, numbers)
     return summary
 
 

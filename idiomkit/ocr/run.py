@@ -1,7 +1,7 @@
 """The steps of one run over a book: reading its pages, making entries of them, and keeping those."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +9,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from idiomkit._progress import Progress
 from idiomkit.dataset.pages import Book
 from idiomkit.dataset.records import DOUBTS, LESSONS, SOURCES, Lesson, SourcePage, TypedEntry
 from idiomkit.dataset.storage.files import write_file
@@ -28,18 +27,18 @@ from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.refusals import refusal
 from idiomkit.ocr.readers.lines import Box, Page
-from idiomkit.ocr.readers.reader import LocalEngine
+from idiomkit.ocr.readers.reader import LocalReaders
 from idiomkit.ocr.readers.registry import readers_for
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import AS_TYPED, likenesses, numbered, pages_showing
-from idiomkit.ocr.workers import Failure, read_pages
+from idiomkit.ocr.workers import Failure, Workload, read_pages
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Watcher
     from idiomkit.chat.settings import LlmSettings
     from idiomkit.ocr.vision.asking import ModelEntry
 
-Engine = LocalEngine | Literal["llm"]
+ReaderName = Literal[LocalReaders, "llm"]  # a source's settings keep it under the key "engine"
 
 
 class BookRun:
@@ -51,17 +50,17 @@ class BookRun:
         book: Sequence[ScanPage],
         summary: ScanSummary,
         language: str | None,
-        engine: Engine | None,
+        reader: ReaderName | None,
         stack: ExitStack,
     ) -> None:
         self.dataset, self.book, self.summary = dataset, book, summary
         listed = (source.settings for source in dataset.read(SOURCES) if source.name == summary.source)
         self.earlier: dict[str, Any] = dict(next(listed, {}))
         self.language = language or str(self.earlier.get("language", "zh"))
-        self.engine: Engine = engine or cast(Engine, self.earlier.get("engine", "both"))
+        self.reader: ReaderName = reader or cast(ReaderName, self.earlier.get("engine", "both"))
         self.overrides = Overrides()
         self.lessons = list(dataset.read(LESSONS, language=self.language, source=summary.source))
-        self._readers = readers_for("both" if self.engine == "llm" else self.engine, self.language)
+        self._readers = readers_for("both" if self.reader == "llm" else self.reader, self.language)
         self.cache = PageCache(dataset, summary.source, self._readers, stack)
         self.read_pages: ReadPages = self.cache  # or the source's evidence, where no page is read anew
         self.stored = Book.load(dataset, summary.source, self.language)
@@ -76,8 +75,8 @@ class BookRun:
         drops_lessons = forget and bool(self.lessons)
         if forget:
             self.lessons = []
-        engine_changed = self.engine != self.earlier.get("engine", self.engine)
-        return self.overrides != remembered or drops_lessons or engine_changed
+        reader_changed = self.reader != self.earlier.get("engine", self.reader)
+        return self.overrides != remembered or drops_lessons or reader_changed
 
     def settled_pages(self, *, by_model: bool) -> set[str]:
         """The pages whose entries stay as they are, since these readers' boxes did not make them."""
@@ -87,26 +86,33 @@ class BookRun:
             if page.key in self.held and (by_model or not self.cache.has(page, unstamped=False))
         }
 
-    def read(self, unread: Sequence[ScanPage], jobs: int, timeout: float, progress: Progress) -> None:
+    def read(self, unread: Sequence[ScanPage], workload: Workload) -> None:
+        """Recognise the text of these pages, and keep it in the journal."""
         if unread:
             for reader in self._readers:
                 reader.prepare()
         done = self.summary.pages - len(unread)
-        progress(done, self.summary.pages)
-        for page, outcome in read_pages(unread, self._readers, jobs, timeout):
+        workload.progress(done, self.summary.pages)
+        for page, outcome in read_pages(unread, self._readers, workload.jobs, workload.timeout):
             if isinstance(outcome, Failure):
                 self.summary.failures.append(outcome)
             else:
                 self.cache.put(page, *outcome)
                 self.summary.read_now += 1
             done += 1
-            progress(done, self.summary.pages)
+            workload.progress(done, self.summary.pages)
+
+    def numbers_read(self, keys: Collection[str]) -> list[int]:
+        """The numbers of those of these pages whose text has been recognised."""
+        return [number for number, page in enumerate(self.book) if page.key in keys and self.cache.has(page)]
 
     def _pages(self, numbers: Iterable[int]) -> Iterator[tuple[int, Page]]:
         return ((number, self.read_pages.get(self.book[number])) for number in numbers)
 
     def teach(self, typed: Sequence[TypedEntry], numbers: Sequence[int]) -> None:
         """Make a lesson of each page that shows a typed entry. The lessons of other volumes stay."""
+        if not (typed and numbers):
+            return
         showing = pages_showing(typed, self._pages(numbers))
         if not showing:
             raise InputError(
@@ -183,7 +189,7 @@ class BookRun:
         """What starts on the pages that are not refused. A taught book's never are."""
         lessons = numbered(self.lessons, self.book)
         has_examples = any(lesson.entries for lesson in self._all_lessons().values())
-        is_taught = has_examples and self.engine != "llm"
+        is_taught = has_examples and self.reader != "llm"
         for number, group in groupby(found, lambda parsed: parsed.page):
             page, scan = list(group), self.book[number]
             may_refuse = not is_taught and scan.key not in self.frozen
@@ -213,7 +219,7 @@ class BookRun:
         replaced += [page for page in self.book if page.place in failed and page.key not in self.held]
         settings: dict[str, Any] = {
             "language": self.language,
-            "engine": self.engine,
+            "engine": self.reader,
             "overrides": self.overrides.given(),
         }
         if self.summary.conventions and self.held <= {page.key for page in parsed}:
@@ -238,14 +244,16 @@ class BookRun:
         elif any(failure.refused for failure in self.summary.failures):
             set_aside(self.dataset, self._reading_of(records, numbers))
 
-    def restore_pictures(
-        self, pages: Sequence[ScanPage], jobs: int, timeout: float, progress: Progress
-    ) -> None:
+    def restore_pictures(self, pages: Sequence[ScanPage], workload: Workload) -> None:
         """Make again the pictures that these pages lack, and find their entries on them. No text changes."""
+        if not any(page.key in self.stored.pages for page in self.book):
+            raise InputError(f'"{self.summary.source}" has none of these pages. Name theirs with --source.')
+        self.set_overrides(Overrides(), forget=False, afresh=False)
         lacking = [page for page in pages if self._lacks_evidence(page)]
-        self.read([page for page in lacking if not self.cache.has_picture(page)], jobs, timeout, progress)
+        self.read([page for page in lacking if not self.cache.has_picture(page)], workload)
         restored = {page.key for page in lacking if self.cache.has_picture(page)}
-        self.summary.restored, self.summary.held = len(restored), len(pages) - len(lacking)
+        self.summary.restored = len(restored)
+        self.summary.held = len(pages) - len(lacking)
         if not restored:
             return
         self.frozen |= {page.key for page in self.book}

@@ -9,6 +9,7 @@ from itertools import islice
 import cv2
 
 from idiomkit._cores import usable_cores
+from idiomkit._progress import Progress
 from idiomkit.languages.lexicon import chinese_words, english_bigrams, english_words
 from idiomkit.ocr.keeping.evidence import page_picture
 from idiomkit.ocr.pages.preparing import is_blank
@@ -31,6 +32,13 @@ class Failure:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Workload:
+    jobs: int  # pages at a time
+    timeout: float  # seconds that a page may take
+    progress: Progress
 
 
 Outcome = tuple[Page, bytes | None] | Failure

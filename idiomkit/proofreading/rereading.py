@@ -109,7 +109,7 @@ def reread(dataset: Dataset, source: str, language: str, progress: Progress = no
     summary = ScanSummary(source, len(numbers))
     with ExitStack() as stack:
         run = BookRun(dataset, [*map(_scan_of, pages)], summary, language, None, stack)
-        if run.engine == "llm":
+        if run.reader == "llm":
             raise InputError(f"A model read {source}, and checked pages do not teach it. Correct each page.")
         run.set_overrides(Overrides(), forget=False, afresh=False)
         run.read_pages = _ListedPages(dataset, book)

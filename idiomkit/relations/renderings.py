@@ -1,15 +1,14 @@
 """Marking the words that render an idiom in the translations of its concordance."""
 
-from typing import Any
-
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.items import Context, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.stats.poi.results import CorpusCounts
 
 
-def mark_renderings(dataset: Dataset, result: dict[str, Any], target: str) -> None:
+def mark_renderings(dataset: Dataset, result: CorpusCounts, target: str) -> None:
     """Give each line of what `count_in_corpora` found its `rendering`, as `evaluate` would find that.
 
     It is empty where the translation omits the idiom, or no dictionary says what to look for.

@@ -1,6 +1,7 @@
 """Handing the evidence, which is not in git, to another copy of the dataset."""
 
 import hashlib
+import os
 import re
 import zipfile
 import zlib
@@ -13,7 +14,7 @@ from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, RESULTS, SENTENCE_RESULTS
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, explaining_file_errors
 
 MAX_FILE_BYTES = 200 * 2**20
 _NAME = re.compile(r"[0-9a-f]{64}\.\w{1,8}")
@@ -40,11 +41,12 @@ def _is_sound(name: PurePosixPath | Path, content: bytes) -> bool:
     return hashlib.sha256(content).hexdigest() == name.stem
 
 
-def pack(dataset: Dataset, path: Path) -> Moved:
+@explaining_file_errors()
+def pack_evidence(dataset: Dataset, path: str | os.PathLike[str]) -> Moved:
     """Write a zip of the files that the dataset text refers to. The same files give the same bytes."""
     referred = _referred(dataset)
     files = sorted(each for each in dataset.folder.glob("evidence/*/*") if each.stem in referred)
-    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+    with replacing(Path(path)) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for file in files:
             if not _is_sound(file, content := file.read_bytes()):
                 raise InputError(f"{file} does not match its hash. Restore it from a backup, or delete it.")
@@ -68,10 +70,11 @@ def _verified(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
         raise InputError(f"{path} is not a whole evidence pack ({error}). Get it again.") from None
 
 
-def unpack(dataset: Dataset, path: Path) -> Moved:
+@explaining_file_errors()
+def unpack_evidence(dataset: Dataset, path: str | os.PathLike[str]) -> Moved:
     """Add a pack's files, once every one of them has matched its hash."""
-    count = sum(1 for _ in _verified(path))
-    for name, content in _verified(path):
+    count = sum(1 for _ in _verified(Path(path)))
+    for name, content in _verified(Path(path)):
         if (present := dataset.evidence(name.stem)) and not _is_sound(present, present.read_bytes()):
             present.unlink()
         dataset.keep_evidence(content, name.suffix)

@@ -9,7 +9,7 @@ from idiomkit.dataset.catalogue import Idiom, engine_names
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Released
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.releases.states import State, digests, source_label, state_at, state_of
 
@@ -73,25 +73,25 @@ class Changes:
 class _Filters:
     """A release's filters, for what its rows no longer show. Without a release, all passes."""
 
-    def __init__(self, release: Release | None) -> None:
-        self._release = release
-        self._engines = engine_names(release.dataset) if release else []
+    def __init__(self, excerpt: Excerpt | None) -> None:
+        self._excerpt = excerpt
+        self._engines = engine_names(excerpt.dataset) if excerpt else []
 
     def keeps(self, idiom_id: str, *labels: str) -> bool:
         """True if the idiom passes, and does with one of these sources' texts."""
-        if self._release is None:
+        if self._excerpt is None:
             return True
-        if self._release.language not in (None, language_of(idiom_id)):
+        if self._excerpt.language not in (None, language_of(idiom_id)):
             return False
-        if self._release.only is not None and idiom_id not in self._release.only:
+        if self._excerpt.only is not None and idiom_id not in self._excerpt.only:
             return False
-        return not self._release.narrowed or any(self._keeps_source(self._release, each) for each in labels)
+        return not self._excerpt.narrowed or any(self._keeps_source(self._excerpt, each) for each in labels)
 
-    def _keeps_source(self, release: Release, label: str) -> bool:
+    def _keeps_source(self, excerpt: Excerpt, label: str) -> bool:
         source, _, target = label.partition(", ")
         roles = ["machine"] if source in self._engines else ["gold", "human"]
-        in_target = release.target in (None, target or DEFAULT_TARGET)
-        return in_target and any(release.keeps(role, source) for role in roles)
+        in_target = excerpt.target in (None, target or DEFAULT_TARGET)
+        return in_target and any(excerpt.keeps(role, source) for role in roles)
 
 
 def _text_changes(was: Released, idiom: Idiom, then: State, now: State) -> Iterator[TextChange]:
@@ -122,9 +122,9 @@ def _corrections(then: State, now: State, filters: _Filters) -> Iterator[ListedC
             yield ListedCorrection(form, each.source, each.field, each.found, after, each.reason)
 
 
-def compare(since: str, then: State, now: State, release: Release | None = None) -> Changes:
+def compare(since: str, then: State, now: State, excerpt: Excerpt | None = None) -> Changes:
     """An idiom that was respelt, or merged into another, is changed, and neither removed nor added."""
-    filters, idioms = _Filters(release), now.catalogues[0].idioms
+    filters, idioms = _Filters(excerpt), now.catalogues[0].idioms
     changes = Changes(since, corrections=list(_corrections(then, now, filters)))
     old = {was.idiom: was for was in then.fingerprints}
     heirs = {entry.idiom: idiom for idiom in idioms.values() for entry in idiom.entries}

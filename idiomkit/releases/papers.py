@@ -27,7 +27,7 @@ def cited_author(name: str) -> dict[str, str]:
 
 def write_papers(folder: Path, hub: HubFolder, edition: Edition, changes: Changes | None) -> None:
     """Each template is added to the file of its name, so the card gains a section."""
-    dataset = hub.release.dataset
+    dataset = hub.excerpt.dataset
     names = [name.strip() for name in dataset.settings.authors.split(";") if name.strip()]
     values = {
         "title": dataset.title,

@@ -14,7 +14,7 @@ from idiomkit.dataset.records import EDITIONS, RELEASED, Edition, Released
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.errors import InputError, MissingError
-from idiomkit.formats.exporting import open_release
+from idiomkit.formats.excerpt import open_excerpt
 from idiomkit.languages.targets import DEFAULT_TARGET
 
 Texts = dict[str, tuple[str, ...]]  # an idiom's translations, by `source_label`
@@ -38,7 +38,7 @@ def digests(texts: Texts) -> dict[str, str]:
 
 def state_of(dataset: Dataset, snapshots: Sequence[str] = ()) -> State:
     """The whole dataset, with each engine's newest results unless `snapshots` names others."""
-    catalogues = open_release(dataset, snapshots=snapshots).catalogues
+    catalogues = open_excerpt(dataset, snapshots=snapshots).catalogues
     idioms = catalogues[0].idioms
     texts: dict[str, Texts] = {key: {} for key in idioms}
     for catalogue in catalogues:

@@ -19,8 +19,8 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.validation import check
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.formats.excerpt import open_excerpt, refuse_unknown
 from idiomkit.formats.exchange.huggingface import HubFolder
-from idiomkit.formats.exporting import open_release, refuse_unknown
 from idiomkit.formats.registry import EXPORTERS, load
 from idiomkit.formats.split_file import PARTS
 from idiomkit.formats.tables.delimited import write_rows
@@ -47,7 +47,7 @@ def _refuse_faults(dataset: Dataset) -> None:
 
 
 def _settle_hosts(hub: HubFolder, allowed: bool) -> None:
-    foreign = foreign_results(hub.release, hub.rows)
+    foreign = foreign_results(hub.excerpt, hub.rows)
     if foreign and not allowed:
         raise InputError(
             f"{foreign[0]}, which is not that engine's own host. Leave them out with --snapshot, --source or "
@@ -60,12 +60,12 @@ def _state_proofreading(hub: HubFolder) -> None:
     for source in hub.sources:
         if source.method != "ocr":
             continue
-        book = Book.load(hub.release.dataset, source.name, str(source.settings.get("language", "zh")))
+        book = Book.load(hub.excerpt.dataset, source.name, str(source.settings.get("language", "zh")))
         hub.limits.append(f"{source.name} was read from scans. {progress_of(book)}")
 
 
 def _split(hub: HubFolder, shares: tuple[int, ...], file: Path | None, before: Sequence[Edition]) -> None:
-    dataset, notes = hub.release.dataset, hub.release.notes
+    dataset, notes = hub.excerpt.dataset, hub.excerpt.notes
     catalogues = load_catalogues(dataset)
     fixed = fixed_by_file(file, catalogues[0], notes) if file else {}
     earlier = {
@@ -86,7 +86,7 @@ def _split(hub: HubFolder, shares: tuple[int, ...], file: Path | None, before: S
 
 
 def _write_data(hub: HubFolder, folder: Path) -> None:
-    release, notes = hub.release, hub.release.notes
+    excerpt, notes = hub.excerpt, hub.excerpt.notes
     hub.write(folder)
     write_rows(hub.records[0], (each.values() for each in hub.records), folder / "data/translations.csv", ",")
     if hub.part_of:
@@ -94,22 +94,22 @@ def _write_data(hub: HubFolder, folder: Path) -> None:
             f"Left out data/{part}.jsonl: no idiom is in it." for part in PARTS if part not in hub.splits
         ]
     formats = {}
-    if all(idiom.language == "zh" for idiom in release.catalogue.idioms.values()):
+    if all(idiom.language == "zh" for idiom in excerpt.catalogue.idioms.values()):
         formats = {"petci-raw": "data/raw.json", "petci-filtered": "data/filtered.json"}
     else:
         notes.append(
             "Left out data/raw.json and data/filtered.json: PETCI's formats are for Chinese idioms alone. "
             "A release with --language zh has them."
         )
-    if release.dataset.files(TRANSLATIONS):
+    if excerpt.dataset.files(TRANSLATIONS):
         formats["contexts"] = "data/contexts.jsonl"
     for name, path in formats.items():
-        load(EXPORTERS, name)(own := replace(release, notes=[]), folder / path)
+        load(EXPORTERS, name)(own := replace(excerpt, notes=[]), folder / path)
         notes += [f"{path}: {note}" for note in own.notes]
     contexts = folder / "data/contexts.jsonl"
     if not contexts.exists() or not contexts.stat().st_size:
         contexts.unlink(missing_ok=True)
-        notes.append(f"Left out data/contexts.jsonl: there are no translated sentences{release.narrowed}.")
+        notes.append(f"Left out data/contexts.jsonl: there are no translated sentences{excerpt.narrowed}.")
 
 
 def _with_papers(data: Path, hub: HubFolder, edition: Edition, changes: Changes | None) -> Path:
@@ -133,7 +133,7 @@ def _missing_credits(hub: HubFolder) -> list[str]:
         for source in hub.sources
         if not source.licence
     ]
-    if not hub.release.dataset.settings.authors:
+    if not hub.excerpt.dataset.settings.authors:
         notes.append(f"Warning: the citation names no author. Set `authors` in {SETTINGS_FILE}.")
     return notes
 
@@ -170,7 +170,7 @@ def release(
     earlier_files(folder := Path(path))
     with dataset.lock(), tempfile.TemporaryDirectory() as work:
         _refuse_faults(dataset)
-        chosen = open_release(
+        chosen = open_excerpt(
             dataset,
             rules=rules,
             language=language,

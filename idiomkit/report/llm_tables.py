@@ -1,9 +1,8 @@
 """The LLM figures as tables of text, the same for the terminal and the report."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 
 from idiomkit._plural import counted
 from idiomkit.dataset.llm_records import ASPECTS
@@ -12,10 +11,11 @@ from idiomkit.dataset.names import slug
 from idiomkit.report.lists import Query, Where
 from idiomkit.report.tables import TextTable, cell, interval, label, number
 from idiomkit.stats.contexts.noise import Noise, Rejected
-from idiomkit.stats.contexts.scores import Score, StrategyComparison, System
+from idiomkit.stats.contexts.scores import Score, StrategyComparison, StrategyScores, System
 from idiomkit.stats.contexts.summary import LlmSummary, Saturation
 from idiomkit.stats.petci.measures import FEW_IDIOMS
 
+_JUDGED_HEADER = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "Unbeaten"]
 _SCORE_TERMS = {
     "Faithfulness, Creativity": "A judging model's scores from 1 to 5, as the mean ± standard deviation "
     "over the translations. Intervals resample idioms.",
@@ -47,20 +47,24 @@ def _models(comparison: StrategyComparison) -> list[str]:
 
 
 def heading(comparison: StrategyComparison) -> str:
-    judged = f"judged by {comparison.judge}" if comparison.judge else "not judged yet"
-    if 0 < (idioms := comparison.front_idioms) < FEW_IDIOMS:
-        judged += f" on as few as {counted(idioms, 'idiom')}"
+    """Such as "Chinese to English by gpt-4, judged by gpt-4"."""
+    subject = pair_name(comparison)
     models = _models(comparison)
-    return f"{pair_name(comparison)}{f' by {models[0]}' if len(models) == 1 else ''}, {judged}"
+    if len(models) == 1:
+        subject += f" by {models[0]}"
+    judged = f"judged by {comparison.judge}" if comparison.judge else "not judged yet"
+    if 0 < comparison.front_idioms < FEW_IDIOMS:
+        judged += f" on as few as {counted(comparison.front_idioms, 'idiom')}"
+    return f"{subject}, {judged}"
 
 
 def system_name(comparison: StrategyComparison, system: System) -> str:
     """The strategy, with its model where several models are compared."""
-    return (
-        f"{system[0]} ({system[1]})"
-        if len(_models(comparison)) > 1 and system[0] != system[1]
-        else label(system[0])
-    )
+    strategy, model = system
+    is_engine = strategy == model
+    if len(_models(comparison)) > 1 and not is_engine:
+        return f"{strategy} ({model})"
+    return label(strategy)
 
 
 def score_field(name: str, judge: str = "") -> str:
@@ -69,74 +73,92 @@ def score_field(name: str, judge: str = "") -> str:
 
 
 def _mean(score: Score | None) -> str:
-    spread = f" ± {score.sd:.2f}" if score and score.sd is not None else ""
-    return number(score.mean if score else None) + spread
+    if score is None:
+        return number(None)
+    if score.sd is None:
+        return number(score.mean)
+    return f"{number(score.mean)} ± {score.sd:.2f}"
 
 
 def _share(part: int, whole: int, query: Query) -> str:
     return cell(f"{part:,} ({part / whole:.2%})" if whole else None, query)
 
 
-def _name(kind: str, comparison: StrategyComparison) -> str:
+def _table_name(kind: str, comparison: StrategyComparison) -> str:
     return slug(f"{kind} {comparison.language} {comparison.target} {comparison.judge}")
+
+
+def _judged_cells(row: StrategyScores, own: Where, judge: str) -> list[str]:
+    """The cells under `_JUDGED_HEADER`. `own` picks the strategy's translations."""
+    faithfulness, creativity = (Query("contexts", own, field=score_field(each, judge)) for each in ASPECTS)
+    cells = [cell(row.faithfulness.count if row.faithfulness else 0, faithfulness)]
+    for score, query in ((row.faithfulness, faithfulness), (row.creativity, creativity)):
+        cells.append(cell(_mean(score), query))
+        cells.append(cell(interval(score.interval if score else None), query))
+    cells.append("yes" if row.on_front else "")
+    return cells
+
+
+def _strategy_row(comparison: StrategyComparison, row: StrategyScores, metrics: list[str]) -> list[str]:
+    pair = {"language": comparison.language, "target": comparison.target}
+    system = {"strategy": row.strategy, "model": row.model}
+    cells = [
+        system_name(comparison, (row.strategy, row.model)),
+        cell(row.translations, Query("contexts", pair, system)),
+    ]
+    if comparison.judge:
+        cells += _judged_cells(row, pair | system, comparison.judge)
+    for metric in metrics:
+        query = Query("contexts", pair | system, field=score_field(metric))
+        cells.append(cell(_mean(row.outside.get(metric)), query))
+    return cells
 
 
 def _strategy_table(comparison: StrategyComparison) -> TextTable:
     metrics = sorted({name for row in comparison.strategies for name in row.outside})
-    judged = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "Unbeaten"]
-    pair = {"language": comparison.language, "target": comparison.target}
-    rows = []
-    for row in comparison.strategies:
-        own = {"strategy": row.strategy, "model": row.model}
-        cells = [
-            system_name(comparison, (row.strategy, row.model)),
-            cell(row.translations, Query("contexts", pair, own)),
-        ]
-        if comparison.judge:
-            queries = [
-                Query("contexts", pair | own, field=score_field(each, comparison.judge)) for each in ASPECTS
-            ]
-            cells.append(cell(row.faithfulness.count if row.faithfulness else 0, queries[0]))
-            for score, query in zip((row.faithfulness, row.creativity), queries, strict=True):
-                cells += [cell(_mean(score), query), cell(interval(score.interval if score else None), query)]
-            cells.append("yes" if row.on_front else "")
-        outside = (
-            cell(_mean(row.outside.get(name)), Query("contexts", pair | own, field=score_field(name)))
-            for name in metrics
-        )
-        rows.append([*cells, *outside])
-    header = ["Strategy", "Translations", *(judged if comparison.judge else []), *metrics]
+    header = ["Strategy", "Translations"]
+    if comparison.judge:
+        header += _JUDGED_HEADER
+    header += metrics
+    rows = [_strategy_row(comparison, row, metrics) for row in comparison.strategies]
     terms = _SCORE_TERMS if comparison.judge else {}
-    return TextTable(_name("strategies", comparison), heading(comparison), header, rows, terms=terms)
+    return TextTable(_table_name("strategies", comparison), heading(comparison), header, rows, terms=terms)
+
+
+def _ranking(comparison: StrategyComparison, systems: list[System], means: list[float]) -> str:
+    """Such as "few-shot > baseline = succinct". The systems come best first."""
+    tied: dict[float, list[str]] = defaultdict(list)
+    for system, mean in zip(systems, means, strict=True):
+        tied[mean].append(system_name(comparison, system))
+    return " > ".join(" = ".join(names) for names in tied.values())
 
 
 def _agreement_table(comparison: StrategyComparison) -> TextTable:
-    def ranking(systems: list[System], means: list[float]) -> str:
-        ranks = groupby(zip(systems, means, strict=True), key=itemgetter(1))
-        return " > ".join(
-            " = ".join(system_name(comparison, system) for system, _ in tied) for _, tied in ranks
-        )
-
+    """Each outside score's ranking of the strategies, and under it the judge's for each aspect."""
     rows = []
     for metric in dict.fromkeys(agreement.metric for agreement in comparison.agreements):
-        found = [agreement for agreement in comparison.agreements if agreement.metric == metric]
-        rows.append([metric, ranking(found[0].metric_ranking, found[0].metric_means), "", ""])
-        rows += [
-            [
-                f"{row.aspect}, against {metric}",
-                ranking(row.aspect_ranking, row.aspect_means),
-                number(row.kendall_tau),
-                number(row.pearson),
-            ]
-            for row in found
-        ]
-    header = ["Score", "Ranking of strategies", "Kendall's tau (strategies)", "Pearson's r (translations)"]
-    note = "Both coefficients run from -1 to 1, where the two scores agree fully. “=” is a tie."
-    return TextTable(_name("outside", comparison), "Outside scores beside the judge's", header, rows, 2, note)
+        aspects = [agreement for agreement in comparison.agreements if agreement.metric == metric]
+        rows.append(
+            [metric, _ranking(comparison, aspects[0].metric_ranking, aspects[0].metric_means), "", ""]
+        )
+        for each in aspects:
+            ranking = _ranking(comparison, each.aspect_ranking, each.aspect_means)
+            rows.append(
+                [f"{each.aspect}, against {metric}", ranking, number(each.kendall_tau), number(each.pearson)]
+            )
+    return TextTable(
+        _table_name("outside", comparison),
+        "Outside scores beside the judge's",
+        ["Score", "Ranking of strategies", "Kendall's tau (strategies)", "Pearson's r (translations)"],
+        rows,
+        text_columns=2,
+        note="Both coefficients run from -1 to 1, where the two scores agree fully. “=” is a tie.",
+    )
 
 
 def _saturation_row(row: Saturation) -> list[str]:
-    own, count = {"language": row.language}, len(row.curves)
+    own = {"language": row.language}
+    count = len(row.curves)
     median = f"{count:,} of {counted(count, 'idiom')}, with a median of {counted(len(row.mean), 'span')}"
     return [
         pair_name(row),
@@ -157,76 +179,81 @@ def result_tables(summary: LlmSummary) -> Iterator[TextTable]:
         yield TextTable("saturation", "Unigram saturation", header, rows, terms=_SATURATION_TERMS)
 
 
-def _sentence_cells(own: Where, n: Noise) -> list[str]:
-    query = Query("sentences", own, unlisted=n.dropped_sentences)
+def _sentence_cells(own: Where, noise: Noise) -> list[str]:
+    query = Query("sentences", own, unlisted=noise.dropped_sentences)
     return [
-        cell(n.idioms, Query("sentences", {**own, "_first": True}, noun="idiom")),
-        cell(n.sentences, query),
-        _share(n.sentences_with_idiom, n.sentences, replace(query, counted={"has_idiom": True})),
+        cell(noise.idioms, Query("sentences", {**own, "_first": True}, noun="idiom")),
+        cell(noise.sentences, query),
+        _share(noise.sentences_with_idiom, noise.sentences, replace(query, counted={"has_idiom": True})),
     ]
 
 
-def _span_cells(own: Where, n: Noise) -> list[str]:
-    unlisted = n.spans - n.exact_spans - n.mended_spans
+def _span_cells(own: Where, noise: Noise) -> list[str]:
+    unlisted = noise.spans - noise.exact_spans - noise.mended_spans
     spans = Query("contexts", {**own, "_spanned": True}, unlisted=unlisted, noun="span")
     return [
-        cell(n.translations, Query("contexts", own)),
-        _share(n.distinct_translations, n.translations, Query("contexts", own, {"_distinct": True})),
-        cell(n.spans, spans),
-        _share(n.exact_spans, n.spans, replace(spans, counted={"span_exact": True})),
-        _share(n.mended_spans, n.spans, replace(spans, counted={"span_exact": False})),
+        cell(noise.translations, Query("contexts", own)),
+        _share(noise.distinct_translations, noise.translations, Query("contexts", own, {"_distinct": True})),
+        cell(noise.spans, spans),
+        _share(noise.exact_spans, noise.spans, replace(spans, counted={"span_exact": True})),
+        _share(noise.mended_spans, noise.spans, replace(spans, counted={"span_exact": False})),
     ]
 
 
-def _paragraph_cells(own: Where, n: Noise) -> list[str]:
-    query = Query("paragraphs", own, unlisted=n.paragraphs - n.paragraphs_with_idiom)
+def _paragraph_cells(own: Where, noise: Noise) -> list[str]:
+    query = Query("paragraphs", own, unlisted=noise.paragraphs - noise.paragraphs_with_idiom)
     return [
-        cell(n.paragraphs, query),
-        _share(n.paragraphs_with_idiom, n.paragraphs, query),
-        _share(n.paragraphs_with_sentence, n.paragraphs, replace(query, counted={"has_sentence": True})),
+        cell(noise.paragraphs, query),
+        _share(noise.paragraphs_with_idiom, noise.paragraphs, query),
+        _share(
+            noise.paragraphs_with_sentence, noise.paragraphs, replace(query, counted={"has_sentence": True})
+        ),
     ]
+
+
+def _rejected_row(row: Rejected) -> list[str]:
+    query = Query("rejections", counted={"language": row.language, "step": row.step, "reason": row.reason})
+    return [language_name(row.language), row.step, row.reason, cell(row.count, query)]
 
 
 def noise_tables(summary: LlmSummary) -> Iterator[TextTable]:
     """Only the tables that have a row."""
-
-    def rows(total: str, cells: Callable[[Where, Noise], list[str]]) -> list[list[str]]:
-        filled = ((code, noise) for code, noise in summary.noise.items() if getattr(noise, total))
-        return [[language_name(code), *cells({"language": code}, noise)] for code, noise in filled]
-
-    def rejected(row: Rejected) -> list[str]:
-        query = Query(
-            "rejections", counted={"language": row.language, "step": row.step, "reason": row.reason}
-        )
-        return [language_name(row.language), row.step, row.reason, cell(row.count, query)]
-
+    sentences, spans, paragraphs = [], [], []
+    for code, noise in summary.noise.items():
+        name, own = language_name(code), {"language": code}
+        if noise.sentences:
+            sentences.append([name, *_sentence_cells(own, noise)])
+        if noise.translations:
+            spans.append([name, *_span_cells(own, noise)])
+        if noise.paragraphs:
+            paragraphs.append([name, *_paragraph_cells(own, noise)])
     tables = [
         TextTable(
             "noise-sentences",
             "Sentences",
             ["Language", "Idioms", "Sentences", "With the idiom"],
-            rows("sentences", _sentence_cells),
+            sentences,
             note="A total counts what the model wrote, whether or not it was kept.",
         ),
         TextTable(
             "noise-spans",
             "Translations and spans",
             ["Language", "Translations", "Distinct", "Spans", "Exact", "Mended"],
-            rows("translations", _span_cells),
+            spans,
             terms=_SPAN_TERMS,
         ),
         TextTable(
             "noise-paragraphs",
             "Paragraphs",
             ["Language", "Paragraphs", "With the idiom", "With the whole sentence"],
-            rows("paragraphs", _paragraph_cells),
+            paragraphs,
         ),
         TextTable(
             "noise-rejected",
             "Rejected replies and sentences",
             ["Language", "Step", "Reason", "Count"],
-            [*map(rejected, summary.rejected)],
-            3,
+            [_rejected_row(row) for row in summary.rejected],
+            text_columns=3,
         ),
     ]
     return (table for table in tables if table.rows)

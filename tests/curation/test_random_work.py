@@ -17,7 +17,7 @@ from idiomkit.cli import main
 from idiomkit.curation.decisions import list_decisions
 from idiomkit.dataset.create import create_dataset
 from idiomkit.dataset.search.lookup import lookup
-from idiomkit.formats.exporting import open_release
+from idiomkit.formats.excerpt import open_excerpt
 
 FORMS = ["画蛇添足", "畫蛇添足", "守株待兔", "亡羊补牢", "一板三眼", "版版六十四", "多此一举"]
 TEXTS = ["rigid", "overdo it", "trust to luck", "better late", "in vain"]
@@ -26,7 +26,7 @@ STEPS = 14
 
 def table(dataset):
     """The dictionaries' rows and the engines', by id. A result that stands under two entries counts once."""
-    return {line.row_id: line for line in open_release(dataset).lines() if "." not in line.row_id}
+    return {line.row_id: line for line in open_excerpt(dataset).lines() if "." not in line.row_id}
 
 
 def texts(rows):

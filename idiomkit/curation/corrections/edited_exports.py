@@ -16,7 +16,7 @@ from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.records import TextField
 from idiomkit.dataset.texts import SINGLE_FIELDS, Text
 from idiomkit.errors import InputError
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.table_rows import Cells, Revision, TableRow, cells_of, same_cell, untranslated_row_id
 from idiomkit.languages.targets import DEFAULT_TARGET
 
@@ -132,7 +132,7 @@ class _Table:
         self._edits, self._draft = edits, edits.draft
         first, *others = self._draft.catalogues
         self._rows: dict[str, TableRow] = {}
-        for row in Release(self._draft.dataset, first, "default", None, other_targets=others).table():
+        for row in Excerpt(self._draft.dataset, first, "default", None, other_targets=others).table():
             self._rows[row.line.row_id] = row
             if row.record is row.entry:  # so that an entry's empty row still names it once it is translated
                 empty = row.line._replace(translation="", cleaned="", role="")

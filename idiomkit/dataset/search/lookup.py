@@ -9,8 +9,8 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Any
 
+from idiomkit.dataset.search.found import FoundIdiom
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import file_states, is_small_change, sources_state
 from idiomkit.errors import InputError, explaining_file_errors
@@ -95,8 +95,8 @@ def _matches(index: sqlite3.Connection, query: str, target: str | None, limit: i
 
 def _search(
     index: sqlite3.Connection, query: str, language: str | None, target: str | None, limit: int
-) -> list[dict[str, Any]]:
-    found: dict[int, dict[str, Any]] = {}
+) -> list[FoundIdiom]:
+    found: dict[int, FoundIdiom] = {}
     for idiom in _matches(index, query, target, limit if language is None else 100 * limit):
         if idiom not in found:
             record = json.loads(
@@ -111,8 +111,9 @@ def _search(
 
 def _find(
     dataset: Dataset, query: str, language: str | None, target: str | None, limit: int
-) -> list[dict[str, Any]]:
-    states, path = file_states(dataset), dataset.derived / "lookup.sqlite"
+) -> list[FoundIdiom]:
+    path = dataset.derived / "lookup.sqlite"
+    states = file_states(dataset)
     state = sources_state(dataset, states, _INDEX_LAYOUT)
     small = {name: each for name, each in states.items() if is_small_change(name)}
     if path.is_file():
@@ -136,7 +137,7 @@ def _find(
 @explaining_file_errors()
 def lookup(
     dataset: Dataset, query: str, *, language: str | None = None, limit: int = 20, target: str | None = None
-) -> list[dict[str, Any]]:
+) -> list[FoundIdiom]:
     """Idioms that match part of an idiom in any script, its reading or a translation, the best match first.
 
     A whole idiom also finds its cognates. A translation with `evidence` has the path of its `picture`, or
@@ -144,12 +145,15 @@ def lookup(
     """
     if not query.strip() or len(query) > MAX_QUERY_CHARS:
         raise InputError(f"Give an idiom, pinyin or English of 1 to {MAX_QUERY_CHARS} characters to look up.")
-    language, target = chosen_language(language), target and target_code(target)
+    language = chosen_language(language)
+    target = target_code(target) if target else None
     found = _find(dataset, query.encode(errors="replace").decode(), language, target, limit)
     for record in found:
-        for part in ("translations", "details"):
-            record[part] = [each for each in record[part] if target in (None, each["target"])]
+        if target:
+            record["translations"] = [each for each in record["translations"] if each["target"] == target]
+            record["details"] = [each for each in record["details"] if each["target"] == target]
         for each in record["translations"]:
             if "evidence" in each:
-                each["picture"] = (path := dataset.evidence(each["evidence"])) and str(path)
+                path = dataset.evidence(each["evidence"])
+                each["picture"] = str(path) if path else None
     return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from idiomkit._progress import Progress, no_progress
+from idiomkit.chat.consent import Job
 from idiomkit.chat.job import ask_all
 from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import said
@@ -40,7 +41,6 @@ Label: the label"""
 _MEANINGS, _REPLY_TOKENS = 8, 200
 _FIELD = re.compile(r"\b(span|reason|label)\W{0,2}[:：](.*)", re.IGNORECASE)
 _LABEL = re.compile(rf"\W*({'|'.join(LABELS)})\W*(?:(?<=[(.:-]).*)?", re.IGNORECASE)
-Job = Callable[..., Outcome]
 
 
 class Judgement(NamedTuple):

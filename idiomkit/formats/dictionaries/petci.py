@@ -13,7 +13,7 @@ from idiomkit.dataset.catalogue import Row
 from idiomkit.dataset.records import PETCI_ENGINES
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.formats.dictionaries import petci_download
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.languages.script import script_language
@@ -70,28 +70,28 @@ def _write(path: Path, records: list[dict[str, object]]) -> None:
     write_file(path, json.dumps(records, ensure_ascii=False, indent=4))
 
 
-def write_raw(release: Release, path: Path) -> None:
+def write_raw(excerpt: Excerpt, path: Path) -> None:
     records: list[dict[str, object]] = [
         {"id": key, "chinese": row.entry.form, "book": row.book}
         | {engine: row.machine.get(engine, ()) for engine in PETCI_ENGINES}
-        for key, row in numbered(release.rows())
+        for key, row in numbered(excerpt.rows())
     ]
     _write(path, records)
-    release.note_other_targets()
-    engines = (engine for engine in release.catalogue.engines if release.keeps("machine", engine))
+    excerpt.note_other_targets()
+    engines = (engine for engine in excerpt.catalogue.engines if excerpt.keeps("machine", engine))
     if others := [engine for engine in engines if engine not in PETCI_ENGINES]:
-        release.notes.append(f"This format has no place for {', '.join(others)}; csv and jsonl do.")
+        excerpt.notes.append(f"This format has no place for {', '.join(others)}; csv and jsonl do.")
 
 
-def write_filtered(release: Release, path: Path) -> None:
+def write_filtered(excerpt: Excerpt, path: Path) -> None:
     records: list[dict[str, object]] = []
-    for key, row in numbered(release.rows()):
-        gold, human, machine, _ = filter_row(row, release.rules, target=release.catalogue.target)
-        if gold and not release.keeps("gold", row.entry.source):  # so the first that is left is not gold
+    for key, row in numbered(excerpt.rows()):
+        gold, human, machine, _ = filter_row(row, excerpt.rules, target=excerpt.catalogue.target)
+        if gold and not excerpt.keeps("gold", row.entry.source):  # so the first that is left is not gold
             human.insert(0, gold)
             gold = None
         records.append(
             {"id": key, "chinese": row.entry.form, "gold": gold, "human": human, "machine": machine}
         )
     _write(path, records)
-    release.note_other_targets()
+    excerpt.note_other_targets()

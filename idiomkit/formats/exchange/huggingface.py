@@ -16,7 +16,7 @@ from idiomkit.dataset.records import DOUBTS, SOURCES, Result, Source
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.split_file import PARTS
 from idiomkit.formats.table_rows import TableRow, with_revision
 from idiomkit.formats.tables.jsonl import write_records
@@ -46,16 +46,16 @@ def _without_blanks(rows: Sequence[TableRow]) -> list[TableRow]:
 
 @dataclass
 class HubFolder:
-    release: Release
+    excerpt: Excerpt
     part_of: Mapping[str, str] = field(default_factory=dict)  # each idiom's split, if there are splits
     limits: list[str] = field(default_factory=list)  # sentences for the card, beside those that it finds
 
     @cached_property
     def rows(self) -> list[TableRow]:
-        if rows := _without_blanks(list(self.release.table())):
+        if rows := _without_blanks(list(self.excerpt.table())):
             return rows
         raise InputError(
-            f"The dataset has no idioms to release{self.release.narrowed}. Import or add some first."
+            f"The dataset has no idioms to release{self.excerpt.narrowed}. Import or add some first."
         )
 
     @cached_property
@@ -76,13 +76,13 @@ class HubFolder:
         """The dictionaries that give the rows a text, a headword or a frequency."""
         names = {row.entry.source for row in self.rows}
         for key in {row.line.idiom_id for row in self.rows}:
-            entries = self.release.catalogue.idioms[key].entries
+            entries = self.excerpt.catalogue.idioms[key].entries
             names.update(entry.source for entry in entries if entry.frequency is not None)
         return names
 
     @property
     def sources(self) -> list[Source]:
-        return [source for source in self.release.dataset.read(SOURCES) if source.name in self.source_names]
+        return [source for source in self.excerpt.dataset.read(SOURCES) if source.name in self.source_names]
 
     def write(self, folder: Path) -> None:
         write_records(self.records, folder / "data/translations.jsonl")
@@ -98,17 +98,17 @@ class HubFolder:
                 hosts[result.engine, result.snapshot].add(result.host)
         return [
             {"snapshot": each, "idioms": len(idioms[key]), "hosts": sorted(hosts[key] - {""})}
-            for each in snapshots_by_age(self.release.dataset)
+            for each in snapshots_by_age(self.excerpt.dataset)
             if (key := (each.engine, each.name)) in idioms
         ]
 
     def _open_doubts(self) -> int:
         shown = {(row.record.idiom, row.record.id.source) for row in self.rows}
-        doubts = [each for each in self.release.dataset.read(DOUBTS) if (each.idiom, each.source) in shown]
-        return len({doubt.id for each in self.release.catalogues for doubt in each.open_doubts(doubts)})
+        doubts = [each for each in self.excerpt.dataset.read(DOUBTS) if (each.idiom, each.source) in shown]
+        return len({doubt.id for each in self.excerpt.catalogues for doubt in each.open_doubts(doubts)})
 
     def _card(self) -> str:
-        dataset, lines = self.release.dataset, [row.line for row in self.rows]
+        dataset, lines = self.excerpt.dataset, [row.line for row in self.rows]
         translated = [line for line in lines if line.role]
         languages = sorted({line.language for line in lines})
         targets = list(dict.fromkeys(line.target for line in translated or lines))
@@ -138,15 +138,15 @@ class HubFolder:
             snapshots=self._snapshots(),
             doubts=self._open_doubts(),
             limits=self.limits,
-            rules=self.release.rules,
-            signature=signature(self.release.catalogue, self.release.rules),
+            rules=self.excerpt.rules,
+            signature=signature(self.excerpt.catalogue, self.excerpt.rules),
         )
 
 
-def write(release: Release, path: Path) -> None:
+def write(excerpt: Excerpt, path: Path) -> None:
     card = path / "README.md"
-    if path.is_file() or path.resolve() == release.dataset.folder.resolve():
+    if path.is_file() or path.resolve() == excerpt.dataset.folder.resolve():
         raise InputError(f"{path} cannot hold a release. Name a new folder.")
     if card.exists() and _TAG.encode() not in card.read_bytes():
         raise InputError(f"{card} is not a card that idiomkit wrote, and would be lost. Name a new folder.")
-    HubFolder(release).write(path)
+    HubFolder(excerpt).write(path)

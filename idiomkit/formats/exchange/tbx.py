@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, SubElement
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.signature import signature
 from idiomkit.formats.cards import Card, cards_in, credits, note_left_out
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange._xml import add_text, write_xml
-from idiomkit.formats.exporting import Release
 
 
 def _add_term(language: Element, text: str) -> Element:
@@ -39,16 +39,16 @@ def _add_concept(body: Element, cards: list[Card]) -> None:
             add_text(term, "note", "Machine translation" if text in card.machine else "")
 
 
-def write(release: Release, path: Path) -> None:
-    shown = [card for catalogue in release.catalogues for card in cards_in(release, catalogue)]
-    note_left_out(release, shown)
+def write(excerpt: Excerpt, path: Path) -> None:
+    shown = [card for catalogue in excerpt.catalogues for card in cards_in(excerpt, catalogue)]
+    note_left_out(excerpt, shown)
     root = Element("martif", {"type": "TBX", "xml:lang": shown[0].idiom.language})
     header = SubElement(root, "martifHeader")
     about = SubElement(header, "fileDesc")
-    add_text(SubElement(about, "titleStmt"), "title", release.dataset.title)
+    add_text(SubElement(about, "titleStmt"), "title", excerpt.dataset.title)
     origin = SubElement(about, "sourceDesc")
-    add_text(origin, "p", f"idiomkit, {signature(release.catalogue, release.rules)}")
-    add_text(origin, "p", credits(release, shown))
+    add_text(origin, "p", f"idiomkit, {signature(excerpt.catalogue, excerpt.rules)}")
+    add_text(origin, "p", credits(excerpt, shown))
     add_text(SubElement(header, "encodingDesc"), "p", "TBXBasicXCSV02.xcs", type="XCSURI")
     body, concepts = SubElement(SubElement(root, "text"), "body"), defaultdict(list)
     for card in shown:

@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element, SubElement
 
 from idiomkit._version import __version__
 from idiomkit.dataset.signature import signature
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange._xml import add_text, write_xml
-from idiomkit.formats.exporting import Release
 
 
-def write(release: Release, path: Path) -> None:
-    languages = {idiom.language for idiom in release.catalogue.idioms.values()}
+def write(excerpt: Excerpt, path: Path) -> None:
+    languages = {idiom.language for idiom in excerpt.catalogue.idioms.values()}
     root = Element("tmx", version="1.4")
     attributes = {
         "creationtool": "idiomkit",
@@ -22,9 +22,9 @@ def write(release: Release, path: Path) -> None:
         "datatype": "plaintext",
     }
     header = SubElement(root, "header", attributes)
-    SubElement(header, "prop", type="x-signature").text = signature(release.catalogue, release.rules)
-    lines = [line for line in release.lines() if line.cleaned]
-    add_text(header, "prop", release.credits({line.source for line in lines}), type="x-credits")
+    SubElement(header, "prop", type="x-signature").text = signature(excerpt.catalogue, excerpt.rules)
+    lines = [line for line in excerpt.lines() if line.cleaned]
+    add_text(header, "prop", excerpt.credits({line.source for line in lines}), type="x-credits")
     body = SubElement(root, "body")
     for line in lines:
         unit = SubElement(body, "tu", srclang=line.language)

@@ -18,7 +18,7 @@ from idiomkit.dataset.llm_store import (
     translations_by_idiom,
 )
 from idiomkit.dataset.storage.files import replacing
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
 
 _Score = Annotated[int | float, Field(ge=1, le=5)] | None
@@ -81,19 +81,19 @@ def _lines(idiom: Idiom, row: Translation, sentence_model: str | None) -> Iterat
         }
 
 
-def write(release: Release, path: Path) -> None:
+def write(excerpt: Excerpt, path: Path) -> None:
     """Stream every translation, with the scores of the judge that rated it last."""
-    dataset, encode = release.dataset, json.JSONEncoder(ensure_ascii=False).encode
-    authors = {(row.idiom, row.text): row.model for row in dataset.read(SENTENCES, language=release.language)}
+    dataset, encode = excerpt.dataset, json.JSONEncoder(ensure_ascii=False).encode
+    authors = {(row.idiom, row.text): row.model for row in dataset.read(SENTENCES, language=excerpt.language)}
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        for idiom, rows in translations_by_idiom(dataset, release.catalogue, release.language):
+        for idiom, rows in translations_by_idiom(dataset, excerpt.catalogue, excerpt.language):
             for row in rows:
                 lines = _lines(idiom, row, authors.get((row.idiom, row.sentence)))
-                kept = (line for line in lines if release.keeps_sentence(idiom, line["model"], row.target))
+                kept = (line for line in lines if excerpt.keeps_sentence(idiom, line["model"], row.target))
                 file.writelines(encode(line) + "\n" for line in kept)
         if not file.tell():
-            release.notes.append(
-                f"The dataset has no translated sentences{release.narrowed}. `idiomkit llm run` makes them."
+            excerpt.notes.append(
+                f"The dataset has no translated sentences{excerpt.narrowed}. `idiomkit llm run` makes them."
             )
 
 

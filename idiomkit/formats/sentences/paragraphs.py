@@ -6,19 +6,19 @@ from pathlib import Path
 from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, PARAGRAPHS
 from idiomkit.dataset.llm_store import idiom_for
 from idiomkit.dataset.storage.files import replacing
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 
 
-def write(release: Release, path: Path) -> None:
-    dataset, language = release.dataset, release.language
+def write(excerpt: Excerpt, path: Path) -> None:
+    dataset, language = excerpt.dataset, excerpt.language
     paragraphs = {
         (row.idiom, row.sentence, row.genre): row for row in dataset.read(PARAGRAPHS, language=language)
     }
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
         for row in dataset.read(PARAGRAPH_TRANSLATIONS, language=language):
-            idiom = idiom_for(release.catalogue, row.idiom)
+            idiom = idiom_for(excerpt.catalogue, row.idiom)
             paragraph = paragraphs.get((row.idiom, row.sentence, row.genre))
-            if idiom and paragraph and release.keeps_sentence(idiom, row.model, row.target):
+            if idiom and paragraph and excerpt.keeps_sentence(idiom, row.model, row.target):
                 line = {
                     "language": idiom.language,
                     "idiom": idiom.form,
@@ -33,6 +33,6 @@ def write(release: Release, path: Path) -> None:
                 }
                 file.write(json.dumps(line, ensure_ascii=False) + "\n")
         if not file.tell():
-            release.notes.append(
-                f"The dataset has no paragraphs{release.narrowed}. `idiomkit llm paragraphs` makes them."
+            excerpt.notes.append(
+                f"The dataset has no paragraphs{excerpt.narrowed}. `idiomkit llm paragraphs` makes them."
             )

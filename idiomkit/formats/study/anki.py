@@ -13,7 +13,7 @@ from idiomkit.dataset.names import digest
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.formats.cards import Card, cards, credits
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.tables.delimited import separated
@@ -91,7 +91,7 @@ def _fields(card: Card) -> list[str]:
     ]
 
 
-def write(release: Release, path: Path) -> None:
+def write(excerpt: Excerpt, path: Path) -> None:
     """A deck a language. A note's id follows from its idiom and target, so a later release updates it."""
     import genanki
 
@@ -99,10 +99,10 @@ def write(release: Release, path: Path) -> None:
     model = genanki.Model(
         _NOTE_TYPE, "idiomkit idiom", [{"name": name} for name in _FIELDS], [template], _STYLE
     )
-    shown, decks = cards(release), {}
-    description = html.escape(credits(release, shown))
+    shown, decks = cards(excerpt), {}
+    description = html.escape(credits(excerpt, shown))
     for position, card in enumerate(shown):
-        name = f"{release.dataset.title}::{LANGUAGES[card.idiom.language]}"
+        name = f"{excerpt.dataset.title}::{LANGUAGES[card.idiom.language]}"
         name += "" if card.target == DEFAULT_TARGET else f" to {target_name(card.target)}"
         if name not in decks:
             decks[name] = genanki.Deck(2**30 + int(digest(name, 7), 16), name, description)

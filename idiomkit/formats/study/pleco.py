@@ -16,7 +16,7 @@ from idiomkit.formats.cells.glosses import add_gloss, split_example
 from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.cells.readings import reads
 from idiomkit.formats.dictionaries.picking import settle_target
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import take_headword
@@ -138,16 +138,16 @@ def _line(card: Card, licensed: dict[str, str]) -> str:
     return f"{simplified}[{traditional}]\t{card.reading}\t{_NEW_LINE.join(lines)}\n"
 
 
-def write(release: Release, path: Path) -> None:
-    idioms = release.catalogue.idioms
+def write(excerpt: Excerpt, path: Path) -> None:
+    idioms = excerpt.catalogue.idioms
     chinese = {key: idiom for key, idiom in idioms.items() if idiom.language == "zh"}
     if idioms and not chinese:
         raise InputError(
             "Pleco is for Chinese, and there is no Chinese idiom to write. Export anki or yomitan."
         )
     if others := len(idioms) - len(chinese):
-        release.notes.append(f"Pleco is for Chinese, so {counted(others, 'other idiom')} had to be left out.")
-    shown = cards(replace(release, catalogue=replace(release.catalogue, idioms=chinese)))
-    category = " ".join(release.dataset.title.split())
-    licensed = {each.name: each.credit for each in release.dataset.read(SOURCES) if each.licence}
+        excerpt.notes.append(f"Pleco is for Chinese, so {counted(others, 'other idiom')} had to be left out.")
+    shown = cards(replace(excerpt, catalogue=replace(excerpt.catalogue, idioms=chinese)))
+    category = " ".join(excerpt.dataset.title.split())
+    licensed = {each.name: each.credit for each in excerpt.dataset.read(SOURCES) if each.licence}
     write_file(path, f"//{category}\n" + "".join(_line(card, licensed) for card in shown))

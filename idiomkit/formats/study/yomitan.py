@@ -18,7 +18,7 @@ from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.columns.content import Column
 from idiomkit.formats.columns.languages import list_language
 from idiomkit.formats.dictionaries.picking import pick_idioms, settle_target
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import take_headword
@@ -124,16 +124,16 @@ def _term(card: Card, number: int) -> list[object]:
     return [card.idiom.form, reading, "idiom", rules, 0, [*card.meanings, *card.details()], number, tags]
 
 
-def write(release: Release, path: Path) -> None:
-    shown, target = cards(release), release.catalogue.target
+def write(excerpt: Excerpt, path: Path) -> None:
+    shown, target = cards(excerpt), excerpt.catalogue.target
     terms = [_term(card, number) for number, card in enumerate(shown, 1)]
     index = {
-        "title": release.dataset.title + ("" if target == DEFAULT_TARGET else f" ({target_name(target)})"),
+        "title": excerpt.dataset.title + ("" if target == DEFAULT_TARGET else f" ({target_name(target)})"),
         "revision": digest(json.dumps(terms)),
         "format": 3,
         "sequenced": True,
         "description": "Idioms and their translations, built with idiomkit.",
-        "attribution": credits(release, shown),
+        "attribution": credits(excerpt, shown),
         "targetLanguage": target.partition("-")[0],
     }
     if len(languages := {card.idiom.language for card in shown}) == 1:

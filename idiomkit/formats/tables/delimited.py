@@ -12,7 +12,7 @@ from idiomkit.formats.columns.exported import is_export
 from idiomkit.formats.columns.header import SEARCH_ROWS
 from idiomkit.formats.columns.names import role_of
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
@@ -122,9 +122,9 @@ def write_rows(columns: Iterable[str], rows: Iterable[Iterable[object]], path: P
             writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row)
 
 
-def write_csv(release: Release, path: Path) -> None:
-    write_rows(ExportLine._fields, release.lines(), path, ",")
+def write_csv(excerpt: Excerpt, path: Path) -> None:
+    write_rows(ExportLine._fields, excerpt.lines(), path, ",")
 
 
-def write_tsv(release: Release, path: Path) -> None:
-    write_rows(ExportLine._fields, release.lines(), path, "\t")
+def write_tsv(excerpt: Excerpt, path: Path) -> None:
+    write_rows(ExportLine._fields, excerpt.lines(), path, "\t")

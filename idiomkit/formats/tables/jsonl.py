@@ -12,7 +12,7 @@ from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.columns.content import looks_like_idiom
 from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, read_tables
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 
@@ -176,5 +176,5 @@ def write_records(records: Iterable[Mapping[str, object]], path: Path) -> None:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def write(release: Release, path: Path) -> None:
-    write_records((line._asdict() for line in release.lines()), path)
+def write(excerpt: Excerpt, path: Path) -> None:
+    write_records((line._asdict() for line in excerpt.lines()), path)

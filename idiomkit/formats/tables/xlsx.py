@@ -17,7 +17,7 @@ from openpyxl.utils.escape import unescape
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.rows import MAX_COLUMNS, WANTED, Grid, read_tables
-from idiomkit.formats.exporting import Release
+from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.table_rows import ExportLine
@@ -78,8 +78,8 @@ def read(file: SourceFile) -> Listing:
     return read_tables(grids(file), file)
 
 
-def write(release: Release, path: Path) -> None:
-    lines = list(release.lines())
+def write(excerpt: Excerpt, path: Path) -> None:
+    lines = list(excerpt.lines())
     if len(lines) >= _MAX_ROWS:
         raise InputError(
             f"{len(lines):,} rows do not fit in a sheet. Export csv, or one --language at a time."

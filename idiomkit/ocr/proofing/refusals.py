@@ -22,7 +22,7 @@ def refusal(page: Sequence[Parsed], language: str, *, vouched: bool) -> str:
             return f"the page looks {LANGUAGES[other]}. Give --language {other}."
     given = [parsed for parsed in page if parsed.headword]
     if sum(not parsed.block.starts and not parsed.head for parsed in given) > len(given) / 2:
-        return "most of the model's entries are not on the page. Choose another --model or --engine."
+        return "most of the model's entries are not on the page. Choose another --model or --reader."
     entries = [parsed for parsed in page if parsed.headword and parsed.senses]
     glosses = " ".join(re.sub(r"\(.*?\)", "", sense.text) for parsed in entries for sense in parsed.senses)
     running = " ".join(cell.text for parsed in page for cell in parsed.block.gloss_lines)

@@ -16,7 +16,7 @@ from idiomkit.ocr.readers import rapid, tesseract, tesseract_lines, typeface
 from idiomkit.ocr.readers.english_check import check_english
 from idiomkit.ocr.readers.hangul import with_hangul
 from idiomkit.ocr.readers.lines import Line, Page, Recognised
-from idiomkit.ocr.readers.reader import Deadline, LocalEngine
+from idiomkit.ocr.readers.reader import Deadline, LocalReaders
 from idiomkit.ocr.readers.second_look import second_look
 from idiomkit.ocr.readers.strokes import with_discs
 
@@ -33,22 +33,22 @@ LINE_HEIGHT = 3.2  # letter heights; a taller line is in larger type
 
 @dataclass(frozen=True)
 class PictureReader:
-    engine: LocalEngine
+    readers: LocalReaders
     language: str
     version: int = 2
 
     @property
     def name(self) -> str:
-        return f"{self.engine}-{self.language}"
+        return f"{self.readers}-{self.language}"
 
     def prepare(self) -> None:
-        if self.engine == "rapidocr" and self.language == "ko":
-            raise UsageError("RapidOCR cannot read Hangul. Leave out --engine, and Tesseract will.")
-        if self.engine == "tesseract" or self.language == "ko":
+        if self.readers == "rapidocr" and self.language == "ko":
+            raise UsageError("RapidOCR cannot read Hangul. Leave out --reader, and Tesseract will.")
+        if self.readers == "tesseract" or self.language == "ko":
             tesseract.require(("eng", *tesseract_lines.MODELS[self.language]))
-        elif self.engine == "both":
+        elif self.readers == "both":
             tesseract.require()
-        rapid.load_models(recogniser=self.engine != "tesseract")
+        rapid.load_models(recogniser=self.readers != "tesseract")
 
     def read(self, scan: Scan, deadline: Deadline) -> tuple[Page, Grey] | None:
         view = self._most_legible(scan.grey, deadline)
@@ -80,13 +80,13 @@ class PictureReader:
 
     def recognise(self, images: Sequence[Grey], size: float, deadline: Deadline) -> list[Recognised]:
         """The leading reader's text for each image of a line."""
-        if self.engine == "tesseract":
+        if self.readers == "tesseract":
             return tesseract_lines.read_lines(images, size, self.language, deadline.left)
         return [rapid.read_line(image, size) for image in images if deadline.left()]
 
     def _read_all(self, view: "_View", deadline: Deadline) -> list[Recognised]:
         images, size = [strip.grey for strip in view.strips], view.size
-        if self.engine == "tesseract":
+        if self.readers == "tesseract":
             return self.recognise(images, size, deadline)
         narrowed, found = _narrowed(view.sample, size), []
         for image in images:
@@ -96,7 +96,7 @@ class PictureReader:
             found.append(read if self.language == "ko" else second_look(read, image, scale * size))
         if self.language == "ko":
             found = with_hangul(found, images, size, deadline)
-        if self.engine == "both":
+        if self.readers == "both":
             check_english(found, images, size, deadline)
         return found
 

@@ -8,7 +8,7 @@ from idiomkit.ocr.pages.preparing import Grey
 from idiomkit.ocr.pages.scans import Scan
 from idiomkit.ocr.readers.lines import Page
 
-LocalEngine = Literal["both", "rapidocr", "tesseract"]
+LocalReaders = Literal["both", "rapidocr", "tesseract"]
 
 
 class Deadline:

@@ -1,4 +1,4 @@
-"""`--engine llm`: a vision model turns each page into entries, and a local reader checks them.
+"""`--reader llm`: a vision model turns each page into entries, and a local reader checks them.
 
 Start at `asking.ask_pages`, whose replies go to `checking.checked`.
 """

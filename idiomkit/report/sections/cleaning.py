@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from idiomkit.cleaning.filtering import ROW_RULES
-from idiomkit.cleaning.rules import rule_set
+from idiomkit.cleaning.rules import RULE_SETS
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell
@@ -13,7 +13,7 @@ class Cleaning(Section):
     id, title = "cleaning", "Cleaning"
 
     def tables(self) -> Iterator[TextTable]:
-        meanings = {rule.name: rule.description for rule in rule_set(self.study.scope.rules)} | ROW_RULES
+        meanings = {rule.name: rule.description for rule in RULE_SETS[self.study.scope.rules]} | ROW_RULES
         rows = [
             [rule, meanings[rule], cell(count, Query("cleaning", counted={"rule": rule}))]
             for rule, count in self.study.cleaning.items()

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from idiomkit._lists import as_list
 from idiomkit.cleaning.filtering import ROW_RULES, filter_row
-from idiomkit.cleaning.rules import RuleChange, rule_set
+from idiomkit.cleaning.rules import RULE_SETS, RuleChange, chosen_rules
 from idiomkit.dataset.catalogue import find_snapshot, load_catalogue, targets
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.search.cognates import cognate_key
@@ -25,7 +25,7 @@ from idiomkit.stats.petci.contrasts import Contrast, contrasts_of
 from idiomkit.stats.petci.measures import MEASURES, Figure, Measure, Subset, subsets_of
 from idiomkit.stats.petci.observations import DICTIONARY, Observation, Observed, observe
 from idiomkit.stats.petci.overlap import overlap_of
-from idiomkit.stats.petci.tagging import refuse_unknown_tagger
+from idiomkit.stats.petci.tagging import chosen_tagger
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,30 @@ class IdiomFigures:
     jieba_whole: Figure  # of the Chinese entries
     lengths: dict[int, int]
     languages: dict[str, int]
+
+
+class IdiomStatistics(TypedDict):
+    count: int  # of entries
+    distinct: int
+    mean_length: float | None
+    four_character_pct: float | None
+    jieba_atomic_pct: float | None
+    lengths: dict[str, int]
+    languages: dict[str, int]
+
+
+class Statistics(TypedDict):
+    """What `stats --json` prints. docs/statistics.md defines the measures of a subset, and a contrast."""
+
+    signature: str
+    idioms: IdiomStatistics
+    subsets: dict[str, dict[str, Any]]  # by role or engine, and then by measure
+    alternatives: dict[str, dict[str, int]]
+    cleaning: dict[str, int]
+    overlap: dict[str, dict[str, float | None]]
+    contrasts: list[dict[str, Any]]
+    target: str
+    skipped: list[str]
 
 
 @cache
@@ -86,10 +110,16 @@ def _text_keys(tally: dict[int, int]) -> dict[str, int]:
 
 class Study:
     def __init__(self, dataset: Dataset, scope: StudyScope) -> None:
-        rule_set(scope.rules)  # refuses an unknown name before anything is read
-        refuse_unknown_tagger(scope.tagger)
-        scope = replace(scope, language=chosen_language(scope.language), snapshots=as_list(scope.snapshots))
-        self.dataset, self.scope, self.target = dataset, scope, target_code(scope.target)
+        scope = replace(
+            scope,
+            rules=chosen_rules(scope.rules),
+            tagger=chosen_tagger(scope.tagger),
+            language=chosen_language(scope.language),
+            snapshots=as_list(scope.snapshots),
+        )
+        self.dataset = dataset
+        self.scope = scope
+        self.target = target_code(scope.target)
         self.snapshots = [find_snapshot(dataset, name) for name in scope.snapshots]
         if other := next((each for each in self.snapshots if each.target != self.target), None):
             raise UsageError(
@@ -198,11 +228,10 @@ class Study:
     def cleaning(self) -> dict[str, int]:
         """The changes that each rule made."""
         counts = Counter(change.rule for _, change in self.changes)
-        names = [*(rule.name for rule in rule_set(self.scope.rules)), *ROW_RULES]
+        names = [*(rule.name for rule in RULE_SETS[self.scope.rules]), *ROW_RULES]
         return {name: counts[name] for name in names}
 
-    def as_json(self) -> dict[str, Any]:
-        """What `stats --json` prints."""
+    def as_json(self) -> Statistics:
         idioms = self.idioms
         return {
             "signature": self.signature,
@@ -238,6 +267,6 @@ def statistics(
     source: str | None = None,
     snapshots: Sequence[str] = (),
     target: str = DEFAULT_TARGET,
-) -> dict[str, Any]:
+) -> Statistics:
     """PETCI's section 3 for the dataset, or for one language, one dictionary or some snapshots of it."""
     return Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target)).as_json()

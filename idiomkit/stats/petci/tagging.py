@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from idiomkit.errors import MissingError, UsageError, missing_extra
+from idiomkit._choices import one_of
+from idiomkit.errors import MissingError, missing_extra
 
 Tagger = Callable[[Sequence[list[str]]], list[set[str]]]  # the Penn tags in each list of tokens
 
@@ -45,9 +46,8 @@ def _stanza_tagger() -> Tagger:
 _TAGGERS = {"pattern": _pattern_tagger, "stanza": _stanza_tagger}
 
 
-def refuse_unknown_tagger(name: str) -> None:
-    if name not in _TAGGERS:
-        raise UsageError(f'There is no tagger "{name}". Choose from: {", ".join(_TAGGERS)}.')
+def chosen_tagger(typed: str) -> str:
+    return one_of(_TAGGERS, typed, "tagger")
 
 
 @cache

@@ -6,12 +6,11 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import nullcontext
-from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
+from idiomkit.dataset.corpus_records import Usage
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
@@ -21,6 +20,7 @@ from idiomkit.stats.poi.layout import Layout, read_layouts
 from idiomkit.stats.poi.matching import matcher_for
 from idiomkit.stats.poi.plan import SearchPlan, load_plan, plan_for
 from idiomkit.stats.poi.reading import ByteRange, blocks, spans
+from idiomkit.stats.poi.results import ConcordanceLine, CorpusCounts, CorpusFigures
 from idiomkit.stats.poi.tally import Search, Tally, tally_part
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
 from idiomkit.stats.poi.workers import Workers, start_workers
@@ -86,8 +86,20 @@ def _notes(path: str, tally: Tally) -> Iterator[str]:
         yield f"{path} shows no Chinese, Japanese or Korean text. Check its --encoding, --column or --field."
 
 
-def _result(counted: CorpusCount, plan: SearchPlan) -> dict[str, Any]:
-    tally, forms = counted.tally, dict(zip(plan.ids, plan.forms, strict=True))
+def _concordance_line(usage: Usage, form: str) -> ConcordanceLine:
+    return {
+        "idiom": form,
+        "line": usage.line,
+        "sentence": usage.sentence,
+        "start": usage.start,
+        "end": usage.end,
+        "translation": usage.translation,
+    }
+
+
+def _result(counted: CorpusCount, plan: SearchPlan) -> CorpusFigures:
+    tally = counted.tally
+    forms = dict(zip(plan.ids, plan.forms, strict=True))
     ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
     counts = {plan.forms[number]: count for number, count in ranked}
     return {
@@ -98,7 +110,7 @@ def _result(counted: CorpusCount, plan: SearchPlan) -> dict[str, Any]:
         "poi_pct": round(100 * tally.with_idiom / tally.lines, 4),
         "idioms": counts,
         "per_million": {form: round(1e6 * count / tally.lines, 2) for form, count in counts.items()},
-        "concordance": [asdict(replace(usage, idiom=forms[usage.idiom])) for usage in counted.usages],
+        "concordance": [_concordance_line(usage, forms[usage.idiom]) for usage in counted.usages],
         "notes": counted.notes,
     }
 
@@ -123,20 +135,24 @@ def count_in_corpora(
     member: str | None = None,
     test_set: str | None = None,
     idiom: str | None = None,
-) -> dict[str, Any]:
+) -> CorpusCounts:
     """Count the sentences that hold each idiom, in the shape that `poi --json` prints.
 
     `aligned` names, for each corpus, a file with its translations line by line. `member` chooses files
     of an archive. `test_set` is a name to store every line with an idiom under. `progress` counts megabytes.
     With `idiom`, only that one is looked for, the concordance has all of its lines, and nothing is stored.
     """
-    corpora, aligned, language = as_list(corpora), as_list(aligned), chosen_language(language)
+    corpora = as_list(corpora)
+    aligned = as_list(aligned)
+    language = chosen_language(language)
     if aligned and len(aligned) != len(corpora):
         raise UsageError("Give --aligned once for each corpus, in the same order.")
     if idiom and test_set:
         raise UsageError("--idiom stores nothing. Leave it out to make a --test-set.")
     if idiom:
-        plan, examples, keep = plan_for(dataset, idiom, language, exact), MAX_TEST_SET, False
+        plan = plan_for(dataset, idiom, language, exact)
+        examples = MAX_TEST_SET
+        keep = False
     else:
         plan = load_plan(dataset, language, exact)
     if not plan.ids:
@@ -147,15 +163,17 @@ def count_in_corpora(
     kept_matcher = None if idiom else dataset.derived / "poi.hyperscan"
     matcher_for(plan_json, exact, kept_matcher)  # now, so that forked workers inherit it
 
-    counted, wanted = [], MAX_TEST_SET if test_set else examples
+    counted = []
+    wanted = MAX_TEST_SET if test_set else examples
     with dataset.lock() if keep else nullcontext(), start_workers(scheduler) as workers:
         for place, path in enumerate(os.fspath(corpus) for corpus in corpora):
             with open_corpus(path, Packing(encoding, member, language)) as (file, plain, paired):
-                sentence, translation, skipped = (
-                    (Layout(0), Layout(1), 0)
-                    if paired
-                    else read_layouts(file, path, (column, translation_column), (field, translation_field))
-                )
+                translation: Layout | None
+                if paired:
+                    sentence, translation, skipped = Layout(0), Layout(1), 0
+                else:
+                    columns, fields = (column, translation_column), (field, translation_field)
+                    sentence, translation, skipped = read_layouts(file, path, columns, fields)
                 search = Search(path, plan_json, exact, wanted, sentence, translation)
                 parts = spans(path, file.tell()) if plain and workers.local else blocks(file, path)
                 size = Path(path).stat().st_size if plain else 0

@@ -1,4 +1,4 @@
-"""`--engine llm` against a server on loopback."""
+"""`--reader llm` against a server on loopback."""
 
 import io
 import json
@@ -27,7 +27,7 @@ def page():
 def ask(dataset, run, printed, server):
     def ask(reply, *options, **expected):
         server.fault = lambda _: reply if isinstance(reply, str) else json.dumps({"entries": reply})
-        model = ["--engine", "llm", "--model", "m", "--base-url", server.url]
+        model = ["--reader", "llm", "--model", "m", "--base-url", server.url]
         return run(dataset, "ocr", printed / "centred.pdf", *model, *(options or ["--yes"]), **expected)
 
     return ask
