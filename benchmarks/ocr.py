@@ -2,6 +2,7 @@
 
 python -m benchmarks.ocr books [BOOK...]      # real pages; --teach types five entries, and scores the rest
 python -m benchmarks.ocr records [SEED...]     # made-up idiom dictionaries; also --scans and --teach
+python -m benchmarks.ocr handbooks [SEED...]   # the same, of another family
 python -m benchmarks.ocr layouts [LAYOUT...]
 python -m benchmarks.ocr accuracy [STYLE...]   # --reader also runs one engine, or a plain tool
 python -m benchmarks.ocr speed [STYLE...]
@@ -27,7 +28,7 @@ from unittest.mock import patch
 
 import pypdfium2
 
-from benchmarks import ocr_books, ocr_layouts, ocr_plain, ocr_records
+from benchmarks import ocr_books, ocr_handbooks, ocr_layouts, ocr_plain, ocr_records
 from benchmarks._measure import IDIOMKIT, SHARED, measure
 from benchmarks.ocr_pages import draw_book
 from idiomkit.dataset.create import create_dataset
@@ -207,12 +208,17 @@ def scan_of(pdf, seed):
     return folder
 
 
-def records(options, work):
+def records(options, work, make=ocr_records.make_book):
     made = []
-    for seed, book in ocr_records.print_books(map(int, options.styles or UNSEEN_BOOKS), work).items():
+    seeds = map(int, options.styles or UNSEEN_BOOKS)
+    for seed, book in ocr_records.print_books(seeds, work, make=make).items():
         path = scan_of(work / f"{seed}.pdf", seed) if options.scans else work / f"{seed}.pdf"
         made.append((f"{seed} {book.kind}", path, book.language, book.truth))
     score_books(made, options, work)
+
+
+def handbooks(options, work):
+    records(options, work, make=ocr_handbooks.make_handbook)
 
 
 def layouts(options, work):
@@ -283,7 +289,7 @@ def memory(options, work):
 if __name__ == "__main__":
     benchmarks = {
         function.__name__: function
-        for function in (books, records, layouts, accuracy, speed, real_speed, memory)
+        for function in (books, records, handbooks, layouts, accuracy, speed, real_speed, memory)
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)

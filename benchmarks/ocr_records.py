@@ -7,7 +7,7 @@ were not looked at while it was written.
 import json
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from html import escape
@@ -84,7 +84,7 @@ def _is_plain(text: str) -> bool:
 
 
 @cache
-def _idioms(language: str) -> list[Idiom]:
+def idioms_of(language: str) -> list[Idiom]:
     if language == "ja":
         items = read_items(SHARED / "data/lists/edict-sample.euc-jp")
         found = [
@@ -110,7 +110,7 @@ def _idioms(language: str) -> list[Idiom]:
 
 
 @cache
-def _sentences(language: str) -> list[dict]:
+def sentences_of(language: str) -> list[dict]:
     lines = map(json.loads, (SHARED / "data/gpt4/translations.jsonl").read_bytes().splitlines())
     return [
         each
@@ -179,7 +179,7 @@ class Printer:
 
     def _texts(self, idiom: Idiom) -> dict[str, str]:
         chance = self.random
-        sentence = chance.choice(_sentences(self.language))
+        sentence = chance.choice(sentences_of(self.language))
         example = sentence["sentence"].replace(sentence["idiom"], idiom.form), sentence["translations"][0]
         texts = {
             "literal": self.literal.format(escape(idiom.literal)),
@@ -188,7 +188,7 @@ class Printer:
             "example": self.example.format(*map(escape, example)),
             "usage": chance.choice(USAGES),
             "synonyms": "、".join(
-                each.form for each in chance.sample(_idioms(self.language), chance.randint(1, 3))
+                each.form for each in chance.sample(idioms_of(self.language), chance.randint(1, 3))
             ),
             "citation": chance.choice(CITATIONS),
         }
@@ -251,15 +251,17 @@ class Printer:
 
 def make_book(seed: int, entries: int = 20) -> Book:
     printer = Printer(seed)
-    idioms = printer.random.sample(_idioms(printer.language), entries)
+    idioms = printer.random.sample(idioms_of(printer.language), entries)
     html = printer.page("".join(printer.entry(number, idiom) for number, idiom in enumerate(idioms, 1)))
     truth = [{"headword": idiom.form, "glosses": idiom.senses} for idiom in idioms]
     return Book(printer.language, printer.kind, html, truth)
 
 
-def print_books(seeds: Iterable[int], folder: Path, entries: int = 20) -> dict[int, Book]:
+def print_books(
+    seeds: Iterable[int], folder: Path, entries: int = 20, make: Callable[[int, int], Book] = make_book
+) -> dict[int, Book]:
     """Write SEED.pdf for each seed."""
-    books = {seed: make_book(seed, entries) for seed in seeds}
+    books = {seed: make(seed, entries) for seed in seeds}
     with chromium() as browser:
         page = browser.new_page()
         for seed, book in books.items():

@@ -106,6 +106,8 @@ def _beats_rules(records: RecordParser, own: _Result, rules: RuleParser, theirs:
         return records.has_header or (is_table and has_literals and is_complete)
     if records.named_share > MOST or theirs.in_entries < MOST:
         return True
+    if records.has_gloss_above and own.entries >= theirs.entries:
+        return True
     if is_table:
         return False
     has_details = records.heads_open_lines and records.set_apart_share > MOST / 2

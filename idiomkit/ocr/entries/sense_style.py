@@ -115,6 +115,7 @@ def _examples(bodies: Sequence[list[Glyph]]) -> str:
         found = set(
             re.findall(rf"(?<![^\s;.])({senses.SIGN}+|{senses.EXAMPLE_WORD})\s*(?=[A-Z\"]|$)", english)
         )
+        found -= {sign for sign in _ONLY_DIVIDERS if not english.rstrip().endswith(sign)}
         if start < len(text):
             with_chinese += 1
             found.update(re.findall(r"\s([A-Za-z][\w.]*:?)\s*$", english))

@@ -213,6 +213,8 @@ def sentence_tail(text: str) -> int:
     stop = re.search(r"(\w+)[.!?]\"?\W*$", text)
     if stop and stop[1] not in ABBREVIATIONS:
         for start in re.finditer(r"(?<=\S)\W*?\s(?=\"?(?:[A-ZÀ-Ý][a-z']*),?\s)", text):
+            if re.search("[/‖∥|]", start[0]):
+                continue  # it is the next sense
             rest = text[start.end() :]
             # A capital after a preposition or an article starts a name, unless its word is a very common one.
             name = (

@@ -126,12 +126,13 @@ def glyphs_of(line: Line, size: float) -> list[Glyph]:
         for char, left, right in zip(line.text, (xs - halves).tolist(), (xs + halves).tolist(), strict=True)
     ]
     for at, glyph in enumerate(glyphs):
-        glyph.odds, glyph.missed = _plain_odds(line.unsure.get(at)), _plain_odds(line.missed.get(at))
-        glyph.italic, glyph.small, glyph.semicolon = (
-            at in line.italic,
-            at in line.small,
-            at in line.semicolons,
-        )
+        if at in line.unsure:
+            glyph.odds = _plain_odds(line.unsure[at])
+        if at in line.missed:
+            glyph.missed = _plain_odds(line.missed[at])
+        glyph.italic = at in line.italic
+        glyph.small = at in line.small
+        glyph.semicolon = at in line.semicolons
         glyph.blotted = at in line.blots
     for word in WORD.finditer(line.text):
         if extent := line.words.get(word.start()):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from statistics import median
+from statistics import fmean, median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +19,9 @@ WIDE = 1.4  # letter heights; a wider space may divide the cells of a table
 SAME_ROW = 0.9  # letter heights between the middles of two pieces
 SAME_INDENT = 0.55  # letter heights
 _STEPS = 4  # to the letter height, in which gutters are measured
+_FEWEST_STARTS, _MOST_STARTS = 8, 150  # of lines, that show a margin's slope
+_SLOPES = sorted(np.arange(-0.05, 0.05, 0.002), key=abs)  # that a margin may have, the likeliest first
+_ALIGNED = 0.3  # letter heights; two lines that start about this near share a margin
 _SCRIPT_CHANGE = re.compile(
     rf"(?<={CJK})[ )\]】〕〗。]*(?=\(?[A-Za-z])"
     rf"|(?<=[^\d\s{CJK}(\[【〔]) (?=[(\[【〔]?{CJK})|(?<=[a-z])(?={CJK})"
@@ -82,18 +85,25 @@ def pieces_of(page: Page) -> list[Piece]:
 
 def upright(pieces: Sequence[Piece]) -> None:
     """Set each piece's drift by the slope at which line starts agree best, as a photo needs."""
-    first = [piece for piece in pieces if not piece.joined]
-    if len(first) < 8:
+    starts = [(piece.left, piece.middle) for piece in pieces if not piece.joined]
+    if len(starts) < _FEWEST_STARTS:
         return
-    lefts, ys = np.array([(piece.left, piece.middle) for piece in first[:: len(first) // 150 + 1]]).T
+    starts = starts[:: len(starts) // _MOST_STARTS + 1]
+    slope = _margin_slope(tuple(starts))
+    centre = fmean(middle for _, middle in starts)
+    for piece in pieces:
+        piece.drift = slope * (piece.middle - centre)
+
+
+@lru_cache(maxsize=256)  # every parser that competes for a page asks again
+def _margin_slope(starts: tuple[tuple[float, float], ...]) -> float:
+    lefts, middles = np.array(starts).T
 
     def agreement(slope: float) -> float:
-        starts = lefts - slope * ys
-        return float(np.exp(-np.square((starts[:, None] - starts) / 0.3)).sum())
+        levelled = lefts - slope * middles
+        return float(np.exp(-np.square((levelled[:, None] - levelled) / _ALIGNED)).sum())
 
-    slope = max(sorted(np.arange(-0.05, 0.05, 0.002), key=abs), key=agreement)
-    for piece in pieces:
-        piece.drift = float(slope * (piece.middle - ys.mean()))
+    return float(max(_SLOPES, key=agreement))
 
 
 def gutters(pieces: Sequence[Piece], crossing: float) -> list[Gutter]:

@@ -21,6 +21,9 @@ SPACED = 0.25  # line spacings of extra space above a line
 SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
+_CLOSES_BRACKET = re.compile(r"[^(\[]*[^\d(\[][)\]]|\d+\)$")  # unlike the number of a sense, "2) ..."
+_UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
+_NUMBERED_HEADWORD = re.compile(rf"\d{{1,4}}\. ?[【〖]?{CJK}")
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
@@ -74,8 +77,13 @@ def is_full(line: TextLine, following: TextLine) -> bool:
 
 
 def _ends_sentence(text: str) -> bool:
-    last = re.search(r"(?:^|[^\w.])([\w.]*?)([.!?。])[\"'」』]?$", text)
+    last = re.search(r"(?:^|[^\w.])([\w.]*?)([.!?。])[\"'」』)]{0,2}$", text)
     return last is not None and last[1].lower() not in ABBREVIATIONS and not last[1].isdigit()
+
+
+def _has_open_bracket(paragraph: PrintedParagraph) -> bool:
+    text = "".join(line.cell.text for line in paragraph.lines)
+    return text.count("(") > text.count(")") or text.count("[") > text.count("]")
 
 
 def _changes_type(paragraph: PrintedParagraph, line: TextLine) -> bool:
@@ -85,8 +93,7 @@ def _changes_type(paragraph: PrintedParagraph, line: TextLine) -> bool:
     if not (old and new):
         return False
     if (CJK in old[-1][0]) != (CJK in new[0][0]):
-        text = "".join(each.cell.shape for each in paragraph.lines)
-        return text.count("(") <= text.count(")")
+        return not _has_open_bracket(paragraph)
     if before.exact and before.glyphs[old[-1].end() - 1].italic != after.glyphs[new[0].start()].italic:
         return True
     opens_sentence = re.fullmatch("[A-Z][a-z]+", new[0][0]) and word_count(new[0][0]) > COMMON_WORD
@@ -100,13 +107,24 @@ def _runs_on(paragraph: PrintedParagraph, line: TextLine, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
         return False
+    if _has_open_bracket(paragraph) and _CLOSES_BRACKET.match(line.cell.text):
+        return True
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
-    if (line.drop > SPACED and not are_large) or not is_full(last, line) or _changes_type(paragraph, line):
+    if (line.drop > SPACED and not are_large) or _NUMBERED_HEADWORD.match(line.cell.shape):
+        return False
+    if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
+        return True
+    if not is_full(last, line) or _changes_type(paragraph, line):
         return False
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT
     is_outdented = len(paragraph.lines) > 1 and line.cell.indent < last.cell.indent - 2 * SAME_INDENT
     return not _ends_sentence(last.cell.text) and not (is_outdented and not line.at_top)
+
+
+def _is_level_with_run_ons(paragraph: PrintedParagraph, line: TextLine) -> bool:
+    run_on = paragraph.lines[-1].cell.indent
+    return run_on > paragraph.indent + SAME_INDENT and abs(line.cell.indent - run_on) < SAME_INDENT
 
 
 def paragraphs(lines: Sequence[TextLine], labels: Labels, *, hangs: bool) -> list[PrintedParagraph]:
@@ -118,7 +136,7 @@ def paragraphs(lines: Sequence[TextLine], labels: Labels, *, hangs: bool) -> lis
             found.append(PrintedParagraph([line], line.cell.indent))
         elif _runs_on(above, line, hangs):
             above.lines.append(line)
-        elif hangs and is_full(above.lines[-1], line):
+        elif hangs and (is_full(above.lines[-1], line) or _is_level_with_run_ons(above, line)):
             found.append(PrintedParagraph([line], min(above.indent, line.cell.indent)))
         else:
             found.append(PrintedParagraph([line], line.cell.indent))

@@ -7,9 +7,9 @@ reading beside them. What nearly all of those have in common is how this book se
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import mean, median
+from statistics import median
 from typing import NamedTuple
 
 from idiomkit.formats.columns.content import uses_idiom
@@ -30,6 +30,8 @@ NEARBY = 6  # CJK fields, within which an example stands to its headword
 NEARLY_ALL = 0.85  # of the plain headwords, whose look is then the book's
 AS_PLAIN = 2.0  # a field with this much less evidence than the best is still plainly a headword
 UNLIKE = 2.5  # the sum of differences from which a field is no headword
+FEW = 0.1  # of the paragraphs
+MOST_OF_GAP = 0.75  # of the usual space above a record, which still sets one off
 MOST_LEADING = 3  # paragraphs of a record before that of its headword
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
 
@@ -170,6 +172,7 @@ class HeadingStyle:
     leading: int = 0  # how many paragraphs of a record come before that of its headword
     gap: float = 0.0  # the usual extra space above a record, in line spacings
     spaces_only_records: bool = False  # no field of a record has that much
+    numbers_records: bool = False  # their first paragraphs count upwards
 
     def unlikeness(self, look: Look) -> float:
         differing = (name for name, value in self.look.items() if look.get(name, value) != value)
@@ -194,11 +197,8 @@ class HeadingStyle:
         for number, paragraph in enumerate(paragraphs):
             owner = starts.get(number, owner)
             is_past_heading = owner and number > number_of[owner.paragraph] + 1
-            if (
-                is_past_heading
-                and self.spaces_only_records
-                and paragraph.first.drop > max(0.8 * self.gap, 2 * SPACED)
-            ):
+            is_set_off = paragraph.first.drop > max(MOST_OF_GAP * self.gap, 2 * SPACED)
+            if is_past_heading and is_set_off and self.spaces_only_records:
                 starts[number] = owner = None
         yield from records_at(paragraphs, fields, starts)
 
@@ -218,11 +218,16 @@ class HeadingStyle:
         if not self.leading:
             return head
         choices = range(head, max(earliest, head - 2 * MOST_LEADING) - 1, -1)
-        if self.gap > SPACED:
-            set_off = [each for each in choices[1:] if paragraphs[each].first.drop > 0.7 * self.gap]
-            if set_off:
-                return set_off[0]
+        for number in choices[1:]:
+            if self._is_set_off(paragraphs[number]):
+                return number
         return max(earliest, head - self.leading)
+
+    def _is_set_off(self, paragraph: PrintedParagraph) -> bool:
+        """True if it has the number, or the space above it, that the book's records start with."""
+        if self.numbers_records:
+            return bool(NUMBERED.match(paragraph.first.cell.text))
+        return self.gap > SPACED and paragraph.first.drop > MOST_OF_GAP * self.gap
 
 
 def records_at(
@@ -297,5 +302,13 @@ def learn_headings(
     starts = {max(0, head - leading) for head in heads}
     drops = [paragraphs[start].first.drop for start in starts if not paragraphs[start].first.at_top]
     gap = median(drops or [0.0])
-    others = [each.first.drop > 0.8 * gap for number, each in enumerate(paragraphs) if number not in starts]
-    return HeadingStyle(language, usual_size, style.look, leading, gap, mean(others or [0]) < 0.1)
+    others = [each for number, each in enumerate(paragraphs) if number not in starts]
+    spaced_others = sum(each.first.drop > MOST_OF_GAP * gap for each in others)
+    numbers = {found[1] for each in paragraphs if (found := NUMBERED.match(each.first.cell.text))}
+    return replace(
+        style,
+        leading=leading,
+        gap=gap,
+        spaces_only_records=spaced_others <= FEW * len(others),
+        numbers_records=len(numbers) > NEARLY_ALL * len(heads),
+    )

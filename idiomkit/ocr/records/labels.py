@@ -13,6 +13,7 @@ from idiomkit.ocr.scripts import CJK, shape
 
 RECURRING = 3  # times that a word must be printed as a label, unless it is known
 OFTEN = 0.03  # the share of lines that must start with it, if no mark sets it off
+NEARLY_ALWAYS = 0.8
 _OPENER, _CLOSER = "[【\\[〔〖<〈]", "[】\\]〕〗>〉]"
 _WORDS = rf"(?:[A-Za-z][A-Za-z'-]+(?: [A-Za-z/]+){{0,2}}|{CJK}{{1,6}}(?: ?/? ?[A-Z][a-z]+)?)"
 _BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS}|[A-Z])\.? ?{_CLOSER}")
@@ -20,6 +21,7 @@ _BEFORE_COLON = re.compile(rf"^[^\w{CJK}]{{0,3}}({_WORDS}) ?:")
 _WITHIN_LINE = re.compile(r"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+) ?:")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(lit|fig|e\. ?g|ex|syn|ant|cf|def|trans|orig)\.")
 _FIRST_WORDS = re.compile(rf"([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?(?=[\s{CJK}]|$)")
+_WITHIN_TEXT = re.compile(r"(?<=\s)(?=([A-Z][a-z]+)(?: ([A-Za-z]+))?\s\S)")  # a word, and any next one
 _HEADING = re.compile(rf"[A-Z][A-Za-z]+(?: [A-Za-z/]+){{0,3}}|{CJK}{{2,4}}")
 
 
@@ -58,6 +60,20 @@ def _unmarked(cell: Cell, spaced_script: bool) -> Iterator[str]:
             return
 
 
+def _standing_apart(cells: Sequence[Cell]) -> set[str]:
+    """The capitalised words that recur within lines, nearly always with a wide space after them."""
+    apart: Counter[str] = Counter()
+    anywhere: Counter[str] = Counter()
+    for cell in cells:
+        for match in _WITHIN_TEXT.finditer(cell.text):
+            for end in {match.end(1), max(match.end(1), match.end(2))}:
+                words = cell.text[match.start() : end]
+                anywhere[words] += 1
+                if cell.glyphs[end + 1].left - cell.glyphs[end - 1].right > WIDE:
+                    apart[words] += 1
+    return {word for word, count in apart.items() if count >= max(RECURRING, NEARLY_ALWAYS * anywhere[word])}
+
+
 class Labels:
     """Those of one book."""
 
@@ -84,7 +100,9 @@ class Labels:
         # Values recur too, so a line of its own is a label only among known ones.
         known = [count for name, count in headings.items() if count > 1 and read_name(name).role]
         self.headings = {name for name, count in headings.items() if known and 2 * count > max(known)}
-        self._pattern = _pattern(self.names)
+        bare = _standing_apart(cells)
+        self.names |= bare
+        self._pattern = _pattern(self.names, bare)
 
     def find(self, text: str) -> Iterator[Label]:
         """The labels in a text of one line or several. One in round brackets is a remark, but for "lit."."""
@@ -110,8 +128,8 @@ def _as_pattern(name: str) -> str:
     return "\n?".join(name) if name.isalpha() and has_cjk(name) else re.escape(name).replace("\\ ", r"\s")
 
 
-def _pattern(names: set[str]) -> re.Pattern[str]:
-    """A label needs its marks, but at the start of a line, where OCR often loses them."""
+def _pattern(names: set[str], bare: set[str]) -> re.Pattern[str]:
+    """A label needs its marks, unless it is `bare` or starts a line, where OCR often loses them."""
 
     def any_of(chosen: Iterable[str]) -> str:
         spelt = map(_as_pattern, sorted(chosen, key=len, reverse=True))
@@ -125,6 +143,7 @@ def _pattern(names: set[str]) -> re.Pattern[str]:
         rf"(?:^[^\w(]{{1,3}}|\(|(?<![\w.])){any_of(abbreviated)}\.[:,]?",
         rf"(?:^[^\w(]{{1,3}}|\(|(?<![\w'])){any_of(names)} ?:",
         rf"^{any_of(capitalised)}(?![A-Za-z'-])[.;]?",
+        rf"(?<=\s){any_of(bare)}(?!\S)",
         rf"^{_OPENER} ?{any_of(cjk)}[1Il|)]?",
         rf"^[^\w(]?{any_of(cjk)}(?:{_CLOSER}|(?=[\sA-Za-z]))",
     ]

@@ -83,6 +83,8 @@ class RecordParser:
         self.named_share = fmean([any(map(_is_named, own)) for own in assigned] or [0])
         set_apart = sum(any(map(_is_set_apart, pairwise(own))) for own in assigned)
         self.set_apart_share = set_apart / len(records) if set_apart > 1 else 0.0  # once is no convention
+        gloss_first = sum(_opens_with_gloss(own) for own in assigned)
+        self.has_gloss_above = bool(self._headings.leading) and gloss_first > NEARLY_ALL * len(assigned)
         self._assigned = assigned
         self._set_style(self._overrides)
 
@@ -183,6 +185,10 @@ def _steps_to_gloss(assigned: Assigned) -> set[tuple[Role | None, bool]]:
     runs = [None, *(role for role, _ in groupby(role for role, _ in assigned))]
     before = [earlier for earlier, role in pairwise(runs) if role == "gloss"]
     return {(role, place == 0) for place, role in enumerate(before)}
+
+
+def _opens_with_gloss(assigned: Assigned) -> bool:
+    return next((role for role, _ in assigned if role in ("gloss", "headword")), None) == "gloss"
 
 
 def _is_named(field: tuple[Role | None, Field]) -> bool:

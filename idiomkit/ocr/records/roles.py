@@ -109,6 +109,8 @@ class _Table:
         both = self.rows[key] & self.rows[other]
         if len(both) < max(2, NEARLY_ALL * len(self.rows[key])) or key.place > 1 + (other.place == 1):
             return False
+        if key.label and (key.kind or key.place > 1) and not key.mark:
+            return False  # it is a further line of a labelled field
         look_alike = key._replace(place=other.place) == other
         if look_alike and len(both) < ALL_BUT_ONE * len(self.forms):
             return False  # they are senses, of which some records have one

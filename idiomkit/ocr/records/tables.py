@@ -32,19 +32,24 @@ class TableColumn:
 
 
 def _header(rows: Sequence[Sequence[Piece]], cuts: Sequence[float]) -> tuple[int, list[str]]:
-    """How many rows the header and any titles take, and the name of each band. A header has known words."""
+    """How many rows the header and any titles take, and the name of each band."""
     for depth, row in enumerate(rows[:HEADER_ROWS], 1):
         names = [" ".join(piece.text for piece in part) for part in divided(row, cuts)]
-        filled = [name for name in names if name]
-        known = sum(role_of(name) is not None for name in filled)
-        if (
-            len(filled) > 1
-            and 2 * known >= len(filled) - 1
-            and known
-            and max(map(len, filled)) <= LONGEST_NAME
-        ):
+        below = {piece.text for later in rows[depth:] for piece in later}
+        if _is_header([name for name in names if name], below):
             return depth, names
     return 0, [""] * (len(cuts) + 1)
+
+
+def _is_header(names: Sequence[str], below: set[str]) -> bool:
+    """A header has short names, of which some are known. Below, it recurs as a whole or not at all."""
+    known = [name for name in names if role_of(name)]
+    are_names = all(len(name) <= LONGEST_NAME and "。" not in name for name in names)
+    if len(names) < 2 or not known or not are_names:
+        return False
+    if set(known) <= below and not set(names) <= below:
+        return False  # they are labels, each before its own text
+    return 2 * len(known) >= len(names) - 1 or any(read_name(name).names_idioms for name in known)
 
 
 def _spacing(bands: Sequence[Sequence[Cell]]) -> float:
