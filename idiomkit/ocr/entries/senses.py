@@ -9,6 +9,7 @@ import Levenshtein
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.languages.script import unaccented
 from idiomkit.ocr.entries.labels import Part, has_numbers, numbered_parts
+from idiomkit.ocr.entries.trimming import without_page_reference
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.proofing.vote import Sense, join_lines, settle
@@ -77,12 +78,12 @@ def _stretches(part: list[Glyph], style: SenseStyle, examples: list[list[Glyph]]
     """Cut off the example, which goes into `examples`, and divide what is left at lines or signs."""
     end = example_start(part, style)
     text = text_of(part)
-    cuts = [0, end]
+    cuts = [0, len(without_page_reference(part[:end]))]
     if "lines" in style.dividers:
         breaks = [
             at for at, glyph in enumerate(part) if glyph.char == "\n" and _starts_sense(part, at, style)
         ]
-        cuts += [at for at in breaks if at < end]
+        cuts += [at for at in breaks if at < cuts[1]]
         # Senses may go on after an example, once its last sentence is complete.
         resumed = next(
             (at for at in breaks if at > end and re.match(r"[a-z][.!?]\n[a-z]", text[at - 2 : at + 2])), 0

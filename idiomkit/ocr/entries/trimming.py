@@ -43,6 +43,10 @@ def before_class(glyphs: list[Glyph], tags: list[str]) -> list[Glyph]:
     return glyphs[: found.start()]
 
 
+def without_page_reference(glyphs: list[Glyph]) -> list[Glyph]:
+    return glyphs[: len(_PAGE_REFERENCE.sub("", text_of(glyphs)))]
+
+
 def trimmed_gloss(glyphs: list[Glyph]) -> list[Glyph]:
     """Without the dash or colon that divides the gloss from its neighbours. A line break before it stays."""
     text = text_of(glyphs)

@@ -14,8 +14,7 @@ from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.layout.rows import PrintedRow
-from idiomkit.ocr.records.fields import Field, PrintedParagraph
-from idiomkit.ocr.records.headings import NUMBERED
+from idiomkit.ocr.records.fields import NUMBERED, Field, PrintedParagraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.records.roles import Role
 
@@ -32,17 +31,15 @@ def block_of(paragraphs: Sequence[PrintedParagraph], *, starts: bool) -> TextBlo
 
 def _names(head: Field, language: str) -> tuple[Names, list[Glyph]]:
     """The headword is all of its field, but for a number, and for a reading or a spelling at its end."""
+    if number := NUMBERED.match(text_of(head.glyphs)):
+        head = head.part(number.end())
     text = text_of(head.glyphs)
     if lead := find_lead(text, language):
         names = Names(lead.form, language)
         taken = lead.rest + names.take_following(text[lead.rest :], remarks=False)
-        if (
-            not re.search(r"[^\W\d]", text[: lead.start] + text[taken:])
-            and "(" not in text[lead.start : lead.end]
-        ):
+        has_other_words = re.search(r"[^\W\d]", text[: lead.start] + text[taken:])
+        if not has_other_words and "(" not in text[lead.start : lead.end]:
             return names, head.glyphs[lead.start : lead.end]
-    number = NUMBERED.match(text)
-    text = text[number.end() :] if number else text
     text = re.sub(r"^\W*?[【〖〔](.*)[】〗〕]$", r"\1", " ".join(text.split())).strip(" .。:-–—•")
     text = text.removeprefix(leading_sign(text))
     return Names(tidy(text if language == "ko" else text.translate(_FULL_WIDTH)), language), head.glyphs

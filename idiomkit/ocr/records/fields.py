@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.ocr.entries.headwords import find_lead
@@ -23,6 +23,7 @@ COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a se
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[^\d(\[][)\]]|\d+\)$")  # unlike the number of a sense, "2) ..."
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
+NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
 _NUMBERED_HEADWORD = re.compile(rf"\d{{1,4}}\. ?[【〖]?{CJK}")
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
@@ -36,6 +37,10 @@ class PrintedParagraph:
     def first(self) -> TextLine:
         return self.lines[0]
 
+    @property
+    def text(self) -> str:
+        return " ".join(line.cell.text for line in self.lines)
+
 
 @dataclass(eq=False)
 class Field:
@@ -47,6 +52,7 @@ class Field:
     label: str = ""
     under: str = ""
     opens_paragraph: bool = False
+    is_aside: bool = False  # it stands in brackets with its label, as in "(lit. ...)"
 
     @cached_property
     def text(self) -> str:
@@ -82,7 +88,7 @@ def _ends_sentence(text: str) -> bool:
 
 
 def _has_open_bracket(paragraph: PrintedParagraph) -> bool:
-    text = "".join(line.cell.text for line in paragraph.lines)
+    text = paragraph.text
     return text.count("(") > text.count(")") or text.count("[") > text.count("]")
 
 
@@ -155,6 +161,8 @@ def _atom_script(atom: re.Match[str], before: Script) -> Script:
     previous, following = text[: atom.start()].rstrip()[-1:], text[atom.end() :].lstrip()[:1]
     if script == "cjk":
         return "none" if atom[0][0] == "(" and before == "latin" and following != CJK else script
+    if atom.start() == 0 and NUMBERED.match(text):
+        return "none"  # the "No." of a record's number
     is_letter = len(atom[0]) == 1 and atom[0].isascii()
     is_glued = text[atom.start() - 1 : atom.start()] == CJK == text[atom.end() : atom.end() + 1]
     is_amid = (previous == CJK == following and atom[0].isupper()) or (is_glued and len(atom[0]) <= 3)
@@ -177,20 +185,26 @@ def _by_script(glyphs: list[Glyph]) -> Iterator[tuple[list[Glyph], Script]]:
     yield glyphs[start:], current
 
 
-def _by_label(paragraph: PrintedParagraph, labels: Labels) -> Iterator[tuple[str, list[Glyph]]]:
+class _Labelled(NamedTuple):
+    label: str
+    glyphs: list[Glyph]
+    is_aside: bool = False
+
+
+def _by_label(paragraph: PrintedParagraph, labels: Labels) -> Iterator[_Labelled]:
     """Each label with its text. That of "(lit. ...)" ends with the bracket."""
     glyphs = in_a_row([line.cell for line in paragraph.lines])
     text = text_of(glyphs)
     found = list(labels.find(text))
     starts = [label.start for label in found] + [len(text)]
-    yield "", glyphs[: starts[0]]
+    yield _Labelled("", glyphs[: starts[0]])
     for label, (_, end) in zip(found, pairwise(starts), strict=True):
         is_open = text.count("(", label.start, label.end) > text.count(")", label.start, label.end)
         if is_open and (closing := text.find(")", label.end, end)) > 0:
-            yield label.name, glyphs[label.end : closing]
-            yield "", glyphs[closing + 1 : end]
+            yield _Labelled(label.name, glyphs[label.end : closing], is_aside=True)
+            yield _Labelled("", glyphs[closing + 1 : end])
         else:
-            yield label.name, glyphs[label.end : end]
+            yield _Labelled(label.name, glyphs[label.end : end])
 
 
 def _headword_apart(first: Field, language: str) -> list[Field]:
@@ -209,13 +223,14 @@ def find_fields(found: Sequence[PrintedParagraph], labels: Labels, language: str
     waiting = ""  # a label that has no text on its own line
     for paragraph in found:
         own: list[Field] = []
-        for label, glyphs in _by_label(paragraph, labels):
+        for label, glyphs, is_aside in _by_label(paragraph, labels):
             parts = [(_stripped(part), script) for part, script in _by_script(glyphs)]
             parts = [(part, script) for part, script in parts if re.search(r"\w", text_of(part))]
             for place, (part, script) in enumerate(parts):
                 under = waiting or paragraph.first.table_column
-                own.append(Field(part, script, paragraph, "" if place else label, under, not own))
-                waiting = ""
+                own.append(Field(part, script, paragraph, "" if place else label, under, not own, is_aside))
+                if not is_aside:
+                    waiting = ""
             if label and not parts:
                 waiting = label
         if first := next((each for each in own if each.script == "cjk"), None):

@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 from idiomkit.formats.columns.content import uses_idiom
 from idiomkit.formats.columns.names import role_of
+from idiomkit.languages import source_language
+from idiomkit.languages.glossary import literalness
 from idiomkit.languages.script import fold
 from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.entries.romanisation import foreign_words
 from idiomkit.ocr.layout.pieces import SAME_INDENT
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.records.fields import SPACED, Field, PrintedParagraph
+from idiomkit.ocr.records.fields import NUMBERED, SPACED, Field, PrintedParagraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import CJK, is_idiom, shape
 from idiomkit.ocr.teaching.locating import Located
@@ -33,7 +35,7 @@ UNLIKE = 2.5  # the sum of differences from which a field is no headword
 FEW = 0.1  # of the paragraphs
 MOST_OF_GAP = 0.75  # of the usual space above a record, which still sets one off
 MOST_LEADING = 3  # paragraphs of a record before that of its headword
-NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
+PER_LITERALNESS = 4.0  # the evidence of English that renders all of a headword's characters; a gap has 1
 
 
 class _Weights(NamedTuple):
@@ -258,9 +260,20 @@ def _opening_evidence(paragraphs: Sequence[PrintedParagraph], number: int) -> fl
     return evidence
 
 
-def _leading(paragraphs: Sequence[PrintedParagraph], heads: Sequence[int]) -> int:
-    """Where nothing marks the start of a record, the paragraphs after the last headword tell."""
+def _leading(paragraphs: Sequence[PrintedParagraph], characters: dict[int, str]) -> int:
+    """How many paragraphs of a record come before its headword. `characters` has each by its paragraph.
+
+    The type tells, and so does which headword the English renders. Failing both, the book's end does.
+    """
+    heads = list(characters)
     usual_length = median(later - earlier for earlier, later in pairwise(heads))
+
+    def rendered(leading: int) -> float:
+        bounds = [*(max(0, head - leading) for head in heads), len(paragraphs)]
+        return sum(
+            max((literalness(characters[head], each.text) for each in paragraphs[start:end]), default=0)
+            for head, (start, end) in zip(heads, pairwise(bounds), strict=True)
+        )
 
     def evidence(leading: int) -> float:
         starts = [head - leading for earlier, head in pairwise([-1, *heads]) if head - leading > earlier]
@@ -268,7 +281,8 @@ def _leading(paragraphs: Sequence[PrintedParagraph], heads: Sequence[int]) -> in
         in_latin = sum(CJK not in paragraphs[start].first.cell.shape[:2] for start in starts)
         if leading and in_latin < NEARLY_ALL * len(heads):
             return -1
-        return round(sum(_opening_evidence(paragraphs, start) for start in starts) + 2 * ends_as_usual)
+        by_type = sum(_opening_evidence(paragraphs, start) for start in starts)
+        return round(by_type + PER_LITERALNESS * rendered(leading) + 2 * ends_as_usual)
 
     return max(range(min(MOST_LEADING + 1, int(usual_length))), key=evidence)
 
@@ -293,7 +307,10 @@ def learn_headings(
     style = HeadingStyle(language, usual_size, _common_look([looks[each] for each in {*plain, *shown}]))
 
     number_of = {paragraph: number for number, paragraph in enumerate(paragraphs)}
-    heads = [number_of[each.paragraph] for each in style.headwords(fields)]
+    characters = source_language(language).cognate_key
+    heads = {
+        number_of[each.paragraph]: characters(headword_in(each, language)) for each in style.headwords(fields)
+    }
     if len(heads) < 2:
         return style
     leading = _leading(paragraphs, heads)

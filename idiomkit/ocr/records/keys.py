@@ -13,8 +13,8 @@ from idiomkit.ocr.entries.headwords import Names
 from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign_start, foreign_words
 from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.records.fields import Field
-from idiomkit.ocr.records.headings import NUMBERED, PrintedRecord, headword_in
+from idiomkit.ocr.records.fields import NUMBERED, Field
+from idiomkit.ocr.records.headings import PrintedRecord, headword_in
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
@@ -152,7 +152,7 @@ def keyed_fields(record: PrintedRecord, style: KeyStyle) -> list[tuple[Key, Fiel
         if not is_divided and whole.script == "latin" and not is_reading:
             parts, is_divided = _separated(whole, style.separator), True
         for each in parts:
-            previous = keyed[-1] if keyed else None
+            previous = next((pair for pair in reversed(keyed) if not pair[1].is_aside), None)
             if each.label or each.under:
                 section = each.under if each.under in style.headings else ""
             label = _label(each, previous, section)

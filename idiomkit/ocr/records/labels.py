@@ -20,7 +20,9 @@ _BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS}|[A-Z])\.? ?{_CLOSER}")
 _BEFORE_COLON = re.compile(rf"^[^\w{CJK}]{{0,3}}({_WORDS}) ?:")
 _WITHIN_LINE = re.compile(r"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+) ?:")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(lit|fig|e\. ?g|ex|syn|ant|cf|def|trans|orig)\.")
-_FIRST_WORDS = re.compile(rf"([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?(?=[\s{CJK}]|$)")
+_FIRST_WORDS = re.compile(
+    rf"(([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?)(?: [a-z]+)?(?=[\s{CJK}]|$)"
+)  # one, two or three
 _WITHIN_TEXT = re.compile(r"(?<=\s)(?=([A-Z][a-z]+)(?: ([A-Za-z]+))?\s\S)")  # a word, and any next one
 _HEADING = re.compile(rf"[A-Z][A-Za-z]+(?: [A-Za-z/]+){{0,3}}|{CJK}{{2,4}}")
 
@@ -49,7 +51,7 @@ def _unmarked(cell: Cell, spaced_script: bool) -> Iterator[str]:
     """The first words of a line, if they are known as a label or stand apart like one."""
     if not (match := _FIRST_WORDS.match(cell.shape)):
         return
-    for end in dict.fromkeys([match.end(), match.end(1)]):
+    for end in dict.fromkeys([match.end(), match.end(1), match.end(2)]):
         name = cell.text[:end]
         if end + 1 >= len(cell.text):
             continue
