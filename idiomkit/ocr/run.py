@@ -14,7 +14,9 @@ from idiomkit.dataset.records import DOUBTS, LESSONS, SOURCES, Lesson, SourcePag
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
-from idiomkit.ocr.choosing import sample_of, taught_parser, untaught_parser
+from idiomkit.ocr.choosing.sampling import sample_of
+from idiomkit.ocr.choosing.taught import taught_parser
+from idiomkit.ocr.choosing.untaught import untaught_parser
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
 from idiomkit.ocr.keeping.cache import PageCache, ReadPages

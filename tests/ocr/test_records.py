@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 
 from benchmarks.ocr_records import print_books
 from idiomkit.dataset.records import ENTRIES
-from idiomkit.ocr.choosing import sample_of
+from idiomkit.ocr.choosing.sampling import sample_of
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.proofing.refusals import refusal
 from tests.ocr.conftest import pairs, stored

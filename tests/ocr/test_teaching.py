@@ -7,7 +7,7 @@ import pytest
 from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.records import ENTRIES, LESSONS, TypedEntry
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.ocr.choosing import taught_parsers
+from idiomkit.ocr.choosing.taught import taught_parsers
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.overrides import Overrides
 from tests.ocr.typed import page_of

@@ -2,7 +2,7 @@
 
 import re
 
-from idiomkit.ocr.choosing import untaught_parser
+from idiomkit.ocr.choosing.untaught import untaught_parser
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Line, Page
 

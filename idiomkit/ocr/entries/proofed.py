@@ -1,8 +1,9 @@
 """An entry as any parser gives it: its fields, proofread, with the lines that it was read from."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from idiomkit.dataset.records import Example
 from idiomkit.languages.headwords import headword_fault
@@ -61,6 +62,14 @@ class Parsed:
     def is_doubtful(self) -> bool:
         risks = [part.risk for part in filter(None, [self.headword, *self.senses])]
         return bool(self.block.warnings) or not self.senses or max(risks) >= DOUBTFUL
+
+
+class Parser(Protocol):
+    name: str
+    conventions: dict[str, str]  # by the name of the option that overrides each
+
+    def parse(self, pages: Pages) -> Iterator[Parsed]:
+        """The entries and stray lines of pages, in order."""
 
 
 @dataclass(frozen=True)
