@@ -37,7 +37,7 @@ _LABELS = re.compile(
     r"(?:[\W\d_]|[①-⓿]|\b(?:[A-Za-z]|[A-Za-z][a-z\d]{1,3}(?=\.))\b)*"
 )  # as "12.", "* B n" or "Cl."
 _BESIDE = re.compile(
-    rf"\s*(?:{OPENER}(?P<enclosed>[^\n]{{1,40}}?){CLOSER}"
+    rf"\s*(?:{OPENER}(?P<enclosed>(?s:.){{1,40}}?){CLOSER}"
     rf"|(?:[/|=-]|or\b)?\s*(?P<bare>{CJK}(?:[・ ]?{CJK})*+)(?![。.!?]))"
 )
 

@@ -21,7 +21,7 @@ from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.entries.romanisation import foreign_words
 from idiomkit.ocr.layout.pieces import SAME_INDENT
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.records.fields import NUMBERED, SPACED, Field, PrintedParagraph
+from idiomkit.ocr.records.fields import BRACKETED_READING, NUMBERED, SPACED, Field, PrintedParagraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import CJK, is_idiom, shape
 from idiomkit.ocr.teaching.locating import Located
@@ -119,11 +119,13 @@ def looks_of(fields: Sequence[Field], language: str, usual_size: float) -> dict[
         after = fields[place + 1] if place + 1 < len(fields) else None
         earlier, text = forms[max(0, number - NEARBY) : number], shape(own.text)
         later = (fields[each].text for each in places[number + 1 : number + NEARBY])
-        is_sentence = "。" in text or len(fold(own.text)) > LONGEST_IDIOM or bool(re.search("[.!?]$", text))
+        reading = BRACKETED_READING.search(text)
+        is_long = len(fold(own.text[: reading.start() if reading else None])) > LONGEST_IDIOM
+        is_sentence = "。" in text or is_long or text.endswith((".", "!", "?"))
         beside = [each for each in (after, before) if each and not (each is before and each.script == "cjk")]
         look: Look = {
             "listed": is_idiom(form),
-            "read": _has_reading(form, beside, language) or bool(re.search(rf"{CJK} ?[(\[【]{CJK}+.$", text)),
+            "read": bool(reading) or _has_reading(form, beside, language),
             "numbered": bool(NUMBERED.match(line.cell.text) or (before and before.script == "none")),
             "bracketed": bool(re.match(rf"[^A-Za-z{CJK}]*[【〖〔\[]{CJK}", text)),
             "quoted": len(form) > 2 and any(uses_idiom(other, form) for other in later),

@@ -10,7 +10,7 @@ from idiomkit.formats.columns.content import Column
 from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import literalness
-from idiomkit.ocr.records.keys import Key
+from idiomkit.ocr.records.keys import MOST, Key
 from idiomkit.ocr.scripts import reads_as_english
 
 Role = Literal[
@@ -22,7 +22,10 @@ NEARLY_ALL = 0.8  # of the records
 ALL_BUT_ONE = 0.94
 MORE_LITERAL = 0.12  # the share of an idiom's characters that a literal gloss renders beyond its meaning
 SURELY_LITERAL = 0.5
-CLOSE_CALL = 0.5  # between the claims of two columns to be the gloss
+LITERAL_ENOUGH = 0.35  # for a doubt; the meanings of idioms render fewer of their characters
+PER_PLACE = 0.5  # what a column's claim to be the gloss loses for each that comes before it
+CLOSE_CALL = 0.6  # between two such claims
+NEIGHBOURING = 1.5  # the mean distance between two columns, in fields
 _BY_KIND: dict[str, Role] = {
     "headword": "headword",
     "reading": "reading",
@@ -87,6 +90,10 @@ class _Table:
     def coverage(self, *keys: Key) -> float:
         return len(set().union(*(self.rows[key] for key in keys))) / len(self.forms)
 
+    def variety(self, key: Key) -> float:
+        texts = self.columns[key].texts
+        return len(set(texts)) / len(texts)
+
     def role_by_content(self, key: Key) -> Role | None:
         column = self.columns[key]
         kind = column.kind(self.forms, self.language, self.language)
@@ -119,19 +126,18 @@ class _Table:
             is_prose and self.literalness(key, both) < SURELY_LITERAL
         ):
             return False  # the other is a note, which renders no characters at all
-        marked = MORE_LITERAL / 2 * (bool(key.mark) - bool(other.mark))
+        marked = MORE_LITERAL * (bool(key.mark) - bool(other.mark))
         return self.literalness(key, both) - self.literalness(other, both) + marked > MORE_LITERAL
 
     def claim(self, key: Key) -> float:
         """How much a column is like the translations: always there, never the same, and not prose."""
         column = self.columns[key]
-        variety = len(set(column.texts)) / len(column.texts)
         named = {"translation": 2.0, "idiom": 1.0, "explanation": 0.5}.get(role_of(key.label) or "", 0.0)
         prose = column.tell_events + column.are_sentences / 2 + (key.kind == "name")
-        return 3 * self.coverage(key) + 2 * variety + named - prose
+        return 3 * self.coverage(key) + 2 * self.variety(key) + named - prose
 
     def earliness(self, key: Key) -> float:
-        return -CLOSE_CALL * min(mean(self.ranks[key]), 3)
+        return -PER_PLACE * min(mean(self.ranks[key]), 3)
 
 
 def _glosses(table: _Table, candidates: list[Key]) -> tuple[list[Key], Key | None]:
@@ -146,10 +152,19 @@ def _glosses(table: _Table, candidates: list[Key]) -> tuple[list[Key], Key | Non
         takes_their_place = 2 * len(beside) < len(table.rows[key]) and key.kind != "name"
         if is_named or is_next_line or takes_their_place:
             chosen.append(key)
-        elif claims[key] > claims[best] - 1.2 * CLOSE_CALL and not _is_same_text(table, key, best):
-            is_neighbour = abs(mean(table.ranks[key]) - mean(table.ranks[best])) < 1.5
-            rival = rival or (key if is_neighbour else None)
+        elif rival is None and _is_rival(table, key, best, claims[best] - claims[key]):
+            rival = key
     return chosen, rival
+
+
+def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
+    """True for a neighbour with nearly as good a claim, or that may be the meaning beside a literal gloss."""
+    is_neighbour = abs(mean(table.ranks[key]) - mean(table.ranks[best])) < NEIGHBOURING
+    if not is_neighbour or _is_same_text(table, key, best):
+        return False
+    is_each_its_own = table.coverage(key) > MOST and table.variety(key) > NEARLY_ALL
+    is_best_literal = table.literalness(best, table.rows[best]) > LITERAL_ENOUGH
+    return behind < CLOSE_CALL or (is_each_its_own and is_best_literal)
 
 
 def _are_alike(table: _Table, key: Key, first: Key) -> bool:
