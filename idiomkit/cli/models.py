@@ -182,7 +182,8 @@ def rank(idiom: str, texts: tuple[str, ...], kind: str | None, as_json: bool) ->
 @command.command()
 @click.argument("texts", nargs=-1, required=True, metavar="TEXT...")
 @click.option("--idiom", default="", metavar="IDIOM", help="The idiom that they translate, which helps.")
-def rewrite(texts: tuple[str, ...], idiom: str) -> None:
+@click.option("--network", is_flag=True, help="Ask the trained rewriter even if the idiom has translations.")
+def rewrite(texts: tuple[str, ...], idiom: str, network: bool) -> None:
     """Rewrite translations in the style of gold ones, one a line."""
-    for text in _workbench().rewrite(texts, idiom):
+    for text in _workbench().rewrite(texts, idiom, network=network):
         show(text)

@@ -86,7 +86,7 @@ def evaluate_runs(
 def _rewriting(root: Path, runs: Sequence[Run], test: list[Candidates], progress: Progress) -> dict[str, Any]:
     from sacrebleu.metrics import BLEU, CHRF
 
-    from idiomkit.models.rewriter import drafts
+    from idiomkit.models.drafts import drafts
 
     given = [draft for entry in test for draft in drafts(entry)]
     sources = [plain(draft.text) for draft in given]

@@ -18,6 +18,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.models.candidates import Candidates
+from idiomkit.models.drafts import RewriterInput
 from idiomkit.models.learning.runs import ModelCard, Run, load_network, read_card, trained_runs
 from idiomkit.models.learning.splits import read_split, stable_split
 from idiomkit.models.settings import CLASSIFIERS, DEFAULTS, KINDS, TrainingSettings
@@ -117,14 +118,17 @@ class Workbench:
         scores = [(text, _share(value - threshold)) for text, value in zip(texts, odds, strict=True)]
         return RankedTexts(run, bool(known), sorted(scores, key=lambda pair: -pair[1]))
 
-    def rewrite(self, texts: Sequence[str], idiom: str = "") -> list[str]:
-        """What the rewriter makes of each translation. It does better if it is told their `idiom`."""
-        run, found = self.find("rewriter"), self._idiom_id(idiom)
-        machine = tuple(text for entry in self.entries if entry.idiom_id == found for text in entry.machine)
-        from idiomkit.models.rewriter import RewriterInput
+    def rewrite(self, texts: Sequence[str], idiom: str = "", *, network: bool = False) -> list[str]:
+        """For each translation, the one most like it and the machine translations of its `idiom`.
 
+        The trained rewriter adds a proposal only with `network`, or where there is nothing to choose from.
+        """
+        found = self._idiom_id(idiom)
+        machine = tuple(text for entry in self.entries if entry.idiom_id == found for text in entry.machine)
         given = [RewriterInput(text, idiom, machine) for text in _cleaned(texts, language_of(found or "zh"))]
-        return load_network(self.root, run).rewrite(given)
+        if machine and not network:
+            return [draft.best() for draft in given]
+        return load_network(self.root, self.find("rewriter")).rewrite(given)
 
     def _idiom_id(self, form: str) -> str | None:
         return next((idiom.id for idiom in self._catalogue.named(form)), None)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from idiomkit.languages.script import tidy
 from idiomkit.ocr.entries.examples import joined_text, read_examples
 from idiomkit.ocr.entries.headwords import find_lead
-from idiomkit.ocr.entries.labels import CIRCLED
 from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_start
+from idiomkit.ocr.entries.sense_numbers import CIRCLED
 from idiomkit.ocr.entries.trimming import tidied_reading
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing import pinyin

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-pytestmark = pytest.mark.extras
+pytestmark = [pytest.mark.extras, pytest.mark.usefixtures("one_thread")]
 torch = pytest.importorskip("torch", reason='needs the "models" extra')
 
 from idiomkit.errors import InputError, MissingError  # noqa: E402
@@ -14,7 +14,6 @@ from idiomkit.models.learning.runs import WEIGHTS, Run, load_network, read_card 
 from idiomkit.models.settings import TrainingSettings  # noqa: E402
 from idiomkit.models.workbench import Workbench  # noqa: E402
 
-pytestmark = pytest.mark.usefixtures("one_thread")
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 GOOD, POOR = "be as wise as a fox", "fox river"
 
@@ -67,7 +66,7 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
     assert result["beats_copying"] and result["bleu"] > result["baselines"]["copy"]["bleu"]
     assert "beats copying" in run(toy, "models", "evaluate", "rewriter").stdout
     assert run(toy, "models", "rewrite", POOR).stdout.startswith("be as")
-    assert run(toy, "models", "rewrite", POOR, "--idiom", "成语一字").stdout.strip()
+    assert run(toy, "models", "rewrite", POOR, "--idiom", "成语一字", "--network").stdout.strip()
     bench = Workbench(toy)
     card, reloaded = read_card(bench.root, Run("rewriter")), load_network(bench.root, Run("rewriter"))
     assert not reloaded.model.lm_head.weight.equal(reloaded.model.shared.weight)
@@ -78,12 +77,19 @@ def test_the_rewriter_learns_saves_and_reloads(toy, run, tmp_path):
     settings = {name: card.settings[name] for name in TrainingSettings.model_fields}
     older = card.model_copy(update={"settings": settings}).model_dump_json()
     (Run("rewriter").folder(bench.root) / "model.json").write_text(older, encoding="utf-8")
-    assert bench.rewrite([POOR], "成语一字") == bench.rewrite([POOR])
+    assert bench.rewrite([POOR], "成语一字", network=True) == bench.rewrite([POOR])
+
+
+def test_an_idiom_with_machine_translations_is_rewritten_with_no_training(toy, run, rows):
+    machine = [text.lower() for text in rows[1]["google"] + rows[1]["deepl"]]
+    rewrite = ["models", "rewrite", "paint", "--idiom", rows[1]["chinese"]]
+    assert run(toy, *rewrite).stdout.strip() in machine
+    assert "Run `idiomkit models train rewriter`" in run(toy, *rewrite, "--network", code=3).stderr
 
 
 def test_a_draft_shows_no_dictionary_translation_and_is_kept_unless_beaten():
     from idiomkit.models.candidates import Candidates
-    from idiomkit.models.rewriter import RewriterInput, drafts
+    from idiomkit.models.drafts import RewriterInput, drafts
 
     entry = Candidates("zh:画蛇", "", "gold", ("first", "second"), ("Paint snakes",), "画蛇")
     prompt = drafts(entry)[0].prompt()

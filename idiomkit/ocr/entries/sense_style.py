@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from idiomkit.formats.columns.content import tells_event
 from idiomkit.ocr.entries import senses
-from idiomkit.ocr.entries.labels import label_style
+from idiomkit.ocr.entries.sense_numbers import number_style
 from idiomkit.ocr.entries.senses import SenseStyle
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
@@ -26,7 +26,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
     style = SenseStyle(examples=overrides.examples or ("chinese" if stops_divide else _examples(bodies)))
     english = [body[: senses.example_start(body, style)] for body in bodies]
     texts = [text_of(body) for body in english]
-    label = label_style(texts)
+    label = number_style(texts)
     set_in_lines, level = _line_breaks(english)
 
     def share(pattern: str) -> float:

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 
 import Levenshtein
 
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.languages.script import unaccented
-from idiomkit.ocr.entries.labels import Part, has_numbers, numbered_parts
+from idiomkit.ocr.entries.circled import circled_parts
+from idiomkit.ocr.entries.sense_numbers import CIRCLED, Part, has_numbers, numbered_parts
 from idiomkit.ocr.entries.trimming import without_page_reference
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing.likelihood import Print
@@ -41,10 +43,7 @@ def read_senses(
     """The senses in order, and the text of their examples. Changes are appended to `repairs`."""
     found: list[Sense] = []
     examples: list[list[Glyph]] = []
-    parts = [Part(body)]
-    if "numbers" in style.dividers or has_numbers(text_of(body), style.label):
-        parts = numbered_parts(body, style.label, lambda glyphs: example_start(glyphs, style))
-    for part, warning in parts:
+    for part, warning in _by_number(body, style):
         for stretch in _stretches(without_definition(part), style, examples):
             glyphs = join_lines(
                 stretch if style.remarks else _without_remarks(stretch), style.print.compounds, repairs
@@ -58,6 +57,15 @@ def read_senses(
         if warning and found:
             found[-1].add("", 0.6, warning)
     return found, examples
+
+
+def _by_number(body: list[Glyph], style: SenseStyle) -> list[Part]:
+    if "numbers" not in style.dividers and not has_numbers(text_of(body), style.label):
+        return [Part(body)]
+    first_example = partial(example_start, style=style)
+    if re.match(CIRCLED, style.label):
+        return circled_parts(body, first_example)
+    return numbered_parts(body, style.label, first_example)
 
 
 def _without_remarks(glyphs: list[Glyph]) -> list[Glyph]:

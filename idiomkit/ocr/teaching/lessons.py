@@ -12,8 +12,8 @@ from rapidfuzz import fuzz
 from idiomkit.dataset.records import Lesson, TypedEntry
 from idiomkit.errors import InputError
 from idiomkit.languages.script import fold
-from idiomkit.ocr.entries.labels import CIRCLED
 from idiomkit.ocr.entries.proofed import Pages, Parsed
+from idiomkit.ocr.entries.sense_numbers import CIRCLED
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.scripts import letters
