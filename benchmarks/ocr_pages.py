@@ -16,6 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pypinyin import Style as PinyinStyle
 from pypinyin import lazy_pinyin
 
+FIRST_LABELS = {"a": "a", "circled": "①", "disc": "❶"}
 EM = 48  # pixels; a page is reduced to its style's type size after drawing
 
 
@@ -94,7 +95,8 @@ def _paragraphs(item: Item, style: Style) -> list[list[_Run]]:
     for index, sense in enumerate(item.senses):
         if (style.sense_lines and index) or (style.own_line and not index):
             paragraphs.append([])
-        label = style.label.format(n=index + 1, a=chr(97 + index), circled=chr(0x2460 + index))
+        signed = {name: chr(ord(first) + index) for name, first in FIRST_LABELS.items()}
+        label = style.label.format(n=index + 1, **signed)
         end = style.stop if index + 1 == len(item.senses) else "" if label else style.divider
         sense = f"{label * (len(item.senses) > 1)} {sense}{'' if end == sense[-1] == '.' else end}"
         paragraphs[-1] += _runs(sense, text, signs, 0.3 if index else 0.7)

@@ -147,3 +147,51 @@ def test_a_phone_s_photos_are_read_and_other_files_named(dataset, shared, run, t
 def test_djvu_is_named_with_the_command_that_converts_it(dataset, run, tmp_path):
     (tmp_path / "book.djvu").write_bytes(b"AT&TFORM")
     assert "ddjvu -format=pdf" in run(dataset, "ocr", tmp_path / "book.djvu", code=3).stderr
+
+
+IDIOMS = [
+    ("画蛇添足", "huà shé tiān zú", "draw a snake and add feet", "gild the lily"),
+    ("守株待兔", "shǒu zhū dài tù", "guard a stump and wait for a hare", "trust to luck"),
+    ("井底之蛙", "jǐng dǐ zhī wā", "a frog at the bottom of a well", "a person of narrow views"),
+    ("对牛弹琴", "duì niú tán qín", "play the zither to a cow", "cast pearls before swine"),
+]
+
+
+def book_of(record):
+    """A page on which each idiom is set as `record`, a template."""
+    names = ("form", "reading", "literal", "meaning")
+    fields = [dict(zip(names, idiom, strict=True)) for idiom in IDIOMS]
+    return "\n".join(record.format(number=number, **own) for number, own in enumerate(fields, 1))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "{form} {reading} (lit. {literal}) {meaning}",
+        "{form} {reading}\nMeaning: (lit. {literal}) {meaning}\n",
+        "No. {number} {form} {reading} – {literal} → {meaning}",
+        "{form} {reading}\n(lit. {literal}) {meaning} (p.\n23{number}) ◇ 他真是{form}。 He is like that.\n",
+        "{form} {reading}\nWord for word: {literal}\nMeaning: {meaning} → 1{number}\n",
+    ],
+)
+def test_the_literal_gloss_and_a_page_reference_stay_out_of_the_meaning(record):
+    found = [each for each in parse(book_of(record)) if each.headword]
+    read = [(each.headword.form, each.reading, each.literal, each.senses[0].text) for each in found]
+    assert read == IDIOMS
+    assert not any(each.is_doubtful for each in found)
+
+
+def test_a_page_reference_before_an_example_is_no_part_of_the_sense():
+    page = book_of("{form} {reading} {meaning} (p. 2{number}) ▶ 他真是{form}。 He is like that.")
+    assert entries(page) == {form: [meaning] for form, _, _, meaning in IDIOMS}
+
+
+def test_english_goes_to_the_headword_that_it_renders():
+    page = "Animals\n" + book_of("{literal}\n{form} {reading}\nSource: Zhuangzi") + "\nPlants"
+    assert list(entries(page).items())[1:] == [(form, [literal]) for form, _, literal, _ in IDIOMS[1:]]
+
+
+def test_a_spelling_in_brackets_may_wrap():
+    page = LABELLED.replace("守株待兔 shǒu zhū dài tù", "对牛弹琴 (對牛\n彈琴) duì niú tán qín")
+    second = parse(page)[1]
+    assert (second.headword.form, second.spellings) == ("对牛弹琴", ["對牛彈琴"])

@@ -5,7 +5,7 @@ one took between two words then still shows it. Lengths are in letter heights.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from idiomkit.ocr.entries.sense_numbers import CIRCLED, ExampleStart, Part
@@ -18,12 +18,20 @@ WIDEST_SPACE = 1.4  # between the words of a justified line
 MEASURING_ERROR = 0.25
 CIRCLE_AT_MARGIN = 0.9  # a little narrower, since the margin is that of the letters
 SURE_LETTER = 0.7  # the certainty from which a lone "a" or "I" is a word
+NEARLY_ALL = 0.8
 _LONGEST_NUMBER = 3  # characters that a worn number is read as
 _INTO_EXAMPLE = 12  # characters past a gap, which show whether an example has begun
 _WORD = re.compile(r"[A-Za-z](?:[A-Za-zà-ÿ']|-\n?(?=[a-z]))*|\d[\d,]{2,}|\d\d(?<!1\d)")
 
 
-def circled_parts(body: list[Glyph], example_start: ExampleStart) -> list[Part]:
+def do_circles_open_lines(texts: Sequence[str]) -> bool:
+    """True for a book that gives each of its circled senses a new line."""
+    before = [match[1] for text in texts for match in re.finditer(rf"(?s)(?<=.)(.){CIRCLED}", text)]
+    return before.count("\n") > NEARLY_ALL * len(before)
+
+
+def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bool) -> list[Part]:
+    """`by_line` says that each sense has a new line, so that an indent after a full one shows no number."""
     text = shape(text_of(body))
     words = list(_sure_words(body, text))
     if not words:
@@ -40,8 +48,10 @@ def circled_parts(body: list[Glyph], example_start: ExampleStart) -> list[Part]:
         example = start + example_start(body[start : following.start() + _INTO_EXAMPLE])
         is_in_example = example < following.start()
         last, first = body[word.end() - 1], body[following.start()]
-        if not circled and (is_in_example or not _has_worn_number(gap, last, first, len(parts) + 2)):
-            continue
+        if not circled:
+            runs_on = by_line and _is_wrapped(last, first)
+            if is_in_example or runs_on or not _has_worn_number(gap, last, first, len(parts) + 2):
+                continue
         tail = gap[: circled.start()] if circled else gap
         if not is_in_example:
             tail = re.split(r"[\s\d(]", tail)[0]  # the word's own punctuation
@@ -74,6 +84,14 @@ def _shows_a_mark(gap: list[Glyph], first: Glyph) -> bool:
     by_first_reader = shape(text_of(gap))
     by_second_reader = "".join(glyph.other or "" for glyph in gap) + (first.other or "")[:-1]
     return bool(re.search(r"[\w@©®]", by_first_reader + by_second_reader))
+
+
+def _is_wrapped(last: Glyph, first: Glyph) -> bool:
+    """True if the second word starts a line for want of room on the one before."""
+    if last.cell is first.cell or not first.extent:
+        return False
+    left, right = first.extent
+    return last.cell.room < right - left + WIDEST_SPACE
 
 
 def _has_worn_number(gap: str, last: Glyph, first: Glyph, number: int) -> bool:

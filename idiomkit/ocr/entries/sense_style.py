@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from idiomkit.formats.columns.content import tells_event
 from idiomkit.ocr.entries import senses
+from idiomkit.ocr.entries.circled import do_circles_open_lines
 from idiomkit.ocr.entries.sense_numbers import number_style
 from idiomkit.ocr.entries.senses import SenseStyle
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
@@ -50,6 +51,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         dividers=overrides.senses or tuple(dividers),
         label=label or "1.",
         level=level,
+        circles_open_lines=do_circles_open_lines(texts),
         full_stops=share(r"[a-z)]\.\s*$") > 0.5,
         remarks=overrides.remarks is not False,
         print=_print(english),

@@ -32,6 +32,7 @@ class SenseStyle:
     examples: str = "chinese"
     label: str = "1."  # of a first sense
     level: float | None = None  # the indent of a line that starts a sense, if run-on lines have another
+    circles_open_lines: bool = False  # each sense with a circled number has a new line
     full_stops: bool = False  # entries end with one
     remarks: bool = True  # those in brackets are part of a sense
     print: Print = field(default_factory=Print)
@@ -64,7 +65,7 @@ def _by_number(body: list[Glyph], style: SenseStyle) -> list[Part]:
         return [Part(body)]
     first_example = partial(example_start, style=style)
     if re.match(CIRCLED, style.label):
-        return circled_parts(body, first_example)
+        return circled_parts(body, first_example, by_line=style.circles_open_lines)
     return numbered_parts(body, style.label, first_example)
 
 

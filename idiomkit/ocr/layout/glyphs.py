@@ -39,7 +39,6 @@ class Glyph:
     other_confidence: float = 0.0
     italic: bool = False
     small: bool = False
-    semicolon: bool = False  # the picture shows one after it
     blotted: bool = False  # ink beside it was not read
     extent: tuple[float, float] | None = None  # of its word
     risk: float = 0.0  # the chance that a repair here was wrong, with the reason below
@@ -132,7 +131,6 @@ def glyphs_of(line: Line, size: float) -> list[Glyph]:
             glyph.missed = _plain_odds(line.missed[at])
         glyph.italic = at in line.italic
         glyph.small = at in line.small
-        glyph.semicolon = at in line.semicolons
         glyph.blotted = at in line.blots
     for word in WORD.finditer(line.text):
         if extent := line.words.get(word.start()):

@@ -12,6 +12,7 @@ _SPECKS = re.compile(r"[·•_~^*°˙¨¸‚„。、\\|]")
 _ENDINGS = ("s", "es", "ly", "d", "ed", "ing", "al", "ness")  # as in "quick(ly)"
 _NEVER_JOINED = ("of", "the", "a", "an", "at", "and", "to")
 _DASH = re.compile(r"[-–—]+")
+_IN_DOUBT = 0.79  # a chance just low enough to be put before a person
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,6 @@ class Gap:
         self.missed = {sign: p for glyph in glyphs[start : end + 1] for sign, p in glyph.missed.items()}
         self.spare = spare_width(glyphs[start - 1], glyphs[end]) if before and after else None
         self.lone = text_of(glyphs[max(0, start - len(before) - 1) : end + len(after) + 1]).count("-") < 2
-        self.pictured = bool(start) and glyphs[start - 1].semicolon
         self.second: str | None = None  # what the second reader saw here
         if start and (last := glyphs[start - 1].other) is not None:
             others = (glyph.char if glyph.other is None else glyph.other for glyph in self.glyphs)
@@ -60,9 +60,10 @@ class Gap:
         if rejected := [
             sign for sign in ",;" if sign != mark and any(seen.get(sign, 0) > 0.25 for seen in readings)
         ]:
-            runner_up, odds[mark] = rejected[0], min(odds[mark], 0.97 if self.pictured else 0.79)
+            runner_up = rejected[0]
+            odds[mark] = min(odds[mark], _IN_DOUBT)
         if book.worn and mark == "," and self.after not in AFTER_COMMA:
-            odds[mark] = min(odds[mark], 0.79)
+            odds[mark] = min(odds[mark], _IN_DOUBT)
         if " " not in text and not mark and opener == "(" and self.after in _ENDINGS:
             middle = ""
         instead = tail + (mark + " " if risk > 1 - odds[mark] else runner_up + middle) + opener
@@ -70,11 +71,15 @@ class Gap:
 
     def _picture(self, text: str) -> dict[str, float]:
         """How well each mark fits the ink. A speck after a word takes from the space; a comma does not."""
-        fit = {";": 300.0, ":": 300.0} if self.pictured else {";": 0.3, ":": 0.3}
-        if text.strip() in (",", "."):
-            misshapen = any(glyph.char == text.strip() and glyph.certainty < 0.9 for glyph in self.glyphs)
-            fit[""] = (25 if (self.spare or 0) < -0.15 else 1) * (20 if misshapen else 1)
-        return fit
+        mark = text.strip()
+        if mark not in (",", "."):
+            return {}
+        as_speck = 1.0
+        if self.spare is not None and self.spare < -0.15:
+            as_speck *= 25
+        if any(glyph.char == mark and glyph.certainty < 0.9 for glyph in self.glyphs):
+            as_speck *= 20
+        return {"": as_speck}
 
     def _joiner(self) -> SettledGap:
         """A hyphen between two words, or a speck in their space."""

@@ -26,7 +26,6 @@ class Line(BaseModel):
     italic: list[int] = []  # positions
     small: list[int] = []  # positions of Han characters in smaller type than the first
     words: dict[int, tuple[float, float]] = {}  # by position: where the ink of each word starts and ends
-    semicolons: list[int] = []  # the last positions of words that the picture shows one after
     blots: list[int] = []  # positions next to ink that was not read
     left: float = 0.0  # of the ink
     right: float = 0.0

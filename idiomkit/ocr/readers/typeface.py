@@ -9,7 +9,7 @@ from idiomkit.languages.script import is_han
 from idiomkit.ocr.pages.cutting import Strip
 from idiomkit.ocr.pages.preparing import Floats, Grey, ink_of
 from idiomkit.ocr.readers.lines import WORD, Line, Recognised
-from idiomkit.ocr.readers.strokes import find_semicolons, unread_ink
+from idiomkit.ocr.readers.strokes import unread_ink
 
 ITALIC_SLANT = 0.24  # the tangent of about 13 degrees
 
@@ -20,12 +20,11 @@ def describe(line: Line, strip: Strip, places: list[float], size: float) -> None
     line.box = strip.left, strip.top, strip.left + grey.shape[1], strip.top + len(grey)
     line.xs = [round(strip.left + x) for x in places]
     _measure_words(line, strip, places, size)
-    line.semicolons = find_semicolons(line, places, grey, size)
     visible = [at for at, char in enumerate(line.text) if char != " "]
     for x in unread_ink(Recognised(line, places), grey, size):
-        line.blots += [at for at in visible if places[at] < x][-1:] + [
-            at for at in visible if places[at] > x
-        ][:1]
+        before = [at for at in visible if places[at] < x]
+        after = [at for at in visible if places[at] > x]
+        line.blots += before[-1:] + after[:1]
     upright, slanted = _stems(grey, 0), _stems(grey, ITALIC_SLANT)
     for word in re.finditer(r"[A-Za-z']{2,}", line.text):
         span = _around(places[word.start()], places[word.end() - 1], 0.5 * size)

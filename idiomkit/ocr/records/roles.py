@@ -163,7 +163,8 @@ def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
     if not is_neighbour or _is_same_text(table, key, best):
         return False
     is_each_its_own = table.coverage(key) > MOST and table.variety(key) > NEARLY_ALL
-    is_best_literal = table.literalness(best, table.rows[best]) > LITERAL_ENOUGH
+    own, of_best = (table.literalness(each, table.rows[each]) for each in (key, best))
+    is_best_literal = of_best > max(LITERAL_ENOUGH, own + MORE_LITERAL)
     return behind < CLOSE_CALL or (is_each_its_own and is_best_literal)
 
 
