@@ -31,7 +31,7 @@ def do_circles_open_lines(texts: Sequence[str]) -> bool:
 
 
 def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bool) -> list[Part]:
-    """`by_line` says that each sense has a new line, so that an indent after a full one shows no number."""
+    """`by_line` says that each sense has a new line. Then a short line shows a number, and no gap does."""
     text = shape(text_of(body))
     words = list(_sure_words(body, text))
     if not words:
@@ -48,10 +48,12 @@ def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bo
         example = start + example_start(body[start : following.start() + _INTO_EXAMPLE])
         is_in_example = example < following.start()
         last, first = body[word.end() - 1], body[following.start()]
-        if not circled:
-            runs_on = by_line and _is_wrapped(last, first)
-            if is_in_example or runs_on or not _has_worn_number(gap, last, first, len(parts) + 2):
-                continue
+        if by_line:
+            is_worn = _leaves_line_short(last, first)
+        else:
+            is_worn = _has_worn_number(gap, last, first, len(parts) + 2)
+        if not circled and (is_in_example or not is_worn):
+            continue
         tail = gap[: circled.start()] if circled else gap
         if not is_in_example:
             tail = re.split(r"[\s\d(]", tail)[0]  # the word's own punctuation
@@ -86,12 +88,12 @@ def _shows_a_mark(gap: list[Glyph], first: Glyph) -> bool:
     return bool(re.search(r"[\w@©®]", by_first_reader + by_second_reader))
 
 
-def _is_wrapped(last: Glyph, first: Glyph) -> bool:
-    """True if the second word starts a line for want of room on the one before."""
-    if last.cell is first.cell or not first.extent:
+def _leaves_line_short(last: Glyph, first: Glyph) -> bool:
+    """True if the second word starts a line of a scan, though the one before had room for it."""
+    if last.cell is first.cell or last.cell.exact or not first.extent:
         return False
     left, right = first.extent
-    return last.cell.room < right - left + WIDEST_SPACE
+    return last.cell.room > right - left + WIDEST_SPACE
 
 
 def _has_worn_number(gap: str, last: Glyph, first: Glyph, number: int) -> bool:

@@ -225,6 +225,10 @@ class HeadingStyle:
         for number in choices[1:]:
             if self._is_set_off(paragraphs[number]):
                 return number
+        if self.gap > SPACED:  # which does not show at the top of a column
+            for number in choices[1:]:
+                if paragraphs[number].first.at_top:
+                    return number
         return max(earliest, head - self.leading)
 
     def _is_set_off(self, paragraph: PrintedParagraph) -> bool:

@@ -3,17 +3,18 @@
 import json
 import os
 import shutil
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.ocr_books import DEMO_ITEMS
 from idiomkit.cli import main
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.demo.practice import practice_site
 from tests.chat.server import serving
+from tests.ocr.conftest import SMALL, draw
 
 KILLED = 99
 PETCI = [{"id": 0, "chinese": "守株待兔", "book": ["trust to luck"], "google": ["wait"], "deepl": ["idle"]}]
@@ -29,7 +30,7 @@ COMMANDS = {
     "undo": ["undo", "{decision}"],
     "sources": ["sources", "book", "--licence", "CC0-1.0"],
     "poi": ["poi", "corpus.txt", "--test-set", "news"],
-    "ocr": ["ocr", str(files("idiomkit.demo") / "sample-scan.png")],
+    "ocr": ["ocr", "scan.png"],
     "release": ["release", "1.0", "-o", "release", "--other-hosts"],
 }
 
@@ -100,8 +101,10 @@ def kills(start, run, arguments):
 def test_a_killed_command_has_changed_everything_or_nothing(start, run, name):
     decision = run(start, "decisions").stdout.split()[0]
     arguments = [word.format(decision=decision) for word in COMMANDS[name]]
-    if name == "ocr":  # so that the journal has the page, and no run reads it again
-        run(start, *arguments, "--preview", "look")
+    if name == "ocr":
+        (page,), _ = draw(DEMO_ITEMS, SMALL)
+        page.save("scan.png")
+        run(start, *arguments, "--preview", "look")  # so that the journal has the page, for all runs
     for folder, quiet in kills(start, run, arguments):
         if (found := text(folder)) != quiet:
             assert found == text(start)
