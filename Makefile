@@ -9,9 +9,9 @@ demo: install
 	@echo
 	@echo "To put idiomkit on your PATH:  . $(BIN)/activate"
 
-# Four workers even on two cores, since many tests wait for a browser
+# Four workers even on two cores, since many tests wait for a browser. Reordering would put the longest last.
 test: .venv/with-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

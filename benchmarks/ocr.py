@@ -61,7 +61,7 @@ LANGUAGES = {
     "korean-patterns": "ko",
 }
 TAUGHT = 5  # entries
-UNSEEN_BOOKS = range(ocr_records.UNSEEN, ocr_records.UNSEEN + 36)
+UNSEEN_BOOKS = range(3000, 3036)  # seeds that nothing was tuned on
 READERS = ("both", "rapidocr", "tesseract", "plain-tesseract", "plain-rapidocr")
 
 
