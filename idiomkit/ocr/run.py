@@ -25,7 +25,7 @@ from idiomkit.ocr.keeping.refused import set_aside
 from idiomkit.ocr.keeping.sparing import spared
 from idiomkit.ocr.layout.rows import arrange
 from idiomkit.ocr.overrides import Overrides
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.refusals import refusal
 from idiomkit.ocr.readers.lines import Box, Page

@@ -17,7 +17,7 @@ from idiomkit.ocr.keeping.cache import recognised_text
 from idiomkit.ocr.keeping.evidence import load_picture
 from idiomkit.ocr.keeping.merging import BookReading, merge
 from idiomkit.ocr.overrides import Overrides
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.run import BookRun

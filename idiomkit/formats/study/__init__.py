@@ -1,1 +1,4 @@
-"""The formats of programs that people study with, each read and written in one file."""
+"""The formats of programs that people study with, each read and written in one file.
+
+Cards become entries, and entries become cards. Start at `pleco`, the simplest.
+"""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from idiomkit.formats.columns.content import tells_event
 from idiomkit.ocr.entries import senses
@@ -16,8 +17,18 @@ from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.scripts import shape
 
-MANY = 0.3  # of the entries
+# Shares of the entries
+FEW, SOME, SEVERAL, MANY, NEARLY_HALF, HALF, MOST = 0.06, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6
+# Shares of the line breaks
+RARELY_DEEPER, OFTEN_DEEPER, OFTEN_FORCED = 0.03, 0.15, 0.25
+AT_MARGIN = 0.2  # of the lines, at least
+SURE = 0.9  # a reader's certainty
+WORN = 0.003  # the share of unsure letters from which print is worn
+PRIOR_WORDS = 20  # counted with a book's own, so that one comma in a few words says little
+OPENING = 20  # characters of a gloss, which show whether it is itself in italics
 _ONLY_DIVIDERS = ("/", "//", "‖", "∥", "|")  # signs that mean nothing else between spaces
+_BEFORE_SENTENCE = re.compile(rf"(?<![^\s;.])({senses.SIGN}+|{senses.EXAMPLE_WORD})\s*(?=[A-Z\"]|$)")
+_KNOWN_MARKER = re.compile(rf"{senses.SIGN}+|{senses.EXAMPLE_WORD}|例.?")
 
 
 def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line: bool = True) -> SenseStyle:
@@ -33,6 +44,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
     def share(pattern: str) -> float:
         return sum(bool(re.search(pattern, text)) for text in texts) / max(len(texts), 1)
 
+    with_semicolons = share(r";\s+[a-z(]")
     dividers = []
     if label:
         dividers.append("numbers")
@@ -40,11 +52,12 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         dividers.append(".")
     elif sign := _dividing_sign(texts):
         dividers.append(sign)
-    wrapped = sum("\n" in text.strip() for text in texts) > 0.4 * len(texts)
-    tabled = any(body[0].cell.role == "gloss" for body in bodies if body)  # a cell's lines break anywhere
-    if by_line and not dividers and set_in_lines and not tabled and wrapped and share(r";\s+[a-z(]") < 0.6:
+    have_several_lines = sum("\n" in text.strip() for text in texts) > NEARLY_HALF * len(texts)
+    are_cells = any(body[0].cell.role == "gloss" for body in bodies if body)  # whose lines break anywhere
+    may_be_lines = by_line and set_in_lines and have_several_lines and not are_cells
+    if may_be_lines and not dividers and with_semicolons < MOST:
         dividers.append("lines")
-    if not dividers or share(r";\s+[a-z(]") > 0.2:
+    if not dividers or with_semicolons > SEVERAL:
         dividers.append("semicolons")
     return replace(
         style,
@@ -52,7 +65,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         label=label or "1.",
         level=level,
         circles_open_lines=do_circles_open_lines(texts),
-        full_stops=share(r"[a-z)]\.\s*$") > 0.5,
+        full_stops=share(r"[a-z)]\.\s*$") > HALF,
         remarks=overrides.remarks is not False,
         print=_print(english),
     )
@@ -84,57 +97,76 @@ def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
         and not tells_event(" ".join(parts[1:]) + ".")
     ]
     semicolons = sum(";" in text for text in texts)
-    return len(alike) > max(1, semicolons, len(divided) / 2, MANY / 3 * len(texts))
+    return len(alike) > max(1, semicolons, len(divided) / 2, SOME * len(texts))
 
 
 def _print(bodies: Sequence[list[Glyph]]) -> Print:
     text = "\0".join(map(text_of, bodies))
-    letters = [glyph.certainty for body in bodies for glyph in body if glyph.char.islower()]
-    sure = sum(glyph.char == "," and glyph.certainty > 0.9 for body in bodies for glyph in body)
-    commas = max(Print.commas, sure / (len(text.split()) + 20))
-    worn = sum(letter < 0.9 for letter in letters) > 0.003 * len(letters) and commas < 2 * Print.commas
-    return Print(commas, worn, frozenset(re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())))
+    glyphs = [glyph for body in bodies for glyph in body]
+    sure_commas = sum(glyph.char == "," and glyph.certainty > SURE for glyph in glyphs)
+    commas = max(Print.commas, sure_commas / (len(text.split()) + PRIOR_WORDS))
+    are_unsure = [glyph.certainty < SURE for glyph in glyphs if glyph.char.islower()]
+    worn = sum(are_unsure) > WORN * len(are_unsure) and commas < 2 * Print.commas
+    compounds = re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
+    return Print(commas, worn, frozenset(compounds))
 
 
 def _line_breaks(bodies: Sequence[list[Glyph]]) -> tuple[bool, float | None]:
     """Whether senses start on new lines, and the indent of those lines if run-on lines are set deeper."""
     breaks = [(body, at) for body in bodies for at, glyph in enumerate(body[:-1]) if glyph.char == "\n"]
+    if not breaks:
+        return False, None
     indents = sorted(body[at].cell.indent for body, at in breaks)
-    inner = [senses.is_forced_break(body, at) for body, at in breaks if at]
-    level = indents[len(indents) // 5] if indents else 0.0
-    deeper = sum(indent > level + 2 * SAME_INDENT for indent in indents) / max(len(indents), 1)
-    return sum(inner) > max(1, 0.25 * len(inner)) or deeper > 0.15, level if deeper > 0.03 else None
+    level = indents[int(AT_MARGIN * len(indents))]
+    deeper = fmean(indent > level + 2 * SAME_INDENT for indent in indents)
+    are_forced = [senses.is_forced_break(body, at) for body, at in breaks if at]
+    set_in_lines = sum(are_forced) > max(1, OFTEN_FORCED * len(are_forced)) or deeper > OFTEN_DEEPER
+    return set_in_lines, level if deeper > RARELY_DEEPER else None
 
 
 def _examples(bodies: Sequence[list[Glyph]]) -> str:
     """The mark of an example: a sign or word before it, italics, a full sentence, or just its CJK."""
-    markers: Counter[str] = Counter()
-    with_chinese = italic = sentences = stops = 0
-    for body in bodies:
-        text = text_of(body)
-        start = senses.example_start(body, SenseStyle(examples="chinese"))
-        english = text[:start]
-        found = set(
-            re.findall(rf"(?<![^\s;.])({senses.SIGN}+|{senses.EXAMPLE_WORD})\s*(?=[A-Z\"]|$)", english)
-        )
-        found -= {sign for sign in _ONLY_DIVIDERS if not english.rstrip().endswith(sign)}
-        if start < len(text):
-            with_chinese += 1
-            found.update(re.findall(r"\s([A-Za-z][\w.]*:?)\s*$", english))
-            found.update(re.findall(r"^例[句如]?", text[start:]))
-        markers.update(found)
-        italic += 0 < senses.italic_tail(body[:start]) < start
-        tail = senses.sentence_tail(shape(english))
-        sentences += tail < start and not re.fullmatch(r"\W*[A-Z][^.]*;\s*", english[:tail])  # the next sense
-        stops += bool(re.fullmatch(r"[^A-Z]*[a-z)]{4}\.\s*", english))
-    enough = max(2, 0.06 * len(bodies))
-    marker, count = markers.most_common(1)[0] if markers else ("", 0)
-    known = re.fullmatch(rf"{senses.SIGN}+|{senses.EXAMPLE_WORD}|例.?", marker)
-    if count >= (min(enough, max(1, 0.3 * with_chinese)) if known and with_chinese else enough) and (
-        known or count > 0.5 * with_chinese
-    ):
+    enough = max(2, FEW * len(bodies))
+    english = [body[: senses.example_start(body, SenseStyle(examples="chinese"))] for body in bodies]
+    if marker := _example_marker(bodies, english, enough):
         return marker
-    slanted = [glyph.italic for body in bodies for glyph in body[:20] if glyph.char.isalpha()]
-    if italic >= enough and sum(slanted) < 0.4 * len(slanted):
+
+    end_in_italics = sum(0 < senses.italic_tail(body) < len(body) for body in english)
+    slanted = [glyph.italic for body in bodies for glyph in body[:OPENING] if glyph.char.isalpha()]
+    if end_in_italics >= enough and sum(slanted) < NEARLY_HALF * len(slanted):
         return "italics"
-    return "sentence" if sentences >= max(enough, 0.3 * stops) else "chinese"
+
+    texts = [text_of(body) for body in english]
+    end_in_sentence = sum(map(_ends_in_sentence, texts))
+    end_in_stop = sum(bool(re.fullmatch(r"[^A-Z]*[a-z)]{4}\.\s*", text)) for text in texts)
+    return "sentence" if end_in_sentence >= max(enough, MANY * end_in_stop) else "chinese"
+
+
+def _ends_in_sentence(text: str) -> bool:
+    tail = senses.sentence_tail(shape(text))
+    is_next_sense = re.fullmatch(r"\W*[A-Z][^.]*;\s*", text[:tail])
+    return tail < len(text) and not is_next_sense
+
+
+def _example_marker(bodies: Sequence[list[Glyph]], english: Sequence[list[Glyph]], enough: float) -> str:
+    """The sign or word that stands before the examples, if any. `english` is each body up to its CJK."""
+    markers: Counter[str] = Counter()
+    with_cjk = 0
+    for body, start in zip(bodies, english, strict=True):
+        before = text_of(start)
+        example = text_of(body[len(start) :])
+        found = set(_BEFORE_SENTENCE.findall(before))
+        found -= {sign for sign in _ONLY_DIVIDERS if not before.rstrip().endswith(sign)}
+        if example:
+            with_cjk += 1
+            found.update(re.findall(r"\s([A-Za-z][\w.]*:?)\s*$", before))
+            found.update(re.findall(r"^例[句如]?", example))
+        markers.update(found)
+    if not markers:
+        return ""
+    marker, count = markers.most_common(1)[0]
+    if not _KNOWN_MARKER.fullmatch(marker):
+        return marker if count >= enough and count > HALF * with_cjk else ""
+    if with_cjk:
+        enough = min(enough, max(1, MANY * with_cjk))
+    return marker if count >= enough else ""

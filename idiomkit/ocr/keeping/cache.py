@@ -11,7 +11,7 @@ from idiomkit.dataset.records import SourcePage
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal
 from idiomkit.ocr.keeping.evidence import PAGE_BYTES, load_picture, page_picture
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.readers.reader import Reader

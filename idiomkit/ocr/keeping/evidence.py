@@ -11,7 +11,8 @@ from PIL import Image, ImageDraw
 
 from idiomkit.ocr.layout.glyphs import Bounds, Cell, Glyph, bounds_of
 from idiomkit.ocr.layout.rows import Spread
-from idiomkit.ocr.pages.preparing import Grey, resize
+from idiomkit.ocr.pages.marks import Grey
+from idiomkit.ocr.pages.preparing import resize
 from idiomkit.ocr.readers.lines import Box
 
 COLOURS = {

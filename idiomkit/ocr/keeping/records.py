@@ -14,7 +14,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping.evidence import Crop
 from idiomkit.ocr.layout.glyphs import Glyph
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import ScanPage
 from idiomkit.ocr.proofing.vote import DOUBTFUL, Sense
 from idiomkit.ocr.workers import Failure

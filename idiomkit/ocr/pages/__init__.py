@@ -1,4 +1,5 @@
 """From files to upright page images.
 
-`scans` lists the pages of the files, `preparing` evens and levels each, and `cutting` cuts out its lines.
+`scans` lists the pages of the files, and `preparing` evens and levels each. `flattening` undoes any curl,
+and `cutting` cuts out its lines.
 """

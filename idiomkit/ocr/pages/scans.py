@@ -18,7 +18,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages.script import is_cjk
-from idiomkit.ocr.pages.preparing import WORKING_SIDE, Grey, resize
+from idiomkit.ocr.pages.marks import Grey
+from idiomkit.ocr.pages.preparing import WORKING_SIDE, resize
 
 SUFFIXES: tuple[str, ...] = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pdf", ".bmp", ".webp", ".jp2")
 SUFFIXES += (".heic", ".heif", ".avif", ".djvu", ".djv")  # DjVu only to say how it is converted

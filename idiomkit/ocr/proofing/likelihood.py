@@ -1,7 +1,7 @@
 """What English makes likely, for repairing text that OCR has read: words, hyphens and punctuation."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from idiomkit.languages.english import PREFIXES, word_count, word_set
@@ -10,7 +10,17 @@ from idiomkit.languages.lexicon import english_bigrams, english_words
 _SUFFIXES = word_set("ness less lessly fully ship hood able ward ant age ate ion ling ting ted red led")
 _ALL_WORDS = 5e11  # the size of the corpus behind the word counts
 _ALL_PAIRS = 1.2e13
+_UNLISTED_PAIR = 3e6  # its count at most; the list stops at about twice this
 UNKNOWN = math.log(20 / _ALL_WORDS)
+_RAREST_KNOWN = UNKNOWN + 3
+_NUMBER = math.log(1e-6)
+_ODD_CASE = -8.0  # added for a capital within a word
+
+# The chance that a hyphen belongs to its word
+CERTAIN, NEARLY_CERTAIN, LIKELY, RATHER_LIKELY, EVEN = 0.99, 0.97, 0.9, 0.6, 0.45
+UNLIKELY, HARDLY, NEVER = 0.25, 0.03, 0.01
+_RARE_WORD, _COMMON_WORD = 3e5, 3e6  # uses in the counts
+_SHORTEST_PART = 4  # letters, of a compound that is also written as one word
 
 
 @dataclass(frozen=True)
@@ -25,10 +35,14 @@ class Print:
 def word_score(word: str) -> float:
     """The log of a word's probability."""
     if word.isdigit():
-        return math.log(1e-6)
+        return _NUMBER
     count = word_count(word)
-    odd_case = word[1:] != word[1:].lower() and not word.isupper()
-    return max(math.log(count / _ALL_WORDS), UNKNOWN + 3) - 8 * odd_case if count else UNKNOWN
+    if not count:
+        return UNKNOWN
+    score = max(math.log(count / _ALL_WORDS), _RAREST_KNOWN)
+    if word[1:] != word[1:].lower() and not word.isupper():
+        score += _ODD_CASE
+    return score
 
 
 def pair_score(first: str, second: str) -> float:
@@ -40,7 +54,7 @@ def pair_score(first: str, second: str) -> float:
     by_chance = counts[first] * counts[second] / _ALL_WORDS**2 * _ALL_PAIRS
     if seen := english_bigrams().get(f"{first} {second}"):
         return math.log(seen / by_chance)
-    return min(0.0, math.log(3e6 / by_chance))  # the list stops at about twice this count
+    return min(0.0, math.log(_UNLISTED_PAIR / by_chance))
 
 
 def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> float:
@@ -49,30 +63,32 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
     `before` and `after` are the parts on each line; `compounds` are the hyphenated words
     that the book prints within a line.
     """
-    left, right = before.rpartition("-")[2], after.partition("-")[0]
+    left = before.rpartition("-")[2]
+    right = after.partition("-")[0]
+    joined = word_count(left + right)
     if f"{left}-{right}".lower() in compounds:
-        return 0.9 if word_count(left + right) else 0.99
-    if (
-        right[:1].isupper()
-        or (left == "self" and right != "ish")
-        or not (left + right).replace("'", "").isalpha()
-    ):
-        return 0.9
-    both_words = min(word_count(left), word_count(right)) > 0
+        return LIKELY if joined else CERTAIN
+    is_of_letters = (left + right).replace("'", "").isalpha()
+    if right[:1].isupper() or (left == "self" and right != "ish") or not is_of_letters:
+        return LIKELY
+
+    are_words = bool(word_count(left) and word_count(right))
+    shorter = min(len(left), len(right))
     if "-" in before + after:  # printers divide a compound at a hyphen that it has
-        return 0.97 if both_words or not word_count(left + right) else 0.2
-    if (joined := word_count(left + right)) and (left + right).lower() in english_words():
-        if not both_words or min(len(left), len(right)) < 4 or right in _SUFFIXES:
-            return 0.01
+        return NEARLY_CERTAIN if are_words or not joined else UNLIKELY
+    if (left + right).lower() in english_words():
+        if not are_words or shorter < _SHORTEST_PART or right in _SUFFIXES:
+            return NEVER
         # Books differ on "half-hearted" and the like; the rarer the word, the likelier its hyphen.
-        if joined < 3e5 and left not in PREFIXES:
-            return 0.6
-        return 0.25 if joined < 3e6 else 0.01
-    if both_words and min(len(left), len(right)) > 1 and (not joined or right in english_words()):
-        if joined:
-            return 0.4
-        return 0.93 if right in english_words() else 0.45
-    return 0.03 if joined else 0.3
+        if joined < _RARE_WORD and left not in PREFIXES:
+            return RATHER_LIKELY
+        return UNLIKELY if joined < _COMMON_WORD else NEVER
+    may_be_compound = are_words and shorter > 1
+    if may_be_compound and right in english_words():
+        return EVEN if joined else LIKELY
+    if joined:
+        return HARDLY
+    return EVEN if may_be_compound else UNLIKELY
 
 
 # For each mark that was printed, how often worn type and specks make a reader see each mark.
@@ -83,6 +99,18 @@ _SEEN_AS = {
     ":": {":": 0.92, ";": 0.04, ".": 0.02, ",": 0.002, "": 0.01},
     "": {"": 0.99, ".": 0.005, ",": 0.0012, ":": 0.0004, ";": 0.00005},
 }
+_NEVER_SEEN = 0.001  # for any other sign
+_USUAL_MARKS = {"": 0.8, ";": 0.0006, ".": 0.0002, ":": 0.0002}  # the share of the gaps that have each
+_DIVIDING_SEMICOLONS = 0.17  # their share, where they end senses
+_RUN_TOGETHER = 0.04  # the chance that a reader runs a semicolon together with the mark before it
+# How many times likelier the words round a gap make a mark
+_BEFORE_CAPITAL = {".": 20.0}
+_AFTER_ETC = {"": 1 / 100}  # it ends a phrase, and so mostly a sense
+_AFTER_MARK = {":": 1 / 10}
+_WITHIN_PHRASE = {"": 30.0}
+_BEFORE_CONJUNCTION = {";": 1 / 20, ",": 3.0}
+_PAIR_WEIGHT, _PAIR_LIMIT = 0.7, 2.0  # of the log of how often two words follow each other
+_TRUST = (1.0, 0.7)  # in the first reader and in the second, which shares its flawed picture
 _NEVER_LAST = word_set("a an the and or one's his their my your very")
 AFTER_COMMA = word_set("and or but etc which who yet then nor")
 
@@ -101,23 +129,31 @@ def punctuation_odds(
     `fit` weighs marks by any other evidence. `divides` says that a semicolon may end a sense here,
     which makes it a common mark, and `commas` is how common those are.
     """
-    odds = {"": 0.8, ";": 0.17 if divides else 0.0006, ",": commas, ".": 0.0002, ":": 0.0002}
-    odds = {mark: prior * fit.get(mark, 1) for mark, prior in odds.items()}
-    if after[:1].isupper():
-        odds["."] *= 20
-    if before == "etc.":  # it ends a phrase, and so mostly a sense
-        odds[""] /= 100
-    if before.endswith((".", '"')):  # readers run a mark together with the stop or quotation mark before it
-        readings = [{**seen, ";": seen.get(";", 0) + 0.04} for seen in readings]
-        odds[":"] /= 10
-    if before.lower() in _NEVER_LAST:
-        odds[""] *= 30
-    if after in AFTER_COMMA:
-        odds[";"] /= 20
-        odds[","] *= 3
-    odds[""] *= math.exp(max(-2.0, min(2.0, 0.7 * pair_score(before, after))))
-    for trust, seen in zip((1.0, 0.7), readings, strict=False):  # the readers share one flawed picture
+    odds = {**_USUAL_MARKS, ",": commas}
+    if divides:
+        odds[";"] = _DIVIDING_SEMICOLONS
+    for factors in (fit, *_by_context(before, after)):
+        for mark, factor in factors.items():
+            odds[mark] *= factor
+    if before.endswith((".", '"')):
+        readings = [{**seen, ";": seen.get(";", 0) + _RUN_TOGETHER} for seen in readings]
+    for trust, seen in zip(_TRUST, readings, strict=False):
         for mark in odds:
-            odds[mark] *= sum(p * _SEEN_AS[mark].get(sign, 0.001) for sign, p in seen.items()) ** trust
+            odds[mark] *= sum(p * _SEEN_AS[mark].get(sign, _NEVER_SEEN) for sign, p in seen.items()) ** trust
     total = sum(odds.values())
     return {mark: value / total for mark, value in odds.items()}
+
+
+def _by_context(before: str, after: str) -> Iterator[Mapping[str, float]]:
+    if after[:1].isupper():
+        yield _BEFORE_CAPITAL
+    if before == "etc.":
+        yield _AFTER_ETC
+    if before.endswith((".", '"')):
+        yield _AFTER_MARK
+    if before.lower() in _NEVER_LAST:
+        yield _WITHIN_PHRASE
+    if after in AFTER_COMMA:
+        yield _BEFORE_CONJUNCTION
+    as_pair = _PAIR_WEIGHT * pair_score(before, after)
+    yield {"": math.exp(max(-_PAIR_LIMIT, min(_PAIR_LIMIT, as_pair)))}

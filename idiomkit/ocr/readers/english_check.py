@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from idiomkit.languages.english import word_count
 from idiomkit.languages.script import is_cjk
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.readers import tesseract_lines
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.readers.reader import Deadline

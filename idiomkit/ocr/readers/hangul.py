@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from idiomkit.languages.english import word_count
 from idiomkit.ocr.pages.cutting import runs
-from idiomkit.ocr.pages.preparing import Grey, Marks, ink_of
+from idiomkit.ocr.pages.marks import Grey, Marks, ink_of
 from idiomkit.ocr.readers import tesseract, tesseract_lines
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.readers.reader import Deadline

@@ -9,8 +9,10 @@ import numpy as np
 
 from idiomkit.errors import UsageError
 from idiomkit.languages.script import has_cjk
-from idiomkit.ocr.pages.cutting import Strip, cut_lines, flatten
-from idiomkit.ocr.pages.preparing import Grey, PreparedPage, ink_of, prepare
+from idiomkit.ocr.pages.cutting import Strip, cut_lines
+from idiomkit.ocr.pages.flattening import flatten
+from idiomkit.ocr.pages.marks import Grey, ink_of
+from idiomkit.ocr.pages.preparing import PreparedPage, prepare
 from idiomkit.ocr.pages.scans import Scan, Unreadable
 from idiomkit.ocr.readers import rapid, tesseract, tesseract_lines, typeface
 from idiomkit.ocr.readers.english_check import check_english

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from idiomkit.errors import MissingError
 from idiomkit.languages.lexicon import package_file
-from idiomkit.ocr.pages.cutting import Middles
-from idiomkit.ocr.pages.preparing import Grey, resize
+from idiomkit.ocr.pages.flattening import Middles
+from idiomkit.ocr.pages.marks import Grey
+from idiomkit.ocr.pages.preparing import resize
 from idiomkit.ocr.readers.lines import Line, Odds, Recognised
 
 MAP_LETTER = 7  # pixels; the height of a letter as the detector sees it

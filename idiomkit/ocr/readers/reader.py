@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Literal, Protocol
 
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import Scan
 from idiomkit.ocr.readers.lines import Page
 

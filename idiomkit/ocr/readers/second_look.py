@@ -8,7 +8,7 @@ import re
 import cv2
 import numpy as np
 
-from idiomkit.ocr.pages.preparing import Grey, ink_of
+from idiomkit.ocr.pages.marks import Grey, ink_of
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.readers import rapid
 from idiomkit.ocr.readers.lines import Recognised

@@ -8,7 +8,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from idiomkit.ocr.pages.preparing import Grey, Marks, ink_of
+from idiomkit.ocr.pages.marks import Grey, Marks, ink_of
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.scripts import shape
 

@@ -14,7 +14,8 @@ from PIL import Image
 
 from idiomkit.languages.english import is_word
 from idiomkit.languages.script import is_cjk
-from idiomkit.ocr.pages.preparing import Grey, ink_of, resize
+from idiomkit.ocr.pages.marks import Grey, ink_of
+from idiomkit.ocr.pages.preparing import resize
 from idiomkit.ocr.readers import tesseract
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.readers.tesseract import Word

@@ -9,7 +9,7 @@ import Levenshtein
 import numpy as np
 
 from idiomkit.languages.script import fold, is_cjk, script_language, tidy
-from idiomkit.ocr.pages.preparing import Grey
+from idiomkit.ocr.pages.marks import Grey
 from idiomkit.ocr.pages.scans import Character, Scan
 from idiomkit.ocr.readers import rapid
 from idiomkit.ocr.readers.lines import WORD, Box, Line, Page, bounds

@@ -7,7 +7,7 @@ import numpy as np
 
 from idiomkit.languages.script import is_han
 from idiomkit.ocr.pages.cutting import Strip
-from idiomkit.ocr.pages.preparing import Floats, Grey, ink_of
+from idiomkit.ocr.pages.marks import Floats, Grey, ink_of
 from idiomkit.ocr.readers.lines import WORD, Line, Recognised
 from idiomkit.ocr.readers.strokes import unread_ink
 
