@@ -61,7 +61,7 @@ LANGUAGES = {
     "korean-patterns": "ko",
 }
 TAUGHT = 5  # entries
-UNSEEN_BOOKS = range(3000, 3036)  # seeds that nothing was tuned on
+UNSEEN_BOOKS = range(4000, 4036)  # seeds that nothing was tuned on
 READERS = ("both", "rapidocr", "tesseract", "plain-tesseract", "plain-rapidocr")
 
 

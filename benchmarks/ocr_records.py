@@ -1,7 +1,6 @@
 """Made-up idiom dictionaries, whose conventions are mixed at random. Needs ../shared.
 
-A book follows from its seed. Those from `UNSEEN` on have label words that the reader was never given, and
-were not looked at while it was written.
+A book follows from its seed. Those from `UNSEEN` on have label words that the reader is not given.
 """
 
 import json

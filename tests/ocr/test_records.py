@@ -168,6 +168,7 @@ def book_of(record):
     "record",
     [
         "{form} {reading} (lit. {literal}) {meaning}",
+        '{reading} {form} – "{literal}" — {meaning}',
         "{form} {reading}\nMeaning: (lit. {literal}) {meaning}\n",
         "No. {number} {form} {reading} – {literal} → {meaning}",
         "{form} {reading}\n(lit. {literal}) {meaning} (p.\n23{number}) ◇ 他真是{form}。 He is like that.\n",

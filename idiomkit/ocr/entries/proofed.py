@@ -21,6 +21,7 @@ from idiomkit.ocr.scripts import is_idiom, reads_as_english
 
 LONGEST_SENSE = 400  # characters; more is prose
 _TITLE = re.compile(r"(?:(?:English|Meanings?|Translation|Definition|New [Ww]ords|Vocabulary|Pinyin)\W*)+")
+_QUOTED_AND_MORE = re.compile(r'"[^"]+"\W+\w')
 _PRINTED_WITH = re.compile(r"[()（）\[\]/\d]")  # what a book may print within a headword, beside its marks
 
 Pages = Iterable[tuple[int, Page]]  # each with its number in the book
@@ -104,6 +105,8 @@ def proofed(block: TextBlock, found: Fields, headwords: HeadwordStyle, style: Se
     for sense in senses:
         if len(own := re.sub(r"\(.*?\)", "", sense.text)) > 12 and not reads_as_english(own):
             sense.add("", 0.3, "this does not look like English")
+        if _QUOTED_AND_MORE.match(sense.text):
+            sense.add("", 0.3, "the quoted words may be a literal gloss")
     if senses and found.warning:
         senses[0].add("", 0.3, found.warning, at=found.gloss[:4])
     if not block.starts:

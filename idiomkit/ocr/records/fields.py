@@ -11,6 +11,7 @@ from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.ocr.entries.headwords import find_lead
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, in_a_row, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
+from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.records.lines import TextLine
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, shape
@@ -18,6 +19,7 @@ from idiomkit.ocr.scripts import CJK, LATIN_WORD, shape
 Script = Literal["cjk", "latin", "none"]
 
 SPACED = 0.25  # line spacings of extra space above a line
+SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
 SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
@@ -121,6 +123,15 @@ def _has_record_number(paragraph: PrintedParagraph, line: TextLine) -> bool:
     return bool(_NUMBERED_HEADWORD.match(line.cell.shape))
 
 
+def _opens_with_reading(line: TextLine) -> bool:
+    """True for pinyin and then the CJK that it spells."""
+    found = re.match(rf"([^{CJK}]+)({CJK}{{2,}})", line.cell.shape)
+    if found is None:
+        return False
+    reading, form = (line.cell.text[slice(*found.span(group))] for group in (1, 2))
+    return pinyin.likeness(form, reading) > SPELLS
+
+
 def _runs_on(paragraph: PrintedParagraph, line: TextLine, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
@@ -132,7 +143,7 @@ def _runs_on(paragraph: PrintedParagraph, line: TextLine, hangs: bool) -> bool:
         return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last, line):
+    if not is_full(last, line) or _opens_with_reading(line):
         return False
     if _GOES_ON.match(line.cell.text):
         return True

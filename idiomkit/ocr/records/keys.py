@@ -20,7 +20,7 @@ from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
 MOST = 0.5  # the share of records that makes a convention
 # What may divide two English fields within a line: a closing quotation mark, a dash or an arrow
-_SEPARATORS = (r'(?<=[a-z.,]")[\s,;:—–-]+(?=\w)', r"\s*(?:[—→⇒]|\s(?:–|--?|=>?|\|)\s)\s*")
+_SEPARATORS = (r'(?<=[a-z.,!?)]")[\s,;:—–-]+(?=[\w(])', r"\s*(?:[—→⇒]|\s(?:–|--?|=>?|\|)\s)\s*")
 _NAMES = ("headword", "reading")
 _SENSE_NUMBER = re.compile(r"\s*(?:[①-⓿❶-➓]|\(?(?:\d\d?|[a-f])[.)]\s)")
 
@@ -120,7 +120,7 @@ def _shape(field: Field) -> str:
 
 
 def _mark(field: Field) -> str:
-    if field.text.startswith('"') and field.script == "latin":
+    if field.text.lstrip("-–—: ").startswith('"') and field.script == "latin":
         return '"'
     slanted = [glyph.italic for glyph in field.glyphs if glyph.char.isalpha()]
     return leading_sign(field.text) or ("italics" if sum(slanted) > MOST * len(slanted) else "")

@@ -22,7 +22,7 @@ NEARLY_ALL = 0.8  # of the records
 ALL_BUT_ONE = 0.94
 MORE_LITERAL = 0.12  # the share of an idiom's characters that a literal gloss renders beyond its meaning
 SURELY_LITERAL = 0.5
-LITERAL_ENOUGH = 0.35  # for a doubt; the meanings of idioms render fewer of their characters
+LITERAL_ENOUGH = 0.35  # the meanings of idioms render fewer of their characters
 PER_PLACE = 0.5  # what a column's claim to be the gloss loses for each that comes before it
 CLOSE_CALL = 0.6  # between two such claims
 NEIGHBOURING = 1.5  # the mean distance between two columns, in fields
@@ -111,8 +111,14 @@ class _Table:
             literalness(characters(self.forms[row]), self.columns[key].every_cell[row]) for row in rows
         )
 
+    def is_rather_literal(self, key: Key) -> bool:
+        return self.literalness(key, self.rows[key]) > LITERAL_ENOUGH
+
     def is_literal(self, key: Key, other: Key) -> bool:
         """True if a column that seldom comes without the other renders the characters far more closely."""
+        is_quoted = key.mark == '"' != other.mark
+        if is_quoted and self.variety(other) > NEARLY_ALL and self.is_rather_literal(key):
+            return True
         both = self.rows[key] & self.rows[other]
         if len(both) < max(2, NEARLY_ALL * len(self.rows[key])) or key.place > 1 + (other.place == 1):
             return False
@@ -164,7 +170,7 @@ def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
         return False
     is_each_its_own = table.coverage(key) > MOST and table.variety(key) > NEARLY_ALL
     own, of_best = (table.literalness(each, table.rows[each]) for each in (key, best))
-    is_best_literal = of_best > max(LITERAL_ENOUGH, own + MORE_LITERAL)
+    is_best_literal = table.is_rather_literal(best) and of_best > own + MORE_LITERAL
     return behind < CLOSE_CALL or (is_each_its_own and is_best_literal)
 
 
