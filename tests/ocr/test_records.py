@@ -110,7 +110,7 @@ def test_a_headword_is_kept_whole():
 
 
 def test_made_up_dictionaries_of_every_kind(dataset, shared, tmp_path):
-    for seed, book in print_books(range(2, 6), tmp_path).items():
+    for seed, book in print_books(range(12), tmp_path).items():
         read_scans(dataset, [tmp_path / f"{seed}.pdf"], language=book.language, source=f"book-{seed}")
         found = [(each.form, len(each.translations)) for each in dataset.read(ENTRIES, source=f"book-{seed}")]
         right = sum((entry["headword"], len(entry["glosses"])) in found for entry in book.truth)

@@ -17,8 +17,9 @@ _NUMBER = math.log(1e-6)
 _ODD_CASE = -8.0  # added for a capital within a word
 
 # The chance that a hyphen belongs to its word
-CERTAIN, NEARLY_CERTAIN, LIKELY, RATHER_LIKELY, EVEN = 0.99, 0.97, 0.9, 0.6, 0.45
-UNLIKELY, HARDLY, NEVER = 0.25, 0.03, 0.01
+CERTAIN, NEARLY_CERTAIN, VERY_LIKELY, LIKELY, RATHER_LIKELY = 0.99, 0.97, 0.93, 0.9, 0.6
+EVEN, NEARLY_EVEN, RATHER_UNLIKELY, UNLIKELY, VERY_UNLIKELY = 0.45, 0.4, 0.3, 0.25, 0.2
+HARDLY, NEVER = 0.03, 0.01
 _RARE_WORD, _COMMON_WORD = 3e5, 3e6  # uses in the counts
 _SHORTEST_PART = 4  # letters, of a compound that is also written as one word
 
@@ -75,8 +76,8 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
     are_words = bool(word_count(left) and word_count(right))
     shorter = min(len(left), len(right))
     if "-" in before + after:  # printers divide a compound at a hyphen that it has
-        return NEARLY_CERTAIN if are_words or not joined else UNLIKELY
-    if (left + right).lower() in english_words():
+        return NEARLY_CERTAIN if are_words or not joined else VERY_UNLIKELY
+    if joined and (left + right).lower() in english_words():
         if not are_words or shorter < _SHORTEST_PART or right in _SUFFIXES:
             return NEVER
         # Books differ on "half-hearted" and the like; the rarer the word, the likelier its hyphen.
@@ -85,10 +86,10 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
         return UNLIKELY if joined < _COMMON_WORD else NEVER
     may_be_compound = are_words and shorter > 1
     if may_be_compound and right in english_words():
-        return EVEN if joined else LIKELY
+        return NEARLY_EVEN if joined else VERY_LIKELY
     if joined:
         return HARDLY
-    return EVEN if may_be_compound else UNLIKELY
+    return EVEN if may_be_compound else RATHER_UNLIKELY
 
 
 # For each mark that was printed, how often worn type and specks make a reader see each mark.
