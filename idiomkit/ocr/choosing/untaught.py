@@ -54,14 +54,9 @@ class Trial:
 def untaught_parser(sample: Sample, language: str, overrides: Overrides) -> Parser:
     best, *others = ranked(trial_of(sample), language, overrides, {})
     chosen = _learnt_from(sample, best.parser, overrides)
-    agreements = {
-        other.parser: agreement(best.found, other.found)
-        for other in others
-        if other.parser.name != chosen.name
-    }
-    for other, share in agreements.items():
-        if NEARLY_ALL <= share < 1:
-            return WithSecondOpinion(chosen, _learnt_from(sample, other, overrides))
+    for other in others:
+        if other.parser.name != chosen.name and NEARLY_ALL <= agreement(best.found, other.found) < 1:
+            return WithSecondOpinion(chosen, _learnt_from(sample, other.parser, overrides))
     return chosen
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.layout.glyphs import Glyph, gap_at, text_of
 from idiomkit.ocr.layout.pieces import WIDE
 from idiomkit.ocr.scripts import CJK, is_word_class, shape
 
@@ -26,7 +26,7 @@ def after_class(glyphs: list[Glyph], tags: list[str]) -> list[Glyph]:
     if not found or not re.search(r"\w", text[found.end() :]):
         return glyphs
     name = text[slice(*found.span(1 if found[1] else 2))]
-    spaced = _gap_at(glyphs, found.end()) > 2
+    spaced = gap_at(glyphs, found.end()) > 2
     numbered = name in ("a.", "v.", "a") and re.search(r"\s(b|vi)[.)] |\(b\)", text)
     if numbered or not is_word_class(name, marked=bool(found[1]) or spaced):
         return glyphs
@@ -53,15 +53,11 @@ def trimmed_gloss(glyphs: list[Glyph]) -> list[Glyph]:
     divider = _DIVIDER.match(text)
     assert divider
     kept = (divider[0] == "\n" and glyphs[0].cell.role == "text") or re.match(r"\s*(\.\.\.|…) ?\w", text)
-    end = len(_PAGE_REFERENCE.sub("", text).rstrip(" \n:=|/–—"))
+    end = len(text_of(without_page_reference(glyphs)).rstrip(" \n:=|/–—"))
     # A number that stands apart at the end refers to a page or a lesson.
-    if (number := re.search(r"(?<=\S) \d{1,4}$", text[:end])) and _gap_at(glyphs, number.start()) > WIDE:
+    if (number := re.search(r"(?<=\S) \d{1,4}$", text[:end])) and gap_at(glyphs, number.start()) > WIDE:
         end = number.start()
     return glyphs[0 if kept else divider.end() : end]
-
-
-def _gap_at(glyphs: Sequence[Glyph], space: int) -> float:
-    return glyphs[space + 1].left - glyphs[space - 1].right if space + 1 < len(glyphs) else 0
 
 
 def tidied_reading(reading: Sequence[Glyph]) -> str:

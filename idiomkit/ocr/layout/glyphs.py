@@ -163,6 +163,11 @@ def spare_width(last: Glyph, first: Glyph) -> float | None:
     return first.extent[0] - last.extent[1] - first.cell.word_gap
 
 
+def gap_at(glyphs: Sequence[Glyph], space: int) -> float:
+    """The width of the space at this position."""
+    return glyphs[space + 1].left - glyphs[space - 1].right if space + 1 < len(glyphs) else 0
+
+
 def _plain_odds(odds: Odds | None) -> Odds:
     merged: Odds = {}
     for char, p in (odds or {}).items():

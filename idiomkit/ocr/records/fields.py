@@ -136,7 +136,7 @@ def _runs_on(paragraph: PrintedParagraph, line: TextLine, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
         return False
-    if _has_open_bracket(paragraph) and _CLOSES_BRACKET.match(line.cell.text):
+    if _CLOSES_BRACKET.match(line.cell.text) and _has_open_bracket(paragraph):
         return True
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
     if (line.drop > SPACED and not are_large) or _has_record_number(paragraph, line):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.languages.script import has_cjk, tidy
-from idiomkit.ocr.layout.glyphs import Cell
+from idiomkit.ocr.layout.glyphs import Cell, gap_at
 from idiomkit.ocr.layout.pieces import WIDE
 from idiomkit.ocr.scripts import CJK, shape
 
@@ -55,7 +55,7 @@ def _unmarked(cell: Cell, spaced_script: bool) -> Iterator[str]:
         name = cell.text[:end]
         if end + 1 >= len(cell.text):
             continue
-        stands_apart = cell.glyphs[end + 1].left - cell.glyphs[end - 1].right > WIDE
+        stands_apart = gap_at(cell.glyphs, end) > WIDE
         by_script = not spaced_script if has_cjk(name) else name.isupper()
         if role_of(name) or stands_apart or by_script:
             yield name
@@ -71,7 +71,7 @@ def _standing_apart(cells: Sequence[Cell]) -> set[str]:
             for end in {match.end(1), max(match.end(1), match.end(2))}:
                 words = cell.text[match.start() : end]
                 anywhere[words] += 1
-                if cell.glyphs[end + 1].left - cell.glyphs[end - 1].right > WIDE:
+                if gap_at(cell.glyphs, end) > WIDE:
                     apart[words] += 1
     return {word for word, count in apart.items() if count >= max(RECURRING, NEARLY_ALWAYS * anywhere[word])}
 

@@ -111,13 +111,10 @@ class _Table:
             literalness(characters(self.forms[row]), self.columns[key].every_cell[row]) for row in rows
         )
 
-    def is_rather_literal(self, key: Key) -> bool:
-        return self.literalness(key, self.rows[key]) > LITERAL_ENOUGH
-
     def is_literal(self, key: Key, other: Key) -> bool:
         """True if a column that seldom comes without the other renders the characters far more closely."""
-        is_quoted = key.mark == '"' != other.mark
-        if is_quoted and self.variety(other) > NEARLY_ALL and self.is_rather_literal(key):
+        is_quoted_beside_senses = key.mark == '"' and other.mark != '"' and self.variety(other) > NEARLY_ALL
+        if is_quoted_beside_senses and self.literalness(key, self.rows[key]) > LITERAL_ENOUGH:
             return True
         both = self.rows[key] & self.rows[other]
         if len(both) < max(2, NEARLY_ALL * len(self.rows[key])) or key.place > 1 + (other.place == 1):
@@ -170,7 +167,7 @@ def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
         return False
     is_each_its_own = table.coverage(key) > MOST and table.variety(key) > NEARLY_ALL
     own, of_best = (table.literalness(each, table.rows[each]) for each in (key, best))
-    is_best_literal = table.is_rather_literal(best) and of_best > own + MORE_LITERAL
+    is_best_literal = of_best > max(LITERAL_ENOUGH, own + MORE_LITERAL)
     return behind < CLOSE_CALL or (is_each_its_own and is_best_literal)
 
 
