@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from idiomkit.cli import main
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from tests.fonts import hide_other_fonts
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -22,6 +23,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def provided_fonts_only(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        hide_other_fonts(tmp_path_factory.mktemp("share"), patch)
+        yield
 
 
 def invoke(dataset, *arguments, code=0, input=None):
