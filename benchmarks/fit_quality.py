@@ -1,111 +1,63 @@
-"""Fit the weights of `idiomkit evaluate` to the labelled translations in ../shared/data/quality.
+"""Fit the weights of `idiomkit evaluate` to the translations of `quality_data`.
 
     python benchmarks/fit_quality.py
 
-It needs the `models` extra, and rewrites idiomkit/evaluation/scoring/weights.json.
+It needs scikit-learn, and rewrites idiomkit/evaluation/scoring/weights.json.
 """
 
 import json
-import tempfile
+import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from _measure import IDIOMKIT, SHARED, measure
+import quality_data as data
 from sklearn.linear_model import LogisticRegression
 
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.search.finder import Finder
-from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.evaluation.items import Rendering
+from idiomkit.evaluation.entailment.model import entailment
 from idiomkit.evaluation.scoring import weights
 from idiomkit.evaluation.scoring.alignment import alignment_signals
-from idiomkit.evaluation.scoring.entailing import entailment_signals
-from idiomkit.evaluation.scoring.examining import IN_SENTENCE, examine_rendering
+from idiomkit.evaluation.scoring.examining import examine_rendering
+from idiomkit.evaluation.scoring.labels import evident
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import WORD
+from idiomkit.evaluation.scoring.questions import answer_signals, questions_in
 from idiomkit.evaluation.scoring.spans import word_signals
-from idiomkit.evaluation.scoring.weights import Linear, Weights
-from idiomkit.evaluation.sentences import from_corpus
+from idiomkit.evaluation.scoring.weights import Labelling, Linear, Weights
 
-LABELLED = SHARED / "data/quality"
-WMT22 = SHARED / "data/corpora/wmt22/generaltest2022.zh-en"
-# The weights for other targets are fitted to the same English texts, taken as an undetermined language.
-TARGETS = {"english": "en", "other": "und"}
 STRENGTH = 0.1  # scikit-learn's C, on standardised signals
-DELETED_WEIGHT = 0.1  # of an omission that is made by deleting a span, beside a labelled example
+GOLDS, NEGATED_GOLDS, FEW_SHOTS = 1800, 300, 1500
+# Good and bad examples weigh the same in all. An example of these kinds counts so much beside a machine's.
+KIND_WEIGHTS = {"gold": 0.5, "few-shot": 0.5, "deleted": 0.3, "denied": 0.2}
+KIND_WEIGHTS |= dict.fromkeys(["paraphrase", "opposite", "near-miss", "negated", "unrelated"], 0.25)
+# They say nothing of a bare translation's meaning, but tell a literal error, or a span of mere grammar.
+STYLE = ("length", "fluency")
+# The cuts. Not all of these translations are faithful, and a cut that passed more would pass many errors.
+GOLD_PASSED, FEW_SHOT_PASSED = 0.825, 0.895
+FALSE_OMISSIONS = 0.01  # the share of sentences that render their idiom, and may be called omissions
+HASTY = 0.01  # the share of labels that may differ for want of a second round
+LOST_LINES = 0.03  # the share of people's translations, freer than machines', taken for another line's
 PARALLEL = (  # Chinese lines and their English: news, and the loose subtitles of CIBB
     ("wmt21/newstest2021.zh-en.src.zh", "wmt21/newstest2021.zh-en.ref.A.en"),
     ("wmt21/newstest2021.en-zh.ref.A.zh", "wmt21/newstest2021.en-zh.src.en"),
     ("cibb/idiom_blacklist.src.zh.txt", "cibb/idiom_blacklist.ref.en.txt"),
 )
-LOST_LINES = (
-    0.03  # the share of people's translations, which are freer than machines', taken for another line's
-)
 
 
-class Example(NamedTuple):
-    rendering: Rendering
-    meaning: Meaning
-    label: str
-    span: str
-    words: dict  # the signals of each word of a sentence
+class RememberingModel:
+    """Folds meet the same texts."""
+
+    def __init__(self):
+        self.known = {}
+
+    def answers(self, questions):
+        questions = list(questions)
+        self.known |= entailment().answers(each for each in questions if each not in self.known)
+        return {each: self.known[each] for each in questions}
 
 
-@cache
-def petci():
-    """A folder with PETCI imported, which lasts as long as the process."""
-    folder = tempfile.TemporaryDirectory()
-    measure(*IDIOMKIT, "init", folder.name)
-    measure(*IDIOMKIT, "-C", folder.name, "import", SHARED / "data/petci/raw.json")
-    return folder
-
-
-@cache
-def catalogue():
-    return load_catalogue(Dataset(Path(petci().name)))
-
-
-def idioms_by_form():
-    return {form: idiom for idiom in catalogue().idioms.values() for form in (idiom.form, *idiom.aliases)}
-
-
-def rows(name):
-    with (LABELLED / name).open(encoding="utf-8") as file:
-        return list(map(json.loads, file))
-
-
-def labelled(target):
-    idioms = idioms_by_form()
-    meaning = cache(lambda form: Meaning(idioms[form], target))
-    examples = [
-        Example(
-            Rendering(row["system"], idioms[form], row["translation"]), meaning(form), row["label"], "", {}
-        )
-        for row in rows("idioms.jsonl")
-        for form in [row["idiom"]]
-    ]
-    systems = {path.stem: path for path in sorted((LABELLED / "wmt22").iterdir())}
-    found = from_corpus(catalogue(), f"{WMT22}.src.zh", systems, f"{WMT22}.ref.A.en", None)
-    by_place = {(each.system, each.context.line, each.idiom.id): each for each in found}
-    for row in rows("wmt22.jsonl"):
-        rendering = by_place[row["system"], row["line"], idioms[row["idiom"]].id]
-        words = word_signals(meaning(row["idiom"]), rendering.context, rendering.translation)
-        examples.append(Example(rendering, meaning(row["idiom"]), row["label"], row["span"], words))
-    return examples
-
-
-def probes():
-    """Translations that were written to mislead a count of words. Shuffled ones are left to a rule."""
-    idioms = idioms_by_form()
-    examples = []
-    for row in rows("probes.jsonl"):
-        if row["kind"] != "shuffled":
-            rendering = Rendering(row["kind"], idioms[row["idiom"]], row["translation"])
-            label = "good" if row["good"] else "wrong"
-            examples.append(Example(rendering, Meaning(rendering.idiom, "en"), label, "", {}))
-    return examples
+MODEL = RememberingModel()
 
 
 def in_span(translation, span):
@@ -113,140 +65,149 @@ def in_span(translation, span):
     return np.array([start <= word.start() < start + len(span) for word in WORD.finditer(translation)])
 
 
-def without_span(example):
-    """Real omissions are too few to learn from, so each labelled span is deleted to make one more."""
-    translation = example.rendering.translation.replace(example.span, "")
-    return example._replace(rendering=example.rendering._replace(translation=translation), label="omitted")
-
-
-def _regression(columns, truth, counts=None):
-    """NaN stands for a signal that was not measured."""
-    table = np.array(list(columns.values()), dtype=float).T
+def _regression(signals, truth, counts=None):
+    """`signals` has a dictionary for each example. One that it lacks counts as average."""
+    names = sorted({name for row in signals for name in row})
+    table = np.array([[row.get(name, np.nan) for name in names] for row in signals])
     means, spreads = np.nanmean(table, axis=0), np.nanstd(table, axis=0)
     model = LogisticRegression(C=STRENGTH, max_iter=1000)
     model.fit(np.nan_to_num((table - means) / spreads), truth, counts)
     terms = zip(means.round(4).tolist(), (model.coef_[0] / spreads).round(4).tolist(), strict=True)
-    return Linear(bias=round(float(model.intercept_[0]), 4), terms=dict(zip(columns, terms, strict=True)))
+    return Linear(bias=round(float(model.intercept_[0]), 4), terms=dict(zip(names, terms, strict=True)))
 
 
-def _classifier(signals, truth, real, eligible, made_weight=DELETED_WEIGHT):
-    """It says yes of as many `eligible` real examples as are true, among bare idioms and in sentences alike.
-
-    A cut at even odds would miss most of a rare class, and so understate every system's rate.
-    """
-    in_sentence = np.array([IN_SENTENCE in row for row in signals])
-    names = sorted({name for row in signals for name in row} - {IN_SENTENCE})
-    columns = {name: [row.get(name, np.nan) for row in signals] for name in names}
-    mixed = {} if in_sentence.all() else {IN_SENTENCE: in_sentence}
-    linear = _regression(columns | mixed, truth, np.where(real, 1, made_weight))
-    linear.terms.pop(IN_SENTENCE, None)
-    odds = np.array([linear.log_odds(row) for row in signals])
-    cuts = [
-        np.quantile(odds[part & eligible], max(0, 1 - truth[part].sum() / (part & eligible).sum()))
-        for part in (real & ~in_sentence, real & in_sentence)
-        if part.any()
-    ]
-    shift = dict.fromkeys(mixed, (0.0, round(float(cuts[0] - cuts[-1]), 4)))
-    return Linear(bias=round(linear.bias - float(cuts[0]), 4), terms=linear.terms | shift)
+def _odds(linear, signals):
+    return np.array([linear.log_odds(row) for row in signals])
 
 
-@cache
-def entailment_model():
-    """Its answers are kept, since folds meet the same texts."""
-    from idiomkit.models.entailment import Entailment
-
-    entails, known = Entailment(), {}
-
-    def remembering(pairs):
-        if new := [pair for pair in pairs if pair not in known]:
-            known.update(zip(new, entails(new), strict=True))
-        return np.array([known[pair] for pair in pairs])
-
-    return remembering
+def _saying_yes_to(share, signals, linear):
+    """The regression, with its cut moved so that it says yes to that share of these examples."""
+    cut = float(np.quantile(_odds(linear, signals), 1 - min(1, share)))
+    return Linear(bias=round(linear.bias - cut, 4), terms=linear.terms)
 
 
-def lines_of(name):
-    return (SHARED / "data/corpora" / name).read_text(encoding="utf-8").removesuffix("\n").split("\n")
+def _meaning(example):
+    return Meaning(example.rendering.idiom, "en", without_gold=example.rendering.is_gold)
+
+
+def fit_span(sentences):
+    words, truth = [], []
+    for each in sentences:
+        columns = word_signals(_meaning(each), each.rendering.context, each.rendering.translation)
+        words += [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        truth += in_span(each.rendering.translation, each.span).tolist()
+    return _regression(words, truth)
 
 
 @cache
 def fit_alignment():
     """The regression that tells a line's translation from the next line's, and its cut for one line."""
-    finder = Finder.of(catalogue().idioms.values())
+    finder = Finder.of(data.catalogue().idioms.values())
     own, next_lines = [], []
     for chinese, english in PARALLEL:
-        translations = lines_of(english)
+        translations = data.lines_of(english)
         for source, translation, following in zip(
-            lines_of(chinese), translations, translations[1:], strict=False
+            data.lines_of(chinese), translations, translations[1:], strict=False
         ):
             for hit in finder.find(source)[:1]:
                 source = f"{source[: hit.start]} {source[hit.end :]}"
             own.append(alignment_signals(source, translation))
             next_lines.append(alignment_signals(source, following))
     own, next_lines = list(filter(None, own)), list(filter(None, next_lines))
-    columns = {name: [row[name] for row in own + next_lines] for name in own[0]}
-    linear = _regression(columns, [True] * len(own) + [False] * len(next_lines))
-    return linear, round(float(np.quantile([linear.log_odds(row) for row in own], LOST_LINES)), 2)
+    linear = _regression(own + next_lines, [True] * len(own) + [False] * len(next_lines))
+    return linear, round(float(np.quantile(_odds(linear, own), LOST_LINES)), 2)
 
 
-def fit_entailed(examples, made, weights):
-    """Add the regressions for a model's signals.
+def _decisive(first_odds, second_odds):
+    """The lowest log-odds beyond which the second round seldom changes a label."""
+    changed = abs(first_odds[(first_odds >= 0) != (second_odds >= 0)])
+    return round(float(np.sort(changed)[-1 - int(HASTY * len(first_odds))]), 2)
 
-    The `made` probes are bare idioms, and the good among them weigh as much as the bad. A span is less sure
-    than a bare translation, so the regression for sentences is fitted without them.
-    """
-    everything = [*examples, *made]
-    best = [
-        examine_rendering(each.meaning, each.rendering, weights.span).best(weights.good)
-        for each in everything
+
+def fit_labelling(examples, examined, so_far, faithful, passed, unused=()):
+    """`passed` is the share of the examples of the kind `faithful` that are to be good."""
+    settled = [evident(each, so_far) for each in examined]
+    own = [label for each, label in zip(examples, settled, strict=True) if each.kind == faithful]
+    to_pass = passed * len(own) - sum(each.label == "good" for each in own if each)
+
+    asked = [place for place, assessment in enumerate(settled) if not assessment]
+    kinds, labels = (np.array([getattr(examples[at], name) for at in asked]) for name in ("kind", "label"))
+    examined, good, anchors = [examined[at] for at in asked], labels == "good", kinds == faithful
+    counts = np.array([KIND_WEIGHTS.get(kind, 1.0) for kind in kinds])
+    counts[~good] *= counts[good].sum() / counts[~good].sum()
+    answers = MODEL.answers(questions_in(own for each in examined for own in each.rounds))
+
+    def after(rounds):
+        measured = (
+            each.evidence.signals | answer_signals(each.rounds[:rounds], answers) for each in examined
+        )
+        signals = np.array([{name: row[name] for name in row if name not in unused} for row in measured])
+        linear = _saying_yes_to(to_pass / anchors.sum(), signals[anchors], _regression(signals, good, counts))
+        return linear, _odds(linear, signals)
+
+    (first, first_odds), (second, second_odds) = after(1), after(2)
+
+    # Among the errors of machines, as many are to be called literal as were labelled so.
+    real, errors = np.isin(kinds, ("google", "deepl", "news")), second_odds < 0
+    signals = np.array([each.evidence.signals for each in examined])
+    literal = _regression(signals[real], labels[real] == "literal")
+    literal = _saying_yes_to(np.mean(labels[real & ~good] == "literal"), signals[real & errors], literal)
+    return Labelling(first=first, decisive=_decisive(first_odds, second_odds), second=second, literal=literal)
+
+
+def fit_omitted(examples, examined):
+    signals = np.array([each.omission for each in examined])
+    omitted = np.array([each.label == "omitted" for each in examples])
+    return _saying_yes_to(FALSE_OMISSIONS, signals[~omitted], _regression(signals, omitted))
+
+
+def training_examples():
+    """Real omissions and negations are too few to learn from, so good sentences are spoilt to make more."""
+    news = data.news()
+    sound = [data.without_reference(each) for each in news if each.label == "good"]
+    golds = data.golds(GOLDS, unseen=False)
+    return [
+        *data.machines(),
+        *(each for each in data.probes() if each.kind != "shuffled"),
+        *golds,
+        *map(data.negated, golds[:NEGATED_GOLDS]),
+        *news,
+        *(data.without_reference(each) for each in news),
+        *(data.with_span_replaced(each, "", "deleted", "omitted") for each in sound),
+        *(data.with_span_replaced(each, f"not {each.span}", "denied", "wrong") for each in sound),
+        *data.few_shot(FEW_SHOTS, unseen=False),
     ]
-    asked = [(each.meaning, evidence.phrase) for each, evidence in zip(everything, best, strict=True)]
-    entailments = entailment_signals(entailment_model(), asked)
-    signals = [evidence.signals | own for evidence, own in zip(best, entailments, strict=True)]
-    good = np.array([each.label == "good" for each in everything])
-    real = np.arange(len(everything)) < len(examples)
-    bad_per_good = (~good[~real]).sum() / good[~real].sum()
-    weights.entailed = _classifier(signals, good, real, real, np.where(good, bad_per_good, 1))
-    weights.entailed_in_sentence = _classifier(signals, good, real, real, made_weight=0)
 
 
 def fit(examples):
-    sentences = [each for each in examples if each.words]
-    span = _regression(
-        {name: np.concatenate([each.words[name] for each in sentences]) for name in sentences[0].words},
-        np.concatenate([in_span(each.rendering.translation, each.span) for each in sentences]),
+    span = fit_span([each for each in examples if each.kind == "news" and each.rendering.context.reference])
+    aligned, least_aligned = fit_alignment()
+    so_far = Weights.model_construct(span=span, aligned=aligned, least_aligned=least_aligned)
+
+    def examine(some):
+        """Of several senses, the one most like the dictionary's is the likeliest to be what was labelled."""
+        examined = (examine_rendering(_meaning(each), each.rendering, span) for each in some)
+        return [max(senses, key=lambda sense: sense.evidence.signals["overlap"]) for senses in examined]
+
+    bare = [each for each in examples if not each.rendering.context]
+    sentences = [each for each in examples if each.rendering.context]
+    # Where the source has a negation too, an added one is not part of the span, and no error.
+    pairs = zip(sentences, examine(sentences), strict=True)
+    pairs = [
+        (each, own) for each, own in pairs if each.kind != "denied" or "not" in own.evidence.phrase.words
+    ]
+    sentences, examined = zip(*pairs, strict=True)
+    return Weights(
+        bare=fit_labelling(bare, examine(bare), so_far, "gold", GOLD_PASSED, STYLE),
+        in_sentence=fit_labelling(sentences, examined, so_far, "few-shot", FEW_SHOT_PASSED),
+        span=span,
+        omitted=fit_omitted(sentences, examined),
+        aligned=aligned,
+        least_aligned=least_aligned,
     )
-    everything = [*examples, *(without_span(each) for each in sentences if each.span)]
-    examined = [examine_rendering(each.meaning, each.rendering, span) for each in everything]
-    likeliest = np.array([each.candidates[0].signals for each in examined])
-    labels = np.array([each.label for each in everything])
-    real, part = np.arange(len(labels)) < len(examples), np.array([bool(each.words) for each in everything])
-
-    def says_yes(linear, signals):
-        return np.array([linear.log_odds(row) >= 0 for row in signals])
-
-    # The span that is scored depends on the weights, so those fitted to the likeliest spans choose it first.
-    good = _classifier(likeliest, labels == "good", real, real)
-    for _ in range(2):
-        best = [each.best(good).signals for each in examined]
-        good = _classifier(best, labels == "good", real, real)
-    errors = ~says_yes(good, best)
-    omitted = _classifier(likeliest[part], labels[part] == "omitted", real[part], errors[part])
-    left = errors & ~(part & says_yes(omitted, likeliest))
-    literal = _classifier(likeliest[real], labels[real] == "literal", real[real], left[real])
-    fitted = Weights(span=span, good=good, literal=literal, omitted=omitted)
-    if examples[0].meaning.target == "en":
-        fitted.aligned, fitted.least_aligned = fit_alignment()
-    return fitted
-
-
-def main():
-    fitted = {name: fit(labelled(target)) for name, target in TARGETS.items()}
-    fit_entailed(labelled("en"), probes(), fitted["english"])
-    text = json.dumps(weights.WEIGHT_SETS.dump_python(fitted, exclude_defaults=True), indent=1)
-    compact = text.replace("[\n     ", "[").replace(",\n     ", ", ").replace("\n    ]", "]")
-    Path(str(weights.FILE)).write_text(compact + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    text = json.dumps(fit(training_examples()).model_dump(), indent=1)
+    a_term_a_line = re.sub(r"\[\s+(\S+)\s+(\S+)\s+\]", r"[\1 \2]", text)
+    Path(str(weights.FILE)).write_text(a_term_a_line + "\n", encoding="utf-8")

@@ -1,24 +1,21 @@
-"""How well the scorers of `idiomkit evaluate` agree with the two sets that people labelled.
+"""How well `idiomkit evaluate` agrees with the two sets that people labelled.
 
     python benchmarks/people.py
 
-It needs the `models` extra. Nothing was fitted to them.
+Nothing was fitted to them. The judge is `--scorer llm`, with a capable model's replies to its prompts.
 An idiom that PETCI lacks has no dictionary translation, and is left out.
 """
 
-import json
-import tempfile
-
 import numpy as np
+import quality_data as data
 from _measure import SHARED
 from sacrebleu import sentence_chrf
 
-import idiomkit
 from idiomkit._bootstrap import middle_95
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.evaluation.items import Context, Rendering
+from idiomkit.evaluation.scoring.judge import Judge, read_judgement
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
+from idiomkit.evaluation.scoring.scorer import Scorer
 
 GOOD_RATING = 3.5  # of 5, as the annotators' mean
 FLAGS_FOR_BAD = 2  # of three raters
@@ -28,7 +25,7 @@ RESAMPLES = 1000
 def labelled_sets():
     """By the set's name, its rows, each with whether people found the translation good."""
     feng, mqm = (
-        list(map(json.loads, (SHARED / "data/quality/people" / name).read_bytes().splitlines()))
+        data.rows(data.LABELLED / "people" / name)
         for name in ("feng-zhen.jsonl", "mqm-wmt23-zhen-idioms.jsonl")
     )
     rated = [(row, np.mean(row["idiom_meaning"]) >= GOOD_RATING) for row in feng]
@@ -69,21 +66,23 @@ def chrf(each):
     return sentence_chrf(each.translation, dictionary_translations(each.idiom, "en")).score
 
 
-def petci_idioms():
-    with tempfile.TemporaryDirectory() as folder:
-        dataset = idiomkit.create_dataset(folder)
-        idiomkit.import_file(dataset, SHARED / "data/petci/raw.json")
-        return {idiom.form: idiom for idiom in load_catalogue(dataset).idioms.values()}
+class RecordedJudge(Judge):
+    def _ask(self, prompts):
+        recorded = data.rows(SHARED / "data/replies/judge.jsonl")
+        self._judgements = {row["messages"][0]["content"]: read_judgement(row["reply"]) for row in recorded}
 
 
 if __name__ == "__main__":
-    by_form, scorers = petci_idioms(), [Scorer(), ModelScorer()]
-    print("| Set | Items | Idioms | AUC | With the model | chrF's AUC |")
+    by_form = data.idioms_by_form()
+    print("| Set | Items | Idioms | AUC | The judge's | chrF's |")
     for name, pairs in labelled_sets().items():
         known = [(row, good) for row, good in pairs if row["idiom"] in by_form]
         renderings = [rendering(row, by_form[row["idiom"]]) for row, _ in known]
         good = np.array([good for _, good in known])
         idioms = np.array([row["idiom"] for row, _ in known])
+        scorers = [Scorer(data.petci())]
+        if name.startswith("Feng"):
+            scorers.append(RecordedJudge(data.petci(), None))
         ours = " | ".join(
             with_interval(good, np.array([item.score for item in scorer.score(renderings, "en")]), idioms)
             for scorer in scorers

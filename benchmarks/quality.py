@@ -1,126 +1,116 @@
-"""How well `idiomkit evaluate` agrees with the labelled translations, and how long it takes.
+"""What `idiomkit evaluate` passes as good, and how long it takes.
 
-    python benchmarks/quality.py [english] [other] [model] [blacklist] [speed] [model-speed]
+    python benchmarks/quality.py [unseen] [labelled] [blacklist] [speed]
 
-The first three are the default scorer, its weights for other targets, and `--scorer model`. They are
-cross-validated by idiom: an item is scored with weights,
-for spans too, that were fitted without any item of its idiom.
+`unseen` has idioms and probes that nothing was fitted to. `labelled` needs scikit-learn, and is
+cross-validated: an item is scored with weights, for spans too, that were fitted without its idiom.
 """
 
+import random
 import sys
 import zlib
 from collections import defaultdict
-from functools import partial
 
 import numpy as np
+import quality_data as data
 from _measure import IDIOMKIT, SHARED, measure
-from fit_quality import (
-    TARGETS,
-    entailment_model,
-    fit,
-    fit_entailed,
-    idioms_by_form,
-    in_span,
-    labelled,
-    petci,
-    probes,
-    without_span,
-)
-from sklearn.metrics import f1_score, roc_auc_score
+from people import with_interval
 
-from idiomkit._bootstrap import middle_95, resampled_weights
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import Words
-from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
+from idiomkit.evaluation.scoring.scorer import Scorer, by_meaning
 
 FOLDS = 5
-DELETED = "Sentences whose labelled span is deleted"
+UNSEEN = 1000  # of each kind
 
 
-def _variants(example):
-    if not (context := example.rendering.context):
-        return {"Bare idioms": example}
-    alone = example._replace(rendering=example.rendering._replace(context=context._replace(reference="")))
-    deleted = {DELETED: without_span(alone)} if example.span else {}
-    return {"Sentences": alone, "Sentences with references": example, **deleted}
+def _share(items, label="good"):
+    return f"{np.mean([item.label == label for item in items]):.1%}"
+
+
+def _made_from(gold, generator):
+    """Gold shuffled, to be scored against the whole dictionary, and DeepL's answer without gold."""
+    words = gold.translation.split()
+    if (shuffled := generator.sample(words, len(words))) != words:
+        yield gold._replace(system="shuffled gold", translation=" ".join(shuffled), is_gold=False)
+    for result in gold.idiom.results.get("deepl", ())[:1]:
+        yield gold._replace(system="DeepL, gold left out", translation=next(iter(result.translations), ""))
+
+
+def unseen():
+    golds, generator = data.golds(UNSEEN, unseen=True), random.Random(0)
+    examples = [
+        *golds,
+        *map(data.negated, golds),
+        *data.unseen_probes(),
+        *data.unseen_machines(),
+        *data.few_shot(UNSEEN, unseen=True),
+    ]
+    renderings = [each.rendering for each in examples]
+    renderings += [made for each in golds for made in _made_from(each.rendering, generator)]
+    by_kind = defaultdict(list)
+    for item in Scorer().score(renderings, "en"):
+        by_kind[item.system].append(item)
+    for kind, items in by_kind.items():
+        print(f"{kind}: {_share(items)} of {len(items)} pass, and {_share(items, 'omitted')} are omissions")
 
 
 def _fold(example):
-    return zlib.crc32(example.meaning.idiom.id.encode()) % FOLDS
+    return zlib.crc32(example.rendering.idiom.id.encode()) % FOLDS
 
 
-def _scorer_without(fold, examples, with_model):
-    kept = [each for each in examples if _fold(each) != fold]
-    weights, scorer = fit(kept), Scorer()
-    if with_model:
-        fit_entailed(kept, [each for each in probes() if _fold(each) != fold], weights)
-        scorer = ModelScorer()
-        scorer.entails = entailment_model()
-    scorer.weights = lambda target: weights
-    return scorer
+def _setting(example):
+    if not example.rendering.context:
+        return "Bare idioms"
+    return "Sentences with references" if example.rendering.context.reference else "Sentences"
 
 
-def cross_validated(examples, with_model):
-    """By setting, each example with its item."""
-    settings = defaultdict(list)
-    for fold in range(FOLDS):
-        scorer = _scorer_without(fold, examples, with_model)
-        held = [pair for each in examples if _fold(each) == fold for pair in _variants(each).items()]
-        items = scorer.score([each.rendering for _, each in held], examples[0].meaning.target)
-        for (title, each), item in zip(held, items, strict=True):
-            settings[title].append((each, item))
-    return settings
+def _show_agreement(title, pairs):
+    from fit_quality import in_span
 
-
-def _auc(truth, scores, idioms):
-    groups = np.unique(idioms, return_inverse=True)[1]
-    draws = np.concatenate(list(resampled_weights(groups.max() + 1)))[:300]
-    low, high = middle_95([roc_auc_score(truth, scores, sample_weight=draw[groups]) for draw in draws])
-    return f"{roc_auc_score(truth, scores):.3f} ({low:.2f}–{high:.2f})"
-
-
-def show_agreement(title, pairs):
-    truth = np.array([example.label for example, _ in pairs])
-    said, systems, idioms, scores, literal = (
-        np.array([getattr(item, name) for _, item in pairs])
-        for name in ("label", "system", "idiom_id", "score", "literal")
-    )
+    good = np.array([example.label == "good" for example, _ in pairs])
+    idioms = np.array([example.rendering.idiom.id for example, _ in pairs])
+    scores = np.array([said.score for _, said in pairs])
     print(f"\n{title}: {len(pairs)} items of {len(set(idioms))} idioms")
-    print("  AUC, good against the rest   ", _auc(truth == "good", scores, idioms))
-    if literal.any():
-        print("  AUC, literal against the rest", _auc(truth == "literal", literal, idioms))
+    print(f"  AUC {with_interval(good, scores, idioms)}")
     print(
-        f"  F1 of the error detector {f1_score(truth != 'good', said != 'good'):.2f}; of each label:", end=""
+        f"  Pass: {np.mean(scores[good] >= 0.5):.1%} of good, {np.mean(scores[~good] >= 0.5):.1%} of errors"
     )
-    print("".join(f" {name} {f1_score(truth == name, said == name):.2f}" for name in sorted(set(truth))))
-    if spans := [(each.span, item) for each, item in pairs if each.span]:
-        hits = [
-            (in_span(item.translation, span) & in_span(item.translation, item.span)).any()
-            for span, item in spans
-        ]
-        print(f"  Spans that overlap the labelled one: {np.mean(hits):.0%}")
-    for system in sorted(set(systems)):
-        own = systems == system
-        print(
-            f"  {system}: errors {np.mean(said[own] != 'good'):.1%} "
-            f"(labelled {np.mean(truth[own] != 'good'):.1%}), "
-            f"literal {np.mean(said[own] == 'literal'):.1%} "
-            f"(labelled {np.mean(truth[own] == 'literal'):.1%})"
+    if spans := [(each.rendering.translation, each.span, said.span) for each, said in pairs if each.span]:
+        overlaps = [(in_span(text, span) & in_span(text, ours)).any() for text, span, ours in spans]
+        print(f"  Spans that overlap the labelled one: {np.mean(overlaps):.0%}")
+    for system in sorted({example.rendering.system for example, _ in pairs}):
+        truth, said = zip(*(pair for pair in pairs if pair[0].rendering.system == system), strict=True)
+        rates = (
+            f"{label} {_share(said, label)} (labelled {_share(truth, label)})"
+            for label in ("good", "literal")
         )
+        print(f"  {system}: {', '.join(rates)}")
 
 
-def agreement(name):
-    settings = cross_validated(labelled(TARGETS.get(name, "en")), with_model=name == "model")
-    labels = np.array([item.label for _, item in settings.pop(DELETED)])
+def labelled():
+    from fit_quality import MODEL, fit, training_examples
+
+    examples, settings, deleted = training_examples(), defaultdict(list), []
+    for fold in range(FOLDS):
+        weights = fit([each for each in examples if _fold(each) != fold])
+        held = [each for each in examples if _fold(each) == fold]
+        for each, said in zip(
+            held, by_meaning(MODEL, weights, "en", [each.rendering for each in held]), strict=True
+        ):
+            if each.kind in ("google", "deepl", "news"):
+                settings[_setting(each)].append((each, said))
+            elif each.kind == "deleted":
+                deleted.append(said)
     for title, pairs in settings.items():
-        show_agreement(f"{title} ({name} weights)", pairs)
+        _show_agreement(title, pairs)
     print(
-        f"\n{DELETED}: {np.mean(labels != 'good'):.0%} are errors, {np.mean(labels == 'omitted'):.0%} omitted"
+        f"\nWith a good span deleted, {_share(deleted)} pass, and {_share(deleted, 'omitted')} are omissions"
     )
 
 
 def blacklist():
-    idioms, covered, ours = idioms_by_form(), [], []
+    idioms, covered, ours = data.idioms_by_form(), [], []
     records = (SHARED / "data/corpora/cibb/list_idiom_blacklist.txt").read_text(encoding="utf-8").strip()
     for form, _, _, listed in (record.split("\n") for record in records.split("\n\n")):
         if form in idioms:
@@ -137,24 +127,16 @@ def blacklist():
 
 
 def speed():
-    stats, ours = (measure(*IDIOMKIT, "-C", petci().name, name, "--json") for name in ("stats", "evaluate"))
-    print(
-        f"\nAll of PETCI: {ours.cpu:.1f} CPU s and {ours.megabytes:.0f} MB, "
-        f"{ours.cpu / stats.cpu:.2f} times `stats`"
-    )
-
-
-def model_speed():
-    """A thousand items, with the start of the program and the loading of the model."""
-    command = [*IDIOMKIT, "-C", petci().name, "evaluate", "--scorer", "model", "--sample", "500", "--json"]
+    """A thousand items and the dictionary's row, with the start of the program and of the model."""
+    command = [*IDIOMKIT, "-C", data.petci().folder, "evaluate", "--sample", "500", "--json"]
     first, again = measure(*command), measure(*command)
     print(
-        f"\n1,000 items with the model: {first.cpu:.1f} CPU s, and {again.cpu:.1f} once their scores are kept"
+        f"\n1,000 items: {first.cpu:.1f} CPU s (target: 30) in {first.wall:.1f} s, "
+        f"{first.megabytes:.0f} MB; and {again.cpu:.1f} CPU s once their scores are kept"
     )
 
 
 if __name__ == "__main__":
-    parts = {name: partial(agreement, name) for name in (*TARGETS, "model")}
-    parts |= {"blacklist": blacklist, "speed": speed, "model-speed": model_speed}
+    parts = {"unseen": unseen, "labelled": labelled, "blacklist": blacklist, "speed": speed}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,53 +1,23 @@
-"""How often `idiomkit evaluate` passes translations that were made to mislead it.
+"""Whether `idiomkit evaluate` sees lines that are out of step, and whether its corrected intervals hold.
 
-    python benchmarks/quality_probes.py [bare] [lines] [coverage]
+    python benchmarks/quality_probes.py [lines] [coverage]
 
-`bare` needs the `models` extra. Its probes, in quality_probes.tsv, are model-labelled, and are of 60 random
-PETCI idioms that no weights were fitted to. `lines` moves the lines of WMT22's systems, which the check of
-alignment was not fitted to. `coverage` simulates people's labels, to test the corrected rates' intervals.
+`lines` moves the lines of WMT22's systems, which the check of alignment was not fitted to. `coverage`
+simulates people's labels.
 """
 
-import csv
 import random
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from fit_quality import LABELLED, WMT22, idioms_by_form, lines_of, petci
+from quality_data import LABELLED, WMT22, lines_of, petci
 
 import idiomkit
-from idiomkit.evaluation.items import Rendering
 from idiomkit.evaluation.people.agreement import corrected_rate
-from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
 
 TRIALS = 400
-
-
-def _shuffled(text, generator):
-    words = text.split()
-    while len(set(words)) > 1:
-        if (order := generator.sample(words, len(words))) != words:
-            return " ".join(order)
-    return ""
-
-
-def bare():
-    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    idioms, generator, renderings = idioms_by_form(), random.Random(0), []
-    for row in rows:
-        idiom = idioms[row.pop("idiom")]
-        gold = dictionary_translations(idiom, "en")[0]
-        texts = {**row, "negated": f"not {gold}", "shuffled": _shuffled(gold, generator), "gold": gold}
-        renderings += [Rendering(kind, idiom, text) for kind, text in texts.items() if text]
-    for scorer in (Scorer(), ModelScorer()):
-        items = scorer.score(renderings, "en")
-        print(f"\nPassed by the {scorer.kind} scorer")
-        for kind in dict.fromkeys(item.system for item in items):
-            passed = [not item.is_error for item in items if item.system == kind]
-            print(f"  {kind}: {sum(passed)} of {len(passed)} ({np.mean(passed):.0%})")
 
 
 def _evaluate(outputs):
@@ -56,7 +26,7 @@ def _evaluate(outputs):
         files = {name: Path(folder, name) for name in outputs}
         for name, lines in outputs.items():
             files[name].write_text("\n".join(lines) + "\n", encoding="utf-8")
-        return idiomkit.evaluate(idiomkit.Dataset(petci().name), corpus=f"{WMT22}.src.zh", systems=files)
+        return idiomkit.evaluate(petci(), corpus=f"{WMT22}.src.zh", systems=files)
 
 
 def lines():
@@ -119,6 +89,6 @@ def coverage():
 
 
 if __name__ == "__main__":
-    parts = {"bare": bare, "lines": lines, "coverage": coverage}
+    parts = {"lines": lines, "coverage": coverage}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -26,7 +26,7 @@ def on_petci(folder):
     check, first = run("check", repeats=3), run("report")
     run("add", "人艰不拆", "-t", "life is hard enough, so spare me the truth")
     again = run("report")
-    print(f"The first report: {first.wall:.1f} s, {first.wall / check.wall:.1f} times check (target: 17)")
+    print(f"The first report: {first.wall:.1f} s, {first.wall / check.wall:.1f} times check")
     print(f"After one add: {again.wall:.1f} s, {again.wall / check.wall:.1f} times check (target: 8)")
 
 

@@ -10,9 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from idiomkit.cli._shared import F, language_option, selection_options
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from idiomkit.chat.settings import LlmSettings
@@ -63,6 +64,15 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 
 class RequestOption(click.Option):
     """An option that means nothing unless a model is asked."""
+
+
+def refuse_request_options(why: str) -> None:
+    """Where no model is asked. A spending cap, above all, must not seem to hold where it does not."""
+    context = click.get_current_context()
+    for each in context.command.params:
+        is_given = context.get_parameter_source(each.name or "") is ParameterSource.COMMANDLINE
+        if is_given and isinstance(each, RequestOption):
+            raise UsageError(f"{each.opts[0]} {why}")
 
 
 option = click.option
@@ -167,7 +177,7 @@ def settings_from(options: dict[str, Any]) -> LlmSettings:
         model=options["model"] or "",
         judge_model=options.get("judge_model", ""),
         base_url=options["base_url"] or os.getenv("OPENAI_BASE_URL") or OPENAI_URL,
-        target=options.get("target", "English"),
+        target=options.get("target") or "English",
         concurrency=options["concurrency"],
         rpm=options["rpm"],
         tpm=options["tpm"],

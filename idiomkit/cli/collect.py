@@ -8,10 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from idiomkit._plural import counted
-from idiomkit.cli._llm_options import RequestOption, request_options, settings_from, test_set_option
+from idiomkit.cli._llm_options import refuse_request_options, request_options, settings_from, test_set_option
 from idiomkit.cli._llm_output import carry_out
 from idiomkit.cli._shared import (
     language_option,
@@ -22,7 +21,7 @@ from idiomkit.cli._shared import (
     show,
     target_option,
 )
-from idiomkit.errors import StoppedError, UsageError
+from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Outcome, Watcher
@@ -80,7 +79,7 @@ def command(check: bool, **options: Any) -> None:
     if options["model"]:
         options |= {"llm": settings_from(options), "base_url": None}
     else:
-        _refuse_model_options()
+        refuse_request_options("is only for --via llm, with a --model. Leave it out.")
     if check:
         return _check(options)
     ask = partial(
@@ -120,16 +119,6 @@ def _how_to_ask(options: dict[str, Any]) -> dict[str, Any]:
         "target": options["target"],
         "llm": options.get("llm"),
     }
-
-
-def _refuse_model_options() -> None:
-    """A spending cap, above all, must not seem to hold where it does not."""
-    context = click.get_current_context()
-    for option in context.command.params:
-        if not isinstance(option, RequestOption):
-            continue
-        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE:
-            raise UsageError(f"{option.opts[0]} is only for --via llm, with a --model. Leave it out.")
 
 
 def _ask_model(collect: Callable[..., Collected], options: dict[str, Any]) -> None:

@@ -33,7 +33,7 @@ def _step(description: str) -> Iterator[Callable[[int, int], None]]:
 @click.command("demo")
 @click.argument("folder", type=click.Path(path_type=Path))
 def command(folder: Path) -> None:
-    """Run the whole job offline, ending in FOLDER/report.html."""
+    """Run the whole job against a practice site, ending in FOLDER/report.html."""
     from idiomkit.demo.job import run_demo
 
-    show(_NEXT.format(report=run_demo(folder, _step), folder=shlex.quote(str(folder))))
+    show(_NEXT.format(report=run_demo(folder, _step, say), folder=shlex.quote(str(folder))))

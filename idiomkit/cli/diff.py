@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from idiomkit.cli._scorer import scorer_options, scoring
 from idiomkit.cli._shared import (
     TARGET,
     json_option,
@@ -20,6 +21,7 @@ from idiomkit.cli._shared import (
 if TYPE_CHECKING:
     from idiomkit.evaluation.changes import Comparison
 
+_OF_SNAPSHOTS = ("old", "new", "language", "source", "target", "scorer", "model")  # the options
 _SCREENFUL = 10  # after more changes than this, the opening verdict has scrolled away
 
 
@@ -38,6 +40,7 @@ _SCREENFUL = 10  # after more changes than this, the opening verdict has scrolle
 @click.option("--target", type=TARGET, help="Only translations into this language. Default: each in turn.")
 @rules_option
 @json_option
+@scorer_options
 def command(output: Path | None, only_list: bool, since: str | None, as_json: bool, **options: Any) -> None:
     """Say whether a refresh got better, and what changed.
 
@@ -51,7 +54,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
     if since is not None:
         from idiomkit.releases.history import changes_since
 
-        if output or only_list or any(value for name, value in options.items() if name != "rules"):
+        if output or only_list or any(options[name] for name in _OF_SNAPSHOTS):
             raise click.UsageError("--since compares the whole dataset, and goes only with --json.")
         changes = changes_since(dataset, since)
         show_json(changes.as_json()) if as_json else show(changes.as_text())
@@ -71,7 +74,18 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
 
     if output:
         refuse_own(output)
-    comparisons = diff(dataset, **options)
+    with scoring(dataset, options) as (scorer, progress):
+        comparisons = diff(
+            dataset,
+            options["old"],
+            options["new"],
+            rules=options["rules"],
+            language=options["language"],
+            source=options["source"],
+            target=options["target"],
+            scorer=scorer,
+            progress=progress,
+        )
     if not comparisons:
         say("There are no two snapshots to compare. `idiomkit collect ENGINE --refresh` makes a new one.")
     if output:
@@ -81,7 +95,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
         show_json([comparison.as_json() for comparison in comparisons])
     else:
         for comparison in comparisons:
-            show(comparison.verdict)
+            show(f"{comparison.verdict} {comparison.yardstick}".strip())
         for comparison in comparisons:
             _show_changes(comparison)
     for warning in dict.fromkeys(warning for each in comparisons for warning in each.warnings):

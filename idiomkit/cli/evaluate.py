@@ -1,18 +1,15 @@
 from __future__ import annotations
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from idiomkit._progress import no_progress
-from idiomkit.cli._llm_options import chat_options
+from idiomkit.cli._scorer import scorer_options, scoring
 from idiomkit.cli._shared import (
     json_option,
     language_option,
     open_dataset,
-    progress_bar,
     say,
     selection_options,
     show,
@@ -23,12 +20,10 @@ from idiomkit.cli._shared import (
 )
 
 if TYPE_CHECKING:
-    from idiomkit.chat.consent import Job
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.evaluation.comparing import Paired
     from idiomkit.evaluation.evaluating import Evaluation
     from idiomkit.evaluation.items import ScoredItem
-    from idiomkit.evaluation.scoring.judge import Judge
 
 LABELS = ["good", "literal", "pinyin", "omitted", "wrong"]
 
@@ -95,12 +90,7 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
 )
 @click.option("--labels", multiple=True, metavar="FILE", help="Store a labelled sheet; may repeat.")
 @json_option
-@click.option(
-    "--scorer",
-    type=click.Choice(["default", "model", "llm"], case_sensitive=False),
-    help='"model" judges meaning, with the models extra. "llm" asks the --model, with the options below.',
-)
-@chat_options
+@scorer_options
 def command(
     only_sentences: bool,
     listed: tuple[str, ...],
@@ -163,14 +153,7 @@ def _system_files(options: dict[str, Any]) -> dict[str, str]:
 def _evaluate(dataset: Dataset, options: dict[str, Any]) -> Evaluation:
     from idiomkit.evaluation.evaluating import evaluate
 
-    scorer = options["scorer"] or "default"
-    is_judged = scorer == "llm" or options["model"]
-    if options["dry_run"] and not is_judged:
-        raise click.UsageError(
-            "--dry-run estimates what --scorer llm would cost. The other scorers are free."
-        )
-    # A judge shows its own estimate and progress.
-    with nullcontext(no_progress) if is_judged else progress_bar("Scoring") as progress:
+    with scoring(dataset, options) as (scorer, progress):
         return evaluate(
             dataset,
             corpus=options["corpus"],
@@ -186,7 +169,7 @@ def _evaluate(dataset: Dataset, options: dict[str, Any]) -> Evaluation:
             frequent=options["frequent"],
             sample=options["sample"],
             seed=options["seed"],
-            scorer=_judge(dataset, options["scorer"], options) if is_judged else scorer,
+            scorer=scorer,
             progress=progress,
             store=options["store"],
             to_label=options["to_label"],
@@ -195,33 +178,14 @@ def _evaluate(dataset: Dataset, options: dict[str, Any]) -> Evaluation:
         )
 
 
-def _judge(dataset: Dataset, scorer: str | None, options: dict[str, Any]) -> Judge:
-    from idiomkit.cli._llm_options import settings_from
-    from idiomkit.cli._llm_output import carry_out
-    from idiomkit.evaluation.scoring.judge import Judge
-
-    if scorer not in (None, "llm") or not options["model"]:
-        raise click.UsageError("--scorer llm and --model NAME go together.")
-
-    def run(job: Job) -> None:
-        carry_out(job, options)
-        if options["dry_run"]:
-            click.get_current_context().exit()
-
-    return Judge(dataset, settings_from(options), run)
-
-
 def _place(item: ScoredItem) -> str:
     return item.idiom if item.line is None else f"{item.idiom} ({item.corpus or 'line'} {item.line})"
 
 
 def _show_items(evaluation: Evaluation, listed: tuple[str, ...]) -> None:
-    wanted = set(LABELS if "all" in listed else listed)
-    if "errors" in listed:
-        wanted |= set(LABELS) - {"good"}
     for item in sorted(evaluation.items, key=lambda each: each.score):
-        if item.label in wanted:
-            show(f"{_place(item)}  {item.system}, {item.label} ({item.score:.2f}): {item.span}")
+        if "all" in listed or item.label in listed or ("errors" in listed and item.is_error):
+            show(f"{_place(item)}  {item.system}, {item.label or 'wording'} ({item.score:.2f}): {item.span}")
             show(f"  {item.reason}")
 
 
@@ -232,7 +196,7 @@ def _show_for_paper(evaluation: Evaluation, format: str, pairs: bool) -> None:
 
     _, write = WRITERS[format]
     for table in result_tables(evaluation, pairs=pairs):
-        if format != "csv" or table.name == ("pairs" if pairs else "ranking"):
+        if format != "csv" or table.name in (["pairs"] if pairs else ["ranking", "wording"]):
             show(write(table, evaluation.signature))
     for line in filter(None, [evaluation.verdict, evaluation.too_few_items]):
         say(line)
@@ -250,7 +214,8 @@ def _show_evaluation(evaluation: Evaluation, pairs: bool) -> None:
     if len(evaluation.comparisons) == 1:
         _show_differences(evaluation.comparisons[0])
     show(evaluation.signature)
-    say("A rate is a measurement, and one item's label a hint. `--list errors` gives the reasons.")
+    if evaluation.is_judged:
+        say("A rate is a measurement, and one item's label a hint. `--list errors` gives the reasons.")
 
 
 def _show_differences(pair: Paired) -> None:

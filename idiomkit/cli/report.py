@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from idiomkit.cli._shared import open_dataset, progress_bar, say, study_options, target_option
+from idiomkit.cli._scorer import scorer_options, scoring
+from idiomkit.cli._shared import open_dataset, say, study_options, target_option
 
 
 @click.command("report")
@@ -13,6 +14,7 @@ from idiomkit.cli._shared import open_dataset, progress_bar, say, study_options,
 )
 @study_options
 @target_option
+@scorer_options
 def command(output: Path | None, **options: Any) -> None:
     """Write the report as one offline HTML file."""
     dataset = open_dataset()
@@ -21,6 +23,18 @@ def command(output: Path | None, **options: Any) -> None:
     from idiomkit.report.page import write_report
 
     output = output or dataset.folder / "report.html"
-    with progress_bar("Scoring and drawing") as progress:
-        write_report(dataset, output, progress=progress, **options)
+    with scoring(dataset, options) as (scorer, progress):
+        write_report(
+            dataset,
+            output,
+            rules=options["rules"],
+            tagger=options["tagger"],
+            language=options["language"],
+            source=options["source"],
+            snapshots=options["snapshots"],
+            target=options["target"],
+            scorer=scorer,
+            progress=progress,
+            notify=say,
+        )
     say(f"Wrote {output}")

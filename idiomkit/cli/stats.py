@@ -57,7 +57,7 @@ def command(names: tuple[str, ...], format: str, folder: Path | None, as_json: b
 
     study = Study(open_dataset(), StudyScope(**options))
     if folder:
-        say(f"Wrote {len(write_for_paper(study, folder))} files to {folder}")
+        say(f"Wrote {len(write_for_paper(study, folder, say))} files to {folder}")
     for note in target_notes(study):
         say(note)
     if as_json:

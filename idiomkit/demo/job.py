@@ -1,4 +1,4 @@
-"""The main job from end to end, offline."""
+"""The main job from end to end, against a practice site on this machine."""
 
 import json
 from collections.abc import Callable
@@ -33,7 +33,9 @@ def _demo_dataset(folder: Path) -> Dataset:
     return dataset
 
 
-def run_demo(folder: Path, step: Callable[[str], AbstractContextManager[Progress]]) -> Path:
+def run_demo(
+    folder: Path, step: Callable[[str], AbstractContextManager[Progress]], notify: Callable[[str], None]
+) -> Path:
     """Build the demo dataset, or finish one that was stopped, and return the report's path.
 
     `step` is entered with a description of each step, and gives the function that takes its progress.
@@ -68,6 +70,6 @@ def run_demo(folder: Path, step: Callable[[str], AbstractContextManager[Progress
                         progress=progress,
                     )
 
-        with step("Cleaning, measuring and writing the report"):
-            write_report(dataset, folder / "report.html")
+        with step("Cleaning, scoring and writing the report") as progress:
+            write_report(dataset, folder / "report.html", progress=progress, notify=notify)
     return folder / "report.html"

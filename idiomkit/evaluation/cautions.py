@@ -1,55 +1,32 @@
 """What a reader of the rates must be told: where the scorer is out of its depth, or a file out of step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue
-from idiomkit.evaluation.items import Rendering, ScoredItem
-from idiomkit.evaluation.scoring.labels import ANOTHER_LINE, is_only_far
-from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.evaluation.items import ScoredItem, judged
+from idiomkit.evaluation.scoring.labels import ANOTHER_LINE
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import is_english, target_name
 
 _SURE = 4.0  # the most log-odds that one line can give, since a line may be cut short or very free
 _SLIP = 2 * _SURE  # the log-odds against a file's going out of step at a line, or back in
-_USUAL_FAR_SHARE = 0.3  # of a system's items; Google's and DeepL's stay below it
-_FEWEST_FAR = 3  # items; fewer are no habit
 
 
-def caveats(catalogue: Catalogue, items: Sequence[ScoredItem], scorer: Scorer) -> list[str]:
-    """What must be said where the scorer is used outside Chinese to English."""
-    languages = {catalogue.idioms[item.idiom_id].language for item in items}
+def caveats(catalogue: Catalogue, items: Sequence[ScoredItem]) -> list[str]:
+    """What must be said where meaning is judged outside Chinese to English."""
+    languages = {catalogue.idioms[item.idiom_id].language for item in judged(items)}
     pairs = [
         f"{name} to {target_name(catalogue.target)}"
         for code, name in LANGUAGES.items()
         if code in languages and not (code == "zh" and is_english(catalogue.target))
     ]
-    more = "" if scorer.knows_literal(catalogue.target) else " Literal errors count as wrong."
-    warning = (
-        f"Scores were validated on Chinese to English only, so those for {' and '.join(pairs)} are rough."
-    )
-    return [warning + more] if pairs else []
-
-
-def unfairness(
-    systems: Mapping[str, Sequence[ScoredItem]], renderings: Sequence[Rendering], target: str
-) -> list[str]:
-    """For the default scorer: the systems that may be losing for their own wording."""
-    language_models = {each.system for each in renderings if each.by_llm}
-    named = []
-    for name, items in systems.items():
-        far = sum(is_only_far(item.reason) for item in items)
-        is_unusual = far >= max(_FEWEST_FAR, _USUAL_FAR_SHARE * len(items))
-        if is_unusual or (far and name in language_models):
-            named.append(f"{name} ({far:,} of {counted(len(items), 'item')})")
-    if not named:
+    if not pairs:
         return []
-    option = "--scorer model" if is_english(target) else "--scorer llm"
     return [
-        f"The default scorer may be unfair to {', '.join(named)}: these fail only for being far from the "
-        f"dictionary's wording, as a language model's good paraphrases do. `{option}` judges meaning."
+        f"Scores were validated on Chinese to English only, so those for {' and '.join(pairs)} are rough."
     ]
 
 

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from idiomkit._plural import counted
+from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.rules import chosen_rules
 from idiomkit.dataset.catalogue import (
     Catalogue,
@@ -22,23 +25,25 @@ from idiomkit.errors import UsageError, explaining_file_errors
 from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
-from idiomkit.evaluation.evaluating import bare_renderings, score_cache
-from idiomkit.evaluation.items import Label, Rendering, ScoredItem
+from idiomkit.evaluation.evaluating import bare_renderings
+from idiomkit.evaluation.items import Label, Rendering, ScoredItem, judged
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
+from idiomkit.evaluation.summary import Rates, rates_of
+from idiomkit.evaluation.yardstick import score_beside_human
 from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import target_code, target_name
 from idiomkit.stats.petci.measures import MEASURES, Subset, subsets_of
 from idiomkit.stats.petci.observations import MACHINE, observe
+from idiomkit.stats.petci.summary import StudyScope
 
-_SCORER = Scorer()
 KINDS = ("changed", "added", "lost")
 Mark = Literal["", "reordered", "recased"]
 
 
 @dataclass(frozen=True, slots=True)
 class IdiomChange:
-    """Scores and labels are of the main translation, and None where it or the dictionary's is missing."""
+    """Scores and labels are of the main translation, and None where it was not judged."""
 
     idiom: str
     kind: str  # changed, added (only the new snapshot has it) or lost (only the old one has)
@@ -62,6 +67,8 @@ class Comparison:
     old: Snapshot  # the one that gave most of the earlier results
     new: Snapshot
     baseline: dict[str, int]  # each snapshot that gave some, oldest first, with how many were compared
+    verdict: str
+    human: Rates | None  # of the dictionary's gold, left out, on the same idioms
     quality: Paired  # of the main translations, over the idioms that both have
     changes: list[IdiomChange]
     unchanged: int
@@ -74,10 +81,16 @@ class Comparison:
         return sum(change.kind == kind for change in self.changes)
 
     @property
-    def verdict(self) -> str:
-        if not self.quality.items:
-            return "No verdict: no idiom that both snapshots have has a dictionary translation."
-        return self.quality.verdict
+    def yardstick(self) -> str:
+        """The dictionary's figure, in a sentence."""
+        if not self.human:
+            return ""
+        if self.human.error_pct is None:
+            figure = f"agrees with its other wording at {self.human.wording_pct:.1f}%"
+        else:
+            figure = f"has {self.human.error_pct:.1f}% errors"
+        idioms = counted(self.human.items, "idiom")
+        return f"The dictionary's own gold, left out and scored in the same way, {figure} over {idioms}."
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -87,6 +100,7 @@ class Comparison:
             "target": self.new.target,
             "verdict": self.verdict,
             "quality": asdict(self.quality),
+            "human": self.human and asdict(self.human),
             "warnings": self.warnings,
             "signatures": self.signatures,
             **{kind: self.count(kind) for kind in KINDS},
@@ -120,11 +134,23 @@ class _Side(NamedTuple):
         return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
 
 
-def _scored(dataset: Dataset, sides: Sequence[list[Rendering]], target: str) -> list[dict[str, ScoredItem]]:
-    """Each side's items by idiom. They are scored together, so that each idiom is prepared once."""
-    renderings = [each for side in sides for each in side]
-    items = iter(_SCORER.score(renderings, target, cache=score_cache(dataset, _SCORER)))
-    return [{each.idiom.id: next(items) for each in side} for side in sides]
+def _by_side(sides: Sequence[list[Rendering]], items: Sequence[ScoredItem]) -> list[dict[str, ScoredItem]]:
+    """Each side's items by idiom, from those of all sides in turn. Some idioms may not have been scored."""
+    scored, remaining = {item.idiom_id for item in items}, iter(items)
+    return [{each.idiom.id: next(remaining) for each in side if each.idiom.id in scored} for side in sides]
+
+
+def _verdict(quality: Paired, shared: Sequence[Sequence[ScoredItem]], why_none: str) -> str:
+    """`shared` has each side's items for the idioms that both have."""
+    if quality.items:
+        return quality.verdict
+    if not all(shared):
+        return "No verdict: no idiom that both snapshots have has a dictionary translation."
+    before, after = (100 * fmean(item.score for item in items) for items in shared)
+    return (
+        f"{why_none} Agreement with the dictionary's wording is {after:.1f}% for {quality.second}, and "
+        f"{before:.1f}% for {quality.first}."
+    )
 
 
 def _mark(before: Sequence[str], after: Sequence[str]) -> Mark:
@@ -136,7 +162,8 @@ def _mark(before: Sequence[str], after: Sequence[str]) -> Mark:
 def _change(
     idiom: Idiom, gold: str, answers: Sequence[tuple[str, ...] | None], items: Sequence[ScoredItem | None]
 ) -> IdiomChange:
-    (before, after), (old, new) = answers, items
+    before, after = answers
+    old, new = (item if item and item.label else None for item in items)
     latest = new or old
     if before is None:
         kind = "added"
@@ -169,13 +196,16 @@ def _baseline_name(baseline: dict[str, int]) -> str:
 
 
 def _compare(
-    dataset: Dataset, olds: Sequence[Snapshot], new: Snapshot, rules: str, **filters: Any
+    dataset: Dataset,
+    olds: Sequence[Snapshot],
+    new: Snapshot,
+    scope: StudyScope,
+    scorer: Scorer,
+    progress: Progress,
 ) -> Comparison:
     """The old side is each idiom's newest result in `olds`. The two sides may be of two engines."""
-    sides = [
-        _Side(chosen[-1], load_catalogue(dataset, snapshots=chosen, target=new.target, **filters))
-        for chosen in (olds, [new])
-    ]
+    load = partial(load_catalogue, dataset, language=scope.language, source=scope.source, target=new.target)
+    sides = [_Side(chosen[-1], load(snapshots=chosen)) for chosen in (olds, [new])]
     idioms = sides[1].catalogue.idioms
     before, after = (side.answers() for side in sides)
     both = before.keys() & after.keys()
@@ -192,21 +222,25 @@ def _compare(
         [each for each in bare_renderings(catalogue, [snapshot.engine]) if each.idiom.id in golds]
         for snapshot, catalogue in sides
     ]
-    old_items, new_items = _scored(dataset, renderings, new.target)
-    copying = find_copying(renderings[1], list(new_items.values()), new.target)
+    scored = score_beside_human(scorer, [*renderings[0], *renderings[1]], new.target, progress)
+    old_items, new_items = _by_side(renderings, scored.items)
+    shared = [[item for key, item in items.items() if key in both] for items in (old_items, new_items)]
+    human = [item for item in scored.human if item.idiom_id in both]
+    copying = find_copying(renderings[1], list(new_items.values()))
     origins = sides[0].origins(old_items.keys() & new_items.keys() or both)
     baseline = {old.id: origins[old.name] for old in olds if origins[old.name]} or {olds[-1].id: 0}
-    (quality,) = compare_systems(
-        [(_baseline_name(baseline), list(old_items.values())), (new.id, list(new_items.values()))]
-    )
-    old_figures, new_figures = (side.figures(both, rules) for side in sides)
+    (quality,) = compare_systems([(_baseline_name(baseline), judged(shared[0])), (new.id, judged(shared[1]))])
+    old_figures, new_figures = (side.figures(both, scope.rules) for side in sides)
     old_signature, new_signature = (
-        signature(side.catalogue, rules, tagger="pattern", scorer=_SCORER.name) for side in sides
+        signature(side.catalogue, scope.rules, tagger="pattern", scorer=scorer.name(new.target))
+        for side in sides
     )
     return Comparison(
         old=max(reversed(olds), key=lambda old: origins[old.name]),
         new=new,
         baseline=baseline,
+        verdict=_verdict(quality, shared, scorer.why_no_verdict(new.target)),
+        human=rates_of(human, {}) if human else None,
         quality=quality,
         changes=[
             _change(idiom, golds.get(key, ""), (was, now), (old_items.get(key), new_items.get(key)))
@@ -218,8 +252,11 @@ def _compare(
         shifts={"total": (old_figures.total, new_figures.total)}
         | {each.key: (old_figures.value(each.key), new_figures.value(each.key)) for each in MEASURES},
         signatures=(old_signature, new_signature),
-        warnings=[each.warning for each in copying]
-        + caveats(sides[1].catalogue, list(new_items.values()), _SCORER),
+        warnings=[
+            *scored.warnings,
+            *(each.warning for each in copying),
+            *caveats(sides[1].catalogue, shared[1]),
+        ],
     )
 
 
@@ -242,12 +279,14 @@ def diff(
     language: str | None = None,
     source: str | None = None,
     target: str | None = None,
+    scorer: str | Scorer = "default",
+    progress: Progress = no_progress,
 ) -> list[Comparison]:
     """What changed between snapshots, with a verdict on each comparison.
 
     By default each engine's newest snapshot is compared with all that came before it, for each target or
     only for `target`. `old` may name an engine, to take only that one, or a snapshot, to compare it with
-    `new` or else with its engine's newest.
+    `new` or else with its engine's newest. `scorer` is as for `evaluate`.
     """
     language, target = chosen_language(language), target and target_code(target)
     histories = _histories(dataset)
@@ -267,7 +306,14 @@ def diff(
         )
         _require_comparable(first, second, target or first.target)
         pairs = [([first], second)]
-    return [_compare(dataset, *pair, chosen_rules(rules), language=language, source=source) for pair in pairs]
+    scope = StudyScope(rules=chosen_rules(rules), language=language, source=source)
+
+    def compare_all(scorer: Scorer) -> list[Comparison]:
+        return [_compare(dataset, *pair, scope, scorer, progress) for pair in pairs]
+
+    scorer = chosen_scorer(scorer, Scorer(dataset))
+    scorer.prepare(compare_all)
+    return compare_all(scorer)
 
 
 def _require_comparable(old: Snapshot, new: Snapshot, target: str) -> None:

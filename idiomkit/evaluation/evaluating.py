@@ -2,41 +2,38 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from idiomkit._choices import one_of
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit._progress import Progress, no_progress
-from idiomkit.cleaning.rules import clean
 from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.signature import signature
-from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.evaluation import sentences
-from idiomkit.evaluation.cautions import caveats, fail_stray_lines, unfairness
+from idiomkit.evaluation.cautions import caveats, fail_stray_lines
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import Copying, find_copying
-from idiomkit.evaluation.items import Rendering, ScoredItem
+from idiomkit.evaluation.items import Rendering, ScoredItem, judged
 from idiomkit.evaluation.people.agreement import People, compare_with_people
 from idiomkit.evaluation.people.sample import draw
 from idiomkit.evaluation.people.sheets import store_labels, write_sheet
 from idiomkit.evaluation.ranking import Ranking
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
-from idiomkit.evaluation.summary import SystemResult, frequency_bands, summarise
+from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
+from idiomkit.evaluation.summary import Bands, Rates, SystemResult, frequency_bands, rates_of
 from idiomkit.evaluation.system_files import systems_matching
-from idiomkit.evaluation.usual_metrics import Referenced, usual_metrics
+from idiomkit.evaluation.usual_metrics import UsualMetrics, usual_metrics
+from idiomkit.evaluation.yardstick import score_beside_human
 from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code, target_name
 
-_SCORERS = {"default": Scorer, "model": ModelScorer}
 _ROWS_TO_LABEL = 200
 
 
@@ -48,6 +45,7 @@ class Evaluation:
     verdict: str  # which system is best, in a sentence
     too_few_items: str  # where these items cannot tell the systems apart, how many it would take
     systems: list[SystemResult]  # the best first
+    human: Rates | None  # of the dictionary's gold, left out, or of the sentences' reference
     comparisons: list[Paired]  # every two systems
     people: People | None  # where people have labelled some of the items
     copying: list[Copying]
@@ -55,6 +53,17 @@ class Evaluation:
     sacrebleu: dict[str, str]  # its signatures
     bands: dict[str, str] = field(repr=False)  # each idiom's frequency band, by its id
     items: list[ScoredItem] = field(repr=False)
+    human_items: list[ScoredItem] = field(repr=False)
+
+    @property
+    def is_judged(self) -> bool:
+        """False where only agreement in wording was measured."""
+        return any(each.error_pct is not None for each in self.systems)
+
+    @property
+    def rates(self) -> list[Rates]:
+        """The rows of a table: the systems, and then the person."""
+        return [*self.systems, *filter(None, [self.human])]
 
     def as_json(self) -> dict[str, Any]:
         pairs = [asdict(pair) | {"verdict": pair.verdict} for pair in self.comparisons]
@@ -64,6 +73,7 @@ class Evaluation:
             "too_few_items": self.too_few_items,
             "warnings": self.warnings,
             "systems": list(map(asdict, self.systems)),
+            "human": self.human and asdict(self.human),
             "comparisons": pairs,
             "people": self.people and asdict(self.people),
             "copying": list(map(asdict, self.copying)),
@@ -79,27 +89,8 @@ def bare_renderings(catalogue: Catalogue, engines: Sequence[str] = ()) -> list[R
         for idiom in catalogue.idioms.values():
             for result in idiom.results.get(engine, ())[:1]:
                 text = next(iter(result.translations), "")
-                renderings.append(Rendering(engine, idiom, text, by_llm=result.method == "llm"))
+                renderings.append(Rendering(engine, idiom, text))
     return renderings
-
-
-def score_cache(dataset: Dataset, scorer: Scorer) -> Cache:
-    return Cache(dataset, f"scores-{scorer.kind}")
-
-
-def _referenced(
-    catalogue: Catalogue, items: Sequence[ScoredItem], known: Mapping[str, list[str]]
-) -> Referenced:
-    """Texts with their references: the dictionary's for a bare idiom, and the given one for a sentence."""
-    pairs = {}
-    for item in items:
-        if item.line is None:
-            language = catalogue.idioms[item.idiom_id].language
-            text = clean(item.translation, language=language, target=catalogue.target)
-            pairs[item.place] = text, known[item.idiom_id]
-        elif item.reference:
-            pairs["", item.corpus, item.line] = item.translation, [item.reference]
-    return Referenced([text for text, _ in pairs.values()], tuple(tuple(own) for _, own in pairs.values()))
 
 
 def _signature(catalogue: Catalogue, renderings: Sequence[Rendering], scorer: str) -> str:
@@ -108,70 +99,80 @@ def _signature(catalogue: Catalogue, renderings: Sequence[Rendering], scorer: st
     return signature(catalogue, "default", items=digest(json.dumps(scored), 8), scorer=scorer)
 
 
+def _ranked(
+    systems: Mapping[str, Sequence[ScoredItem]], ranking: Ranking, bands: Bands, usual: UsualMetrics
+) -> list[SystemResult]:
+    results = []
+    for name in ranking.order:
+        cluster, highest, lowest = ranking.ranks[name]
+        chrf, bleu = (usual.scores.get(name, {}).get(metric) for metric in ("chrf", "bleu"))
+        rates = vars(rates_of(systems[name], bands))
+        results.append(SystemResult(**rates, chrf=chrf, bleu=bleu, cluster=cluster, rank=(highest, lowest)))
+    return results
+
+
+def _unsampled(people: People | None, systems: Iterable[str]) -> list[str]:
+    if not people or not (names := sorted(set(systems) - {each.system for each in people.corrected})):
+        return []
+    return [
+        f"No corrected rate for {', '.join(names)}: people have labelled no random sample of these "
+        "outputs. `--to-label FILE` draws one."
+    ]
+
+
 def evaluate_catalogue(
     dataset: Dataset,
     catalogue: Catalogue,
-    renderings: Sequence[Rendering] | None = None,
+    renderings: Sequence[Rendering],
+    scorer: Scorer,
     *,
-    scorer: Scorer | None = None,
+    only: Container[str] | None = None,
     progress: Progress = no_progress,
     with_sacrebleu: bool = True,
 ) -> Evaluation:
-    """Score the catalogue's engines on bare idioms, or else the given renderings of its idioms.
+    """Score renderings of the catalogue's idioms, or `only` of those with these ids.
 
     Where there is nothing to score, the evaluation has no systems.
     """
-    scorer = scorer or Scorer()
-    given = bare_renderings(catalogue) if renderings is None else renderings
-    idioms = {each.idiom.id: each.idiom for each in given}
-    known = {
-        key: texts
-        for key, idiom in idioms.items()
-        if (texts := dictionary_translations(idiom, catalogue.target))
-    }
-    scored = [each for each in given if each.idiom.id in known]
+    target = catalogue.target
+    idioms = {each.idiom.id: each.idiom for each in renderings if only is None or each.idiom.id in only}
+    known = {key: idiom for key, idiom in idioms.items() if dictionary_translations(idiom, target)}
+    chosen = [each for each in renderings if each.idiom.id in known]
+    scored = score_beside_human(scorer, chosen, target, progress)
     systems: dict[str, list[ScoredItem]] = {}
-    for item in scorer.score(scored, catalogue.target, progress, score_cache(dataset, scorer)):
+    for item in scored.items:
         systems.setdefault(item.system, []).append(item)
-    warnings = []
+    warnings = scored.warnings
     for name in systems:
         systems[name], out_of_step = fail_stray_lines(name, systems[name])
         warnings += out_of_step
     items = [item for own in systems.values() for item in own]
 
-    comparisons = compare_systems(list(systems.items()))
+    labelled = [(name, judged(own)) for name, own in systems.items() if judged(own)]
+    comparisons = compare_systems(labelled)
     ranking = Ranking(list(systems), comparisons)
-    systems = {name: systems[name] for name in ranking.order}
-    measured = systems if with_sacrebleu else {}
-    referenced = {name: _referenced(catalogue, own, known) for name, own in measured.items()}
-    usual = usual_metrics(referenced, catalogue.target)
-    bands = frequency_bands([idioms[key] for key in known])
-    knows_literal = scorer.knows_literal(catalogue.target)
+    copying = find_copying(renderings, items)
+    usual = usual_metrics(catalogue, systems if with_sacrebleu else {}, copying)
+    bands = frequency_bands(list(known.values()))
+    people = compare_with_people(dataset, {name: systems[name] for name in ranking.order})
 
-    copying = find_copying(scored, items, catalogue.target)
-    warnings += [each.warning for each in copying] + caveats(catalogue, items, scorer)
-    if type(scorer) is Scorer:
-        warnings += unfairness(systems, scored, catalogue.target)
+    warnings += [each.warning for each in copying] + caveats(catalogue, items)
     if unknown := len(idioms) - len(known):
         warnings.append(f"Left out for want of a dictionary translation: {counted(unknown, 'idiom')}.")
-    people = compare_with_people(dataset, systems)
-    if people and (unsampled := sorted(systems.keys() - {each.system for each in people.corrected})):
-        warnings.append(
-            f"No corrected rate for {', '.join(unsampled)}: people have labelled no random sample of these "
-            "outputs. `--to-label FILE` draws one."
-        )
     return Evaluation(
-        signature=_signature(catalogue, scored, scorer.name),
-        verdict=ranking.verdict,
+        signature=_signature(catalogue, chosen, scorer.name(target)),
+        verdict=scorer.why_no_verdict(target) if items and not labelled else ranking.verdict,
         too_few_items=ranking.too_few_items,
-        systems=summarise(systems, usual.scores, bands, ranking.ranks, knows_literal=knows_literal),
+        systems=_ranked(systems, ranking, bands, usual),
+        human=rates_of(scored.human, bands) if scored.human else None,
         comparisons=comparisons,
         people=people,
         copying=copying,
-        warnings=warnings,
+        warnings=warnings + _unsampled(people, systems),
         sacrebleu=usual.signatures,
         bands={idiom: band for idiom, (band, _) in bands.items()},
         items=items,
+        human_items=scored.human,
     )
 
 
@@ -230,13 +231,12 @@ def evaluate(
     idioms in `systems`: files of line-aligned outputs, by name or as a pattern such as "outputs/*.en". With a
     stored `test_set`, it scores the stored outputs for its sentences and any `systems`, which `store` keeps.
 
-    `names`, `frequent` and `sample` narrow it to some idioms. `scorer` is "default", "model" (which needs the
-    `models` extra) or a `scoring.judge.Judge`. `to_label` is a sheet to write for people to label, with
-    `sample` rows, and `labels` are such sheets, filled in, to store. `notify` is told what was written.
+    `names`, `frequent` and `sample` narrow it to some idioms. `scorer` may be a `Judge`, in place of the
+    model that runs on this machine. `to_label` is a sheet to write for people to label, with `sample` rows,
+    and `labels` are such sheets, filled in, to store. `notify` is told what was written.
     """
     language, snapshots, names = chosen_language(language), as_list(snapshots), as_list(names)
-    if isinstance(scorer, str):
-        scorer = _SCORERS[one_of(_SCORERS, scorer, "scorer")]()
+    scorer = chosen_scorer(scorer, Scorer(dataset))
     if isinstance(systems, str | os.PathLike):
         systems = systems_matching([os.fspath(systems)], [corpus, reference])
     if corpus and (test_set or not systems):
@@ -269,18 +269,19 @@ def evaluate(
             "ENGINE` or `import FILE --engine NAME`, or give --corpus FILE and --system NAME=FILE."
         )
     idioms_to_sample = None if to_label else sample
+    only = None
     if names or frequent or idioms_to_sample:
         wanted = select_idioms(
             dataset, catalogue, names=names, frequent=frequent, sample=idioms_to_sample, seed=seed
         )
-        ids = {idiom.id for idiom in wanted}
-        if not (renderings := [each for each in renderings if each.idiom.id in ids]):
+        only = {idiom.id for idiom in wanted}
+        if only.isdisjoint(each.idiom.id for each in renderings):
             raise InputError("No system has translated the chosen idioms. Choose others, or more.")
 
     if labels:
         for note in store_labels(dataset, as_list(labels)):
             notify(note)
-    evaluation = evaluate_catalogue(dataset, catalogue, renderings, scorer=scorer, progress=progress)
+    evaluation = evaluate_catalogue(dataset, catalogue, renderings, scorer, only=only, progress=progress)
     if not evaluation.items:
         raise InputError(
             f"None of the idioms that were translated has a dictionary translation into {into}. "

@@ -1,5 +1,6 @@
 """What is scored, and what comes of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Rendering(NamedTuple):
     idiom: Idiom
     translation: str
     context: Context | None = None
-    by_llm: bool = False  # where the dataset knows that the system is a language model
+    is_gold: bool = False  # the dictionary's own, to be scored against its other translations
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +50,9 @@ class ScoredItem:
     line: int | None  # None for a bare idiom
     translation: str
     span: str  # the words of `translation` that render the idiom
-    score: float  # from 0 to 1; good from 0.5 up
+    score: float  # from 0 to 1: good from 0.5 up, or without a label its agreement in wording
     literal: float  # from 0 to 1, higher for a likelier literal error
-    label: Label
+    label: Label | None  # None where meaning was not judged
     reason: str
     gold: str
     idiom_id: str
@@ -67,4 +68,9 @@ class ScoredItem:
 
     @property
     def is_error(self) -> bool:
-        return self.label != "good"
+        return self.label not in ("good", None)
+
+
+def judged(items: Iterable[ScoredItem]) -> list[ScoredItem]:
+    """Those that count in a rate."""
+    return [item for item in items if item.label]

@@ -220,8 +220,8 @@ def from_test_set(
     """
     held = read_test_set(dataset, name)
     places = distinct_lines(held)
-    by_llms = _llm_outputs(dataset, set(places.values()), catalogue.target)
-    collected = _engine_outputs(dataset, set(places.values()), catalogue.target) | by_llms
+    sentences, target = set(places.values()), catalogue.target
+    collected = _engine_outputs(dataset, sentences, target) | _llm_outputs(dataset, sentences, target)
     _refuse_taken(systems, collected)
     outputs = {
         system: {place: texts[sentence] for place, sentence in places.items() if sentence in texts}
@@ -231,7 +231,7 @@ def from_test_set(
     outputs |= {system: _file_outputs(dataset, held, path) for system, path in systems.items()}
     contexts = _contexts(catalogue, held)
     return [
-        Rendering(system, idiom, texts[context.corpus, context.line], context, by_llm=system in by_llms)
+        Rendering(system, idiom, texts[context.corpus, context.line], context)
         for system, texts in outputs.items()
         for idiom, context in contexts
         if (context.corpus, context.line) in texts

@@ -3,100 +3,99 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.evaluation.comparing import Interval, intervals, percent
-from idiomkit.evaluation.items import LABELS, ScoredItem
-from idiomkit.evaluation.ranking import Rank
+from idiomkit.evaluation.items import LABELS, ScoredItem, judged
 from idiomkit.evaluation.scoring.meaning import simplified
 from idiomkit.languages.lexicon import chinese_words
 
-BANDS = ("common", "middling", "rare")
+_THIRDS = ("common", "middling", "rare")
+_UNKNOWN = "unknown"
+
+Bands = Mapping[str, tuple[str, int | None]]  # each idiom's band and frequency, by its id
 
 
 @dataclass(frozen=True)
 class Band:
-    """A system's errors on a third of the idioms, by frequency."""
+    """A system's errors on a third of the idioms by frequency, or on those whose frequency is unknown."""
 
     name: str
-    lowest: int
-    highest: int
+    lowest: int | None
+    highest: int | None
     items: int
     error_pct: float | None
 
 
 @dataclass(frozen=True)
-class SystemResult:
+class Rates:
+    """Where meaning was not judged, the only figure is `wording_pct`."""
+
     name: str
     items: int
     error_pct: float | None  # the share of items whose label is not good
     error_interval: Interval
-    literal_pct: float | None  # None where literal errors cannot be told from others
+    literal_pct: float | None
     literal_interval: Interval
     mean_score: float | None
+    wording_pct: float | None  # the mean agreement with the dictionary's wording
     labels: dict[str, int]
+    bands: list[Band]
+
+
+@dataclass(frozen=True)
+class SystemResult(Rates):
     chrf: float | None  # None without references
     bleu: float | None
-    bands: list[Band]
     cluster: int  # from 1; each system of a cluster is significantly better than all of the later ones
     rank: tuple[int, int]  # the highest and the lowest place that the significant differences leave it
 
 
-def frequency_bands(idioms: Sequence[Idiom]) -> dict[str, tuple[str, int]]:
-    """Each idiom's band and frequency: the dataset's own where most idioms have one, else jieba's count."""
+def frequency_bands(idioms: Sequence[Idiom]) -> Bands:
+    """By the dataset's own frequencies where most idioms have one, else by jieba's counts."""
     counts = {idiom.id: idiom.frequency for idiom in idioms if idiom.frequency is not None}
     if 2 * len(counts) <= len(idioms):
         counts = {
             idiom.id: chinese_words().get(simplified(idiom), 0) for idiom in idioms if idiom.language == "zh"
         }
-    if len(set(ordered := sorted(counts.values()))) < len(BANDS):
+    if len(set(ordered := sorted(counts.values()))) < len(_THIRDS):
         return {}
     low, high = ordered[len(ordered) // 3], ordered[2 * len(ordered) // 3]
-    return {idiom: (BANDS[(count <= low) + (count <= high)], count) for idiom, count in counts.items()}
+    bands: dict[str, tuple[str, int | None]] = {idiom.id: (_UNKNOWN, None) for idiom in idioms}
+    return bands | {key: (_THIRDS[(count <= low) + (count <= high)], count) for key, count in counts.items()}
 
 
-def _bands(items: Sequence[ScoredItem], bands: Mapping[str, tuple[str, int]]) -> list[Band]:
+def _bands(items: Sequence[ScoredItem], bands: Bands) -> list[Band]:
     found = []
-    for name in BANDS:
+    for name in (*_THIRDS, _UNKNOWN):
         if counts := {idiom: count for idiom, (band, count) in bands.items() if band == name}:
             errors = [item.is_error for item in items if item.idiom_id in counts]
-            share = percent(sum(errors), len(errors))
-            found.append(Band(name, min(counts.values()), max(counts.values()), len(errors), share))
+            known = [count for count in counts.values() if count is not None]
+            lowest, highest = min(known, default=None), max(known, default=None)
+            found.append(Band(name, lowest, highest, len(errors), percent(sum(errors), len(errors))))
     return found
 
 
-def summarise(
-    systems: Mapping[str, Sequence[ScoredItem]],
-    metrics: Mapping[str, Mapping[str, float]],
-    bands: Mapping[str, tuple[str, int]],
-    ranks: Mapping[str, Rank],
-    *,
-    knows_literal: bool,
-) -> list[SystemResult]:
-    columns = [
-        [(item.idiom_id, int(item.label in labels)) for item in items]
-        for items in systems.values()
-        for labels in (set(LABELS) - {"good"}, {"literal"})
-    ]
-    bounds = iter(intervals(columns))
-    results = []
-    for (name, items), errors, literal in zip(systems.items(), bounds, bounds, strict=True):
-        labels = Counter(item.label for item in items)
-        results.append(
-            SystemResult(
-                name=name,
-                items=len(items),
-                error_pct=percent(len(items) - labels["good"], len(items)),
-                error_interval=errors,
-                literal_pct=percent(labels["literal"], len(items)) if knows_literal else None,
-                literal_interval=literal if knows_literal else None,
-                mean_score=sum(item.score for item in items) / len(items) if items else None,
-                labels={label: labels[label] for label in LABELS},
-                bands=_bands(items, bands),
-                cluster=ranks[name].cluster,
-                rank=(ranks[name].highest, ranks[name].lowest),
-                chrf=metrics.get(name, {}).get("chrf"),
-                bleu=metrics.get(name, {}).get("bleu"),
-            )
-        )
-    return results
+def rates_of(scored: Sequence[ScoredItem], bands: Bands) -> Rates:
+    """From the items of one system, of which there must be some."""
+    items = judged(scored)
+    error_interval, literal_interval = intervals(
+        [
+            [(item.idiom_id, item.is_error) for item in items],
+            [(item.idiom_id, item.label == "literal") for item in items],
+        ]
+    )
+    labels = Counter(item.label for item in items)
+    return Rates(
+        name=scored[0].system,
+        items=len(items or scored),
+        error_pct=percent(len(items) - labels["good"], len(items)),
+        error_interval=error_interval,
+        literal_pct=percent(labels["literal"], len(items)),
+        literal_interval=literal_interval,
+        mean_score=fmean(item.score for item in items) if items else None,
+        wording_pct=None if items else 100 * fmean(item.score for item in scored),
+        labels={label: labels[label] for label in LABELS},
+        bands=_bands(items, bands) if items else [],
+    )

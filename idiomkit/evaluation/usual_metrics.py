@@ -4,17 +4,24 @@ sacreBLEU keeps the n-grams of all references at once, which for a large dataset
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from idiomkit.cleaning.rules import clean
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.evaluation.copying import THE_REFERENCE, Copying
+from idiomkit.evaluation.items import ScoredItem
+from idiomkit.evaluation.scoring.meaning import dictionary_translations
+
 _BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
 _BATCH_TEXTS = 500
 
 
-class Referenced(NamedTuple):
+class _Referenced(NamedTuple):
     texts: Sequence[str]
     references: tuple[tuple[str, ...], ...]  # one or more for each text
 
@@ -55,15 +62,41 @@ def _measure(
     return UsualMetrics(scores, {name: str(metric.get_signature()) for name, metric in metrics.items()})
 
 
-def usual_metrics(systems: Mapping[str, Referenced], target: str) -> UsualMetrics:
-    """Systems with the same references share their preparation."""
+def _referenced(catalogue: Catalogue, items: Sequence[ScoredItem], left_out: Container[str]) -> _Referenced:
+    """Texts with their references: the dictionaries' for a bare idiom, and the given one for a sentence."""
+    pairs = {}
+    for item in items:
+        if item.line is None:
+            idiom = catalogue.idioms[item.idiom_id]
+            entries = [entry for entry in idiom.entries if entry.source not in left_out]
+            if known := dictionary_translations(replace(idiom, entries=entries), catalogue.target):
+                text = clean(item.translation, language=idiom.language, target=catalogue.target)
+                pairs[item.place] = text, known
+        elif item.reference and THE_REFERENCE not in left_out:
+            pairs["", item.corpus, item.line] = item.translation, [item.reference]
+    return _Referenced([text for text, _ in pairs.values()], tuple(tuple(own) for _, own in pairs.values()))
+
+
+def usual_metrics(
+    catalogue: Catalogue, systems: Mapping[str, Sequence[ScoredItem]], copying: Sequence[Copying]
+) -> UsualMetrics:
+    """A source that any system has copied is left out for all, so that their figures can be compared.
+
+    Where that leaves nothing, the systems that did not copy it keep it.
+    """
+    copied = {each.system: each.sources for each in copying}
+    copied_by_any = {source for sources in copied.values() for source in sources}
+    # Systems with the same references share their preparation.
     by_references: dict[Sequence[Sequence[str]], dict[str, Sequence[str]]] = defaultdict(dict)
-    for name, (texts, references) in systems.items():
+    for name, items in systems.items():
+        texts, references = _referenced(catalogue, items, copied_by_any)
+        if not texts:
+            texts, references = _referenced(catalogue, items, copied.get(name, ()))
         if texts:
             by_references[references][name] = texts
     whole = UsualMetrics({}, {})
     for shared, alike in by_references.items():
-        part = _measure(alike, shared, target)
+        part = _measure(alike, shared, catalogue.target)
         whole.scores.update(part.scores)
         whole.signatures.update(part.signatures)
     return whole

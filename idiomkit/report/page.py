@@ -4,7 +4,7 @@ The sections that measure translations are drawn in a second process, while this
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,18 +13,23 @@ from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.files import refuse_own, write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import explaining_file_errors
+from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 from idiomkit.report import cards, tables
 from idiomkit.report.drawing import DrawnSection, draw_section, environment
 from idiomkit.report.paper import write_exhibits
 from idiomkit.report.payload import Payload
+from idiomkit.report.quality.section import ScoredSection
 from idiomkit.report.searching import character_forms
 from idiomkit.report.section import Section
 from idiomkit.report.sections import LEADING_PICTURES, SECTIONS
 from idiomkit.stats.petci.summary import Study, StudyScope
 
 MOST_HEADLINES = 5
+MOST_SCORED = (
+    10_000  # translations in a section; past that, a sample gives its rates to within a point or two
+)
 _IDIOMS_FOR_A_PROCESS = 300  # with fewer, it would spend more time on loading libraries than it saves
 _RECORDS_GO_HERE = b"<!--records-->"
 
@@ -37,6 +42,23 @@ def _filters(study: Study) -> Iterator[str]:
     yield from (f"snapshot {snapshot.id}" for snapshot in study.snapshots)
     if study.target != DEFAULT_TARGET:
         yield f"translations into {target_name(study.target)}"
+
+
+def _default_scorer(dataset: Dataset) -> Scorer:
+    """Without its model, all but the verdict is still written."""
+    return Scorer(dataset, required=False, most_items=MOST_SCORED)
+
+
+def _sections(study: Study, scorer: Scorer, progress: Progress = no_progress) -> list[Section]:
+    return [
+        kind(study, scorer, progress) if issubclass(kind, ScoredSection) else kind(study) for kind in SECTIONS
+    ]
+
+
+def _score_all(study: Study, scorer: Scorer) -> None:
+    for section in _sections(study, scorer):
+        if isinstance(section, ScoredSection):
+            list(section.findings())
 
 
 def _draw(sections: Sequence[Section], payload: Payload) -> list[DrawnSection]:
@@ -53,20 +75,20 @@ def _draw_measured(study: Study) -> tuple[list[DrawnSection], bytes]:
     return drawn, payload.as_script()
 
 
-def _draw_others(study: Study, progress: Progress) -> tuple[list[DrawnSection], bytes]:
+def _draw_others(study: Study, sections: Sequence[Section]) -> tuple[list[DrawnSection], bytes]:
     payload = Payload()
-    drawn = _draw([kind(study, progress) for kind in SECTIONS if not kind.measures_translations], payload)
+    drawn = _draw([section for section in sections if not section.measures_translations], payload)
     payload.add(cards.headwords(study, payload.ids), study.signature)
     return drawn, payload.as_script()
 
 
-def _draw_all(study: Study, progress: Progress) -> tuple[list[DrawnSection], list[bytes]]:
+def _draw_all(study: Study, sections: Sequence[Section]) -> tuple[list[DrawnSection], list[bytes]]:
     """The sections in order, and the script elements that hold their records."""
     if not study.catalogue.idioms:
         return [], []
     workers = 1 if len(study.catalogue.idioms) >= _IDIOMS_FOR_A_PROCESS else 0
     with in_background([partial(_draw_measured, study)], workers) as results:
-        others, other_records = _draw_others(study, progress)
+        others, other_records = _draw_others(study, sections)
         measured, measured_records = next(results)
     by_id = {each.id: each for each in (*measured, *others)}
     return [by_id[kind.id] for kind in SECTIONS], [measured_records, other_records]
@@ -83,16 +105,23 @@ def write_report(
     source: str | None = None,
     snapshots: Sequence[str] = (),
     target: str = DEFAULT_TARGET,
+    scorer: str | Scorer = "default",
     progress: Progress = no_progress,
+    notify: Callable[[str], None] = lambda message: None,
 ) -> None:
     """Write the report on a dataset, or on the part of it that `statistics` would measure.
 
-    `progress` counts the translations that are scored, which is most of a first report's work.
+    `scorer` is as for `evaluate`, and `progress` counts what it scores, which is most of a first report's
+    work. `notify` is told if its model is missing.
     """
     refuse_own(Path(path))
     study = Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target))
     signature = study.signature
-    sections, records = _draw_all(study, progress)
+    scorer = chosen_scorer(scorer, _default_scorer(dataset))
+    scorer.prepare(partial(_score_all, study))
+    sections, records = _draw_all(study, _sections(study, scorer, progress))
+    if scorer.missing:
+        notify(str(scorer.missing))
     pictures = {section.id: section.picture for section in sections}
     headlines = [(section, sentence) for section in sections for sentence in section.headlines]
     page = (
@@ -113,9 +142,12 @@ def write_report(
     write_file(Path(path), b"".join([before, *records, after]))
 
 
-def write_for_paper(study: Study, folder: Path) -> list[str]:
+def write_for_paper(study: Study, folder: Path, notify: Callable[[str], None]) -> list[str]:
     """Write the report's tables and figures as files of their own. Returns their names."""
-    sections = [kind(study) for kind in SECTIONS]
+    sections = _sections(study, scorer := _default_scorer(study.dataset))
     tables = ((table, section.signature) for section in sections for table in section.tables())
     plots = (plot for section in sections for plot in section.plots())
-    return write_exhibits(tables, plots, study.signature, folder)
+    written = write_exhibits(tables, plots, study.signature, folder)
+    if scorer.missing:
+        notify(str(scorer.missing))
+    return written

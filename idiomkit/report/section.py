@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
-from idiomkit._progress import Progress, no_progress
 from idiomkit.report.lists import Collection
 from idiomkit.report.plotting import Plot
 from idiomkit.report.tables import TextTable
@@ -17,8 +16,8 @@ class Section:
     title: ClassVar[str]
     measures_translations: ClassVar[bool] = False  # those that read `study.observations` share a process
 
-    def __init__(self, study: Study, progress: Progress = no_progress) -> None:
-        self.study, self.progress = study, progress
+    def __init__(self, study: Study) -> None:
+        self.study = study
 
     @property
     def signature(self) -> str:

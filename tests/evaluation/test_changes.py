@@ -106,6 +106,7 @@ def test_two_targets_are_never_compared(book, run):
     assert "into French, not English" in run(book, "diff", "2026-01-01", "2026-02-01", code=2).stderr
     store(book, "2026-03-01", {"画蛇添足": "pattes"}, target="fr")
     assert [each.changes[0].before for each in idiomkit.diff(book)] == [("pieds",)]
+    assert idiomkit.diff(book)[0].changes[0].label_after is None
     assert json.loads(run(book, "diff", "--target", "en", "--json").stdout) == []
 
 
@@ -114,3 +115,23 @@ def test_since_a_release(book, bring, run, tmp_path):
     bring("马马虎虎,so-so\n", "more.csv")
     assert "马马虎虎" in run(book, "diff", "--since", "1.0").stdout
     assert "only with --json" in run(book, "diff", "deepl", "--since", "1.0", code=2).stderr
+
+
+def test_a_refresh_that_answers_as_a_lexicographer_would_is_better(shared, dataset, bring, run):
+    rows = [
+        row for row in json.loads((shared / "data/petci/raw.json").read_bytes())[::25] if len(row["book"]) > 1
+    ]
+    golds = {row["chinese"]: row["book"].pop(0) for row in rows}
+    bring(json.dumps(rows), "raw.json")
+    store(dataset, "2099-01-01", golds, refresh=True, finished=True)
+    opening = run(dataset, "diff", "deepl").stdout.splitlines()[0]
+    assert opening.startswith("deepl/2099-01-01 is better than") and "The dictionary's own gold" in opening
+
+
+def test_another_target_gets_agreement_in_wording_and_no_verdict(dataset, bring):
+    bring("idiom,French\n画蛇添足,en faire trop\n", "livre.csv", "--target", "fr")
+    store(dataset, "2026-01-01", {"画蛇添足": "pieds"}, target="fr")
+    store(dataset, "2026-02-01", {"画蛇添足": "en faire trop"}, target="fr")
+    (comparison,) = idiomkit.diff(dataset)
+    assert comparison.verdict.startswith("No verdict") and "wording is 100.0% for" in comparison.verdict
+    assert comparison.quality.second_error_pct is None

@@ -55,7 +55,7 @@ def test_a_copied_reference_is_warned_of(dataset, bring, evaluated):
     assert unscored.endswith("dictionary translation: 1 idiom.")
 
 
-def test_targets_stay_apart(dataset, bring, evaluated):
+def test_targets_stay_apart(dataset, bring, evaluated, run):
     bring("画蛇添足,overdo it\n", "book.csv")
     with dataset.transaction() as transaction:
         transaction.add_source(Source("livre", "2026-01-01", "import"))
@@ -64,8 +64,12 @@ def test_targets_stay_apart(dataset, bring, evaluated):
     store(dataset, "2026-01-01", {"画蛇添足": "En faire trop"}, "mine", target="fr")
     store(dataset, "2026-01-01", {"画蛇添足": "add feet"})
     result = evaluated(dataset, "--target", "French")
-    assert [(each["error_pct"], each["literal_pct"]) for each in result["systems"]] == [(0, None)]
-    assert "Chinese to French are rough" in result["warnings"][0]
+    assert [(each["name"], each["error_pct"], each["wording_pct"]) for each in result["systems"]] == [
+        ("mine", None, 100)
+    ]
+    assert result["verdict"].startswith("No verdict") and "French" in result["verdict"]
+    printed = run(dataset, "evaluate", "--target", "fr", "--export", dataset.folder / "out").stdout
+    assert "Agreement with the dictionary's wording" in printed and "Errors" not in printed
 
 
 def test_nothing_to_score(dataset, bring, run):
@@ -93,15 +97,56 @@ def test_options_that_do_not_go_together(engines, run, options, message):
     assert message in run(engines, "evaluate", *options.split(), code=2).stderr
 
 
-def test_a_paraphrasing_system_is_pointed_to_the_model(dataset, bring, evaluated):
+def test_a_system_that_paraphrases_beats_one_that_has_the_dictionarys_words(dataset, bring, evaluated):
     bring("".join(f"{form},{book[0]}\n" for form, (book, _, _) in IDIOMS.items()), "book.csv")
-    store(
-        dataset,
-        "2026-01-01",
-        {"画蛇添足": "gild the lily", "守株待兔": "hope for a windfall", "鸡毛蒜皮": "small beer"},
+    free = {"人山人海": "packed with people", "马马虎虎": "sloppy", "鸡毛蒜皮": "things of no importance"}
+    opposite = {"人山人海": "no crowds", "马马虎虎": "never careless", "鸡毛蒜皮": "far from trifles"}
+    store(dataset, "2026-01-01", free, "free")
+    store(dataset, "2026-01-01", opposite, "opposite")
+    result = evaluated(dataset)
+    assert [(each["name"], each["error_pct"]) for each in result["systems"]] == [
+        ("free", 0),
+        ("opposite", 100),
+    ]
+    assert result["warnings"] == [] and result["human"] is None
+    assert evaluated(dataset, "--scorer", "model") == result
+
+
+def test_the_dictionary_is_scored_with_its_gold_left_out(dataset, bring):
+    bring(
+        "甲乙丙丁,very happy,a wooden spoon\n子丑寅卯,very happy,full of joy\n",
+        "book.csv",
     )
-    (warning,) = evaluated(dataset)["warnings"]
-    assert "may be unfair to deepl (3 of 3 items)" in warning and "--scorer model" in warning
+    store(dataset, "2026-01-01", {"甲乙丙丁": "very happy", "子丑寅卯": "very happy"})
+    evaluation = idiomkit.evaluate(dataset)
+    assert [(each.name, each.error_pct) for each in evaluation.rates] == [("deepl", 0), ("Dictionary", 50)]
+
+
+def test_a_dictionary_that_a_system_copies_raises_nobodys_bleu(dataset, fill, tmp_path, bring):
+    long = {
+        form: f"{good}, as anybody who has looked it up will know" for form, (_, good, _) in IDIOMS.items()
+    }
+    fill(dataset, tmp_path)
+    bring("idiom\ttranslation\n" + "".join(f"{form}\t{text}\n" for form, text in long.items()), "online.tsv")
+    store(dataset, "2026-01-01", long, "parrot")
+
+    def figures(**options):
+        return {each.name: (each.chrf, each.bleu) for each in idiomkit.evaluate(dataset, **options).systems}
+
+    assert figures() == figures(source="raw")
+    (copying,) = idiomkit.evaluate(dataset, names=["画蛇添足"]).copying
+    assert (copying.system, copying.sources) == ("parrot", ["online"])
+
+
+def test_idioms_without_a_frequency_are_a_group_of_their_own(dataset, fill, tmp_path, bring, run):
+    fill(dataset, tmp_path)
+    bring(
+        "".join(f"{form} \t {900 - 11 * place**2}\n" for place, form in enumerate(list(IDIOMS)[:6])),
+        "THUOCL.txt",
+    )
+    bands = idiomkit.evaluate(dataset).systems[0].bands
+    assert (bands[-1].name, bands[-1].items, sum(band.items for band in bands)) == ("unknown", 2, 8)
+    assert "Unknown: items" in run(dataset, "evaluate").stdout
 
 
 def test_scores_are_kept_until_what_they_rest_on_changes(dataset, fill, tmp_path, run, monkeypatch):
@@ -112,8 +157,8 @@ def test_scores_are_kept_until_what_they_rest_on_changes(dataset, fill, tmp_path
     assert idiomkit.evaluate(dataset) == first and not examined
 
     run(dataset, "add", "画蛇添足", "-t", "draw a snake and add feet")
-    assert idiomkit.evaluate(dataset).systems[1].labels["good"] == 1 and len(examined) == 2
+    assert idiomkit.evaluate(dataset).systems[1].labels["good"] == 1 and len(examined) == 3
 
     (kept,) = dataset.derived.glob("scores-*")
     kept.write_bytes(b"damaged" * 1000)
-    assert idiomkit.evaluate(dataset).systems[1].labels["good"] == 1 and len(examined) == 18
+    assert idiomkit.evaluate(dataset).systems[1].labels["good"] == 1 and len(examined) == 22

@@ -51,7 +51,10 @@ def test_each_idiom_of_each_line_is_scored(engines, evaluated, save):
     assert "huge crowds" in result["items"][1]["span"] and "trivial" not in result["items"][1]["span"]
     assert result["verdict"].startswith("No clear difference") and result["systems"][0]["chrf"] is None
     referred = evaluated(engines, *options, "--reference", save("reference", GOOD))
-    assert referred["systems"][0]["chrf"] == 100 and referred["signature"] != result["signature"]
+    copied, other = (each["chrf"] for each in referred["systems"])
+    assert copied is None and 0 < other < 50 and referred["signature"] != result["signature"]
+    assert result["human"]["name"] == "Dictionary"
+    assert [referred["human"][key] for key in ("name", "items", "error_pct")] == ["Human reference", 3, 0]
     assert referred["warnings"][0].startswith("a seems to have copied a reference: for 2 idioms")
 
 

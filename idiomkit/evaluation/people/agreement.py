@@ -88,11 +88,12 @@ def compare_with_people(dataset: Dataset, systems: Mapping[str, Sequence[ScoredI
     """By the stored labels for these items' texts, if there are any."""
     if not (stored := list(dataset.read(LABELLED))):
         return None
-    scorer = {row_id(item): item.label for items in systems.values() for item in items}
+    by_id = {row_id(item): item for items in systems.values() for item in items}
+    scorer = {key: item.label for key, item in by_id.items() if item.label}
     by_labeller: dict[str, dict[str, Label]] = defaultdict(dict)
     errors = defaultdict(list)
     for each in stored:
-        if each.id in scorer:
+        if each.id in by_id:
             by_labeller[each.labeller][each.id] = each.label
             errors[each.id].append(each.label != "good")
     if not by_labeller:

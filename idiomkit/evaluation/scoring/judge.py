@@ -1,8 +1,8 @@
 """A language model as the scorer. It is given the dictionary's meanings, as in IdiomKB (Li et al., 2024)."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 from idiomkit._progress import Progress, no_progress
@@ -12,7 +12,6 @@ from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import said
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import NO_SCORE, BadReply, check_refusal
-from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.items import LABELS, Label, Rendering, ScoredItem
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
@@ -39,6 +38,7 @@ Span: the words of the translation that render the idiom, copied exactly
 Reason: one short sentence
 Label: the label"""
 _MEANINGS, _REPLY_TOKENS = 8, 200
+_USUAL_REPLY = "Span: stood out\nReason: It gives the dictionary's meaning in plain words.\nLabel: good"
 _FIELD = re.compile(r"\b(span|reason|label)\W{0,2}[:：](.*)", re.IGNORECASE)
 _LABEL = re.compile(rf"\W*({'|'.join(LABELS)})\W*(?:(?<=[(.:-]).*)?", re.IGNORECASE)
 
@@ -60,11 +60,14 @@ def read_judgement(reply: str) -> Judgement:
 
 def _prompt(rendering: Rendering, target: str) -> str:
     idiom, context = rendering.idiom, rendering.context
+    meanings = dictionary_translations(idiom, target)
+    if rendering.is_gold:
+        del meanings[0]
     return _PROMPT.format(
         target=target_name(target),
         language=LANGUAGES[idiom.language],
         idiom=idiom.form,
-        meanings="; ".join(dictionary_translations(idiom, target)[:_MEANINGS]),
+        meanings="; ".join(meanings[:_MEANINGS]),
         sentence=f"Sentence: {context.sentence}\n" if context else "",
         translation=rendering.translation,
     )
@@ -101,44 +104,69 @@ def _run_at_once(job: Job) -> None:
         raise stopped
 
 
-@dataclass
-class Judge(Scorer):
-    """Replies are kept in the dataset's journal, so that none is paid for twice."""
+class _Rehearsal(Scorer):
+    """It only notes what a judge would be asked."""
 
-    dataset: Dataset
-    settings: LlmSettings
-    carry_out: Callable[[Job], None] = _run_at_once  # a command estimates the job first, and asks
+    def __init__(self, most_items: int | None) -> None:
+        super().__init__(most_items=most_items)
+        self.prompts: list[str] = []
 
-    @property
-    def name(self) -> str:
-        return f"llm-{self.settings.model}"
-
-    def knows_literal(self, target: str) -> bool:
-        return True
+    def _judges(self, target: str) -> bool:
+        return False
 
     def score(
-        self,
-        renderings: Sequence[Rendering],
-        target: str,
-        progress: Progress = no_progress,
-        cache: Cache | None = None,
+        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
     ) -> list[ScoredItem]:
-        prompts = [_prompt(rendering, target) for rendering in renderings]
-        judgements: dict[str, Judgement | None] = dict.fromkeys(prompts)
-        usual = "Span: stood out\nReason: It gives the dictionary's meaning in plain words.\nLabel: good"
+        self.prompts += [_prompt(rendering, target) for rendering in renderings]
+        return super().score(renderings, target)
+
+
+class Judge(Scorer):
+    """Replies are kept in the dataset's journal. A command's `carry_out` estimates a job and asks first."""
+
+    dataset: Dataset
+
+    def __init__(
+        self, dataset: Dataset, settings: LlmSettings, carry_out: Callable[[Job], None] = _run_at_once
+    ) -> None:
+        super().__init__(dataset, required=False)
+        self.settings, self.carry_out = settings, carry_out
+        self._judgements: dict[str, Judgement | None] = {}
+
+    def name(self, target: str) -> str:
+        return f"llm-{self.settings.model}"
+
+    def why_no_verdict(self, target: str) -> str:
+        return "No verdict: the judge gave no label."
+
+    def _ask(self, prompts: Iterable[str]) -> None:
+        new = [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._judgements]
         questions = [
-            Question("judge", said(each), _REPLY_TOKENS, read_judgement, lambda: usual) for each in judgements
+            Question("judge", said(prompt), _REPLY_TOKENS, read_judgement, lambda: _USUAL_REPLY)
+            for prompt in new
         ]
 
         def job(dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
             answers, outcome = ask_all(
                 self.dataset, self.settings, questions, dry_run=dry_run, watcher=watcher
             )
-            judgements.update(
-                (each, answer.value) for each, answer in zip(list(judgements), answers, strict=True) if answer
-            )
+            if not (dry_run or outcome.stopped):
+                for prompt, answer in zip(new, answers, strict=True):
+                    self._judgements[prompt] = answer.value if answer else None
             return outcome
 
-        self.carry_out(job)
-        items = super().score(renderings, target, cache=cache)
-        return [_judged(item, judgements[prompt]) for item, prompt in zip(items, prompts, strict=True)]
+        if questions:
+            self.carry_out(job)
+
+    def prepare(self, work: Callable[[Scorer], object]) -> None:
+        """Ask for all of it in one job, which has one estimate and one cap on its cost."""
+        work(rehearsal := _Rehearsal(self.most_items))
+        self._ask(rehearsal.prompts)
+
+    def score(
+        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
+    ) -> list[ScoredItem]:
+        prompts = [_prompt(rendering, target) for rendering in renderings]
+        self._ask(prompts)
+        items = super().score(renderings, target, progress)
+        return [_judged(item, self._judgements[prompt]) for item, prompt in zip(items, prompts, strict=True)]

@@ -40,16 +40,23 @@ def _pieces(translation: str) -> list[str]:
 
 
 class Meaning:
-    """An idiom that has a dictionary translation, prepared for scoring renderings in one target."""
+    """An idiom that has a dictionary translation, prepared for scoring renderings in one target.
 
-    def __init__(self, idiom: Idiom, target: str) -> None:
+    `without_gold`, it is for scoring gold itself against the other translations, of which it must have one.
+    """
+
+    def __init__(self, idiom: Idiom, target: str, *, without_gold: bool = False) -> None:
         self.idiom, self.target = idiom, target
         self._sources = sourced_translations(idiom, target)
-        self.translations = list(self._sources)
         key = simplified(idiom) if is_english(target) else ""
         # The same characters can mean something else in Japanese or Korean.
-        texts = [*self.translations, *(glosses(key) if idiom.language == "zh" else ())]
-        pieces = (piece for text in texts for piece in _pieces(text))
+        listed = [clean(sense) for sense in glosses(key)] if idiom.language == "zh" else []
+        self.translations = list(self._sources)
+        if without_gold:
+            if set(Phrase(" ".join(listed)).words) <= set(Phrase(" ".join(self.translations)).words):
+                listed = []  # they were imported, and have gold among them
+            del self.translations[0]
+        pieces = (piece for text in (*self.translations, *listed) for piece in _pieces(text))
         self.senses = {piece: phrase for piece in pieces if (phrase := Phrase(piece))}
         self.words = Words(word for phrase in self.senses.values() for word in phrase.content)
         self._starts = [0, *accumulate(len(phrase.content) for phrase in self.senses.values())][:-1]

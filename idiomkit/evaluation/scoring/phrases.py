@@ -8,6 +8,7 @@ import numpy as np
 import regex
 import Stemmer
 
+from idiomkit.evaluation.entailment.model import load_tokenizer
 from idiomkit.languages.english import word_set
 from idiomkit.languages.lexicon import package_file
 from idiomkit.stats.contexts.saturation import STOP_WORDS
@@ -15,6 +16,7 @@ from idiomkit.stats.contexts.saturation import STOP_WORDS
 # Letters only, since "well-mannered" must match "manners". Where there are no spaces, each is a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 WORD = regex.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}])+")
+_CLITIC = regex.compile(r" (s|t|d|m|ll|re|ve)\b")  # as in "one s" and "can t"
 _FILLERS = STOP_WORDS | word_set("one oneself somebody someone something sb sth etc idiom s t")
 _stem = lru_cache(maxsize=100_000)(Stemmer.Stemmer("english").stemWord)
 
@@ -23,13 +25,9 @@ _stem = lru_cache(maxsize=100_000)(Stemmer.Stemmer("english").stemWord)
 def _embedding() -> tuple[Any, np.ndarray]:
     """WordLlama's tokenizer and table. Its own loader may turn to the network, so its files are read here."""
     from safetensors.numpy import load_file
-    from tokenizers import Tokenizer
 
-    pieces = package_file("wordllama", "tokenizers/l2_supercat_tokenizer_config.json")
+    tokenizer = load_tokenizer(package_file("wordllama", "tokenizers/l2_supercat_tokenizer_config.json"))
     table = load_file(package_file("wordllama", "weights/l2_supercat_256.safetensors"))
-    tokenizer: Any = Tokenizer.from_file(str(pieces))
-    if hasattr(tokenizer, "compile"):  # tokenizers 1.0 on; transformers still needs an older one
-        tokenizer = tokenizer.compile()
     return tokenizer, table["embedding.weight"]
 
 
@@ -73,6 +71,11 @@ class Phrase:
 
     def __bool__(self) -> bool:
         return bool(self.words)
+
+    @property
+    def spoken(self) -> str:
+        """For a model to read: the words, with their apostrophes."""
+        return _CLITIC.sub(r"'\1", self.plain)
 
     @cached_property
     def stems(self) -> list[str]:

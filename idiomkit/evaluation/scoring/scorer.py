@@ -1,38 +1,100 @@
-"""Scoring renderings, offline."""
+"""Scoring renderings on this machine, by whether they and the dictionary's senses entail each other."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
-from itertools import groupby
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 
-from idiomkit._cores import in_background
+from idiomkit._choices import one_of
+from idiomkit._cores import usable_cores
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.storage.cache import Cache
-from idiomkit.errors import UsageError
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import MissingError
+from idiomkit.evaluation.entailment.model import Entailment, entailment
 from idiomkit.evaluation.items import Rendering, ScoredItem
-from idiomkit.evaluation.scoring.entailing import Entails, entailment_signals
 from idiomkit.evaluation.scoring.examining import Examined, examine_rendering
-from idiomkit.evaluation.scoring.labels import Assessment, assess
+from idiomkit.evaluation.scoring.labels import NO_WORD, Assessment, assess, evident
 from idiomkit.evaluation.scoring.meaning import Meaning, sourced_translations
+from idiomkit.evaluation.scoring.questions import answer_signals, questions_in
 from idiomkit.evaluation.scoring.weights import Weights, fitted, weights_id
-from idiomkit.languages.targets import is_english
-from idiomkit.models import require_extra
+from idiomkit.evaluation.scoring.wording import compare_wording
+from idiomkit.languages.targets import is_english, target_name
 
-_BATCH_RENDERINGS = 256  # that a model sees together, and that are kept together
-_BATCHES_A_WORKER = 4  # fewer take less time than its loading of the word lists
+_BATCH_RENDERINGS = 256  # that the model sees together, and that are kept together
+
+Assess = Callable[[Sequence[Rendering]], list[Assessment]]
 
 
-def _batches(renderings: Mapping[str, Rendering]) -> Iterator[dict[str, Rendering]]:
-    """With those of one idiom together, so that it is prepared once."""
-    by_idiom = sorted(renderings.items(), key=lambda pair: pair[1].idiom.id)
-    for start in range(0, len(by_idiom), _BATCH_RENDERINGS):
-        yield dict(by_idiom[start : start + _BATCH_RENDERINGS])
+def _meanings(renderings: Sequence[Rendering], target: str) -> Iterator[Meaning]:
+    """That of each rendering. Each idiom is prepared once."""
+    idioms = {each.idiom.id: each.idiom for each in renderings}
+    prepared = cache(lambda key, is_gold: Meaning(idioms[key], target, without_gold=is_gold))
+    return (prepared(each.idiom.id, each.is_gold) for each in renderings)
+
+
+def _by_wording(target: str, renderings: Sequence[Rendering]) -> list[Assessment]:
+    return list(map(compare_wording, _meanings(renderings, target), renderings))
+
+
+def _odds(model: Entailment, weights: Weights, undecided: Sequence[Examined]) -> list[float]:
+    """The log-odds that each is good. Those that the first round of questions decides are spared a second."""
+    odds, again = [], {}
+    answers = model.answers(questions_in(each.rounds[0] for each in undecided))
+    for place, each in enumerate(undecided):
+        fit = weights.labelling(each.rendering)
+        odds.append(fit.first.log_odds(each.evidence.signals | answer_signals(each.rounds[:1], answers)))
+        if abs(odds[place]) < fit.decisive:
+            again[place] = each
+    asked = questions_in(each.rounds[1] for each in again.values())
+    answers |= model.answers(question for question in asked if question not in answers)
+    for place, each in again.items():
+        fit = weights.labelling(each.rendering)
+        odds[place] = fit.second.log_odds(each.evidence.signals | answer_signals(each.rounds, answers))
+    return odds
+
+
+def by_meaning(
+    model: Entailment, weights: Weights, target: str, renderings: Sequence[Rendering]
+) -> list[Assessment]:
+    """A rendering with several senses is as good as the best of them."""
+    assessments: list[list[Assessment]] = []
+    places, undecided = [], []
+    for place, (rendering, meaning) in enumerate(zip(renderings, _meanings(renderings, target), strict=True)):
+        senses = examine_rendering(meaning, rendering, weights.span)
+        settled = [evident(sense, weights) for sense in senses]
+        assessments.append([each for each in settled if each])
+        if any(each.label == "good" for each in assessments[place]):
+            continue
+        for sense, assessment in zip(senses, settled, strict=True):
+            if not assessment:
+                places.append(place)
+                undecided.append(sense)
+    for place, sense, odds in zip(places, undecided, _odds(model, weights, undecided), strict=True):
+        assessments[place].append(assess(sense, odds, weights))
+    return [max(own, key=lambda each: each.score, default=NO_WORD) for own in assessments]
+
+
+def _on_all_cores(assess: Assess, renderings: Mapping[str, Rendering]) -> Iterator[dict[str, Assessment]]:
+    """A batch at a time. Threads are enough, since the model's work lets the others run."""
+    keys = sorted(renderings, key=lambda key: renderings[key].idiom.id)
+    size = min(_BATCH_RENDERINGS, math.ceil(len(keys) / usable_cores()))
+    batches = [keys[start : start + size] for start in range(0, len(keys), size)]
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        try:
+            assessed = threads.map(assess, ([renderings[key] for key in batch] for batch in batches))
+            for batch, assessments in zip(batches, assessed, strict=True):
+                yield dict(zip(batch, assessments, strict=True))
+        finally:
+            threads.shutdown(cancel_futures=True)
 
 
 def _cache_key(rendering: Rendering, known: Mapping[str, str], target: str) -> str:
     """All that an assessment depends on. The system and the line's number are no part of it."""
     idiom, context = rendering.idiom, rendering.context
     sentence = context and (context.sentence, context.start, context.end, context.reference)
-    return repr([idiom.language, idiom.form, idiom.reading, known, target, rendering.translation, sentence])
+    text = rendering.translation, rendering.is_gold
+    return repr([idiom.language, idiom.form, idiom.reading, known, target, text, sentence])
 
 
 def _item(rendering: Rendering, gold: str, assessment: Assessment) -> ScoredItem:
@@ -57,99 +119,75 @@ def _item(rendering: Rendering, gold: str, assessment: Assessment) -> ScoredItem
 
 
 class Scorer:
-    """The default scorer, which needs no model."""
+    """It labels renderings into English. Others get no label, and their agreement in wording as a score.
 
-    kind = "default"
-    most_workers = 8  # each holds the word lists
+    So do English ones where the model is missing and not `required`. Scores are kept with the `dataset`.
+    Past `most_items`, an evaluation or a comparison gives it only a sample.
+    """
 
-    @property
-    def name(self) -> str:
+    def __init__(
+        self, dataset: Dataset | None = None, *, required: bool = True, most_items: int | None = None
+    ) -> None:
+        self.dataset, self.required, self.most_items = dataset, required, most_items
+        self.missing: MissingError | None = None
+
+    def _judges(self, target: str) -> bool:
+        return is_english(target) and not self.missing
+
+    def name(self, target: str) -> str:
         """For signatures."""
-        return f"{self.kind}-{weights_id()}"
+        return f"entailment-{weights_id()}" if self._judges(target) else "wording"
 
-    def knows_literal(self, target: str) -> bool:
-        """Whether it can tell literal errors from others. The characters' glosses are English."""
-        return is_english(target)
+    def why_no_verdict(self, target: str) -> str:
+        if self.missing:
+            return "No verdict, for want of the model that judges meaning."
+        return (
+            f"No verdict: the model that judges meaning does not know {target_name(target)}. "
+            "`--scorer llm` asks one that may."
+        )
 
-    def weights(self, target: str) -> Weights:
-        return fitted()["english" if is_english(target) else "other"]
+    def prepare(self, work: Callable[["Scorer"], object]) -> None:
+        """Be told of work that will call `score` several times. Only a scorer that costs money cares."""
 
-    def entailments(
-        self, examined: Sequence[tuple[Meaning, Examined]], weights: Weights
-    ) -> Sequence[dict[str, float] | None]:
-        return [None] * len(examined)
+    def _assessor(self, target: str) -> Assess:
+        if self._judges(target):
+            return partial(by_meaning, entailment(), fitted(), target)
+        return partial(_by_wording, target)
 
-    def _assess(self, renderings: Sequence[Rendering], target: str, weights: Weights) -> list[Assessment]:
-        examined = []
-        for idiom, group in groupby(renderings, key=lambda rendering: rendering.idiom):
-            meaning = Meaning(idiom, target)
-            examined += [(meaning, examine_rendering(meaning, each, weights.span)) for each in group]
-        entailments = self.entailments(examined, weights)
-        return [
-            assess(meaning, rendering, evidence, weights, entailment)
-            for rendering, (meaning, evidence), entailment in zip(
-                renderings, examined, entailments, strict=True
-            )
-        ]
-
-    def score(
-        self,
-        renderings: Sequence[Rendering],
-        target: str,
-        progress: Progress = no_progress,
-        cache: Cache | None = None,
-    ) -> list[ScoredItem]:
-        """An item for each rendering, in order. Each idiom must have a dictionary translation."""
+    def _score(self, renderings: Sequence[Rendering], target: str, progress: Progress) -> list[ScoredItem]:
         idioms = {each.idiom.id: each.idiom for each in renderings}
         known = {key: sourced_translations(idiom, target) for key, idiom in idioms.items()}
         keys = [_cache_key(each, known[each.idiom.id], target) for each in renderings]
-        found = cache.get(keys) if cache else {}
-        missing = {key: each for key, each in zip(keys, renderings, strict=True) if key not in found}
-
-        batches, weights = list(_batches(missing)), self.weights(target)
-        tasks = [partial(self._assess, list(batch.values()), target, weights) for batch in batches]
-        done = 0
-        with in_background(tasks, min(self.most_workers, len(batches) // _BATCHES_A_WORKER)) as assessed:
-            for batch, assessments in zip(batches, assessed, strict=True):
-                made = dict(zip(batch, assessments, strict=True))
+        kept = self.dataset and Cache(self.dataset, "scores" if self._judges(target) else "wording")
+        found = kept.get(keys) if kept else {}
+        if missing := {key: each for key, each in zip(keys, renderings, strict=True) if key not in found}:
+            assess, done = self._assessor(target), 0
+            progress(done, len(missing))
+            for made in _on_all_cores(assess, missing):
                 found |= made
-                if cache:
-                    cache.put(made)
-                progress(done := done + len(batch), len(missing))
+                if kept:
+                    kept.put(made)
+                progress(done := done + len(made), len(missing))
         return [
             _item(rendering, next(iter(known[rendering.idiom.id])), Assessment(*found[key]))
             for rendering, key in zip(renderings, keys, strict=True)
         ]
 
+    def score(
+        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
+    ) -> list[ScoredItem]:
+        """An item for each rendering, in order. Each idiom must have a dictionary translation."""
+        try:
+            return self._score(renderings, target, progress)
+        except MissingError as error:
+            if self.required:
+                raise
+            self.missing = error
+            return self._score(renderings, target, progress)
 
-class ModelScorer(Scorer):
-    """It also asks a model whether a rendering and the dictionary's senses entail each other."""
 
-    kind = "model"
-    most_workers = 0  # the model has threads of its own
-
-    def weights(self, target: str) -> Weights:
-        if not is_english(target):
-            raise UsageError(
-                "The model of --scorer model knows only English. Use the default, or --scorer llm."
-            )
-        return super().weights(target)
-
-    @cached_property
-    def entails(self) -> Entails:
-        """Loaded only once a score is missing from the cache."""
-        require_extra("`--scorer model`")
-        from idiomkit.models.entailment import Entailment
-
-        return Entailment()
-
-    def entailments(
-        self, examined: Sequence[tuple[Meaning, Examined]], weights: Weights
-    ) -> Sequence[dict[str, float] | None]:
-        asked = {
-            place: (meaning, evidence.best(weights.good).phrase)
-            for place, (meaning, evidence) in enumerate(examined)
-            if evidence.candidates
-        }
-        signals = dict(zip(asked, entailment_signals(self.entails, list(asked.values())), strict=True))
-        return [signals.get(place) for place in range(len(examined))]
+def chosen_scorer(scorer: str | Scorer, default: Scorer) -> Scorer:
+    if isinstance(scorer, Scorer):
+        return scorer
+    one_of(["default", "model"], scorer, "scorer")
+    return default

@@ -9,19 +9,18 @@ import numpy as np
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import Phrase, Words, unit
 from idiomkit.languages.lexicon import english_bigrams
-from idiomkit.languages.targets import is_english
 
 SAME_WORD = 0.7  # the cosine of "foot" and "feet" is above it, and that of most synonyms below
 
 
 class Evidence(NamedTuple):
     phrase: Phrase
-    signals: dict[str, float]  # one that cannot be measured for this language or target is left out
+    signals: dict[str, float]  # one that cannot be measured for this idiom is left out
     nearest: str  # the dictionary's sense that the rendering is most like
     literal: dict[str, str]  # each word that glosses a character and is in no sense, with that character
 
 
-def _overlap(rendering: Phrase, sense: Phrase) -> float:
+def overlap(rendering: Phrase, sense: Phrase) -> float:
     """As chrF does, it weighs what the rendering lacks above what it adds."""
     shared = len(rendering.fragments & sense.fragments)
     return 5 * shared / (4 * len(sense.fragments) + len(rendering.fragments))
@@ -36,16 +35,16 @@ def _fluency(words: list[str]) -> float:
 def examine(meaning: Meaning, rendering: Phrase) -> Evidence:
     words = Words(rendering.content)
     likeness = meaning.words.likeness(words)
-    overlaps = np.array([_overlap(rendering, sense) for sense in meaning.senses.values()])
+    overlaps = np.array([overlap(rendering, sense) for sense in meaning.senses.values()])
     recalls = meaning.recall(likeness.max(axis=1))
     signals = {
         "overlap": overlaps.max(),
         "recall": recalls.max(),
         "similarity": meaning.direction @ rendering.direction,
         "length": math.log(len(rendering.words)),
+        "fluency": _fluency(rendering.words),
+        "senses": math.log(len(meaning.senses)),  # the more there are, the likelier a match by chance
     }
-    if is_english(meaning.target):
-        signals["fluency"] = _fluency(rendering.words)
     literal = {}
     if glosses := meaning.glosses:
         matches = glosses.likeness(words) > SAME_WORD

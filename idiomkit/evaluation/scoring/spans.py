@@ -1,19 +1,35 @@
 """Finding the words of a translated sentence that render its idiom."""
 
+import re
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from idiomkit.evaluation.items import Context
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import WORD, Words, content_words, is_content
+from idiomkit.evaluation.scoring.weights import Linear
 from idiomkit.languages import han
 from idiomkit.languages.glossary import glosses, listed_words
 
 _CONTEXT_CHARS = 100  # of the source, on each side of the idiom
-_CANDIDATES = 20
 _LONGEST_SPAN = 16  # words
-_GENEROSITY = 1.0  # log-odds added to each word, since a span cut short does more harm than a word too many
+# Log-odds added to each word, since a span cut short does more harm than a word too many
+_GENEROSITY, _WIDER_GENEROSITY = 1.0, 3.0
+_NEGATION = r"\b(?:not|no|never|without|cannot|hardly|\w+n['’]t)"
+_ENDS_NEGATED = re.compile(rf"{_NEGATION}(?: \w+)? $", re.IGNORECASE)  # "it was not ", "it isn't a "
+_PAST_NEGATION = re.compile(rf".*?{_NEGATION} +(?=[^\W\d_])", re.IGNORECASE)  # "was not " of "was not kind"
+# Chinese words that a translator may render with a negation
+_CHINESE_NEGATION = "(?:[不没沒无無非别別未勿莫毋甭否免忌禁难難缺少岂豈何哪]|杜绝|杜絕|防止|拒)"
+_DENIES_WHAT_FOLLOWS = re.compile(rf"{_CHINESE_NEGATION}\w{{0,2}}$")  # 并不是, 不能再
+
+
+class Span(NamedTuple):
+    text: str
+    wider: str  # with the words around it that may belong to it
+    absence: float  # the log-odds against the likeliest word, or 0
+    unexplained: float  # about how many words of `wider` translate nothing else in the line
 
 
 def _other_words(context: Context) -> list[str]:
@@ -51,12 +67,32 @@ def word_signals(meaning: Meaning, context: Context, translation: str) -> dict[s
     return signals | {"neighbours": _neighbours(own, 1), "surroundings": _neighbours(own, 3)}
 
 
-def likeliest_spans(odds: np.ndarray, translation: str) -> list[str]:
-    """The runs of words whose log-odds have the highest sums, the likeliest first."""
-    sums = np.append(0, np.cumsum(odds + _GENEROSITY))
-    words = list(WORD.finditer(translation))
-    firsts, extra = np.divmod(np.arange(len(words) * _LONGEST_SPAN), _LONGEST_SPAN)
-    inside = firsts + extra < len(words)
-    firsts, lasts = firsts[inside], (firsts + extra)[inside]
-    best = np.argsort(sums[firsts] - sums[lasts + 1], kind="stable")[:_CANDIDATES]
-    return [translation[words[firsts[run]].start() : words[lasts[run]].end()] for run in best]
+def _likeliest_run(odds: np.ndarray) -> slice:
+    """The run of words whose log-odds have the highest sum."""
+    sums = np.append(0, np.cumsum(odds))
+    firsts, extra = np.divmod(np.arange(len(odds) * _LONGEST_SPAN), _LONGEST_SPAN)
+    inside = firsts + extra < len(odds)
+    firsts, ends = firsts[inside], (firsts + extra + 1)[inside]
+    best = np.argmax(sums[ends] - sums[firsts])
+    return slice(firsts[best], ends[best])
+
+
+def find_span(meaning: Meaning, context: Context, translation: str, weights: Linear) -> Span:
+    """A negation of the span belongs to it, unless the rest of a Chinese line accounts for one."""
+    words, signals = list(WORD.finditer(translation)), word_signals(meaning, context, translation)
+    odds = weights.log_odds(signals)
+    is_chinese = meaning.idiom.language == "zh"
+    is_affirmed = is_chinese and not re.search(_CHINESE_NEGATION, context.without_idiom())
+    is_denied = is_chinese and _DENIES_WHAT_FOLLOWS.search(context.sentence, endpos=context.start)
+
+    def text_of(run: slice) -> str:
+        start, end = words[run][0].start(), words[run][-1].end()
+        if is_affirmed and (negation := _ENDS_NEGATED.search(translation, endpos=start)):
+            start = negation.start()
+        elif is_denied and (negation := _PAST_NEGATION.match(translation, start, end)):
+            start = negation.end()
+        return translation[start:end]
+
+    likeliest, wider = _likeliest_run(odds + _GENEROSITY), _likeliest_run(odds + _WIDER_GENEROSITY)
+    unexplained = (signals["content"] - signals.get("explained", 0))[wider].sum()
+    return Span(text_of(likeliest), text_of(wider), max(0.0, -float(odds.max())), float(unexplained))

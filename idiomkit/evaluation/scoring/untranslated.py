@@ -8,15 +8,12 @@ from idiomkit.languages import chinese, pinyin
 from idiomkit.languages.english import is_word
 from idiomkit.languages.script import fold, is_cjk
 
-_CJK_TARGETS = ("zh", "ja", "ko", "yue")  # they may rightly keep an idiom's characters
 _is_pinyin = lru_cache(maxsize=50_000)(pinyin.is_pinyin)
 
 
 def untranslated(meaning: Meaning, text: str) -> str:
     """The part of `text` that spells half of the idiom or more, unless a dictionary spells it so too."""
     form = fold(meaning.idiom.form)
-    if meaning.target.partition("-")[0] in _CJK_TARGETS:
-        return ""
     places = list(WORD.finditer(text))
     if text.isascii():
         words = [place[0].lower() for place in places]

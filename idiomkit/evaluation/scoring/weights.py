@@ -7,7 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
+
+from idiomkit.evaluation.items import Rendering
 
 FILE = files(__package__).joinpath("weights.json")
 
@@ -25,31 +27,36 @@ class Linear(BaseModel):
             weight * (signals[name] - mean) for name, (mean, weight) in terms if name in signals
         )
 
-    def chance(self, signals: Mapping[str, float]) -> float:
-        return (1 + math.tanh(self.log_odds(signals) / 2)) / 2
+
+def chance(log_odds: float) -> float:
+    return round((1 + math.tanh(log_odds / 2)) / 2, 4)
+
+
+class Labelling(BaseModel):
+    """The regressions that label bare idioms, or spans. Each says yes from even odds up."""
+
+    first: Linear  # that it is good, after the first round of questions
+    decisive: float  # the log-odds, either way, that make a second round needless
+    second: Linear  # that it is good, after both rounds
+    literal: Linear
 
 
 class Weights(BaseModel):
-    """The regressions for one set of signals. Each cuts at 0.5 as often as the labelled data does."""
-
-    span: Linear
-    good: Linear
-    literal: Linear
+    bare: Labelling
+    in_sentence: Labelling
+    span: Linear  # that a word of a sentence renders the idiom
     omitted: Linear
-    # These two take the place of `good` where a model of entailment was asked.
-    entailed: Linear | None = None
-    entailed_in_sentence: Linear | None = None
-    aligned: Linear | None = None  # that a sentence translates its own line and not the next, at even odds
-    least_aligned: float = 0  # the log-odds of that below which one line alone is taken for another's
+    aligned: Linear  # that a sentence translates its own line and not the next, at even odds
+    least_aligned: float  # the log-odds of that below which one line alone is taken for another's
 
-
-WEIGHT_SETS = TypeAdapter(dict[str, Weights])
+    def labelling(self, rendering: Rendering) -> Labelling:
+        return self.in_sentence if rendering.context else self.bare
 
 
 @cache
-def fitted() -> dict[str, Weights]:
-    return WEIGHT_SETS.validate_json(FILE.read_bytes())
+def fitted() -> Weights:
+    return Weights.model_validate_json(FILE.read_bytes())
 
 
 def weights_id() -> str:
-    return hashlib.sha256(WEIGHT_SETS.dump_json(fitted())).hexdigest()[:8]
+    return hashlib.sha256(fitted().model_dump_json().encode()).hexdigest()[:8]

@@ -6,11 +6,13 @@ from pathlib import Path
 from idiomkit.evaluation.evaluating import Evaluation
 from idiomkit.evaluation.items import LABELS, ScoredItem
 from idiomkit.evaluation.people.agreement import People
-from idiomkit.evaluation.summary import SystemResult
+from idiomkit.evaluation.summary import Band, Rates, SystemResult
+from idiomkit.evaluation.yardstick import EXPLANATIONS
 from idiomkit.report.paper import write_exhibits
 from idiomkit.report.plotting import COLOURS, Plot, axes
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable
 
+WORDING_TITLE = "Agreement with the dictionary's wording"
 _EXAMPLES = 3  # of each label
 _EXAMPLE_CHARS = 120
 
@@ -24,33 +26,56 @@ def _rate(value: float | None, interval: Sequence[float] | None) -> list[str]:
     return [*map(_figure, [value, *(interval or (None, None))])]
 
 
-def places(system: SystemResult) -> str:
-    """As in "2 to 5". A spreadsheet would take "2-5" for a date."""
-    return " to ".join(map(str, dict.fromkeys(system.rank)))
+def standing(system: Rates) -> list[str]:
+    """Its rank, as in "2 to 5" since a spreadsheet takes "2-5" for a date, and its cluster."""
+    if not isinstance(system, SystemResult):
+        return [NOT_APPLICABLE] * 2
+    return [" to ".join(map(str, dict.fromkeys(system.rank))), str(system.cluster)]
 
 
-def _ranking(systems: Sequence[SystemResult]) -> TextTable:
+def _usual_metrics(system: Rates) -> list[str]:
+    return [*map(_figure, [system.chrf, system.bleu] if isinstance(system, SystemResult) else [None, None])]
+
+
+def human_note(evaluation: Evaluation) -> str:
+    if not evaluation.human:
+        return "No row for the dictionary: it has only one translation of each of these idioms."
+    return f"{EXPLANATIONS[evaluation.human.name]} That row shows how much of a figure is the scorer's own."
+
+
+def wording_note(evaluation: Evaluation) -> str:
+    return f"This is no error rate: a good paraphrase is low, and an opposite high. {human_note(evaluation)}"
+
+
+def _wording(evaluation: Evaluation) -> TextTable:
+    header = ["System", "Items", "Agreement, %", "chrF", "BLEU"]
+    rows = [
+        [each.name, f"{each.items:,}", _figure(each.wording_pct), *_usual_metrics(each)]
+        for each in evaluation.rates
+    ]
+    return TextTable("wording", WORDING_TITLE, header, rows, note=wording_note(evaluation))
+
+
+def _ranking(evaluation: Evaluation) -> TextTable:
     header = ["System", "Rank", "Cluster", "Items", "Errors, %", "95% from", "95% to", "chrF", "BLEU"]
     rows = [
         [
             each.name,
-            places(each),
-            str(each.cluster),
+            *standing(each),
             f"{each.items:,}",
             *_rate(each.error_pct, each.error_interval),
-            _figure(each.chrf),
-            _figure(each.bleu),
+            *_usual_metrics(each),
         ]
-        for each in systems
+        for each in evaluation.rates
     ]
     note = (
         "Each system of a cluster is significantly better than all of the later ones (paired tests over "
-        "idioms, 5% after Holm's correction). The intervals leave out the scorer's own error."
+        f"idioms, 5% after Holm's correction). {human_note(evaluation)}"
     )
     return TextTable("ranking", "Systems, best first", header, rows, text_columns=2, note=note)
 
 
-def _breakdown(systems: Sequence[SystemResult]) -> TextTable:
+def _breakdown(systems: Sequence[Rates]) -> TextTable:
     header = ["System", *map(str.capitalize, LABELS), "Literal, %", "95% from", "95% to"]
     rows = [
         [
@@ -63,10 +88,19 @@ def _breakdown(systems: Sequence[SystemResult]) -> TextTable:
     return TextTable("breakdown", "Items by label", header, rows)
 
 
-def _frequency(systems: Sequence[SystemResult]) -> TextTable:
-    bands = [f"{band.name.capitalize()} ({band.lowest:,}–{band.highest:,})" for band in systems[0].bands]
-    rows = [[each.name, *(_figure(band.error_pct) for band in each.bands)] for each in systems]
-    return TextTable("frequency", "Errors, % by the idiom's frequency", ["System", *bands], rows)
+def _band_titles(band: Band) -> list[str]:
+    name = band.name.capitalize()
+    frequencies = "" if band.lowest is None else f" ({band.lowest:,}–{band.highest:,})"
+    return [name + frequencies, f"{name}: items"]
+
+
+def _frequency(systems: Sequence[Rates]) -> TextTable:
+    header = ["System", *(title for band in systems[0].bands for title in _band_titles(band))]
+    rows = [
+        [each.name, *(text for band in each.bands for text in (_figure(band.error_pct), f"{band.items:,}"))]
+        for each in systems
+    ]
+    return TextTable("frequency", "Errors, % by the idiom's frequency", header, rows)
 
 
 def _people(people: People, systems: Sequence[SystemResult]) -> Iterator[TextTable]:
@@ -82,7 +116,8 @@ def _people(people: People, systems: Sequence[SystemResult]) -> Iterator[TextTab
         ]
         for each in people.agreement
     ]
-    yield TextTable("agreement", "Agreement with people's labels", header, rows, text_columns=2)
+    if rows:
+        yield TextTable("agreement", "Agreement with people's labels", header, rows, text_columns=2)
 
     if people.corrected:
         scored = {each.name: each.error_pct for each in systems}
@@ -146,20 +181,24 @@ def _pairs(evaluation: Evaluation) -> TextTable:
 
 
 def result_tables(evaluation: Evaluation, *, pairs: bool) -> Iterator[TextTable]:
-    yield _ranking(evaluation.systems)
+    yield _ranking(evaluation) if evaluation.is_judged else _wording(evaluation)
     if evaluation.people:
         yield from _people(evaluation.people, evaluation.systems)
-    yield _breakdown(evaluation.systems)
-    if evaluation.systems[0].bands:
-        yield _frequency(evaluation.systems)
+    if not evaluation.is_judged:
+        return
+    yield _breakdown(evaluation.rates)
+    if banded := [each for each in evaluation.rates if each.bands]:
+        yield _frequency(banded)
     if pairs and evaluation.comparisons:
         yield _pairs(evaluation)
     yield _examples(evaluation.items)
 
 
-def ranking_plot(evaluation: Evaluation, name: str = "ranking", title: str = "") -> Plot:
+def ranking_plots(evaluation: Evaluation, name: str = "ranking", title: str = "") -> Iterator[Plot]:
     """Each system's error rate with its interval, and beside it the rate that people's labels give."""
-    systems = evaluation.systems
+    if not evaluation.is_judged:
+        return
+    systems = [each for each in evaluation.systems if each.error_pct is not None]
     series = {"Scorer": {each.name: (each.error_pct or 0.0, each.error_interval) for each in systems}}
     if evaluation.people and evaluation.people.corrected:
         corrected = {
@@ -183,8 +222,9 @@ def ranking_plot(evaluation: Evaluation, name: str = "ranking", title: str = "")
         for row in range(1, len(systems)):
             if systems[row].cluster != systems[row - 1].cluster:
                 ax.axhline(row - 0.5, color=COLOURS[-1], linestyle="--", linewidth=0.8)
-        if len(series) > 1:
-            canvas.legend(loc="outside upper center", ncols=len(series))
+        if (human := evaluation.human) and human.error_pct is not None:
+            ax.axvline(human.error_pct, color=COLOURS[0], linestyle=":", label=human.name)
+        canvas.legend(loc="outside upper center", ncols=len(series) + 1)
         ax.set_yticks(list(rows.values()), list(rows))
         ax.set(xlabel="Idioms mistranslated, %", ylim=(len(systems) - 0.5, -0.5))
         ax.set_xlim(left=0)
@@ -192,10 +232,10 @@ def ranking_plot(evaluation: Evaluation, name: str = "ranking", title: str = "")
     caption = (
         f"{title}Whiskers are 95% intervals, and a dashed line parts clusters that are significantly apart."
     )
-    return Plot(name, caption, canvas)
+    yield Plot(name, caption, canvas)
 
 
 def write_results(evaluation: Evaluation, folder: Path) -> list[str]:
     """Write the tables as CSV, Markdown and LaTeX and the figure as SVG and PDF. Returns the files' names."""
     tables = [(table, evaluation.signature) for table in result_tables(evaluation, pairs=True)]
-    return write_exhibits(tables, [ranking_plot(evaluation)], evaluation.signature, folder)
+    return write_exhibits(tables, ranking_plots(evaluation), evaluation.signature, folder)

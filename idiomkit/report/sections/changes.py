@@ -7,7 +7,7 @@ from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, diff
 from idiomkit.evaluation.comparing import Paired
 from idiomkit.report.lists import Collection, Query, Record
-from idiomkit.report.section import Section
+from idiomkit.report.quality.section import ScoredSection
 from idiomkit.report.tables import TextTable, cell, label, listed
 
 _TERMS = {
@@ -24,7 +24,9 @@ def _outcome(quality: Paired) -> str:
 
 def _row(comparison: Comparison) -> list[str]:
     counts = {kind: comparison.count(kind) for kind in KINDS} | {"unchanged": comparison.unchanged}
-    turns = {"better": comparison.quality.wins, "worse": comparison.quality.losses}
+    turns: dict[str, int | None] = {"better": comparison.quality.wins, "worse": comparison.quality.losses}
+    if not comparison.quality.items:
+        turns = dict.fromkeys(turns)
     cells = (
         cell(count, Query("changes", {"snapshot": comparison.new.id}, {field: value}, noun="idiom"))
         for field, tally in (("kind", counts), ("became", turns))
@@ -48,7 +50,7 @@ def _record(change: IdiomChange) -> Record:
     }
 
 
-class SnapshotChanges(Section):
+class SnapshotChanges(ScoredSection):
     id, title = "changes", "Changes"
 
     def _compare(self, engine: str) -> list[Comparison]:
@@ -61,6 +63,8 @@ class SnapshotChanges(Section):
             language=scope.language,
             source=scope.source,
             target=study.target,
+            scorer=self.scorer,
+            progress=self.progress,
         )
         if not (chosen := [each for each in study.snapshots if each.engine == engine]):
             return compare(engine)
@@ -87,13 +91,14 @@ class SnapshotChanges(Section):
             yield f"Beside an engine's earlier translations, {listed(passes)}."
 
     def findings(self) -> Iterator[str]:
-        if verdicts := [each.verdict for each in self._comparisons if each.quality.items]:
-            yield "\n".join(
-                ["Whether an engine's newer pass over the idioms (a snapshot) got better:", *verdicts]
-            )
+        for each in self._comparisons:
+            yield "\n".join(filter(None, [each.verdict, each.yardstick, *each.warnings]))
 
     def introduction(self) -> str:
-        return "“idiomkit diff -o changes.html” sorts these by gain, and gives the shift in each measure."
+        return (
+            "A snapshot is one pass of an engine over the idioms. “idiomkit diff -o changes.html” sorts the "
+            "changes by gain, and gives the shift in each measure."
+        )
 
     def tables(self) -> Iterator[TextTable]:
         if rows := [*map(_row, self._comparisons)]:

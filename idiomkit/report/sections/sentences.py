@@ -7,11 +7,11 @@ from idiomkit.dataset.corpus_records import TEST_SETS
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
 from idiomkit.evaluation.items import LABELS
 from idiomkit.evaluation.sentences import from_test_set
-from idiomkit.evaluation.summary import SystemResult
+from idiomkit.evaluation.summary import Rates
 from idiomkit.report.lists import Collection, Query, Record
 from idiomkit.report.plotting import Plot
-from idiomkit.report.quality.results import places, ranking_plot
-from idiomkit.report.section import Section
+from idiomkit.report.quality.results import human_note, ranking_plots, result_tables, standing
+from idiomkit.report.quality.section import ScoredSection
 from idiomkit.report.tables import TextTable, cell, interval
 
 _SCORES = "sentence-scores"
@@ -21,13 +21,12 @@ _TERMS = {
 }
 
 
-def _row(test_set: str, system: SystemResult) -> list[str]:
+def _row(test_set: str, system: Rates) -> list[str]:
     own = {"test_set": test_set, "system": system.name}
     errors = Query(_SCORES, own, {"error": True})
     return [
         system.name,
-        places(system),
-        str(system.cluster),
+        *standing(system),
         cell(system.items, Query(_SCORES, counted=own)),
         cell(system.error_pct, errors),
         cell(interval(system.error_interval), errors),
@@ -35,7 +34,7 @@ def _row(test_set: str, system: SystemResult) -> list[str]:
     ]
 
 
-class Sentences(Section):
+class Sentences(ScoredSection):
     id, title = "sentences", "Test sets"
 
     @cached_property
@@ -44,12 +43,14 @@ class Sentences(Section):
         dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
         for path in dataset.files(TEST_SETS):
             if renderings := from_test_set(dataset, catalogue, path.stem, {}):
-                found[path.stem] = evaluate_catalogue(dataset, catalogue, renderings, with_sacrebleu=False)
+                found[path.stem] = evaluate_catalogue(
+                    dataset, catalogue, renderings, self.scorer, progress=self.progress, with_sacrebleu=False
+                )
         return {name: evaluation for name, evaluation in found.items() if evaluation.items}
 
     def headlines(self) -> Iterator[str]:
         """For the largest test set."""
-        judged = {name: each for name, each in self._evaluations.items() if each.verdict}
+        judged = {name: each for name, each in self._evaluations.items() if each.comparisons}
         if judged:
             name = max(judged, key=lambda name: len(judged[name].items))
             yield f"For idioms in the sentences of the test set {name}: {judged[name].verdict}"
@@ -66,17 +67,22 @@ class Sentences(Section):
         header = ["System", "Rank", "Cluster", "Items", "% errors", "95% interval"]
         header += map(str.capitalize, LABELS[1:])
         for name, evaluation in self._evaluations.items():
-            rows = [_row(name, system) for system in evaluation.systems]
-            title, note = f"Systems on {name}, best first", evaluation.too_few_items
+            if not evaluation.is_judged:
+                wording = next(result_tables(evaluation, pairs=False))
+                yield wording._replace(name=f"test-set-{name}", title=f"{wording.title}, on {name}")
+                continue
+            rows = [_row(name, system) for system in evaluation.rates]
+            title = f"Systems on {name}, best first"
+            note = f"{human_note(evaluation)} {evaluation.too_few_items}".strip()
             yield TextTable(f"test-set-{name}", title, header, rows, text_columns=3, note=note, terms=_TERMS)
 
     def plots(self) -> Iterator[Plot]:
         for name, evaluation in self._evaluations.items():
-            yield ranking_plot(evaluation, f"test-set-{name}", f"Errors on {name}. ")
+            yield from ranking_plots(evaluation, f"test-set-{name}", f"Errors on {name}. ")
 
     def _scores(self) -> Iterator[Record]:
         for name, evaluation in self._evaluations.items():
-            for item in evaluation.items:
+            for item in (*evaluation.items, *evaluation.human_items):
                 start = item.translation.find(item.span)
                 yield {
                     "id": item.idiom_id,
@@ -89,7 +95,7 @@ class Sentences(Section):
                     "error": item.is_error,
                     "score": item.score,
                     "reason": item.reason,
-                    "_heading": f"{item.system}: {item.label}",
+                    "_heading": f"{item.system}: {item.label or 'wording'}",
                     "_marked": (start, start + len(item.span)),
                 }
 

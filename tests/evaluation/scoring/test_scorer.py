@@ -10,7 +10,7 @@ from idiomkit.evaluation.evaluating import evaluate
 from idiomkit.evaluation.items import LABELS, Context, Rendering
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import Words
-from idiomkit.evaluation.scoring.scorer import ModelScorer, Scorer
+from idiomkit.evaluation.scoring.scorer import Scorer
 
 
 def idiom(form, *translations, language="zh", reading=""):
@@ -23,8 +23,8 @@ SENTENCE = "经理昨天说，这份报告的最后一章是画蛇添足。"
 FRAME = "The manager said yesterday that the last chapter of the report {}."
 
 
-def bare(text, of=SNAKE, target="en", scorer=Scorer):
-    return scorer().score([Rendering("mine", of, text)], target)[0]
+def bare(text, of=SNAKE, target="en"):
+    return Scorer().score([Rendering("mine", of, text)], target)[0]
 
 
 def in_sentence(text, reference=""):
@@ -80,7 +80,8 @@ def test_negation_and_order_are_judged_against_the_dictionary(known, text, label
 
 
 def test_a_negation_in_a_sentence_counts_unless_the_source_has_it():
-    assert in_sentence(FRAME.format("was not superfluous")).reason.startswith("A negation")
+    item = in_sentence(FRAME.format("was not superfluous"))
+    assert (item.label, item.span) == ("wrong", "not superfluous")
     denied = Context(SENTENCE.replace("是", "不是"), 17, 21, 1)
     (item,) = Scorer().score([Rendering("mine", SNAKE, FRAME.format("was not superfluous"), denied)], "en")
     assert item.label == "good"
@@ -111,15 +112,40 @@ def test_labels_and_spans_in_a_sentence(words, label, span, reference):
     assert item.label == label and span in item.span and item.span in words
 
 
-def test_cognates_have_glosses_and_other_targets_have_none():
+def test_cognates_have_glosses():
     japanese = idiom("一石二鳥", "a double gain", language="ja")
     korean = idiom("마이동풍", "fall on deaf ears", language="ko", reading="馬耳東風")
     assert '鸟 as "birds"' in bare("one stone two birds", japanese).reason
     assert bare("horse ear east wind", korean).label == "literal"
+
+
+def test_a_target_that_the_model_does_not_know_gets_no_label():
     french = idiom("画蛇添足", "en faire trop", "ajouter du superflu")
-    items = [bare(text, french, "fr") for text in ("En faire trop.", "dessiner un serpent à pattes")]
-    assert [(item.label, item.literal) for item in items] == [("good", 0), ("wrong", 0)]
-    assert bare("蛇足", idiom("画蛇添足", "蛇足を加える", "蛇足"), "ja").label == "good"
+    same, other = (bare(text, french, "fr") for text in ("En faire trop.", "dessiner un serpent à pattes"))
+    assert (same.label, other.label, same.score) == (None, None, 1) and other.score < 0.1
+    assert bare("蛇足", idiom("画蛇添足", "蛇足を加える", "蛇足"), "ja").score == 1
+
+
+def test_a_negation_may_be_right():
+    fond = idiom(
+        "爱不释手", "be so fond of sth. that one will not let it go", "love sth. too much to part with it"
+    )
+    assert bare("Can't put it down", fond).label == "good"
+
+
+def test_a_sentence_that_says_something_else_in_the_idioms_place_has_not_omitted_it():
+    assert in_sentence(FRAME.format("was a delicious purple sandwich")).label == "wrong"
+
+
+def test_a_score_does_not_depend_on_what_is_scored_with_it():
+    texts = ["gild the lily", "go too far", "draw a cat", "add too much", "do too little", "spoil the broth"]
+    together = Scorer().score([Rendering("mine", SNAKE, text) for text in texts], "en")
+    assert together == [bare(text) for text in texts]
+
+
+def test_gold_is_not_scored_against_itself_in_the_dictionary_that_it_came_from():
+    listed = idiom("画蛇添足", "ruin the effect by adding sth superfluous", "to overdo it")
+    assert list(Meaning(listed, "en", without_gold=True).senses) == ["to overdo it"]
 
 
 @settings(max_examples=25)
@@ -129,9 +155,7 @@ def test_any_text_gets_a_score_and_a_span_of_its_own(text):
         assert 0 <= item.score <= 1 and 0 <= item.literal <= 1 and item.label in LABELS and item.span in text
 
 
-@pytest.mark.extras
-def test_the_model_scorer():
-    pytest.importorskip("torch", reason='needs the "models" extra')
+def test_meaning_counts_and_not_wording():
     careful = idiom("一丝不苟", "be meticulous", "attend to every detail")
     texts = {
         "take great pains over the smallest things": "good",
@@ -140,7 +164,7 @@ def test_the_model_scorer():
         "the weather is nice": "wrong",
         "": "omitted",
     }
-    items = ModelScorer().score([Rendering("mine", careful, text) for text in texts], "en")
+    items = Scorer().score([Rendering("mine", careful, text) for text in texts], "en")
     assert {item.translation: item.label for item in items} == texts
 
 

@@ -12,6 +12,7 @@ def test_a_results_section_from_one_command(engines, run, tmp_path):
     assert [(row["System"], row["Cluster"], float(row["Errors, %"])) for row in rows] == [
         ("deepl", "1", 0),
         ("google", "2", 100),
+        ("Dictionary", "", 0),
     ]
     assert printed.strip() == (tmp_path / "ranking.csv").read_text(encoding="utf-8").strip()
     for table in ("ranking", "breakdown", "examples", "pairs"):

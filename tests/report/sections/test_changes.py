@@ -1,5 +1,6 @@
 import pytest
 
+from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.report.sections.changes import SnapshotChanges
 from idiomkit.stats.petci.summary import Study, StudyScope
 
@@ -18,6 +19,6 @@ def test_a_refresh_opens_what_it_changed(report):
     ],
 )
 def test_changes_honour_the_filters(varied, options, counts):
-    [table] = SnapshotChanges(Study(varied, StudyScope(**options))).tables()
+    [table] = SnapshotChanges(Study(varied, StudyScope(**options)), Scorer()).tables()
     row = dict(zip(table.header, table.rows[0], strict=True))
     assert [row["Changed"], row["Unchanged"]] == counts

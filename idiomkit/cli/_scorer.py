@@ -1,0 +1,53 @@
+"""The options that choose who judges a translation's meaning, for `evaluate`, `diff` and `report`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from idiomkit._progress import Progress, no_progress
+from idiomkit.cli._llm_options import chat_options, refuse_request_options, settings_from
+from idiomkit.cli._shared import F, progress_bar
+
+if TYPE_CHECKING:
+    from idiomkit.chat.consent import Job
+    from idiomkit.dataset.storage.folder import Dataset
+    from idiomkit.evaluation.scoring.judge import Judge
+
+
+def scorer_options(command: F) -> F:
+    option = click.option(
+        "--scorer",
+        type=click.Choice(["default", "model", "llm"], case_sensitive=False),
+        help='The default, "model", runs on this machine. "llm" asks the --model, with the options below.',
+    )
+    return option(chat_options(command))
+
+
+def _judge(dataset: Dataset, options: dict[str, Any]) -> Judge:
+    from idiomkit.cli._llm_output import carry_out
+    from idiomkit.evaluation.scoring.judge import Judge
+
+    if options["scorer"] not in (None, "llm") or not options["model"]:
+        raise click.UsageError("--scorer llm and --model NAME go together.")
+
+    def run(job: Job) -> None:
+        carry_out(job, options)
+        if options["dry_run"]:
+            click.get_current_context().exit()
+
+    return Judge(dataset, settings_from(options), run)
+
+
+@contextmanager
+def scoring(dataset: Dataset, options: dict[str, Any]) -> Iterator[tuple[str | Judge, Progress]]:
+    """The scorer that the options choose, and what shows its progress. A judge shows its own."""
+    if options["scorer"] == "llm" or options["model"]:
+        yield _judge(dataset, options), no_progress
+        return
+    refuse_request_options("goes with --scorer llm. The default scorer is free.")
+    with progress_bar("Scoring") as progress:
+        yield "default", progress
