@@ -19,6 +19,8 @@ def show_changes(changes: list[Change]) -> None:
 
 def show_corrected(done: Corrected, *, from_file: bool = False, dry_run: bool = False) -> None:
     show_changes(done.changes)
+    for note in done.notes:
+        show(note)
     for place, reason in done.refused:
         show(f"refused {place}: {reason}")
     counts = counted(len(done.changes), "correction")

@@ -13,17 +13,23 @@ def command(words: str, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    from idiomkit.curation.decisions import describe, list_decisions
+    from idiomkit.curation.decisions import list_decisions
 
     decisions = [decision for decision in list_decisions(open_dataset()) if decision.mentions(words)]
     if as_json:
-        show_json([asdict(decision) for decision in decisions])
+        listed = []
+        for decision in decisions:
+            parts = [
+                asdict(each) | each.summary._asdict() | {"kind": each.kind} for each in decision.corrections
+            ]
+            listed.append(vars(decision) | {"corrections": parts})
+        show_json(listed)
         return
     for decision in decisions:
         has_parts = len(decision.corrections) > 1 or decision.corrections[0].part > 1
         for correction in decision.corrections:
-            name = f"{decision.id}.{correction.part}" if has_parts else decision.id
-            line = f"{name}  {decision.date or 'undated':10}  {describe(correction)}"
+            name = correction.name if has_parts else decision.id
+            line = f"{name}  {decision.date or 'undated':10}  {correction}"
             if by_whom_and_why := ": ".join(filter(None, [decision.author, decision.reason])):
                 line += f"  ({by_whom_and_why})"
             show(line)

@@ -45,6 +45,7 @@ _ROWS_SHOWN = 3  # of those that went well
 @click.option(
     "--update", is_flag=True, help="Make the source say what the file now says, as one decision for `undo`."
 )
+@click.option("--sheet", default="", metavar="ID", help="With --update: the sheet that FILE replaces.")
 @reason_option
 @click.option("--verbose", "-v", is_flag=True, help="List every row, not only the first few of a kind.")
 def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:

@@ -56,7 +56,6 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 )
 @click.option(
     "--reader",
-    "--engine",
     type=click.Choice(["both", "rapidocr", "tesseract", "llm"], case_sensitive=False),
     help="By default a PDF's own text is taken, or RapidOCR reads and Tesseract checks. llm asks --model.",
 )
@@ -180,6 +179,8 @@ def _report(summary: "ScanSummary", *, previewed: bool) -> None:
         show(f"{entries} with {counted(summary.translations, 'translation')} {where}.")
         if not previewed:
             _report_doubts(summary)
+    if summary.decision:
+        say(f"This replaced earlier entries. To take it back: idiomkit undo {summary.decision}")
     for path in summary.previews:
         show(str(path))
 
@@ -193,6 +194,8 @@ def _report_pages(summary: "ScanSummary") -> None:
     if summary.pages > 1:
         for failure in summary.failures:
             say(str(failure))
+    if summary.recognised:
+        say(f"{counted(summary.recognised, 'page')} recognised from earlier scans, with all work on them.")
     if summary.held:
         say(f"{counted(summary.held, 'page')} already in the dataset; --again reads them anew.")
 

@@ -7,7 +7,7 @@ from idiomkit.cli._shared import open_dataset, show
 @click.argument("decision", metavar="ID")
 def command(decision: str) -> None:
     """Take back a decision that `decisions` lists. ID.3 takes back only its third correction."""
-    from idiomkit.curation.decisions import describe, undo
+    from idiomkit.curation.decisions import undo
 
     for correction in undo(open_dataset(), decision):
-        show(f"Taken back: {describe(correction)}")
+        show(f"Taken back: {correction}")

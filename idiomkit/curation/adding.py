@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import Levenshtein
-
 from idiomkit._lists import as_list
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.stored import StoredIdioms, facts_of
 from idiomkit.dataset.records import CONTRIBUTED, Entry, Example, Source, today
+from idiomkit.dataset.spellings import is_near
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.formats.items import Item
 from idiomkit.formats.vetting import refusal, take_headword, tidy_item
 from idiomkit.languages import chosen_language, source_language
-from idiomkit.languages.script import fold, script_language
+from idiomkit.languages.script import fold, script_language, tidy
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 
@@ -26,13 +25,6 @@ class Addition(NamedTuple):
     near: list[str]  # idioms that a new one may be a typing error for
     details: tuple[str, ...] = ()  # the other fields that gained something, such as "literal"
     warnings: tuple[str, ...] = ()
-
-
-def _is_near(one: str, other: str) -> bool:
-    """One character apart, or the same characters in another order."""
-    if abs(len(one) - len(other)) > 1 or len(one) < 3:
-        return False
-    return Levenshtein.distance(one, other, score_cutoff=1) == 1 or sorted(one) == sorted(other)
 
 
 def _drop_known(item: Item, entries: Sequence[Entry]) -> None:
@@ -83,7 +75,8 @@ def add_idiom(
         merger = Merger(StoredIdioms(dataset), Source(CONTRIBUTED, today(), "add"))
         idioms = merger.catalogue.idioms
         if known := idioms.get(merger.spellings.find(code, item.form) or ""):
-            item.form = known.form
+            own_id, spelt_id = merger.spellings.id_for(code, item.form), merger.catalogue.identities.spelt_id
+            item.form = next(tidy(entry.form) for entry in known.entries if spelt_id(entry) == own_id)
             _drop_known(item, merger.stored.corrected(known))
         if not known or any(facts_of(item)):
             merger.take(item, again=True)
@@ -94,10 +87,15 @@ def add_idiom(
     near = [
         other.form
         for other in idioms.values()
-        if other.language == code and any(_is_near(form, fold(other.form)) for form in typed)
+        if other.language == code and any(is_near(form, fold(other.form)) for form in typed)
     ]
     details = dict.fromkeys(name for name, _ in gained if name != "translations")
     texts = tuple(text for text in item.translations if ("translations", text) in gained)
     return Addition(
-        item.form, not known, texts, near, tuple(details), (*warnings, *(text for _, text in merger.warnings))
+        known.form if known else item.form,
+        not known,
+        texts,
+        near,
+        tuple(details),
+        (*warnings, *(text for _, text in merger.warnings)),
     )

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 from idiomkit.curation.removing import restore_source
-from idiomkit.dataset.corrections import overlap
-from idiomkit.dataset.decisions import read_corrections, take_back
-from idiomkit.dataset.identity import linked_ids
-from idiomkit.dataset.records import CHECKED, Correction
+from idiomkit.dataset.decision_records import Correction, Edit, PageCheck, Rereading, SourceRemoval
+from idiomkit.dataset.decisions import are_twins, read_corrections, take_back
+from idiomkit.dataset.records import CHECKED
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.languages.script import fold
+from idiomkit.ocr.keeping.replacing import restore_pages
 
 _SHORTEST_ID = 4
 
@@ -27,69 +28,38 @@ class Decision:
     reason: str
 
     def mentions(self, words: str) -> bool:
-        texts = (
-            text for each in self.corrections for text in (each.idiom, each.source, *each.found, *each.text)
-        )
+        texts = (text for each in self.corrections for text in (str(each), *each.idioms))
         return any(fold(words) in fold(text) for text in (*texts, self.author, self.reason))
-
-
-def describe(correction: Correction) -> str:
-    """A correction as a sentence for a list."""
-    idiom = correction.idiom.partition(":")[2]
-    found, text = (
-        " + ".join(f'"{each}"' for each in side if each) for side in (correction.found, correction.text)
-    )
-    match correction:
-        case Correction(field="source"):
-            return f"removed the source {correction.source}"
-        case Correction(field="page"):
-            return f"checked {correction.found[0]} of {correction.source}"
-        case Correction(field="idiom"):
-            return f"merged {correction.found[0]} into {correction.text[0].partition(':')[2]}"
-        case Correction(field="entry"):
-            return f"added the entry {correction.text[0]} to {correction.source}"
-        case Correction(field="headword", text=()):
-            return f"removed {correction.found[0]} from {correction.source}"
-    where = f"{idiom} in {correction.source}" if idiom else correction.source
-    if found == text:
-        return f"{where}: kept {found}"
-    if found and text:
-        return f"{where}: {found} → {text}"
-    return f"{where}: added {text}" if text else f"{where}: deleted {found}"
 
 
 @explaining_file_errors()
 def list_decisions(dataset: Dataset) -> list[Decision]:
     """The newest first."""
-    groups = (tuple(group) for _, group in groupby(read_corrections(dataset), lambda each: each.decision))
+    groups = (tuple(group) for _, group in groupby(read_corrections(dataset), attrgetter("decision")))
     return [Decision(own[0].decision, own[0].date, own, own[0].author, own[0].reason) for own in groups][::-1]
 
 
-def _builds_on(later: Correction, earlier: Correction) -> bool:
-    if earlier.added:
-        return earlier.entry_id in (later.entry_id, later.after)
-    made = set(earlier.text) - set(earlier.found)
-    return later.idiom == earlier.idiom and overlap(earlier, later) and not made.isdisjoint(later.found)
-
-
-def _refuse_if_needed(taken: Sequence[Correction], everything: Sequence[Correction]) -> None:
-    """Refuse to take back a change whose result a later one has changed again."""
-    going, earlier = set(taken), dict[str, list[Correction]]()
-    for correction in everything:
-        if correction in going:
-            earlier.setdefault(correction.idiom, []).append(correction)
-            continue
-        concerned = (each for idiom in linked_ids(correction) for each in earlier.get(idiom, ()))
-        if any(_builds_on(correction, each) for each in concerned):
+def _refuse_if_hidden(taken: Sequence[Correction], everything: Sequence[Correction]) -> None:
+    """Taking back a change to an entry that was removed since would show nowhere."""
+    edited = {each.entry for each in taken if isinstance(each, Edit) and not each.removes_entry}
+    for each in everything:
+        if (
+            isinstance(each, Edit)
+            and each.removes_entry
+            and each.entry in edited
+            and each.order > taken[0].order
+        ):
             raise InputError(
-                f"A later decision builds on this one: {correction.decision}, {describe(correction)}. "
-                "Undo that first."
+                f"A later decision builds on this one: {each.decision}, {each}. Undo that first."
             )
 
 
 @explaining_file_errors()
 def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
-    """Take back a decision, by its id or the start of it. "ID.3" takes back only its third correction."""
+    """Take back a decision, by its id or the start of it. "ID.3" takes back only its third correction.
+
+    Where two branches made the same correction, both go.
+    """
     start, _, part = decision_id.strip().lower().partition(".")
     with dataset.transaction() as transaction:
         everything = read_corrections(transaction)
@@ -99,10 +69,19 @@ def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
             raise InputError(
                 f'"{decision_id}" does not name one decision in force. `idiomkit decisions` lists them.'
             )
-        _refuse_if_needed(taken, everything)
-        for removal in (each for each in taken if each.field == "source"):
-            restore_source(dataset, transaction, removal)
-        if any(each.field == "page" for each in taken):
-            transaction.delete(CHECKED, decision=taken[0].decision)
-        take_back(transaction, taken)
+        _refuse_if_hidden(taken, everything)
+        alike = {each.summary: each for each in taken}
+        twins = [
+            each for each in everything if each.summary in alike and are_twins(each, alike[each.summary])
+        ]
+        for each in (*taken, *twins):
+            match each:
+                case SourceRemoval():
+                    restore_source(dataset, transaction, each)
+                case Rereading():
+                    restore_pages(transaction, each)
+                case PageCheck():
+                    transaction.delete(CHECKED, decision=each.decision)
+        for _, group in groupby([*taken, *twins], attrgetter("decision")):
+            take_back(transaction, list(group))
     return taken

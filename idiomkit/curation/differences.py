@@ -1,43 +1,38 @@
 """How an edited sheet differs from the entries that it made.
 
-What people have corrected by hand since holds wherever the sheet still has the text that they corrected, and
-what other sheets of the source brought stays.
+A sheet changes only the texts that it alone gave. What people have corrected by hand since holds wherever the
+sheet still has the text that they corrected.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
-from idiomkit.curation.sheets import Said, Sheet
-from idiomkit.curation.stored import LISTS, SINGLES, StoredIdioms
+from idiomkit.curation.sheets import Said, Sheets, SheetText
+from idiomkit.curation.stored import LISTS, SINGLES
+from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import ENTRIES, Correction, Entry, EntryId, TextField
-from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, values_of
+from idiomkit.dataset.records import ENTRIES, Entry, EntryId, TextField
+from idiomkit.dataset.spellings import is_near
+from idiomkit.dataset.texts import TEXT_FIELDS, units, values_of
 from idiomkit.formats.items import Item
 
 Texts = tuple[str, ...]
-_Place = tuple[EntryId, str]  # an entry in one target
 
 
-class Edit(NamedTuple):
+class FieldEdit(NamedTuple):
     """A field of an entry is to read `new`. No headword removes the entry."""
 
     entry: Entry  # as it stands
     field: TextField
     new: Texts
 
-    @property
-    def only_adds(self) -> bool:
-        """True where a plain import does the same."""
-        old = values_of(self.entry, self.field)
-        return self.new[: len(old)] == old
-
 
 @dataclass
 class Differences:
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[FieldEdit] = field(default_factory=list)
     additions: list[tuple[Entry, EntryId | None]] = field(default_factory=list)  # each after another entry
     rows_changed: list[tuple[str, str]] = field(default_factory=list)  # places and idioms, as are the next
     rows_added: list[tuple[str, str]] = field(default_factory=list)
@@ -45,162 +40,165 @@ class Differences:
     unchanged: int = 0
 
 
-def _replaced(texts: Texts, old: Texts, new: Texts) -> Texts:
-    for start in range(len(texts)):
-        if texts[start : start + len(old)] == old:
-            return (*texts[:start], *new, *texts[start + len(old) :])
-    return texts
+class _Row(NamedTuple):
+    """All that a file says of one entry."""
+
+    place: str  # the first
+    targets: dict[str, Entry]
+
+    @property
+    def form(self) -> str:
+        return next(iter(self.targets.values())).form
 
 
-def _as_corrected(texts: Texts, name: TextField, by_hand: Sequence[Correction]) -> Texts:
+def _as_corrected(texts: Texts, name: TextField, by_hand: Sequence[Edit]) -> Texts:
     """A sheet's texts after the corrections that people have made to them in the dataset."""
-    for correction in by_hand:
-        if correction.field != name:
-            continue
-        if correction.found:
-            texts = _replaced(texts, correction.found, correction.text)
-        elif name in SINGLE_FIELDS:
-            texts = texts or correction.text
-        elif correction.text[0] not in texts:
-            texts += correction.text
+    for edit in (each for each in by_hand if each.field == name and each.found):
+        for start in range(len(texts)):
+            if texts[start : start + len(edit.found)] == edit.found:
+                texts = (*texts[:start], *edit.text, *texts[start + len(edit.found) :])
+                break
     return texts
 
 
-def _with_others(own: Texts, standing: Texts, name: TextField, theirs: Said) -> Texts:
-    """A sheet's texts among those that other sheets gave the entry, which keep their places."""
+def _traced(said: Said, by_hand: Sequence[Edit]) -> Said:
+    """The texts, and all that people have made of them."""
+    traced = set(said)
+    for edit in by_hand:
+        if any((edit.field, text) in traced for text in edit.found):
+            traced.update((edit.field, text) for text in edit.text)
+    return traced
+
+
+def _among_others(given: Texts, standing: Texts, name: TextField, own: Said) -> Texts:
+    """The texts that a sheet gives in place of its `own`. All others keep their places."""
     if name in SINGLE_FIELDS:
-        is_theirs = all((name, text) in theirs for text in standing)
-        return standing if standing and is_theirs else own
-    size = 2 if name == "example" else 1  # a sentence and its translation go together
-    kept, mine = (
-        [each[start : start + size] for start in range(0, len(each), size)] for each in (standing, own)
-    )
-    others = [each for each in kept if (name, each[0]) in theirs]
-    leading = next((place for place, each in enumerate(kept) if each not in others), len(kept))
-    merged = dict.fromkeys([*others[:leading], *mine, *others[leading:]])
+        return given if all((name, text) in own for text in standing) else standing
+    old, new = units(standing, name), units(given, name)
+    others = [each for each in old if (name, each[0]) not in own]
+    if [each for each in old if each in new or each not in others] == new:
+        return standing
+    leading = next((place for place, each in enumerate(old) if each not in others), len(old))
+    merged = dict.fromkeys([*others[:leading], *new, *others[leading:]])
     return tuple(text for each in merged for text in each)
 
 
 class SheetComparison:
-    """A file's items beside the entries of its sheet. `sheets` are all that the source has."""
+    """A file's items beside the entries of its sheet."""
 
-    def __init__(self, stored: StoredIdioms, source: str, sheet: Sheet, sheets: Sequence[Sheet]) -> None:
-        self._stored, self._source, self._sheet = stored, source, sheet
-        self._others = [each for each in sheets if each is not sheet]
-        self._corrections = stored.catalogue.corrections
-        self._read = {
-            (each.id, each.target): each for each in stored.entries.values() if each.source == source
-        }
-        applied = {place: self._corrections.apply(entry) for place, entry in self._read.items()}
-        self._standing = {place: entry for place, entry in applied.items() if entry}
-        self._standing_ids = {entry_id for entry_id, _ in self._standing}
-        self._by_hand: dict[EntryId, list[Correction]] = defaultdict(list)
-        for (entry_id, _), entry in self._read.items():
-            made = (each for each in self._corrections.about(entry) if not each.sheet)
-            self._by_hand[entry_id] += [each for each in made if each not in self._by_hand[entry_id]]
-        self._removed = {entry_id for entry_id, _ in self._read} - self._standing_ids
+    def __init__(self, sheets: Sheets, sheet: SheetText) -> None:
+        self._stored, self._sheet, self._origin = sheets.stored, sheet, sheets.file.origin
+        self._others = [each for each in sheets.of(sheet.source) if each is not sheet]
+        self._corrections = self._stored.catalogue.corrections
+        self._read = {each.id: each for each in self._stored.entries.values() if each.source == sheet.source}
+        self._standing: dict[EntryId, dict[str, Entry]] = {}
+        for read in self._stored.entries.values():
+            if read.source == sheet.source and (entry := self._corrections.apply(read)):
+                self._standing.setdefault(entry.id, {})[entry.target] = entry
 
-    def differences(self, items: Sequence[Item], origin: str, *, may_remove: bool) -> Differences:
-        """`origin` is the file's name. Without `may_remove`, an entry that the file lacks stays."""
-        found = Differences()
-        present: set[_Place] = set()
+    def differences(self, items: Sequence[Item], *, may_remove: bool) -> Differences:
+        """Without `may_remove`, an entry that the file lacks stays."""
+        found, rows = Differences(), self._rows(items)
+        respelt = self._respelt(rows)
+        rows = {respelt.get(entry_id, entry_id): row for entry_id, row in rows.items()}
         last: EntryId | None = None
-        for entry_id, (place, entries) in self._rows(items, origin).items():
-            form = entries[0].form
-            if self._was_removed_by_hand(entry_id):
-                found.overruled.append((place, f"{form} was removed, and stays so"))
-                continue
-            if entry_id not in self._standing_ids:
-                entry_id = entry_id._replace(key=self._free_key(entry_id, entries))
-                entries = [replace(entry, key=entry_id.key) for entry in entries]
-            present.update((entry_id, entry.target) for entry in entries)
-            if entry_id in self._standing_ids:
-                self._compare(entry_id, place, entries, last, found)
+        for entry_id, row in rows.items():
+            if entry_id in self._standing:
+                self._compare(entry_id, row, last, found)
                 last = entry_id
+            elif entry_id in self._read and not self._stored.has_left_its_sheet(self._read[entry_id]):
+                found.overruled.append((row.place, f"{row.form} was removed or joined, and stays so"))
             else:
-                found.additions += [(entry, last) for entry in entries]
-                found.rows_added.append((place, form))
+                key = self._free_key(entry_id, row)
+                found.additions += [(replace(entry, key=key), last) for entry in row.targets.values()]
+                found.rows_added.append((row.place, row.form))
         if may_remove:
-            found.edits += self._removals(present)
+            found.edits += self._removals(rows)
         return found
 
-    def _rows(self, items: Sequence[Item], origin: str) -> dict[EntryId, tuple[str, list[Entry]]]:
-        """The file as entries, one for each target, with the first row that makes each."""
-        rows: dict[EntryId, tuple[str, dict[str, Entry]]] = {}
+    def _rows(self, items: Sequence[Item]) -> dict[EntryId, _Row]:
+        rows: dict[EntryId, _Row] = {}
         for item in items:
-            idiom, key = self._stored.entry_for(self._source, item)
+            idiom, key = self._stored.entry_for(self._sheet.source, item)
             details = {name: getattr(item, name) for name in (*LISTS, *SINGLES)}
-            places = (f"{origin} {item.place}",)
+            places = (f"{self._origin} {item.place}",)
             entry = Entry(
-                idiom, self._source, item.form, key=key, target=item.target, places=places, **details
+                idiom, self._sheet.source, item.form, key=key, target=item.target, places=places, **details
             )
-            _, targets = rows.setdefault(entry.id, (item.place, {}))
+            targets = rows.setdefault(entry.id, _Row(item.place, {})).targets
             targets[item.target] = targets.get(item.target, entry).joined(entry)
-        return {entry_id: (place, list(targets.values())) for entry_id, (place, targets) in rows.items()}
+        return rows
 
-    def _was_removed_by_hand(self, entry_id: EntryId) -> bool:
-        rejections = (each for each in self._by_hand[entry_id] if each.field == "headword" and not each.text)
-        return entry_id in self._removed and any(rejections)
+    def _is_alone(self, entry_id: EntryId) -> bool:
+        return entry_id in self._sheet.said and all(entry_id not in each.said for each in self._others)
 
-    def _free_key(self, entry_id: EntryId, entries: Sequence[Entry]) -> int | str:
+    def _respelt(self, rows: dict[EntryId, _Row]) -> dict[EntryId, EntryId]:
+        """The new rows that are a missing entry with its headword mended, each with that entry."""
+        new = [entry_id for entry_id in rows if entry_id not in self._read]
+        missing = [each for each in self._standing if each not in rows and self._is_alone(each)]
+        pairs = [(one, other) for one, other in product(new, missing) if self._mends(rows[one], other)]
+        uses = Counter(entry_id for pair in pairs for entry_id in pair)
+        return {one: other for one, other in pairs if uses[one] == uses[other] == 1}
+
+    def _mends(self, row: _Row, entry_id: EntryId) -> bool:
+        """True if the headwords differ by a slip, and the row has the entry's key or one of its translations."""
+        for target, entry in row.targets.items():
+            standing = self._standing[entry_id].get(target)
+            if standing and is_near(entry.form, standing.form):
+                said = _traced(self._sheet.said[entry_id].get(target, set()), self._by_hand(standing))
+                return entry.key == entry_id.key or any(
+                    ("translation", each) in said for each in entry.translations
+                )
+        return False
+
+    def _free_key(self, entry_id: EntryId, row: _Row) -> int | str:
         """It follows from the content, so that two branches share a key only for the same entry."""
-        if entry_id.key != "" and entry_id not in self._removed:
+        if entry_id.key != "" and entry_id not in self._read:
             return entry_id.key
-        content = b"".join(ENTRIES.encode(replace(entry, places=())) for entry in entries)
+        content = b"".join(ENTRIES.encode(replace(entry, places=())) for entry in row.targets.values())
         keys = (f"added-{digest(content + bytes(repeat), 8)}" for repeat in count())
-        return next(key for key in keys if entry_id._replace(key=key) not in self._removed)
+        return next(key for key in keys if entry_id._replace(key=key) not in self._read)
 
-    def _theirs(self, entry_id: EntryId) -> Said:
-        said = set().union(*(sheet.said.get(entry_id, ()) for sheet in self._others))
-        return said - self._sheet.said.get(entry_id, set())
-
-    def _compare(
-        self,
-        entry_id: EntryId,
-        place: str,
-        entries: Sequence[Entry],
-        after: EntryId | None,
-        found: Differences,
-    ) -> None:
+    def _compare(self, entry_id: EntryId, row: _Row, after: EntryId | None, found: Differences) -> None:
         before = len(found.edits) + len(found.additions)
-        for entry in entries:
-            if (standing := self._standing.get((entry_id, entry.target))) is None:
-                found.additions.append((entry, after))
+        for target, entry in row.targets.items():
+            if (standing := self._standing[entry_id].get(target)) is None:
+                found.additions.append((replace(entry, idiom=entry_id.idiom, key=entry_id.key), after))
                 continue
+            by_hand = self._by_hand(standing)
             for name in TEXT_FIELDS:
                 given = values_of(entry, name)
-                corrected = self._corrected(standing, name, given)
+                corrected = _as_corrected(given, name, by_hand)
                 found.edits += self._edits(standing, name, corrected)
                 for text in (text for text in given if text not in corrected):
-                    found.overruled.append((place, f'{entry.form}: "{text}" was corrected, and that holds'))
+                    found.overruled.append(
+                        (row.place, f'{entry.form}: "{text}" was corrected, and that holds')
+                    )
         if len(found.edits) + len(found.additions) > before:
-            found.rows_changed.append((place, entries[0].form))
+            found.rows_changed.append((row.place, row.form))
         else:
             found.unchanged += 1
 
-    def _corrected(self, standing: Entry, name: TextField, texts: Texts) -> Texts:
-        by_hand = self._by_hand[standing.id]
-        own = [each for each in by_hand if name == "headword" or each.target == standing.target]
-        return _as_corrected(texts, name, own)
+    def _by_hand(self, entry: Entry) -> list[Edit]:
+        return [each for each in self._corrections.edits_of(entry) if not each.sheet]
 
-    def _edits(self, standing: Entry, name: TextField, texts: Texts) -> Iterator[Edit]:
-        old = values_of(standing, name)
-        if texts == old:
+    def _edits(self, standing: Entry, name: TextField, given: Texts) -> Iterator[FieldEdit]:
+        if given == (old := values_of(standing, name)):
             return
-        if (new := _with_others(texts, old, name, self._theirs(standing.id))) != old:
-            yield Edit(standing, name, new)
+        own, *others = (
+            _traced(sheet.said.get(standing.id, {}).get(standing.target, set()), self._by_hand(standing))
+            for sheet in (self._sheet, *self._others)
+        )
+        if (new := _among_others(given, old, name, own.difference(*others))) != old:
+            yield FieldEdit(standing, name, new)
 
-    def _removals(self, present: set[_Place]) -> Iterator[Edit]:
+    def _removals(self, rows: dict[EntryId, _Row]) -> Iterator[FieldEdit]:
         """An entry that has left the sheet goes. If it is still needed, only the sheet's texts in it do."""
-        needed = {entry_id for entry_id, _ in present}.union(*(sheet.said for sheet in self._others))
-        for place, standing in self._standing.items():
-            if place in present or standing.id not in self._sheet.said:
-                continue
-            if standing.id not in needed:
-                yield Edit(standing, "headword", ())
-                continue
-            theirs = set().union(*(sheet.said.get(standing.id, ()) for sheet in self._others))
-            for name in TEXT_FIELDS:
-                old = values_of(standing, name)
-                if name != "headword" and (new := _with_others((), old, name, theirs)) != old:
-                    yield Edit(standing, name, new)
+        for entry_id, targets in self._standing.items():
+            present = rows[entry_id].targets if entry_id in rows else {}
+            for standing in (entry for target, entry in targets.items() if target not in present):
+                if not present and self._is_alone(entry_id):
+                    yield FieldEdit(standing, "headword", ())
+                elif entry_id in self._sheet.said:
+                    details = (name for name in TEXT_FIELDS if name != "headword")
+                    yield from (edit for name in details for edit in self._edits(standing, name, ()))

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
-from idiomkit.cleaning.rules import RULE_SETS, clean
 from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.corrections.edited_exports import Edits
+from idiomkit.curation.corrections.edited_petci import NEVER_RENAMES
 from idiomkit.curation.corrections.errata import apply_export
-from idiomkit.curation.corrections.exports_without_ids import NEVER_RENAMES
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.merging_contexts import merge_contexts
+from idiomkit.curation.sheets import Sheets
 from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.curation.updating import count_outdated, update_source
@@ -30,10 +31,9 @@ from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.reading import read_listing, read_records
 from idiomkit.formats.registry import IMPORTERS, load
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import Cells
 from idiomkit.languages import LANGUAGES, chosen_language
 from idiomkit.languages.cedict import cedict_file
-from idiomkit.languages.targets import DEFAULT_TARGET, target_code
+from idiomkit.languages.targets import target_code
 
 
 @explaining_file_errors()
@@ -53,18 +53,20 @@ def import_file(
     only_existing: bool = False,
     update: bool = False,
     reason: str = "",
+    sheet: str = "",
 ) -> ImportSummary:
     """Add a file's idioms and translations. Doing it again, or failing, changes nothing.
 
     `target` is the language of translations whose column names none, and `engine` stores them as that
     engine's output. `only_existing` passes over the idioms that the dataset lacks. `update` makes the source
-    say what the file now says, as one decision, for which `reason` says why. The path "cc-cedict" stands for
-    the copy of that dictionary that is installed.
+    say what the file now says, as one decision, for which `reason` says why; `sheet` is the id of the sheet that
+    it replaces, where that is unclear. A sheet is read as it was before, unless told otherwise. The path
+    "cc-cedict" stands for the copy of that dictionary that is installed.
     """
     if update and engine:
         raise UsageError("--update is for a dictionary. Import an engine's new output without it.")
-    if reason and not update:
-        raise UsageError("--reason goes with --update only.")
+    if (reason or sheet) and not update:
+        raise UsageError(f"{'--reason' if reason else '--sheet'} goes with --update only.")
     language = chosen_language(language)
     file = SourceFile(
         cedict_file() if str(path).lower() == "cc-cedict" else Path(path),
@@ -75,30 +77,52 @@ def import_file(
         idiom_column,
         tuple(as_list(translation_columns)),
         slug(engine) if engine else None,
+        format.lower() if format else None,
         only_existing=only_existing,
         dry_run=dry_run,
     )
-    format = format.lower() if format else detect_format(file)
     with dataset.lock():
         file.engines = engine_names(dataset)
-        if format in IMPORTERS and update:
-            raise UsageError(f"{path} holds translated sentences, which are only added. Leave out --update.")
-        if format in IMPORTERS:
+        if file.format in IMPORTERS or _is_sentences(file):
+            if update:
+                raise UsageError(
+                    f"{path} holds translated sentences, which are only added. Leave out --update."
+                )
+            format = file.format or detect_format(file)
             summary = merge_contexts(dataset, file, load(IMPORTERS, format)(file))
         else:
             _settle_engine(file)
-            stored = StoredIdioms(dataset)
-            file.known = stored.spellings
-            listing = read_listing(file, format)
+            sheets = Sheets(StoredIdioms(dataset), file, update=update, chosen=sheet)
+            format, listing, dictionary = _read(sheets)
+            file = sheets.file
+            sheets.stored.in_file = {item.form for item in listing.items}
             _refuse_mixed_names(dataset, file, listing.items)
-            dictionary = _source(file, listing)
             if update:
-                summary = update_source(stored, dictionary.name, file, listing, reason)
+                summary = update_source(sheets, dictionary.name, listing, reason)
             else:
-                summary = _merge(stored, dictionary, file, listing, format)
+                summary = _merge(sheets, dictionary, listing, format)
             _add_findings(summary, listing)
     summary.notes.insert(0, f"Read as {format}" + (f", encoding {file.encoding}." if file.encoding else "."))
     return summary
+
+
+def _is_sentences(file: SourceFile) -> bool:
+    with suppress(InputError):  # the encoding that its sheet remembers may yet make it readable
+        return not file.format and detect_format(replace(file)) in IMPORTERS
+    return False
+
+
+def _read(sheets: Sheets) -> tuple[str, Listing, Source]:
+    """Read the file as the sheet that it carries on was read, or else afresh."""
+    sheets.file.known = sheets.stored.spellings
+    for sheet, file in sheets.recalled():
+        with suppress(InputError):
+            listing = read_listing(file, format := file.format or detect_format(file))
+            if sheets.earlier_version(sheet.source, listing.items) is sheet:
+                sheets.file = file
+                return format, listing, sheets.stored.sources[sheet.source]
+    listing = read_listing(sheets.file, format := sheets.file.format or detect_format(sheets.file))
+    return format, listing, _source(sheets.file, listing)
 
 
 def _settle_engine(file: SourceFile) -> None:
@@ -127,25 +151,16 @@ def _refuse_mixed_names(dataset: Dataset, file: SourceFile, items: Sequence[Item
         )
 
 
-def _was_typed_over(cells: Cells) -> bool:
-    """True where a row's cleaned text does not follow from its translation, as it did when exported."""
-    language, target = cells.get("language") or "zh", cells.get("target") or DEFAULT_TARGET
-    cleanings = (clean(cells["translation"], rules, language, target=target) for rules in RULE_SETS)
-    return "cleaned" in cells and cells["cleaned"] not in cleanings
-
-
 def _refuse_edited_export(dataset: Dataset, file: SourceFile, *, is_table: bool) -> None:
     """An import only adds, so it would keep each old text beside its correction."""
     records = read_records(file.path, file.encoding) if is_table else None
+    if records is not None and not any(cells.get("row_id") for _, cells in records):
+        return
     apply_export(edits := Edits(Draft(dataset)), file.path, records, Where())
     renamed = sum(NEVER_RENAMES in reason for _, reason in edits.refused)
     edited, strangers = edits.applied + renamed, len(edits.refused) - renamed
     # Another dataset may have sources of the same names, but then few of its rows are ours.
-    is_ours = (
-        any(cells.get("row_id") for _, cells in records or ())
-        or edits.unchanged >= max(edited, strangers)
-        or (not strangers and any(_was_typed_over(cells) for _, cells in records or ()))
-    )
+    is_ours = is_table or edits.unchanged >= max(edited, strangers)
     if edited and is_ours:
         raise InputError(
             f"{file.path} is an export of this dataset with {counted(edited, 'edited row')}, so nothing was "
@@ -166,22 +181,20 @@ def _source(file: SourceFile, listing: Listing) -> Source:
     return listing.source or Source(f"{name}-list" if taken else name, today(), "import")
 
 
-def _merge(
-    stored: StoredIdioms, source: Source, file: SourceFile, listing: Listing, format: str
-) -> ImportSummary:
-    items = listing.items
+def _merge(sheets: Sheets, source: Source, listing: Listing, format: str) -> ImportSummary:
+    stored, file, items = sheets.stored, sheets.file, listing.items
     held = all(map(stored.holds, items))
     if format == "petci-raw" and not (held or file.language):  # an export in it does not name its languages
         held = all(any(stored.holds(replace(item, language=code)) for code in LANGUAGES) for item in items)
     is_table = any(item.exported for item in items)
     if stored.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source and not held)):
         _refuse_edited_export(stored.dataset, file, is_table=is_table)
-    outdated = 0 if is_table else count_outdated(stored, source.name, items)
+    outdated = 0 if is_table else count_outdated(sheets, source.name, items)
     # The same list saved under another name is not a second dictionary, unless the user says so.
     if held and file.source is None and not file.engine:
         return ImportSummary(unchanged=len({item.place for item in items}), outdated=outdated)
     refuse_respelt_dates(items, file)
-    merger = Merger(stored, source, file.origin)
+    merger = Merger(stored, source, sheets)
     merger.keep_ids(items)
     for item in items:
         merger.take(item)

@@ -5,23 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from idiomkit.curation.removing import merging
-from idiomkit.curation.sheets import earlier_version, read_sheets, write_part
+from idiomkit.curation.sheets import Sheets
 from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, StoredIdioms, facts_of
 from idiomkit.curation.summary import ImportSummary
-from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.decision_records import Merge
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import idiom_id, language_of
-from idiomkit.dataset.records import (
-    CONTRIBUTED,
-    RESULTS,
-    Correction,
-    Entry,
-    Result,
-    Snapshot,
-    Source,
-    today,
-)
+from idiomkit.dataset.records import CONTRIBUTED, RESULTS, Entry, Result, Snapshot, Source, today
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.formats.items import Item
 
@@ -34,13 +24,14 @@ class _Growth:
     """What an import adds to one entry."""
 
     entry: Entry  # as stored, or bare
-    is_stored: bool
     known: set[Fact]
     lists: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
     singles: dict[str, Any] = field(default_factory=dict)
+    repeated: set[Fact] = field(default_factory=set)  # what the file says too
 
     def take(self, item: Item) -> bool:
         new = {fact for fact in facts_of(item) if fact not in self.known}
+        self.repeated.update(facts_of(item))
         changed = False
         for name in LISTS:
             added = [each for each in getattr(item, name) if (name, each) in new]
@@ -70,8 +61,13 @@ class _Growth:
         own = self.entry
         return Entry(own.idiom, own.source, own.form, key=own.key, target=own.target, **fields)
 
-    def whole(self) -> Entry:
-        return self.entry.joined(self.added()) if self.is_stored else self.added()
+    def shared(self) -> Entry:
+        """The same, with the texts that the entry has and the file repeats."""
+        lists: dict[str, Any] = {
+            name: tuple(each for each in getattr(self.entry, name) if (name, each) in self.repeated)
+            for name in LISTS
+        }
+        return replace(self.added(), **lists).joined(self.added())
 
 
 class _Answer(NamedTuple):
@@ -94,17 +90,17 @@ class _Outcome:
 class Merger:
     """Takes items one by one, then writes what they bring. The caller holds the dataset's lock."""
 
-    def __init__(self, stored: StoredIdioms, source: Source, origin: str = "") -> None:
+    def __init__(self, stored: StoredIdioms, source: Source, sheets: Sheets | None = None) -> None:
         self.stored = stored
         self.catalogue, self.spellings = self.stored.catalogue, self.stored.spellings
         self.warnings: list[tuple[str, str]] = []
-        self._source, self._origin = source, origin
+        self._source, self._sheets, self._origin = source, sheets, sheets.file.origin if sheets else ""
         self._items: dict[str, list[Item]] = defaultdict(list)  # by source
         self._idioms = set(self.catalogue.idioms)
         self._growths: dict[EntryKey, _Growth] = {}
         self._changed: dict[EntryKey, str] = {}  # with the date that the file gives, if any
         self._results: dict[Pass, dict[tuple[str, Key], _Answer]] = defaultdict(dict)  # by idiom and entry
-        self._merges: list[Correction] = []
+        self._merges: list[Merge] = []
         self._outcomes: dict[tuple[str, str], _Outcome] = {}  # by place and form
 
     def keep_ids(self, items: Iterable[Item]) -> None:
@@ -125,15 +121,18 @@ class Merger:
             )
             for item in new:
                 if not self.spellings.find(item.language, item.form):
-                    guest = Idiom(self.spellings.id_for(item.language, item.form), item.form)
-                    self._merges.append(merging(guest, host_id))
+                    self._merges.append(
+                        Merge(self.spellings.id_for(item.language, item.form), item.form, host_id)
+                    )
 
     def take(self, item: Item, *, again: bool = False) -> None:
         """With `again`, a contribution that was removed is added anew."""
         source = item.source or self._source.name
         self._items[source].append(item)
         idiom, key = self.stored.contribution_for(item) if again else self.stored.entry_for(source, item)
-        new = idiom not in self._idioms and (again or not self.stored.has_entry(source, idiom))
+        new = self.catalogue.identities.current(idiom) not in self._idioms and (
+            again or not self.stored.has_entry(source, idiom)
+        )
         outcome = self._outcomes.setdefault((item.place, item.form), _Outcome(new))
         only_machine = bool(item.machine) and not item.translations and (item.exported or not item.verbatim)
         if not only_machine or (new and not self.stored.holds(item)):
@@ -153,8 +152,8 @@ class Merger:
         stored = self.stored.entries.get(key)
         if (growth := self._growths.get(key)) is None:
             bare = Entry(idiom, source, item.form, key=key[2], target=item.target)
-            growth = self._growths[key] = (
-                _Growth(stored, True, self.stored.facts(stored)) if stored else _Growth(bare, False, set())
+            growth = self._growths[key] = _Growth(
+                stored or bare, self.stored.facts(stored) if stored else set()
             )
             self.warnings += (  # only for an entry's first row, which is the one that gives its details
                 (
@@ -165,6 +164,8 @@ class Merger:
             )
         if stored and item.exported:  # which shows the idiom's frequency, whichever source gave it
             item.frequency = None if self.stored.holds(replace(item, translations=())) else item.frequency
+        if stored and any(each.field == "frequency" for each in self.catalogue.corrections.edits_of(stored)):
+            item.frequency = None  # a person's holds
         if not growth.take(item) and (stored or key in self._changed):
             return False
         if self._origin and item.key is None:
@@ -207,24 +208,30 @@ class Merger:
 
     def _write_entries(self, transaction: Transaction) -> None:
         sources = dict(self.stored.sources)
-        brought: dict[str, list[Entry]] = defaultdict(list)
+        brought: dict[str, dict[EntryKey, Entry]] = defaultdict(dict)
         for key, date in self._changed.items():
-            growth, source = self._growths[key], key[0]
+            entry, source = self._growths[key].added(), key[0]
             if source == CONTRIBUTED:
-                transaction.add_contribution(replace(growth.added(), date=date or today()))
+                transaction.add_contribution(replace(entry, date=date or today()))
                 continue
             if source not in sources:
                 sources[source] = replace(self._source, name=source, date=date or self._source.date)
                 transaction.add_source(sources[source])
-            entry = growth.added() if key in self.stored.read else growth.whole()
             if key not in self.stored.entries and date not in ("", sources[source].date):
                 entry = replace(entry, date=date)
-            brought[source].append(entry)
+            brought[source][key] = entry
         for source, entries in brought.items():
-            sheets = read_sheets(self.stored, source)
-            write_part(
-                transaction, source, entries, earlier_version(sheets, self._items[source], self.stored)
-            )
+            self._write_sheet(transaction, source, entries)
+
+    def _write_sheet(self, transaction: Transaction, source: str, entries: dict[EntryKey, Entry]) -> None:
+        """A sheet also keeps the rows that it shares with another, whose update must then leave them."""
+        assert self._sheets
+        sheet = self._sheets.earlier_version(source, self._items[source])
+        for key, growth in self._growths.items():
+            is_its_own = sheet and growth.entry.id in sheet.said
+            if key[0] == source and key in self.stored.entries and not is_its_own:
+                entries[key] = growth.shared()
+        self._sheets.write(transaction, source, list(entries.values()), sheet)
 
     def _write_pass(self, transaction: Transaction, which: Pass) -> None:
         (engine, target, name), source, answers = which, self._source, self._results[which]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from idiomkit.curation.merging import Merger
+from idiomkit.curation.sheets import Sheets
 from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
@@ -39,11 +40,8 @@ UNKNOWN = "unknown"  # the model, where a file names none
 def merge_contexts(dataset: Dataset, file: SourceFile, contexts: ContextFile) -> ImportSummary:
     """Add the lines as they are written, and any idiom that the dataset lacks. Nothing stored is replaced."""
     source = Source(slug(file.source or file.name.stem), today(), "import", contexts.title)
-    merger, store, summary = (
-        Merger(StoredIdioms(dataset), source, file.origin),
-        LlmStore(dataset),
-        ImportSummary(),
-    )
+    stored, store, summary = StoredIdioms(dataset), LlmStore(dataset), ImportSummary()
+    merger = Merger(stored, source, Sheets(stored, file))
     idioms: dict[tuple[str, str], Idiom | str] = {}
     positions: Counter[tuple[object, ...]] = Counter()
     for place, line in contexts.lines:

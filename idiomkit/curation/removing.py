@@ -10,24 +10,20 @@ from idiomkit._plural import counted
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.corrections.naming import Where
-from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset import records
+from idiomkit.dataset.decision_records import Merge, SourceRemoval
 from idiomkit.dataset.decisions import read_corrections, record_decision
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import (
     ADDED,
-    CHECKED,
     CONTRIBUTED,
-    DOUBTS,
     ENTRIES,
-    LESSONS,
-    PAGES,
     RESULTS,
     SENTENCE_RESULTS,
     SNAPSHOTS,
     SOURCES,
-    Correction,
-    Snapshot,
 )
+from idiomkit.dataset.safeguard import orphans_in
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.storage.transaction import Transaction
@@ -35,6 +31,14 @@ from idiomkit.errors import InputError, UsageError, explaining_file_errors
 
 Confirm = Callable[[str], None]
 _JOURNAL_JOB = "removed"
+_BY_SOURCE = (
+    records.DOUBTS,
+    records.LESSONS,
+    records.PAGES,
+    records.CHECKED,
+    records.REPLACED,
+    records.SHEETS,
+)
 
 
 def _go_ahead(question: str) -> None:
@@ -82,10 +86,6 @@ def _remove_idiom(
         return draft.finish(reason).decision
 
 
-def merging(guest: Idiom, host_id: str) -> Correction:
-    return Correction(guest.id, "", "idiom", (guest.form,), (host_id,), entry="", into=host_id)
-
-
 @explaining_file_errors()
 def merge(
     dataset: Dataset,
@@ -112,24 +112,16 @@ def merge(
                 "Only idioms of one language merge."
             )
         confirm(f"Merge {guest.form} into {host.form}, whose gold and spelling will stand for both?")
-        draft.made.append((guest, merging(guest, host.id)))
+        draft.made.append(Merge(guest.id, guest.form, host.id))
         return draft.finish(reason).decision
-
-
-def _came_with(snapshot: Snapshot, name: str) -> bool:
-    # Format 1 has the source only in the snapshot's name.
-    by_name = snapshot.method == "import" and snapshot.name == f"{snapshot.date}-{name}"[:50].strip("-.")
-    return name in (snapshot.engine, snapshot.source) or (by_name and not snapshot.source)
 
 
 def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     """The files that hold a source's or an engine's text, and a phrase that counts it."""
     table, parts = (ADDED, {}) if name == CONTRIBUTED else (ENTRIES, {"source": name})
-    paths = [*transaction.files(table, **parts), *transaction.files(DOUBTS, source=name)]
-    paths += transaction.files(SOURCES, name=name)
-    for of_pages in (LESSONS, PAGES, CHECKED):
-        paths += transaction.files(of_pages, source=name)
-    snapshots = [each for each in transaction.read(SNAPSHOTS) if _came_with(each, name)]
+    paths = [*transaction.files(table, **parts), *transaction.files(SOURCES, name=name)]
+    paths += [path for each in _BY_SOURCE for path in transaction.files(each, source=name)]
+    snapshots = [each for each in transaction.read(SNAPSHOTS) if name in (each.engine, each.source)]
     for snapshot in snapshots:
         paths += transaction.files(SNAPSHOTS, engine=snapshot.engine, name=snapshot.name)
         for results in (RESULTS, SENTENCE_RESULTS):
@@ -142,30 +134,38 @@ def _remove_source(dataset: Dataset, source: str, confirm: Confirm, reason: str)
     """Delete a source with the machine output that it brought, or an engine's snapshots.
 
     The text leaves `data/`, as a licence or a second import may need. The journal keeps a copy for `undo`.
+    The decisions about it end, so that they act on no later source of its name.
     """
     name = slug(source)
     if name == dataset.settings.gold:
         raise InputError(f"{name} gives gold. Change the line `gold` of {SETTINGS_FILE} first.")
     with dataset.transaction() as transaction:
         paths, contents = _files_of(transaction, name)
+        own = [each for each in read_corrections(transaction) if each.summary.source == name]
         if not paths:
-            if any((each.field, each.source) == ("source", name) for each in read_corrections(transaction)):
+            if any(isinstance(each, SourceRemoval) for each in own):
                 return ""
             raise InputError(f'No source is named "{source}". `idiomkit sources` lists them.')
-        confirm(f"Remove the source {name}: {contents}?")
         texts = {
-            path.relative_to(dataset.data).as_posix(): transaction.read_bytes(path).decode() for path in paths
+            path.relative_to(dataset.data).as_posix(): transaction.stored(path).read_bytes().decode()
+            for path in paths
         }
-        removing = Correction("", name, "source", (name,), (), entry="")
-        [removal] = record_decision(transaction, [removing], typed_text(reason, "note", ""))
-        with dataset.journal() as journal:
-            journal.put(_JOURNAL_JOB, removal.decision, texts)
+        lost_already = set(orphans_in(transaction))
         for path in paths:
             transaction.write_bytes(path, ())
+        ending = [each for each in own if not isinstance(each, SourceRemoval)]
+        ending += [each for each in orphans_in(transaction) if each not in lost_already]
+        if decisions := {each.decision for each in ending}:
+            contents += f", and {counted(len(decisions), 'decision')} about it"
+        confirm(f"Remove the source {name}: {contents}?")
+        ends = tuple(dict.fromkeys(each.name for each in ending))
+        [removal] = record_decision(transaction, [SourceRemoval(name, ends)], typed_text(reason, "note", ""))
+        with dataset.journal() as journal:
+            journal.put(_JOURNAL_JOB, removal.decision, texts)
     return removal.decision
 
 
-def restore_source(dataset: Dataset, transaction: Transaction, removal: Correction) -> None:
+def restore_source(dataset: Dataset, transaction: Transaction, removal: SourceRemoval) -> None:
     with dataset.journal() as journal:
         texts: dict[str, str] | None = journal.get(_JOURNAL_JOB, removal.decision)
     if texts is None:

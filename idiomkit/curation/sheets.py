@@ -1,94 +1,193 @@
 """Which of the files that were imported into a source a file is a later version of.
 
 Two people may each import a `Class notes.xlsx`, and one person may use a name again for other idioms. They
-share a source, but each is a *sheet* of its own, so that updating one takes nothing from another.
+share a source, but each is a *sheet* with an id of its own, so that updating one takes nothing from another.
+A sheet is known by where its file lay, and its rows only confirm that.
 """
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from idiomkit.curation.stored import StoredIdioms
-from idiomkit.dataset.names import digest, language_of
-from idiomkit.dataset.records import ENTRIES, Entry, EntryId
+from idiomkit.dataset.decision_records import Edit, NewEntry
+from idiomkit.dataset.decisions import git_user
+from idiomkit.dataset.names import digest, language_of, slug
+from idiomkit.dataset.records import ENTRIES, SHEETS, Entry, EntryId, Sheet
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.dataset.texts import TEXT_FIELDS, values_of
 from idiomkit.formats.items import Item
+from idiomkit.formats.source_file import SourceFile
+from idiomkit.languages.script import fold
+from idiomkit.languages.targets import DEFAULT_TARGET
 
-_UNNAMED = "0"  # the id of what `ocr` read, and of what formats 1 and 2 imported
+SCANNED = "scanned"  # stands for the id of what `ocr` read, which is no sheet's to change
+_UNNAMED = "0"  # the id of imported entries whose file has none in its name
 _ID_LENGTH = 6
+_OPTIONS = ("format", "language", "target", "encoding", "idiom_column", "translation_columns")
 
 Said = set[tuple[str, str]]  # fields and their texts
+_Row = tuple[str, str, str]  # a language, a headword, and a translation or ""
+
+
+def _rows(language: str, form: str, translations: Iterable[str]) -> set[_Row]:
+    return {(language, fold(form), text) for text in tuple(translations) or [""]}
 
 
 @dataclass
-class Sheet:
-    """All that the imports and updates of one file have ever said, by entry."""
+class SheetText:
+    """What the imports and updates of one file have made it say, by entry and target."""
 
+    source: str
     id: str
-    said: dict[EntryId, Said] = field(default_factory=lambda: defaultdict(set))
+    record: Sheet | None = None
+    said: dict[EntryId, dict[str, Said]] = field(default_factory=dict)
 
     def take(self, entry: Entry) -> None:
-        self.said[entry.id].update((name, text) for name in TEXT_FIELDS for text in values_of(entry, name))
+        said = self.said.setdefault(entry.id, {}).setdefault(entry.target, set())
+        said.update((name, text) for name in TEXT_FIELDS for text in values_of(entry, name))
+
+    def change(self, edit: Edit) -> None:
+        targets = self.said.setdefault(edit.entry, {})
+        for said in (
+            targets.values() if edit.field == "headword" else [targets.setdefault(edit.target, set())]
+        ):
+            said -= {(edit.field, text) for text in edit.found}
+            said |= {(edit.field, text) for text in edit.text}
+        if edit.removes_entry:
+            del self.said[edit.entry]
+
+    def rows(self) -> set[_Row]:
+        rows = set()
+        for entry_id, targets in self.said.items():
+            said = set().union(*targets.values())
+            translations = [text for name, text in said if name == "translation"]
+            for form in (text for name, text in said if name == "headword"):
+                rows |= _rows(language_of(entry_id.idiom), form, translations)
+        return rows
+
+    def options(self) -> dict[str, Any]:
+        """Those that it was given, and a language or a target that its rows may no longer give away."""
+        languages = {language_of(entry_id.idiom) for entry_id in self.said}
+        targets = {target for targets in self.said.values() for target in targets}
+        options: dict[str, Any] = {}
+        if len(languages) == 1 and languages != {"zh"}:
+            options["language"] = min(languages)
+        if len(targets) == 1 and targets != {DEFAULT_TARGET}:
+            options["target"] = min(targets)
+        return options | (self.record.options if self.record else {})
+
+    def __str__(self) -> str:
+        forms = sorted({form for _, form, _ in self.rows()})
+        return f"{self.id} ({len(forms):,} idioms, such as {', '.join(forms[:3])})"
 
 
-def _sheet_id(path: Path) -> str:
-    """The name of an import's file ends in +NUMBER-SHEET-DIGEST."""
-    part = path.stem.partition("+")[2].split("-")
-    return part[1] if len(part) == 3 else _UNNAMED
+class Sheets:
+    """The dataset's sheets, beside a file that is being imported. `chosen` is the id that the user gave."""
 
+    def __init__(
+        self, stored: StoredIdioms, file: SourceFile, *, update: bool = False, chosen: str = ""
+    ) -> None:
+        self.stored, self.file, self.update, self.chosen = stored, file, update, chosen
+        self._given = {name: value for name in _OPTIONS if (value := getattr(file, name))}
+        records = sorted(stored.dataset.read(SHEETS), key=lambda each: each.order)
+        self._records = {(each.source, each.id): each for each in records}
+        self._read: dict[str, list[SheetText]] = {}
+        folder, path = stored.dataset.folder.resolve(), file.path.resolve()
+        ways = path, os.path.relpath(path, folder) if path.drive == folder.drive else path
+        person = git_user(folder)
+        self._paths = tuple(digest(f"{person}\0{way}") for way in ways)
 
-def read_sheets(stored: StoredIdioms, source: str) -> list[Sheet]:
-    sheets: dict[str, Sheet] = {}
-    for path in stored.dataset.files(ENTRIES, source=source):
-        sheet = sheets.setdefault(_sheet_id(path), Sheet(_sheet_id(path)))
-        for entry in ENTRIES.read(path):
-            sheet.take(entry)
-    for correction in stored.catalogue.corrections.all:
-        if correction.source != source or not correction.sheet:
-            continue
-        sheet = sheets.setdefault(correction.sheet, Sheet(correction.sheet))
-        if correction.added:
-            sheet.take(correction.added)
-        else:
-            sheet.said[correction.entry_id].update((correction.field, text) for text in correction.text)
-    return list(sheets.values())
+    def of(self, source: str) -> list[SheetText]:
+        if source not in self._read:
+            self._read[source] = self._read_sheets(source)
+        return self._read[source]
 
+    def _read_sheets(self, source: str) -> list[SheetText]:
+        sheets: dict[str, SheetText] = {}
 
-@dataclass(frozen=True, order=True)
-class Likeness:
-    """What a file shares with a sheet."""
+        def sheet(id_: str) -> SheetText:
+            if id_ not in sheets:
+                sheets[id_] = SheetText(source, id_, self._records.get((source, id_)))
+            return sheets[id_]
 
-    translations: int
-    idioms: int
-    most: bool  # of the idioms of the shorter of the two
+        dataset = self.stored.dataset
+        for path in dataset.files(ENTRIES, source=source):
+            part = path.stem.partition("+")[2].split("-")  # an import's is NUMBER-SHEET-DIGEST
+            for entry in ENTRIES.read(dataset.stored(path)):
+                sheet(part[1] if part[1:] else SCANNED if entry.page else _UNNAMED).take(entry)
+        for each in self.stored.catalogue.corrections.all:
+            if isinstance(each, NewEntry) and each.sheet and each.added.source == source:
+                sheet(each.sheet).take(each.added)
+            elif isinstance(each, Edit) and each.sheet and each.entry.source == source:
+                sheet(each.sheet).change(each)
+        return list(sheets.values())
 
+    def imported(self, source: str) -> list[SheetText]:
+        return [sheet for sheet in self.of(source) if sheet.id != SCANNED]
 
-def likeness(sheet: Sheet, items: Sequence[Item], stored: StoredIdioms) -> Likeness:
-    own_idioms = {record.idiom for record in sheet.said}
-    own_texts = {text for said in sheet.said.values() for name, text in said if name == "translation"}
-    ids = {item.form: stored.ids(item) for item in items}
-    idioms = sum(not own_idioms.isdisjoint(each) for each in ids.values())
-    translations = own_texts.intersection(text for item in items for text in item.translations)
-    return Likeness(len(translations), idioms, most=2 * idioms > min(len(ids), len(own_idioms)))
+    def _lay_here(self, record: Sheet | None) -> bool:
+        """A sheet without a record may have lain anywhere."""
+        return record is None or not set(record.paths).isdisjoint(self._paths)
 
+    def recalled(self) -> Iterator[tuple[SheetText, SourceFile]]:
+        """The sheets that the file may be, each with the file as that one was read."""
+        sources = [slug(self.file.source or self.file.name.stem)]
+        if self.update and not self.file.source:
+            sources += [each.source for each in self._records.values() if self._lay_here(each)]
+        # A file that was saved again as UTF-8 has left its encoding behind.
+        is_utf_8 = self.file.content.decode(errors="ignore").encode() == self.file.content
+        for source in dict.fromkeys(sources):
+            for sheet in self.imported(source):
+                options = sheet.options()
+                if is_utf_8:
+                    options.pop("encoding", None)
+                options |= self._given
+                options["translation_columns"] = tuple(options.get("translation_columns", ()))
+                yield sheet, replace(self.file, **options)
 
-def earlier_version(sheets: Sequence[Sheet], items: Sequence[Item], stored: StoredIdioms) -> Sheet | None:
-    """The sheet that a file carries on, if it shares most of its idioms with one."""
-    alike = [(likeness(sheet, items, stored), sheet) for sheet in sheets]
-    versions = [(shared, sheet) for shared, sheet in alike if shared.most]
-    return max(versions, key=lambda pair: pair[0])[1] if versions else None
+    def earlier_version(self, source: str, items: Sequence[Item]) -> SheetText | None:
+        """The sheet that the file carries on. None if there is none, or if that is unclear."""
+        sheets = self.imported(source)
+        if self.chosen or not sheets:
+            return next((sheet for sheet in sheets if sheet.id == self.chosen), None)
+        is_named = self.update and self.file.source is not None and len(sheets) == 1
+        if is_named and self._lay_here(sheets[0].record):
+            return sheets[0]
+        rows = set().union(*(_rows(item.language, item.form, item.translations) for item in items))
+        idioms = {row[:2] for row in rows}
+        confirmed, contained = [], []
+        for sheet in sheets:
+            own = sheet.rows()
+            goes_on = bool(own & rows) or all(row[:2] in idioms for row in own)
+            if goes_on and (is_named or self._lay_here(sheet.record)):
+                confirmed.append(sheet)
+            if own and own <= rows:  # wherever the file lies, it takes nothing from this one
+                contained.append(sheet)
+        choices = confirmed, [sheet for sheet in confirmed or contained if sheet in contained]
+        return next((each[0] for each in choices if len(each) == 1), None)
 
+    def remember(self, transaction: Transaction, source: str, sheet_id: str) -> None:
+        """Note where the file lies and how it was read, unless that is known."""
+        old = self._records.get((source, sheet_id), Sheet(source, sheet_id, 0, ()))
+        given = {
+            name: list(value) if isinstance(value, tuple) else value for name, value in self._given.items()
+        }
+        new = Sheet(source, sheet_id, old.order + 1, self._paths, old.options | given)
+        if not self._lay_here(old) or new.options != old.options:
+            transaction.add_part(SHEETS, [new], source=source)
 
-def write_part(transaction: Transaction, source: str, entries: Sequence[Entry], sheet: Sheet | None) -> None:
-    """Keep what one import brought in files of its own, after the source's earlier ones."""
-    number = 1 + len(transaction.files(ENTRIES, source=source))
-    sheet_id = sheet.id if sheet else _new_id(entries)
-    for language in {language_of(entry.idiom) for entry in entries}:
-        own = (entry for entry in entries if language_of(entry.idiom) == language)
-        transaction.add_part(ENTRIES, own, f"{number:03}-{sheet_id}-", language=language, source=source)
-
-
-def _new_id(entries: Iterable[Entry]) -> str:
-    return digest(b"".join(map(ENTRIES.encode, entries)), _ID_LENGTH)
+    def write(
+        self, transaction: Transaction, source: str, entries: Sequence[Entry], sheet: SheetText | None
+    ) -> None:
+        """Keep what one import brought in files of its own, after the source's earlier ones."""
+        number = 1 + len(transaction.files(ENTRIES, source=source))
+        sheet_id = sheet.id if sheet else digest(b"".join(map(ENTRIES.encode, entries)), _ID_LENGTH)
+        by_language: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            by_language[language_of(entry.idiom)].append(entry)
+        for language, own in by_language.items():
+            transaction.add_part(ENTRIES, own, f"{number:03}-{sheet_id}-", language=language, source=source)
+        self.remember(transaction, source, sheet_id)

@@ -1,21 +1,14 @@
 """What a dataset holds already, as read and as corrected, so that an import brings none of it back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, count
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
-from idiomkit.dataset.records import (
-    ADDED,
-    CONTRIBUTED,
-    ENTRIES,
-    RESULTS,
-    SOURCES,
-    Entry,
-    Example,
-    Result,
-)
-from idiomkit.dataset.spellings import Spellings
+from idiomkit.dataset.decision_records import Edit, Join, NewEntry
+from idiomkit.dataset.ranking import with_added
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, RESULTS, SOURCES, Entry, Example, Result
+from idiomkit.dataset.spellings import Spellings, spells
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.formats.items import Item
 from idiomkit.languages.script import fold
@@ -32,10 +25,6 @@ def facts_of(record: Entry | Item) -> Iterator[Fact]:
     yield from ((name, value) for name in SINGLES if (value := getattr(record, name)) not in ("", None))
 
 
-def _by_key(entries: Iterable[Entry]) -> dict[EntryKey, Entry]:
-    return {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
-
-
 class StoredIdioms:
     """The entries and results in every target, found by any spelling that their idiom has or had."""
 
@@ -44,11 +33,12 @@ class StoredIdioms:
         self.catalogue = load_catalogue(dataset, machine=False)
         self.spellings, self._corrections = self.catalogue.spellings, self.catalogue.corrections
         self.sources = {source.name: source for source in dataset.read(SOURCES)}
-        self.read = _by_key(chain(dataset.read(ENTRIES), dataset.read(ADDED)))
-        by_decisions = (
-            each.added for each in self._corrections.added_entries() if each.source in self.sources
-        )
-        self.entries = _by_key(filter(None, by_decisions)) | self.read
+        additions = [
+            each for each in self._corrections.of_kind(NewEntry) if each.added.source in self.sources
+        ]
+        entries = with_added([*dataset.read(ENTRIES), *dataset.read(ADDED)], additions)
+        self.entries = {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
+        self.in_file: set[str] = set()  # the headwords of the file that is being imported
         self._entries_of: dict[str, list[Entry]] = defaultdict(list)  # by stored id, as is the next
         self._results_of: dict[str, list[Result]] = defaultdict(list)
         for entry in self.entries.values():
@@ -58,8 +48,9 @@ class StoredIdioms:
         # The catalogue no longer has the forms that were removed or respelt.
         self._former = Spellings()
         for each in self._corrections.all:
-            if each.field == "headword" and each.idiom in self._entries_of:
-                self._former.learn(each.idiom, each.found[0])
+            is_of_headword = isinstance(each, Join) or (isinstance(each, Edit) and each.field == "headword")
+            if is_of_headword and each.summary.idiom in self._entries_of:
+                self._former.learn(each.summary.idiom, each.summary.found[0])
         self._ids: dict[tuple[str, str], list[str]] = {}
         self._facts: dict[tuple[str, str, str], set[Fact]] = {}
 
@@ -71,7 +62,10 @@ class StoredIdioms:
             entries = [
                 entry for idiom in filter(None, map(self.catalogue.get, current)) for entry in idiom.entries
             ]
-            stored, homes = (entry.idiom for entry in entries), map(self.catalogue.identities.home, entries)
+            stored, homes = (
+                (entry.idiom for entry in entries),
+                map(self.catalogue.identities.spelt_id, entries),
+            )
             self._ids[name] = list(dict.fromkeys([*former, *stored, *homes, *current]))
         return self._ids[name]
 
@@ -92,51 +86,53 @@ class StoredIdioms:
 
         It is the entry that the row made before, be that respelt, merged or removed since.
         """
-        own = [
-            entry
-            for idiom in self.ids(item)
-            for entry in self._entries_of.get(idiom, ())
-            if entry.source == source
-        ]
+        entries = (entry for idiom in self.ids(item) for entry in self._entries_of.get(idiom, ()))
+        own = [entry for entry in entries if entry.source == source and self._is_its_row(entry, item)]
         if not own:
             return self.spellings.id_for(item.language, item.form), item.key
-        own = [entry for entry in own if not self._has_left_its_sheet(entry)] or own
-        best = min(own, key=lambda entry: (not self._was_spelt(entry, item.form), entry.key != item.key))
+        own = [entry for entry in own if not self.has_left_its_sheet(entry)] or own
+        best = min(
+            own,
+            key=lambda entry: (fold(item.form) not in map(fold, self._forms(entry)), entry.key != item.key),
+        )
         if item.key is None or item.key == best.key:
             return best.idiom, best.key
-        return self.spellings.find(item.language, item.form) or best.idiom, item.key
+        return next(iter(self.spellings.stored_ids(item.language, item.form)), best.idiom), item.key
 
-    def _has_left_its_sheet(self, entry: Entry) -> bool:
+    def _texts_given(self, entry: Entry, field: str) -> list[str]:
+        return [
+            text for each in self._corrections.edits_of(entry) if each.field == field for text in each.text
+        ]
+
+    def _forms(self, entry: Entry) -> list[str]:
+        return [entry.form, *self._texts_given(entry, "headword")]
+
+    def _is_its_row(self, entry: Entry, item: Item) -> bool:
+        """A row with an entry's corrected headword is its row, unless the file still has the one as read."""
+        is_mended = (
+            item.exported
+            or entry.form not in self.in_file
+            or (entry.key is not None and entry.key == item.key)
+        )
+        forms = [*(self._forms(entry) if is_mended else [entry.form]), *entry.spellings]
+        return item.form in forms or any(spells(item.form, form, item.language) for form in forms)
+
+    def has_left_its_sheet(self, entry: Entry) -> bool:
         """True for an entry that `import --update` removed. If its row comes back, that is a new entry."""
-        removals = (
-            each for each in self._corrections.about(entry) if each.field == "headword" and not each.text
-        )
-        return any(each.sheet for each in removals)
-
-    def _was_spelt(self, entry: Entry, form: str) -> bool:
-        forms = (
-            text for each in self._corrections.about(entry) if each.field == "headword" for text in each.text
-        )
-        return fold(form) in map(fold, (entry.form, *forms))
+        return any(each.removes_entry and each.sheet for each in self._corrections.edits_of(entry))
 
     def contribution_for(self, item: Item) -> tuple[str, int | str | None]:
         """The same for `add`, which names the idiom as it is now, and so never an entry that has left it."""
         idiom = self.spellings.id_for(item.language, item.form)
-        if known := self.catalogue.idioms.get(idiom):
-            for entry in known.entries:
-                if entry.source == CONTRIBUTED:
-                    return entry.idiom, entry.key
-        used = {entry.key for entry in self._entries_of.get(idiom, ()) if entry.source == CONTRIBUTED}
-        return idiom, next(key for key in chain([None], count(2)) if key not in used)
+        used = [entry for entry in self._entries_of.get(idiom, ()) if entry.source == CONTRIBUTED]
+        for entry in used:
+            if self._corrections.apply(entry) and self.catalogue.identities.spelt_id(entry) == idiom:
+                return idiom, entry.key
+        return idiom, next(key for key in chain([None], count(2)) if all(entry.key != key for entry in used))
 
     def facts(self, entry: Entry) -> set[Fact]:
         """All that an entry says or has said."""
-        texts = (
-            text
-            for each in self._corrections.about(entry)
-            if each.field == "translation"
-            for text in each.text
-        )
+        texts = self._texts_given(entry, "translation")
         corrected = self._corrections.apply(entry) or entry
         return {*facts_of(entry), *facts_of(corrected), *(("translations", text) for text in texts)}
 

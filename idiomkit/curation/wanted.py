@@ -10,6 +10,7 @@ from pathlib import Path
 from idiomkit.cleaning.variants import alike_in_form
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.corpus_records import COUNTS
+from idiomkit.dataset.decision_records import Edit
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.storage.folder import Dataset
@@ -85,9 +86,8 @@ def _jieba_count(idiom: Idiom) -> int:
 
 def _lacking(catalogue: Catalogue) -> Iterator[Idiom]:
     """The Chinese idioms that jieba counts and the dataset lacks. One that was removed is not missed."""
-    removed = {
-        each.idiom for each in catalogue.corrections.all if each.field == "headword" and not each.sheet
-    }
+    edits = catalogue.corrections.of_kind(Edit)
+    removed = {each.entry.idiom for each in edits if each.field == "headword" and not each.sheet}
     for form in sorted(chinese_idioms() & chinese_words().keys()):
         if idiom_id("zh", form) not in removed and not catalogue.spellings.find("zh", form):
             yield Idiom(idiom_id("zh", form), form)

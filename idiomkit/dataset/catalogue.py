@@ -41,7 +41,7 @@ class Idiom:
 
     id: str
     form: str
-    aliases: tuple[str, ...] = ()  # its other spellings, and those that it was corrected from
+    aliases: tuple[str, ...] = ()  # its other spellings
     entries: list[Entry] = field(default_factory=list)
     results: dict[str, list[Result]] = field(default_factory=dict)
     frequency: int | None = None  # the highest that any source gives
@@ -100,10 +100,11 @@ class Catalogue:
 
     def read_spellings(self) -> Spellings:
         """How the entries spell their idioms now. A spelling that was corrected away names nothing."""
-        spellings = Spellings(self.identities.merged)
+        identities = self.identities
+        spellings = Spellings([*self.idioms, *identities.merged, *identities.aliases], identities.current)
         for idiom in self.idioms.values():
             for entry in idiom.entries:
-                spellings.learn(idiom.id, entry.form, entry.spellings)
+                spellings.learn(identities.spelt_id(entry), entry.form, entry.spellings)
         return spellings
 
     spellings = cached_property(read_spellings)
@@ -115,20 +116,12 @@ class Catalogue:
         found = [self.idioms[key] for code in LANGUAGES for key in self.spellings.matches(code, name)]
         return [idiom for idiom in found if idiom.is_spelt(name)] or found
 
-    def _is_guest(self, record: EntryOrResult) -> bool:
-        """True for what came with an idiom that was merged into this one."""
-        home = (
-            self.identities.home(record)
-            if isinstance(record, Entry)
-            else self.identities.home_of_result(record)
-        )
-        return home in self.identities.merged
-
     def _has_row(self, entry: Entry, lead: Entry) -> bool:
         if entry is lead:
             return True
         beside_lead = (entry.source, entry.target) == (lead.source, lead.target)
-        return beside_lead and not self._is_guest(entry)
+        adds_to_lead = entry.idiom != lead.idiom and entry.idiom in self.identities.aliases
+        return beside_lead and not adds_to_lead and not self.identities.is_guest(entry)
 
     def answers(self, row_entry: Entry, engine: str) -> list[Result]:
         """An engine's result for a row's entry. On an idiom's first row, those of merged idioms follow."""
@@ -137,7 +130,8 @@ class Catalogue:
         own = next((result for result in results if result.entry == row_entry.key), results[0])
         if len(results) == 1 or row_entry is not idiom.lead:
             return [own]
-        return [own, *(other for other in results if other is not own and self._is_guest(other))]
+        guests = (each for each in results if self.identities.home_of_result(each) in self.identities.merged)
+        return [own, *(each for each in guests if each is not own)]
 
     def _machine(self, entry: Entry, engine: str) -> tuple[str, ...]:
         own, *others = self.answers(entry, engine)
@@ -241,45 +235,39 @@ def find_snapshot(dataset: Dataset, name: str) -> Snapshot:
     return matches[0]
 
 
-def _in_target(pairs: list[tuple[Entry, Entry]], target: str) -> Iterator[tuple[Entry, Entry]]:
+def _in_target(entries: list[Entry], target: str) -> Iterator[Entry]:
     """The entries of one target, and an untranslated one for each place that has only other targets."""
-    covered = {entry.id for _, entry in pairs if entry.target == target}
-    for read, entry in pairs:
+    covered = {entry.id for entry in entries if entry.target == target}
+    for entry in entries:
         if entry.target == target:
-            yield read, entry
+            yield entry
         elif entry.id not in covered:
             covered.add(entry.id)
-            yield read, replace(entry, translations=(), literal="", examples=())
+            yield replace(entry, translations=(), literal="", examples=())
 
 
 def gather_idioms(
     stored: list[Entry], corrections: Corrections, source: str | None = None, target: str = DEFAULT_TARGET
 ) -> Catalogue:
     """A catalogue of entries as read, without the engines' results."""
-    pairs = [(read, entry) for read in stored if (entry := corrections.apply(read))]
-    identities = Identities(stored, [entry for _, entry in pairs], corrections)
-    chosen = [pair for pair in _in_target(pairs, target) if source in (None, pair[1].source)]
+    corrections.meet(stored)
+    entries = [entry for read in stored if (entry := corrections.apply(read))]
+    identities = Identities(entries, corrections)
+    chosen = [entry for entry in _in_target(entries, target) if source in (None, entry.source)]
     others = frozenset(entry.target for entry in stored) - {target}
-    catalogue = Catalogue({}, [entry for _, entry in chosen], [], corrections, identities, target, others)
-    for read, entry in sorted(chosen, key=lambda pair: identities.home(pair[1]) in identities.merged):
-        _add_entry(catalogue, read, entry)
-    for _, entry in pairs:
-        idiom = catalogue.idioms.get(identities.current(identities.home(entry)))
-        if idiom and entry.frequency is not None:
-            idiom.frequency = max(entry.frequency, idiom.frequency or 0)
+    catalogue = Catalogue({}, chosen, [], corrections, identities, target, others)
+    for entry in sorted(chosen, key=identities.is_guest):
+        key = identities.current(identities.home(entry))
+        if (idiom := catalogue.idioms.get(key)) is None:
+            idiom = catalogue.idioms[key] = Idiom(key, tidy(entry.form))
+        idiom.entries.append(entry)
+        for form in (entry.form, *entry.spellings):
+            if form != idiom.form and form not in idiom.aliases:
+                idiom.aliases += (form,)
+    for entry in (each for each in entries if each.frequency is not None):
+        if idiom := catalogue.idioms.get(identities.current(identities.home(entry))):
+            idiom.frequency = max(entry.frequency or 0, idiom.frequency or 0)
     return catalogue
-
-
-def _add_entry(catalogue: Catalogue, read: Entry, entry: Entry) -> None:
-    move = catalogue.identities.moves.get(entry.id)
-    key = catalogue.identities.current(move.into if move else entry.idiom)
-    if (idiom := catalogue.idioms.get(key)) is None:
-        idiom = catalogue.idioms[key] = Idiom(key, tidy(move.form if move and move.form else entry.form))
-    idiom.entries.append(entry)
-    left_its_idiom = move and not move.whole and move.into != entry.idiom
-    for form in (entry.form, entry.form if left_its_idiom else read.form, *entry.spellings):
-        if form != idiom.form and form not in idiom.aliases:
-            idiom.aliases += (form,)
 
 
 def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:

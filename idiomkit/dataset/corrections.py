@@ -1,54 +1,23 @@
 """Applying people's decisions to text as read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar, cast
 
-from idiomkit.dataset.older_corrections import with_ids
-from idiomkit.dataset.records import Correction, Doubt, Entry, EntryId, EntryOrResult, Result
-from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text, corrected, texts_as_read, with_texts
+from idiomkit.dataset.decision_records import Correction, Dismissal, Edit, Join, PageCheck, Respelling
+from idiomkit.dataset.decisions import are_rivals, are_twins
+from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, Region, Result
+from idiomkit.dataset.texts import Text, corrected, joined, texts_as_read, with_texts
 
 H = TypeVar("H", Entry, Result)
+C = TypeVar("C", bound=Correction)
 
 
-def overlap(one: Correction, other: Correction) -> bool:
-    """True if two corrections of an idiom are about the same text."""
-    same_entry = one.entry == other.entry or None in (one.entry, other.entry)
-    if not same_entry or (one.source, one.field, one.target) != (other.source, other.field, other.target):
-        return False
-    if not (one.has_ids and other.has_ids):
-        return bool(set(one.found or one.text) & set(other.found or other.text))
-    return one.field in SINGLE_FIELDS or bool({*one.ids, *one.new_ids} & {*other.ids, *other.new_ids})
-
-
-def _are_rivals(earlier: Correction, later: Correction) -> bool:
-    """True if two people decided about one text, each unaware of the other, as on two branches."""
-    aware = earlier.decision == later.decision or earlier.decision in later.overrules
-    return not aware and later.entry is not None and overlap(earlier, later)
-
-
-def _agree(one: Correction, other: Correction) -> bool:
-    return (one.found, one.text) == (other.found, other.text)
-
-
-def _approves(correction: Correction, doubt: Doubt) -> bool:
-    same_list = (correction.source, correction.field) == (doubt.source, doubt.field)
-    same_entry = None in (correction.entry, doubt.entry) or correction.entry == doubt.entry
-    return same_list and same_entry and doubt.text in correction.text and not correction.unread
-
-
-def _covers(check: Correction, doubt: Doubt) -> bool:
-    """True if the doubt is about the page that was checked. Two volumes may each have a page of one name."""
-    if doubt.regions:
-        return doubt.regions[0].page == check.entry
-    return not doubt.idiom or doubt.idiom in check.covers
-
-
-def _is_about(correction: Correction, record: EntryOrResult) -> bool:
-    same_entry = correction.source == record.id.source and correction.entry in (None, record.id.key)
-    same_target = correction.field == "headword" or correction.target == record.target
-    return same_entry and same_target and correction.field in TEXT_FIELDS
+def _approves(edit: Edit, doubt: Doubt) -> bool:
+    same_list = (edit.entry.source, edit.field) == (doubt.source, doubt.field)
+    return same_list and doubt.entry in (None, edit.entry.key) and doubt.text in edit.text and not edit.unread
 
 
 class Corrections:
@@ -56,58 +25,97 @@ class Corrections:
 
     def __init__(self, corrections: Iterable[Correction]) -> None:
         self.all = list(corrections)
-        self.respellings: dict[EntryId, list[Correction]] = {}  # those that applied to each entry seen
-        self._used: set[Correction] = set()
+        self.respellings: dict[EntryId, list[Respelling]] = {}  # those that applied to each entry seen
+        self.applied: set[Correction] = set()  # to the entries and results seen so far
         self._texts: dict[EntryOrResult, list[Text]] = {}  # by the entry or result as corrected
         self._read: dict[EntryOrResult, EntryOrResult] = {}  # the same
-        self._by_idiom: dict[str, list[Correction]] = defaultdict(list)
+        self._joining: dict[tuple[EntryId, str], Entry] = {}  # the entries that joins name, by target
+        self._by_entry: dict[EntryId, list[Edit | Join]] = defaultdict(list)
+        self._edits: dict[str, list[Edit]] = defaultdict(list)  # by idiom
         self._by_doubt = {each.doubt: each for each in self.all if each.doubt}
-        self._checks: dict[tuple[str, str], list[Correction]] = defaultdict(list)  # by source and place
-        for check in self.page_checks():
-            self._checks[check.source, "".join(check.found)].append(check)
-        for correction in (each for each in self.all if each.field not in ("other", "page")):
-            earlier = self._by_idiom[correction.idiom]
-            if any(_agree(other, correction) and _are_rivals(other, correction) for other in earlier):
-                self._used.add(correction)  # two branches made the same change, which applies once
-            else:
-                earlier.append(correction)
+        self._dismissals = {(each.source, each.page, each.text): each for each in self.of_kind(Dismissal)}
+        self._checks: dict[tuple[str, str], PageCheck] = {}  # by source, and the page's key, name or idioms
+        for check in self.of_kind(PageCheck):
+            self._checks |= {(check.source, each): check for each in (check.page, check.place, *check.covers)}
+        for each in self.all:
+            if isinstance(each, Edit | Join):
+                self._take(each)
 
-    def of(self, idiom: str) -> Sequence[Correction]:
-        """The corrections of all that is stored under an id."""
-        return self._by_idiom.get(idiom, ())
+    def _take(self, correction: Edit | Join) -> None:
+        if any(are_twins(other, correction) for other in self._by_entry[correction.entry]):
+            self.applied.add(correction)  # the same change applies once
+            return
+        self._by_entry[correction.entry].append(correction)
+        if isinstance(correction, Join):
+            self._by_entry[correction.host].append(correction)
+        else:
+            self._edits[correction.entry.idiom].append(correction)
 
-    def about(self, record: EntryOrResult) -> list[Correction]:
-        return [each for each in self.of(record.idiom) if _is_about(each, record)]
+    def of_kind(self, kind: type[C]) -> list[C]:
+        return [each for each in self.all if isinstance(each, kind)]
 
-    def apply(self, read: H) -> H | None:
-        """The corrected entry or result. None for an entry that was rejected."""
-        if read.idiom not in self._by_idiom or not (own := self.about(read)):
-            return read
-        texts, respellings = texts_as_read(read), []
-        for correction in own:
-            steps = [correction] if correction.has_ids else with_ids(correction, read, texts)
-            for step in steps:
-                if (after := corrected(texts, step)) is None:
-                    continue
+    def meet(self, entries: Iterable[Entry]) -> None:
+        """Take note of entries as read, before any is applied: a join needs both of its own."""
+        if named := {entry_id for join in self.of_kind(Join) for entry_id in (join.entry, join.host)}:
+            self._joining |= {(entry.id, entry.target): entry for entry in entries if entry.id in named}
+
+    def about(self, record: EntryOrResult) -> list[Edit | Join]:
+        """A headword or a join is that of an entry in all its targets."""
+        own = self._by_entry.get(record.id, ())
+        return [
+            each
+            for each in own
+            if isinstance(each, Join) or each.field == "headword" or each.target == record.target
+        ]
+
+    def edits_of(self, record: EntryOrResult) -> list[Edit]:
+        return [each for each in self.about(record) if isinstance(each, Edit)]
+
+    def _holds(self, join: Join, target: str) -> bool:
+        """False where an entry of the two is missing, or another branch has removed the host."""
+        is_contested = any(
+            are_rivals(join, each) for each in self._by_entry[join.host] if isinstance(each, Edit)
+        )
+        return {(join.entry, target), (join.host, target)} <= self._joining.keys() and not is_contested
+
+    def _corrected(self, read: EntryOrResult) -> tuple[list[Text], list[Region]]:
+        """The record's texts, with those of the entries that were joined to it, and the print taken in."""
+        texts, regions, respellings = texts_as_read(read), list[Region](), []
+        for each in self.about(read):
+            if isinstance(each, Edit) and (after := corrected(texts, each)) is not None:
                 texts = after
-                self._used.add(correction)
-                if correction.into:
-                    respellings.append(correction)
+                regions += each.regions
+            elif isinstance(each, Join) and each.host == read.id and self._holds(each, read.target):
+                guest = self._joining[each.entry, read.target]
+                its_texts, its_regions = self._corrected(guest)
+                texts = joined(texts, its_texts)
+                regions += [*guest.regions, *its_regions]
+            else:
+                continue
+            self.applied.add(each)
+            if isinstance(each, Respelling):
+                respellings.append(each)
         if respellings:
             self.respellings[read.id] = respellings
-        if record := with_texts(read, texts):
-            self._texts[record], self._read[record] = texts, read
-        return cast(H | None, record)
+        return texts, regions
+
+    def apply(self, read: H) -> H | None:
+        """The corrected entry or result. None for an entry that was rejected, or joined to another."""
+        if not self._by_entry or not (own := self.about(read)):
+            return read
+        texts, regions = self._corrected(read)
+        leaving = (each for each in own if isinstance(each, Join) and each.entry == read.id)
+        record: EntryOrResult | None = with_texts(read, texts)
+        if record is None or any(self._holds(join, read.target) for join in leaving):
+            return None
+        if isinstance(record, Entry) and regions:
+            record = replace(record, regions=(*record.regions, *regions))
+        self._texts[record], self._read[record] = texts, read
+        return cast(H, record)
 
     def texts(self, record: EntryOrResult) -> list[Text]:
         """The texts of an entry or result that `apply` gave, with their ids."""
         return self._texts[record] if record in self._texts else texts_as_read(record)
-
-    def added_entries(self) -> Iterator[Correction]:
-        return (each for own in self._by_idiom.values() for each in own if each.added)
-
-    def page_checks(self) -> Iterator[Correction]:
-        return (each for each in self.all if each.field == "page")
 
     def as_read(self, record: EntryOrResult) -> tuple[str, ...]:
         """The translations that a corrected entry or result had before."""
@@ -115,23 +123,21 @@ class Corrections:
 
     def origins(self, record: EntryOrResult) -> dict[str, str]:
         """For each corrected translation, the text that it replaced."""
-        own = (each for each in self.about(record) if each.field == "translation")
+        own = (each for each in self.edits_of(record) if each.field == "translation")
         return {text: " / ".join(each.found) for each in own for text in each.text if text not in each.found}
 
     def settling(self, doubt: Doubt) -> Correction | None:
         """The correction that decided the doubt, or by which a person approved its text or its page."""
-        approving = (each for each in self.of(doubt.idiom) if _approves(each, doubt))
-        checks = (each for each in self._checks.get((doubt.source, doubt.place), ()) if _covers(each, doubt))
-        return self._by_doubt.get(doubt.id) or next(approving, None) or next(checks, None)
-
-    def is_stale(self, correction: Correction) -> bool:
-        """True for a change whose text was in none of the entries and results seen so far."""
-        changes = correction.field in TEXT_FIELDS and correction.found != correction.text
-        return changes and correction not in self._used
+        if decided := self._by_doubt.get(doubt.id):
+            return decided
+        if doubt.page and (dismissal := self._dismissals.get((doubt.source, doubt.page, doubt.text))):
+            return dismissal
+        approving = (each for each in self._edits.get(doubt.idiom, ()) if _approves(each, doubt))
+        check = self._checks.get((doubt.source, doubt.page or doubt.idiom or doubt.place))
+        is_covered = check and doubt.place and doubt.idiom in ("", *check.covers)
+        return next(approving, check if is_covered else None)
 
     def contradictions(self) -> Iterator[tuple[Correction, Correction]]:
         """The pairs of decisions that give one text different fates, the earlier first."""
-        for corrections in self._by_idiom.values():
-            for earlier, later in combinations(corrections, 2):
-                if _are_rivals(earlier, later) and not _agree(earlier, later):
-                    yield earlier, later
+        pairs = (pair for own in self._by_entry.values() for pair in combinations(own, 2))
+        return (pair for pair in pairs if are_rivals(*pair))

@@ -1,45 +1,27 @@
-"""Which idiom each entry belongs to, once people have respelt headwords and merged idioms."""
+"""Which idiom each entry belongs to, once people have respelt headwords and merged idioms.
+
+An entry is stored under the id that its own spelling names, so that taking a decision back parts what it joined.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.names import idiom_id, language_of
-from idiomkit.dataset.older_corrections import Move, older_moves
-from idiomkit.dataset.records import Correction, Entry, EntryId, Result
-from idiomkit.dataset.spellings import SECOND
-from idiomkit.languages import source_language
+from idiomkit.dataset.decision_records import Correction, Merge
+from idiomkit.dataset.names import language_of
+from idiomkit.dataset.records import Entry, EntryId, Result
+from idiomkit.dataset.spellings import SECOND, spells
 from idiomkit.languages.script import fold
-
-
-def _is_older_respelling(correction: Correction) -> bool:
-    return (
-        correction.field == "headword"
-        and not correction.has_ids
-        and correction.text not in ((), correction.found)
-    )
-
-
-def linked_ids(correction: Correction) -> set[str]:
-    """The correction's idiom, and any that it moves entries to or places one after."""
-    ids, language = {correction.idiom}, language_of(correction.idiom)
-    if correction.into:
-        ids.add(correction.into)
-    elif correction.after:
-        ids.add(correction.after.idiom)
-    elif correction.field == "idiom":
-        ids.update(correction.text)
-    elif _is_older_respelling(correction):
-        forms = source_language(language).spellings(correction.text[0])
-        ids.update(idiom_id(language, form) + mark for form in forms for mark in ("", SECOND))
-    return ids
 
 
 def with_linked(ids: Iterable[str], corrections: Iterable[Correction]) -> set[str]:
     """The ids, and all others whose records can change what their idioms are."""
-    found, links = set(ids), [link for link in map(linked_ids, corrections) if len(link) > 1]
-    while more := {key for link in links if link & found for key in link} - found:
+    links = [link for each in corrections if len(link := each.idioms) > 1]
+    found, more = set[str](), set(ids)
+    while more:
         found |= more
+        namesakes = {key.rstrip(SECOND) + mark for key in more for mark in ("", SECOND)}
+        more = namesakes.union(*(link for link in links if link & more)) - found
     return found
 
 
@@ -49,59 +31,93 @@ class Identities:
     A home is an idiom of its own until it is merged into another.
     """
 
-    def __init__(self, stored: Sequence[Entry], standing: Sequence[Entry], corrections: Corrections) -> None:
-        """`stored` are the entries as read, and `standing` what `corrections` has made of them."""
-        self.moves = _older_moves(stored, corrections)
-        older_homes = {entry.idiom: move.into for entry, move in self.moves.items() if move.whole}
-        for entry_id, respellings in corrections.respellings.items():
-            was_whole = entry_id not in self.moves or self.moves[entry_id].whole
-            whole = was_whole and all(each.whole for each in respellings)
-            self.moves[entry_id] = Move(respellings[-1].into, whole)
+    def __init__(self, standing: Sequence[Entry], corrections: Corrections) -> None:
+        """`standing` is what `corrections` has made of the entries as read."""
+        self._respellings = corrections.respellings
+        self.aliases: dict[
+            str, str
+        ] = {}  # a spelling's id, and the home that has that spelling under another
+        for each in (each for own in self._respellings.values() for each in own if each.alias):
+            self._unite(self.aliases, each.alias, each.into)
+        self._by_home = self._grouped(standing)
+        for second in [home for home in self._by_home if home.endswith(SECOND)]:
+            # The first has its spelling back, which the second took while it was respelt.
+            first = self._alias(second.removesuffix(SECOND))
+            forms = {fold(entry.form) for entry in self._by_home.get(first, ())}
+            if any(fold(entry.form) in forms for entry in self._by_home.get(second, ())):
+                self._unite(self.aliases, second, first)
+                self._by_home = self._grouped(standing)
 
         self.merged: dict[str, str] = {}  # a home, and the id of the idiom that it is part of
-        for merge in (each for each in corrections.all if each.field == "idiom" and each.text):
-            guest, host = merge.idiom, merge.text[0]
-            if not merge.into:  # an older merge followed its idioms wherever they were respelt to
-                guest, host = older_homes.get(guest, guest), older_homes.get(host, host)
-            self._merge(self.current(guest), self.current(host))
+        for merge in corrections.of_kind(Merge):
+            self._unite(self.merged, self._alias(merge.idiom), self._alias(merge.into))
 
-        self._homes = {self.home(entry) for entry in standing}
         self._moved: dict[str, list[Entry]] = defaultdict(list)  # by the id that they were stored under
         for entry in standing:
-            if entry.id in self.moves:
+            if self._respellings and entry.id in self._respellings:
                 self._moved[entry.idiom].append(entry)
 
-    def _merge(self, guest: str, host: str) -> None:
+    @staticmethod
+    def _unite(hosts: dict[str, str], guest: str, host: str) -> None:
+        guest, host = hosts.get(guest, guest), hosts.get(host, host)
         if guest != host:
-            self.merged = {home: host if idiom == guest else idiom for home, idiom in self.merged.items()}
-            self.merged[guest] = host
+            hosts |= {each: host for each in hosts if hosts[each] == guest}
+            hosts[guest] = host
+
+    def _grouped(self, entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+        by_home = defaultdict(list)
+        for entry in entries:
+            by_home[self.home(entry)].append(entry)
+        return dict(by_home)
+
+    def _alias(self, stored_id: str) -> str:
+        return self.aliases.get(stored_id, stored_id)
+
+    def spelt_id(self, entry: Entry) -> str:
+        """The id under which anything that is spelt as this entry now is gets stored."""
+        if self._respellings and (own := self._respellings.get(entry.id)):
+            return own[-1].alias or own[-1].into
+        return entry.idiom
 
     def home(self, entry: Entry) -> str:
-        return move.into if self.moves and (move := self.moves.get(entry.id)) else entry.idiom
+        return self._alias(self.spelt_id(entry))
 
-    def current(self, home: str) -> str:
+    def current(self, stored_id: str) -> str:
+        home = self._alias(stored_id)
         return self.merged.get(home, home)
+
+    def has_joined(self, entry: EntryId) -> bool:
+        """True for an entry that was respelt onto an idiom that was there before."""
+        return any(each.joins for each in self._respellings.get(entry, ())[-1:])
+
+    def is_guest(self, entry: Entry) -> bool:
+        """True for an entry that came to its idiom by a decision, and so leaves it its gold."""
+        return self.home(entry) in self.merged or self.has_joined(entry.id)
 
     def home_of_result(self, result: Result) -> str | None:
         """None where the idiom that was asked is gone: an answer to a misspelling says nothing of another."""
         for entry in self._moved.get(result.idiom, ()):
             if fold(entry.form) == fold(result.query):  # imported beside the entry after it had moved
                 return self.home(entry)
-        return result.idiom if result.idiom in self._homes else None
+        home = self._alias(result.idiom)
+        return home if home in self._by_home and self._was_spelt(home, result.query) else None
+
+    def _was_spelt(self, home: str, query: str) -> bool:
+        """False for what was asked while the idiom had a spelling that has been taken back."""
+        if home.endswith(query):
+            return True
+        homes = [home, *(guest for guest, host in self.merged.items() if host == self.current(home))]
+        forms = [home.partition(":")[2]]
+        for entry in (entry for each in homes for entry in self._by_home.get(each, ())):
+            earlier = (each.found[0] for each in self._respellings.get(entry.id, ()))
+            forms += [entry.form, *entry.spellings, *earlier]
+        return query in forms or any(spells(query, form, language_of(home)) for form in forms)
 
     def successor(self, stored_id: str) -> str | None:
         """The idiom that the counts and sentences stored under an id are now about, if any."""
-        if stored_id in self._homes:
+        if self._alias(stored_id) in self._by_home:
             return self.current(stored_id)
-        joined = (entry for entry in self._moved.get(stored_id, ()) if self.moves[entry.id].whole)
-        return next((self.current(self.home(entry)) for entry in joined), None)
-
-
-def _older_moves(stored: Sequence[Entry], corrections: Corrections) -> dict[EntryId, Move]:
-    """They follow from the older corrections alone, so that no later decision changes what they did."""
-    if not (respellings := [*filter(_is_older_respelling, corrections.all)]):
-        return {}
-    older = Corrections(each for each in corrections.all if each.field == "headword" and not each.has_ids)
-    concerned = set().union(*map(linked_ids, respellings))
-    pairs = [(read, entry) for read in stored if read.idiom in concerned and (entry := older.apply(read))]
-    return older_moves(pairs, respellings)
+        for entry in self._moved.get(stored_id, ()):
+            if all(each.whole for each in self._respellings[entry.id]):
+                return self.current(self.home(entry))
+        return None

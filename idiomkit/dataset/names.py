@@ -8,7 +8,7 @@ from idiomkit.languages.script import fold
 
 _LONGEST_SLUG = 60
 _SEPARATORS = re.compile(r"[\s\-–—/\\:;,'’\"()\[\]（）、，·]+")
-_WINDOWS_DEVICE = re.compile(r"^(?:con|prn|aux|nul|com\d|lpt\d)(?=$|\.)")
+_WINDOWS_DEVICE = re.compile(r"^(?:con|prn|aux|nul|com\d|lpt\d)(?=$|[.+])")
 
 
 def idiom_id(language: str, form: str) -> str:
@@ -39,11 +39,10 @@ def slug(name: str) -> str:
     return f"{safe[: _LONGEST_SLUG - 9].rstrip('-.') or 'unnamed'}-{digest(whole, 8)}"
 
 
+def without_device(name: str) -> str:
+    """A file's name, with a mark after what Windows keeps for a device, so that git can check it out."""
+    return _WINDOWS_DEVICE.sub(r"\g<0>~", name)
+
+
 def file_stem(name: str) -> str:
-    """The slug, with a mark after what Windows keeps for a device, so that git can check the file out."""
-    return _WINDOWS_DEVICE.sub(r"\g<0>~", slug(name))
-
-
-def file_stems(name: str) -> tuple[str, ...]:
-    """Each stem that the name's file may have: formats 1 and 2 wrote the slug even for a device's name."""
-    return tuple(dict.fromkeys([file_stem(name), slug(name)]))
+    return without_device(slug(name))

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from idiomkit.dataset.corrections import Corrections
+from idiomkit.dataset.decision_records import Merge, NewEntry, PageCheck
 from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import (
     CHECKED,
     ENTRIES,
     PAGES,
-    Correction,
     Entry,
     EntryId,
     Lesson,
@@ -65,7 +66,7 @@ class Errors(NamedTuple):
 
 
 class PagesAsRead:
-    """What `ocr` stored of a source in one language. An older one's pages are known only from its entries."""
+    """What `ocr` stored of a source in one language."""
 
     def __init__(self, dataset: Dataset, source: str, language: str) -> None:
         self.source, self.language = source, language
@@ -74,8 +75,6 @@ class PagesAsRead:
         self.starting: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self.starting[entry.page].append(entry)
-            if entry.page and entry.places and entry.page not in self.pages:
-                self.pages[entry.page] = SourcePage(source, entry.page, entry.places[0], "read")
         self.keys = list(self.pages)
         self.numbers = {key: number for number, key in enumerate(self.keys)}
 
@@ -86,26 +85,28 @@ class Book:
     def __init__(self, as_read: PagesAsRead, corrections: Corrections) -> None:
         self.as_read, self.corrections = as_read, corrections
         self.source, self.language, self.pages = as_read.source, as_read.language, as_read.pages
-        own_checks = (each for each in corrections.page_checks() if each.source == self.source)
-        self.checks = {str(each.entry): each for each in own_checks if each.entry in self.pages}
-        self._additions = self._additions_by_page()
+        own_checks = (each for each in corrections.of_kind(PageCheck) if each.source == self.source)
+        self.checks = {each.page: each for each in own_checks if each.page in self.pages}
+        additions = [each for each in corrections.of_kind(NewEntry) if each.added.source == self.source]
+        additions = [each for each in additions if each.added.idiom.startswith(self.language)]
+        self._additions = self._by_page(additions)
+        self._merged = {idiom for each in corrections.of_kind(Merge) for idiom in each.idioms}
+        corrections.meet(chain(as_read.entries, (each.added for each in additions)))
 
     @classmethod
     def load(cls, dataset: Dataset, source: str, language: str) -> "Book":
         return cls(PagesAsRead(dataset, source, language), Corrections(read_corrections(dataset)))
 
-    def _additions_by_page(self) -> dict[str, list[Correction]]:
+    def _by_page(self, additions: Iterable[NewEntry]) -> dict[str, list[NewEntry]]:
         """One that was added from the command line is on the page of the entry that it follows."""
-        by_page: dict[str, list[Correction]] = defaultdict(list)
+        by_page: dict[str, list[NewEntry]] = defaultdict(list)
         page_of: dict[EntryId, str] = {}
-        for each in sorted(self.corrections.added_entries(), key=lambda each: each.order):
-            if each.source != self.source or not each.added or not each.idiom.startswith(self.language):
-                continue
+        for each in additions:
             page = each.added.page
             if not page and each.after:
                 page = page_of.get(each.after) or str(each.after.key).rpartition("/")[0]
-            page_of[each.entry_id] = page or next(iter(self.pages), "")
-            by_page[page_of[each.entry_id]].append(each)
+            page_of[each.added.id] = page or next(iter(self.pages), "")
+            by_page[page_of[each.added.id]].append(each)
         return by_page
 
     def neighbour(self, key: str, step: int) -> SourcePage | None:
@@ -120,14 +121,12 @@ class Book:
     def entries_on(self, key: str) -> list[PageEntry]:
         """Those that start on a page, in order, with any that were rejected."""
         additions = self._additions.get(key, [])
-        added = {each.entry_id for each in additions}
+        added = {each.added.id for each in additions}
         entries = []
         for read in with_added(self.as_read.starting.get(key, []), additions):
-            decisions = self.corrections.about(read)
-            regions = (*read.regions, *(region for each in decisions for region in each.regions))
-            is_added = read.id in added
-            now = self.corrections.apply(read)
-            entries.append(PageEntry(read, now, regions, is_added, is_added or bool(decisions)))
+            now, is_added = self.corrections.apply(read), read.id in added
+            is_decided = is_added or bool(self.corrections.about(read)) or read.idiom in self._merged
+            entries.append(PageEntry(read, now, (now or read).regions, is_added, is_decided))
         return entries
 
     def standing_on(self, key: str) -> list[Entry]:

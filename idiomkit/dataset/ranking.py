@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Correction, Entry, EntryId
+from idiomkit.dataset.decision_records import NewEntry, Respelling
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Entry, EntryId
 from idiomkit.dataset.storage.folder import Dataset
 
 
@@ -14,28 +16,27 @@ def source_names(dataset: Dataset) -> list[str]:
     return [*(source.name for source in dataset.read(SOURCES)), CONTRIBUTED]
 
 
-def with_added(read: Sequence[Entry], additions: Iterable[Correction]) -> list[Entry]:
+def with_added(read: Sequence[Entry], additions: Iterable[NewEntry]) -> list[Entry]:
     """The entries as read, and those that decisions add, each at its place.
 
-    One whose place is gone comes last. Once an import has added to one, it is among those read.
+    One whose place is gone comes last. What an import has added to one is among those read.
     """
-    entries: dict[EntryId, list[Entry]] = {}  # an entry has a record for each target
+    entries: dict[EntryId, dict[str, Entry]] = {}  # an entry has a record for each target
     following: dict[EntryId | None, list[EntryId]] = defaultdict(list)
-    for each in sorted(additions, key=lambda each: each.order):
-        if each.added:
-            if each.entry_id not in entries:
-                following[each.after].insert(0, each.entry_id)
-            entries.setdefault(each.entry_id, []).append(each.added)
+    for each in additions:
+        if each.added.id not in entries:
+            following[each.after].insert(0, each.added.id)
+        entries.setdefault(each.added.id, {}).setdefault(each.added.target, each.added)
     if not entries:
         return list(read)
     for entry in read:
-        if entry.id in entries:
-            entries[entry.id] = [*(each for each in entries[entry.id] if each.target != entry.target), entry]
+        if targets := entries.get(entry.id):
+            targets[entry.target] = targets.get(entry.target, entry).joined(entry)
 
     def after(place: EntryId | None) -> Iterator[Entry]:
         waiting = following.pop(place, [])
         while waiting:
-            yield from entries[waiting[0]]
+            yield from entries[waiting[0]].values()
             waiting[:1] = following.pop(waiting[0], [])
 
     placed = list(after(None))
@@ -48,13 +49,14 @@ def with_added(read: Sequence[Entry], additions: Iterable[Correction]) -> list[E
 
 
 def _in_page_order(dataset: Dataset, entries: list[Entry], source: str) -> list[Entry]:
-    """An entry that was added on a page stands there, whatever has become of those before it."""
-    numbers = {page.key: number for number, page in enumerate(dataset.read(PAGES, source=source))}
+    """An entry that was added on a page stands there, wherever that page is now and whatever its name."""
+    pages = {page.key: (number, page.place) for number, page in enumerate(dataset.read(PAGES, source=source))}
     numbered, number = [], 0
-    for entry in entries:
-        if entry.source == source:
-            number = numbers.get(entry.page, number)
-            numbered.append((number, entry))
+    for entry in (each for each in entries if each.source == source):
+        if entry.page in pages:
+            number, place = pages[entry.page]
+            entry = replace(entry, places=(place, *entry.places[1:]))
+        numbered.append((number, entry))
     numbered.sort(key=lambda pair: pair[0])
     return [*(entry for entry in entries if entry.source != source), *(entry for _, entry in numbered)]
 
@@ -68,18 +70,19 @@ def ranked_entries(
     """The entries before their texts are corrected, the gold source's first."""
     names = source_names(dataset)
     rank = {name: place for place, name in enumerate(names)} | {dataset.settings.gold: -1}
+    later = {
+        each.alias for each in corrections.of_kind(Respelling)
+    }  # added to an idiom under its new spelling
     contributed = sorted(
-        dataset.read(ADDED, only, language=language), key=lambda entry: (entry.date, entry.idiom)
+        dataset.read(ADDED, only, language=language),
+        key=lambda each: (each.idiom in later, each.date, each.idiom),
     )
     read = list(chain(dataset.read(ENTRIES, only, language=language), contributed))
-    additions = [
-        each
-        for each in corrections.added_entries()
-        if each.source in names
-        and each.idiom.startswith(language or "")
-        and (only is None or each.idiom in only)
-    ]
+    additions = [each for each in corrections.of_kind(NewEntry) if each.added.source in names]
+    additions = [each for each in additions if each.added.idiom.startswith(language or "")]
+    if only is not None:
+        additions = [each for each in additions if each.added.idiom in only]
     entries = with_added(read, additions)
-    for source in {each.source for each in additions if each.added and each.added.page}:
+    for source in {each.added.source for each in additions if each.added.page}:
         entries = _in_page_order(dataset, entries, source)
     return sorted(entries, key=lambda entry: rank.get(entry.source, len(names)))

@@ -1,6 +1,5 @@
 """A large table whose records are read, changed and written a group at a time."""
 
-import codecs
 import hashlib
 import os
 import re
@@ -11,7 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO, Generic
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.storage.folder import Dataset
@@ -46,10 +45,6 @@ class RecordGroups(Generic[R]):
         self._indexes: dict[Path, tuple[object, Places]] = {}  # each with the version of its file
 
     @cached_property
-    def _adapter(self) -> TypeAdapter[R]:
-        return TypeAdapter(self._table.record)
-
-    @cached_property
     def _files(self) -> dict[Path, Places]:
         """Which file holds which groups."""
         files = {}
@@ -67,7 +62,7 @@ class RecordGroups(Generic[R]):
 
     def _parse(self, line: bytes, path: Path) -> R:
         try:
-            return self._adapter.validate_json(line.removeprefix(codecs.BOM_UTF8))
+            return self._table.decode(line)
         except ValidationError:
             list(self._table.read(path))  # raises an error that names the line
             raise

@@ -13,7 +13,6 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import JsonValue
 
-from idiomkit.dataset.names import digest
 from idiomkit.dataset.storage.table import Record, Table
 from idiomkit.languages.targets import DEFAULT_TARGET
 
@@ -136,7 +135,7 @@ class SourcePage(Record):
     """A page of a scanned source. The order of the lines is the book's."""
 
     source: str
-    key: str
+    key: str  # its id, which outlasts any file and name
     place: str
     state: Literal["unread", "refused", "read"] = "unread"
     reason: str = ""  # why it failed or was refused
@@ -144,6 +143,18 @@ class SourcePage(Record):
     text: str = ""  # evidence: the boxes of text that were recognised
     width: int = 0
     height: int = 0
+    scan: str = ""  # the digest of the file that it was last read from and its number there, unless `key` is
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet(Record):
+    """Where a file that was imported lay, and how it was read. The newest record of an `id` counts."""
+
+    source: str
+    id: str
+    order: int
+    paths: tuple[str, ...]  # digests of the person's name with its path: in full, and from the dataset
+    options: dict[str, JsonValue] = dataclasses.field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,13 +241,18 @@ class Doubt(Record):
     suggestion: str | None = None
     evidence: str = ""
     place: str = ""
-    entry: int | str | None = None  # as in `Correction`; None for whichever entry of the source has the text
+    entry: int | str | None = None  # as in `EntryId`; None for whichever entry of the source has the text
     target: str = DEFAULT_TARGET
     kind: str = ""  # a word or two for what raised it, such as "spelling"
     # Where the doubtful words are in the evidence: left, top, right and bottom, as shares of its size
     boxes: tuple[tuple[float, float, float, float], ...] = ()
     variant: str = ""  # the id of an idiom that this one may be merged into
-    regions: tuple[Region, ...] = ()  # where stray lines are printed
+    regions: tuple[Region, ...] = ()  # where stray lines are printed; an empty one stands for its page
+
+    @property
+    def page(self) -> str:
+        """The key of the scanned page that it is about, if it names one."""
+        return self.regions[0].page if self.regions else str(self.entry).rpartition("/")[0]
 
     @property
     def id(self) -> str:
@@ -248,58 +264,13 @@ class Doubt(Record):
 
 
 @dataclass(frozen=True, slots=True)
-class Correction(Record):
-    """A part of a person's decision: in this entry or result, the texts with these `ids` become `text`.
+class EarlierReading(Record):
+    """A scanned page as it was until it was read again."""
 
-    One for one is an edit, one for two a split, two for one a join, none for one an addition, and one for
-    none a rejection (of the whole entry, for a headword). Equal sides dismiss a doubt and change nothing.
-
-    Five fields are about no text. "entry" adds the entry `added`. "idiom" merges the idiom into the one whose
-    id is `text`. "source" notes a source's removal, and "other" dismisses a doubt. "page" says that the page
-    whose key is `entry` was checked.
-    """
-
-    idiom: str
-    source: str
-    field: TextField | Literal["entry", "idiom", "source", "other", "page"]
-    found: tuple[str, ...]  # what the texts read, which is checked
-    text: tuple[str, ...]
-    date: str = ""
-    doubt: str = ""  # the id of the doubt that it settles
-    entry: int | str | None = None  # as in `EntryId`. Format 1 has None, for each entry in the source.
-    target: str = DEFAULT_TARGET
-    order: int = 0
-    decision: str = ""  # the id that all corrections of one command or click share
-    overrules: tuple[str, ...] = ()  # the earlier decisions on this text that its maker could see
-    unread: bool = False  # made by a replacement in every text, so that the rest of it may still be doubted
-    ids: tuple[str, ...] = ()  # of `found`. Formats 1 and 2 have neither these nor the next three.
-    new_ids: tuple[str, ...] = ()  # of `text`
-    into: str = ""  # for a respelt headword, the id of the entry's idiom from now on
-    whole: bool = False  # and whether all entries of its idiom were respelt together
-    added: Entry | None = None
-    after: EntryId | None = None  # the entry that `added` follows; None for the start of the source
-    regions: tuple[Region, ...] = ()  # more print that the entry takes in
-    covers: tuple[str, ...] = ()  # the idioms of a checked page, whose doubts there it settles
-    author: str = ""
-    reason: str = ""
-    sheet: str = ""  # for a part of `import --update`, the id of the sheet that was edited
-    part: int = 0  # its place in the decision, from 1. It is counted on reading, and never stored.
-
-    @property
-    def entry_id(self) -> EntryId:
-        return EntryId(self.idiom, self.source, "" if self.entry is None else self.entry)
-
-    @property
-    def has_ids(self) -> bool:
-        return bool(self.ids or self.new_ids)
-
-
-@dataclass(frozen=True, slots=True)
-class Undone(Record):
-    """A correction that was taken back, though its line stays."""
-
-    decision: str
-    part: int
+    page: SourcePage
+    entries: tuple[Entry, ...]
+    doubts: tuple[Doubt, ...]
+    settings: dict[str, JsonValue]  # its source's
 
 
 @dataclass(frozen=True, slots=True)
@@ -309,7 +280,7 @@ class Edition(Record):
     version: str
     date: str
     order: int
-    checksums: dict[str, str] = dataclasses.field(default_factory=dict)  # by file; formats 1 and 2 have none
+    checksums: dict[str, str] = dataclasses.field(default_factory=dict)  # by file
     decisions: tuple[str, ...] = ()  # those that it includes
     shares: tuple[int, ...] = ()  # of its train, dev and test splits, in percent
 
@@ -355,45 +326,28 @@ def _joined(additions: Iterable[Entry]) -> Iterable[Entry]:
     return entries.values()
 
 
-def _as_decision(correction: Correction, line: int) -> Correction:
-    return replace(correction, order=line, decision=digest(repr((line, correction.idiom, correction.found))))
+def _listed_once(pages: Iterable[SourcePage]) -> Iterable[SourcePage]:
+    """The file that `ocr` keeps comes first, and outranks any part."""
+    listed: dict[tuple[str, str], SourcePage] = {}
+    for page in pages:
+        listed.setdefault((page.source, page.key), page)
+    return listed.values()
 
 
-SOURCES = Table(
-    Source,
-    "sources/{name}+{part}.jsonl",
-    former="sources.jsonl",
-    upgrade=lambda source, line: replace(source, order=line),
-    arrange=_by_rank,
-    named_after="name",
-)
+SOURCES = Table(Source, "sources/{name}+{part}.jsonl", arrange=_by_rank, named_after="name")
+SHEETS = Table(Sheet, "sheets/{source}+{part}.jsonl", named_after="source")
 ENTRIES = Table(Entry, "{language}/entries/{source}+{part}.jsonl", arrange=_joined, named_after="source")
 ADDED = Table(Entry, "{language}/contributed/{name}.jsonl", arrange=_joined)
-SNAPSHOTS = Table(
-    Snapshot,
-    "snapshots/{engine}/{name}+{part}.jsonl",
-    former="snapshots.jsonl",
-    upgrade=lambda snapshot, line: replace(snapshot, order=line),
-    arrange=_by_age,
-    named_after="name",
-)
+SNAPSHOTS = Table(Snapshot, "snapshots/{engine}/{name}+{part}.jsonl", arrange=_by_age, named_after="name")
 RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot")
 SENTENCE_RESULTS = Table(
     Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot"
 )
 LESSONS = Table(Lesson, "{language}/lessons/{source}.jsonl")
-PAGES = Table(SourcePage, "{language}/pages/{source}.jsonl")
+PAGES = Table(SourcePage, "{language}/pages/{source}+{part}.jsonl", arrange=_listed_once)
+REPLACED = Table(EarlierReading, "{language}/replaced/{source}/{decision}.jsonl")
 CHECKED = Table(Lesson, "{language}/checked/{source}/{decision}.jsonl")  # their entries are the dataset's
 DOUBTS = Table(Doubt, "{language}/doubts/{source}+{part}.jsonl")
-CORRECTIONS: Table[Correction] = Table(
-    Correction,
-    "corrections/{decision}.jsonl",
-    former="corrections.jsonl",
-    upgrade=_as_decision,
-    arrange=lambda corrections: sorted(corrections, key=lambda each: (each.order, each.date, each.decision)),
-    named_after="decision",
-)
-UNDONE = Table(Undone, "undone/{decision}+{part}.jsonl")
 EDITIONS = Table(
     Edition,
     "releases/{version}/release.jsonl",
@@ -412,8 +366,8 @@ CORE_TABLES: tuple[Table, ...] = (
     PAGES,
     CHECKED,
     DOUBTS,
-    CORRECTIONS,
-    UNDONE,
+    REPLACED,
+    SHEETS,
     EDITIONS,
     RELEASED,
 )

@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, get_args
 
+from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import Correction, Detail, Entry, EntryId, EntryOrResult, Example, TextField
+from idiomkit.dataset.records import Detail, Entry, EntryId, EntryOrResult, Example, TextField
 
 TEXT_FIELDS: tuple[TextField, ...] = ("translation", "headword", *get_args(Detail))
-SINGLE_FIELDS: tuple[TextField, ...] = ("headword", "reading", "frequency", "literal", "note", "citation")
+# What goes to the entry before in a join. The rest belongs to the headword, which was none.
+_JOINED_FIELDS = ("translation", "example", "tag", "see_also", "literal", "note", "citation")
 _LISTS: dict[TextField, str] = {
     "translation": "translations",
     "spelling": "spellings",
@@ -35,6 +37,12 @@ def values_of(record: EntryOrResult, field: TextField) -> tuple[str, ...]:
         return tuple(text for each in record.examples for text in (each.text, each.translation))
     value = record.form if field == "headword" else getattr(record, field)
     return () if value in ("", None) else (str(value),)
+
+
+def units(values: tuple[str, ...], field: TextField) -> list[tuple[str, ...]]:
+    """Each text by itself, but an example's sentence with its translation."""
+    size = 2 if field == "example" else 1
+    return [values[at : at + size] for at in range(0, len(values), size)]
 
 
 def entry_name(entry: EntryId) -> str:
@@ -103,9 +111,9 @@ def replacement_ids(
     return tuple(ids[place] for place in range(len(new)))
 
 
-def corrected(texts: Sequence[Text], correction: Correction) -> list[Text] | None:
+def corrected(texts: Sequence[Text], correction: Edit) -> list[Text] | None:
     """The texts after a correction. None where they lack one that it names, or that one reads otherwise."""
-    field: Any = correction.field
+    field = correction.field
     new = [Text(id_, field, value) for id_, value in zip(correction.new_ids, correction.text, strict=True)]
     old = [Text(id_, field, value) for id_, value in zip(correction.ids, correction.found, strict=True)]
     if not old:
@@ -116,3 +124,15 @@ def corrected(texts: Sequence[Text], correction: Correction) -> list[Text] | Non
     start = texts.index(old[0])
     before, after = ([text for text in part if text not in old] for part in (texts[:start], texts[start:]))
     return [*before, *new, *after]
+
+
+def joined(texts: Sequence[Text], ending: Sequence[Text]) -> list[Text]:
+    """An entry's texts with those of the entry that is its end. Two notes become one."""
+    both = list(texts)
+    for text in (each for each in ending if each.field in _JOINED_FIELDS):
+        own = [each for each in both if each.field == text.field]
+        if own and text.field in SINGLE_FIELDS:
+            both[both.index(own[-1])] = own[-1]._replace(value=f"{own[-1].value}; {text.value}")
+        else:
+            both.append(text)
+    return both

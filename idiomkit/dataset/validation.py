@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,30 +9,29 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
 from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
+from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, NewEntry, Undone
 from idiomkit.dataset.decisions import standing
 from idiomkit.dataset.evaluation_records import EVALUATION_TABLES
-from idiomkit.dataset.identity import linked_ids
 from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
-from idiomkit.dataset.names import file_stems, language_of
+from idiomkit.dataset.names import file_stem, language_of
 from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
     CORE_TABLES,
-    CORRECTIONS,
     ENTRIES,
-    UNDONE,
-    Correction,
     Entry,
     Released,
     Result,
     Snapshot,
     Source,
+    SourcePage,
 )
+from idiomkit.dataset.safeguard import orphans
 from idiomkit.dataset.storage.commit import MARKED_FILE, is_half_written
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
-from idiomkit.dataset.storage.table import MISNAMED, R, Record, Table
+from idiomkit.dataset.storage.table import MISNAMED, BrokenLineError, Record, Table
 from idiomkit.errors import explaining_file_errors
 from idiomkit.languages import LANGUAGES, source_language
 from idiomkit.languages.headwords import headword_fault
@@ -67,7 +65,7 @@ class _Place(NamedTuple):
 class _Checker:
     """Sees the tables in the order of CORE_TABLES, where a record comes before those that refer to it."""
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self) -> None:
         self.first_line: dict[tuple[object, ...], _Place] = {}
         self.sources = {CONTRIBUTED}
         self.snapshots: set[str] = set()
@@ -75,8 +73,21 @@ class _Checker:
         self.ranks: dict[str, tuple[int, _Place]] = {}  # each source's order
         self.mentions: dict[tuple[str, str], list[int]] = {}  # the lines of each file that name each idiom
         self.decided: dict[Correction, _Place] = {}
-        sound = (each for each in _readable(dataset, CORRECTIONS) if not _shape_fault(each))
-        self.corrections = Corrections(standing(CORRECTIONS.arrange(sound), _readable(dataset, UNDONE)))
+        self.undone: list[Undone] = []
+        self.results: list[Result] = []
+        self.pages: set[tuple[str, str]] = set()
+
+    def file(self, dataset: Dataset, table: Table, path: Path) -> Iterator[DatasetFault]:
+        name = path.relative_to(dataset.folder).as_posix()
+        for count, (line, record) in enumerate(table.scan(dataset.stored(path))):
+            if isinstance(record, str):
+                yield DatasetFault(name, line, record)
+            elif count == 0 and table.is_misnamed(path, record):
+                yield DatasetFault(name, 1, f"this file {MISNAMED}")
+                return
+            else:
+                texts = self.faults(record, table, path, _Place(name, line))
+                yield from (DatasetFault(name, line, text) for text in texts)
 
     def repeats(self, place: _Place, *key: object) -> Iterator[str]:
         if (first := self.first_line.setdefault(key, place)) != place:
@@ -99,7 +110,7 @@ class _Checker:
         yield from self.repeats(place, "entry", path, entry.source, entry.idiom, entry.key, entry.target)
 
     def result(self, result: Result, path: Path, place: _Place) -> Iterator[str]:
-        self.corrections.apply(result)
+        self.results.append(result)
         snapshot = f"{result.engine}/{result.snapshot}"
         if snapshot not in self.snapshots:
             yield f'the snapshot "{snapshot}" is not in data/snapshots/'
@@ -127,37 +138,40 @@ class _Checker:
                 yield from self.result(record, path, place)
             case Correction():
                 self.decided[record] = place
-                yield from filter(None, [_shape_fault(record)])
+            case Undone():
+                self.undone.append(record)
+            case SourcePage():
+                self.pages.add((record.source, record.key))
 
-    def place_of(self, correction: Correction) -> _Place:
-        return self.decided[replace(correction, part=0)]
-
-    def catalogue(self) -> Catalogue:
-        """Call this, and then the rest, once every line has been seen."""
-        additions = [each for each in self.corrections.added_entries() if each.source in self.sources]
+    def of_the_whole(self, gold: str) -> Iterator[DatasetFault]:
+        """The faults that show once every line has been seen."""
+        corrections = Corrections(standing(DECISIONS.arrange(self.decided), self.undone))
+        additions = [each for each in corrections.of_kind(NewEntry) if each.added.source in self.sources]
         places = {(entry.id, entry.target): place for entry, place in reversed(self.entries.items())}
-        self.entries = {entry: places[entry.id, entry.target] for entry in ENTRIES.arrange(self.entries)}
-        entries = with_added(list(self.entries), additions)
-        self.entries |= {each.added: self.place_of(each) for each in additions if each.added}
-        return gather_idioms(entries, self.corrections)
+        places |= {(each.added.id, each.added.target): self.decided[each] for each in additions}
+        read = list(ENTRIES.arrange(self.entries))
+        self.entries = {entry: places[entry.id, entry.target] for entry in with_added(read, additions)}
+        catalogue = gather_idioms(list(self.entries), corrections)
+        yield from self.decisions(corrections, read)
+        yield from self.ties(catalogue, gold)
+        yield from self.headwords(catalogue)
+        yield from self.unused_lines(corrections)
 
-    def decisions(self) -> Iterator[DatasetFault]:
-        rivals = set()
-        for earlier, later in self.corrections.contradictions():
-            rivals.add(later)
+    def decisions(self, corrections: Corrections, read: list[Entry]) -> Iterator[DatasetFault]:
+        rivals: set[Correction] = set()
+        for earlier, later in dict.fromkeys(corrections.contradictions()):
+            rivals.update([earlier, later])
             yield DatasetFault(
-                *self.place_of(later),
-                f"contradicts {self.place_of(earlier)}: "
-                f'"{" / ".join(later.found)}" of {later.idiom} was decided in '
-                f"two ways. Take one back: idiomkit undo {earlier.decision}, "
-                f"or idiomkit undo {later.decision}",
+                *self.decided[later],
+                f'contradicts {self.decided[earlier]}: "{" / ".join(later.summary.found)}" of '
+                f"{later.summary.idiom} was decided in two ways. Take one back: "
+                f"idiomkit undo {earlier.decision}, or idiomkit undo {later.decision}",
             )
-        removed = {each.source for each in self.corrections.all if each.field == "source"}
-        for each in self.corrections.all:
-            if self.corrections.is_stale(each) and each not in rivals and each.source not in removed:
-                found = " / ".join(each.found)
-                message = f'stale correction: {each.source} no longer has "{found}" for {each.idiom}'
-                yield DatasetFault(*self.place_of(each), message, warning=True)
+        for each in orphans(corrections.all, read, self.results, self.sources, self.pages):
+            is_approval = isinstance(each, Edit) and each.found == each.text  # whose text is no loss
+            if each not in rivals and not is_approval:
+                message = f"this decision has lost what it was about ({each}). Make it anew if it is wanted, "
+                yield DatasetFault(*self.decided[each], f"{message}and run: idiomkit undo {each.name}")
 
     def ties(self, catalogue: Catalogue, gold: str) -> Iterator[DatasetFault]:
         """Two branches that each add a source give both the same rank."""
@@ -178,7 +192,7 @@ class _Checker:
     def headwords(self, catalogue: Catalogue) -> Iterator[DatasetFault]:
         spelt: dict[tuple[str, str], Idiom] = {}
         for read, place in self.entries.items():
-            if (entry := self.corrections.apply(read)) is None:
+            if (entry := catalogue.corrections.apply(read)) is None:
                 continue
             idiom, messages = catalogue.idiom_of(entry), [*_entry_warnings(entry)]
             for key in source_language(idiom.language).keys(entry.form):
@@ -188,8 +202,8 @@ class _Checker:
                     messages.append(f"{entry.form} is {other.form} in another spelling; try: {command}")
             yield from (DatasetFault(*place, message, warning=True) for message in dict.fromkeys(messages))
 
-    def unused_lines(self) -> Iterator[DatasetFault]:
-        known = {entry.idiom for entry in self.entries}.union(*map(linked_ids, self.corrections.all))
+    def unused_lines(self, corrections: Corrections) -> Iterator[DatasetFault]:
+        known = {entry.idiom for entry in self.entries}.union(*(each.idioms for each in corrections.all))
         unused, first = Counter[str](), dict[str, tuple[int, str]]()
         for (path, idiom), lines in self.mentions.items():
             if idiom not in known:
@@ -202,36 +216,14 @@ class _Checker:
             yield DatasetFault(path, line, message, warning=True)
 
 
-def _is_copy(table: Table, path: Path) -> bool:
-    _, first = next(table.scan(path), (0, ""))
-    return not isinstance(first, str) and table.is_misnamed(path, first)
-
-
 def _is_clutter(path: Path) -> bool:
     """True for what file managers, editors and sync clients leave in any folder. `path` is within data/."""
     return path.name.casefold() in _SYSTEM_FILES or any(part.startswith(_HIDDEN) for part in path.parts)
 
 
-def _readable(dataset: Dataset, table: Table[R]) -> Iterator[R]:
-    paths = (path for path in dataset.files(table) if not _is_copy(table, path))
-    lines = (record for path in paths for _, record in table.scan(path))
-    return (record for record in lines if not isinstance(record, str))
-
-
 def _is_in_its_file(result: Result, path: Path) -> bool:
     snapshot = path.stem.partition("+")[0]
-    return path.parent.name in file_stems(result.engine) and snapshot in file_stems(result.snapshot)
-
-
-def _shape_fault(correction: Correction) -> str | None:
-    found, text = len(correction.found), len(correction.text)
-    if correction.has_ids and (len(correction.ids), len(correction.new_ids)) != (found, text):
-        return 'a correction has one of "ids" for each of "found", and one of "new_ids" for each of "text"'
-    if correction.field in ("headword", "idiom", "source") and (found != 1 or text > 1):
-        return f'a {correction.field} correction has one text in "found" and at most one in "text"'
-    if correction.added and correction.added.id != correction.entry_id:
-        return 'an added entry has the "idiom", "source" and key of its correction'
-    return None
+    return (path.parent.name, snapshot) == (file_stem(result.engine), file_stem(result.snapshot))
 
 
 def _entry_warnings(entry: Entry) -> Iterator[str]:
@@ -245,33 +237,24 @@ def _entry_warnings(entry: Entry) -> Iterator[str]:
 @explaining_file_errors()
 def check(dataset: Dataset) -> list[DatasetFault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
-    checker, faults = _Checker(dataset), []
-    files = filter(Path.is_file, dataset.data.rglob("*"))
-    unread = {path for path in files if not _is_clutter(path.relative_to(dataset.data))}
-    for table in (*CORE_TABLES, *CORPUS_TABLES, *EVALUATION_TABLES, *LLM_TABLES):
-        for path in dataset.files(table):
-            unread.discard(path)
-            name = path.relative_to(dataset.folder).as_posix()
-            if _is_copy(table, path):
-                faults.append(DatasetFault(name, 1, f"this file {MISNAMED}"))
-                continue
-            for line, record in table.scan(path):
-                texts = (
-                    [record]
-                    if isinstance(record, str)
-                    else checker.faults(record, table, path, _Place(name, line))
-                )
-                faults += [DatasetFault(name, line, text) for text in texts]
-    catalogue = checker.catalogue()
-    faults += [*checker.decisions(), *checker.ties(catalogue, dataset.settings.gold)]
-    faults += [*checker.headwords(catalogue), *checker.unused_lines()]
+    tables = (*CORE_TABLES, DECISIONS, UNDONE, *CORPUS_TABLES, *EVALUATION_TABLES, *LLM_TABLES)
+    try:
+        files = {path: table for table in tables for path in dataset.files(table)}
+    except BrokenLineError as error:  # which keeps the text from being upgraded
+        path, line, message = error.args
+        return [DatasetFault(path.relative_to(dataset.folder).as_posix(), line, message)]
+    checker = _Checker()
+    faults = [fault for path, table in files.items() for fault in checker.file(dataset, table, path)]
+    faults += checker.of_the_whole(dataset.settings.gold)
+    others = (path for path in dataset.data.rglob("*") if path.is_file() and path not in files)
+    unread = [path for path in others if dataset.stored(path) == path]
     if is_half_written(dataset.folder):
         message = (
             "a command was killed while it wrote, and git has brought back a part of its changes. Put the "
             "dataset back as it was committed (git restore . and git clean -d data), and run it again"
         )
         faults.append(DatasetFault(MARKED_FILE, 1, message))
-    for path in sorted(unread):
+    for path in sorted(path for path in unread if not _is_clutter(path.relative_to(dataset.data))):
         message = "no command reads this file; move it out of data/, or bring it in with `idiomkit import`"
         faults.append(DatasetFault(path.relative_to(dataset.folder).as_posix(), 1, message))
     if dataset.settings.gold and dataset.settings.gold not in checker.sources:

@@ -41,14 +41,12 @@ def export(
     tags: str | Sequence[str] = (),
     senses: int | None = None,
     notes: bool = False,
-    sources: str | Sequence[str] = (),
 ) -> list[str]:
     """Write the dataset, with each engine's newest results unless `snapshots` names others.
 
     `target`, `source` (dictionaries or engines) and `roles` keep only those translations, and `senses`
     only so many of each idiom's. `idioms`, the path of any list, and `tags` keep only those idioms. `notes`
     puts the entries' notes on cards. Returns notes on anything that the format could not hold.
-    `sources` is an older name for `source`.
     """
     format = format.lower()
     write = load(EXPORTERS, format)
@@ -59,7 +57,7 @@ def export(
         language=language,
         snapshots=snapshots,
         target=target,
-        source=source or sources,
+        source=source,
         roles=roles,
         idioms=idioms,
         tags=tags,

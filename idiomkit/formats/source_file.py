@@ -41,6 +41,7 @@ class SourceFile:
     idiom_column: str | None = None
     translation_columns: tuple[str, ...] = ()
     engine: str | None = None  # whose output the translations are
+    format: str | None = None  # where the user named one
     engines: Collection[str] = ()  # names that mark a column or a row as machine output
     only_existing: bool = False
     dry_run: bool = False

@@ -44,11 +44,11 @@ def settings_for(kind: str, changes: Mapping[str, object]) -> TrainingSettings:
 
 
 class Workbench:
-    """Trains and uses the models in a dataset's `derived/models` folder."""
+    """Trains and uses the models in a dataset's `trained-models` folder."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.root = dataset.derived / "models"
+        self.root = dataset.models
 
     @cached_property
     def _catalogue(self) -> Catalogue:

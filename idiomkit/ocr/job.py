@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -17,7 +16,7 @@ from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
-from idiomkit.ocr.overrides import Layout, Overrides
+from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
 from idiomkit.ocr.run import BookRun, ReaderName
 from idiomkit.ocr.summary import ScanSummary
@@ -40,10 +39,8 @@ def read_scans(
     *,
     source: str | None = None,
     language: str | None = None,
-    layout: Layout | None = None,
     reader: ReaderName | None = None,
     pages: str | None = None,
-    columns: int | None = None,
     overrides: Overrides | None = None,
     teach: str | os.PathLike[str] | None = None,
     forget: bool = False,
@@ -56,8 +53,6 @@ def read_scans(
     llm: "LlmSettings | None" = None,
     dry_run: bool = False,
     watcher: "Watcher | None" = None,
-    model: "LlmSettings | None" = None,
-    engine: ReaderName | None = None,
 ) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
@@ -68,12 +63,9 @@ def read_scans(
     the others are kept; its `raise_for_failure` raises what the command would end with. With `pictures`, the
     missing pictures of pages that were read before are made again, and no text changes.
 
-    The reader "llm" asks the model of `llm`, and with `dry_run` only estimates that. `model` and `engine` are
-    older names for `llm` and `reader`.
+    The reader "llm" asks the model of `llm`, and with `dry_run` only estimates that.
     """
     language = chosen_language(language)
-    llm = llm or model
-    reader = reader or engine
     if reader:
         reader = one_of(get_args(ReaderName), reader, "reader")
     if (reader == "llm") != bool(llm) or (dry_run and not llm):
@@ -83,7 +75,6 @@ def read_scans(
     if preview:
         refuse_own(Path(preview))
     overrides = overrides or Overrides()
-    overrides = replace(overrides, layout=layout or overrides.layout, columns=columns or overrides.columns)
     workload = Workload(jobs or default_jobs(), timeout, progress)
 
     files = [Path(path) for path in as_list(paths)]
@@ -97,6 +88,8 @@ def read_scans(
 
     with dataset.lock(), ExitStack() as stack:
         run = BookRun(dataset, book, summary, language, reader, stack)
+        scans = {page.scan for page in chosen}
+        chosen = [page for page in run.book if page.scan in scans]
         if pictures:
             run.restore_pictures(chosen, workload)
             return summary
@@ -112,9 +105,11 @@ def read_scans(
             return summary
 
         run.read([page for page in wanted if again or not run.cache.has(page)], workload)
-        to_parse = {page.key for page in wanted}
+        run.recognise()
+        to_parse = {page.scan for page in wanted}
         if not preview and run.reader != "llm":
-            to_parse |= run.held - settled  # so that an entry cut off by a page range is completed
+            held = run.held - settled  # so that an entry cut off by a page range is completed
+            to_parse |= {page.scan for page in run.book if page.key in held}
         numbers = run.numbers_read(to_parse)
 
         if llm:

@@ -21,10 +21,7 @@ class Overrides:
     order: Order | None = None
     layout: Layout | None = None
     columns: int | None = None
-    headword_band: int | None = None  # which of a table's CJK columns has the headwords, from 1
-    gloss_band: int | None = None  # which of its English columns has the glosses
     remarks: bool | None = None  # whether those in brackets are part of a sense
-    sayings: bool | None = None  # whether headwords may be whole sentences
 
     def __post_init__(self) -> None:
         parts = self.order or ("headword", "gloss")

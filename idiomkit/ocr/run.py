@@ -20,6 +20,7 @@ from idiomkit.ocr.choosing.untaught import untaught_parser
 from idiomkit.ocr.entries.proofed import Parsed
 from idiomkit.ocr.keeping import evidence, merging
 from idiomkit.ocr.keeping.cache import PageCache, ReadPages
+from idiomkit.ocr.keeping.recognising import KnownPages
 from idiomkit.ocr.keeping.records import Records
 from idiomkit.ocr.keeping.refused import set_aside
 from idiomkit.ocr.keeping.sparing import spared
@@ -55,7 +56,7 @@ class BookRun:
         reader: ReaderName | None,
         stack: ExitStack,
     ) -> None:
-        self.dataset, self.book, self.summary = dataset, book, summary
+        self.dataset, self.summary = dataset, summary
         listed = (source.settings for source in dataset.read(SOURCES) if source.name == summary.source)
         self.earlier: dict[str, Any] = dict(next(listed, {}))
         self.language = language or str(self.earlier.get("language", "zh"))
@@ -68,7 +69,31 @@ class BookRun:
         self.stored = Book.load(dataset, summary.source, self.language)
         self._checked = self.stored.lessons(dataset)
         self.frozen = set(self.stored.checks)  # the pages whose entries stay, however they are read now
-        self.held = merging.pages_held(self.stored.as_read.entries, book) | self.frozen
+        self._rescanned: set[str] = set()
+        self._identify(book, {page.scan: key for key, page in self.stored.pages.items()})
+
+    def _identify(self, book: Sequence[ScanPage], keys: dict[str, str]) -> None:
+        """Give pages the keys under which they are stored, which `keys` has by scan. A page counts once."""
+        known = (replace(page, known_as=keys.get(page.scan, page.known_as)) for page in book)
+        self.book = list({page.key: page for page in known}.values())
+        self.held = merging.pages_held(self.stored.as_read.entries, self.book) | self.frozen
+
+    def recognise(self) -> None:
+        """Find the stored pages that new scans show. Those scans must have been read."""
+        read = [key for key, page in self.stored.pages.items() if page.state != "unread"]
+        given = {page.key for page in self.book}
+        others, new = dict.fromkeys(key for key in read if key not in given), given.difference(read)
+        if not (others and new):
+            return
+        doubts = list(self.dataset.read(DOUBTS, language=self.language, source=self.summary.source))
+        known, keys = KnownPages(self.stored, others, doubts), {}
+        for page in (each for each in self.book if each.key in new and self.cache.has(each)):
+            if key := next((key for key in known.shown_by(self.cache.get(page)) if key in others), None):
+                keys[page.scan] = key
+                del others[key]
+        self._identify(self.book, keys)
+        self._rescanned = set(keys.values())
+        self.summary.recognised = len(keys)
 
     def set_overrides(self, given: Overrides, *, forget: bool, afresh: bool) -> bool:
         """Lay `given` over the source's own, unless `afresh`. True if pages may now be read otherwise."""
@@ -83,9 +108,7 @@ class BookRun:
     def settled_pages(self, *, by_model: bool) -> set[str]:
         """The pages whose entries stay as they are, since these readers' boxes did not make them."""
         return {
-            page.key
-            for page in self.book
-            if page.key in self.held and (by_model or not self.cache.has(page, unstamped=False))
+            page.key for page in self.book if page.key in self.held and (by_model or not self.cache.has(page))
         }
 
     def read(self, unread: Sequence[ScanPage], workload: Workload) -> None:
@@ -104,9 +127,11 @@ class BookRun:
             done += 1
             workload.progress(done, self.summary.pages)
 
-    def numbers_read(self, keys: Collection[str]) -> list[int]:
-        """The numbers of those of these pages whose text has been recognised."""
-        return [number for number, page in enumerate(self.book) if page.key in keys and self.cache.has(page)]
+    def numbers_read(self, scans: Collection[str]) -> list[int]:
+        """The numbers of those of these scans whose text has been recognised."""
+        return [
+            number for number, page in enumerate(self.book) if page.scan in scans and self.cache.has(page)
+        ]
 
     def _pages(self, numbers: Iterable[int]) -> Iterator[tuple[int, Page]]:
         return ((number, self.read_pages.get(self.book[number])) for number in numbers)
@@ -226,22 +251,23 @@ class BookRun:
         }
         if self.summary.conventions and self.held <= {page.key for page in parsed}:
             settings["conventions"] = self.summary.conventions
-        source, keys = self.summary.source, [page.key for page in self.book]
-        pages = self._listed(parsed)
+        source, pages = self.summary.source, self._listed(parsed)
         reading = merging.BookReading(
-            source, self.language, settings, pages, keys, replaced, records.entries, records.doubts
+            source, self.language, settings, pages, replaced, records.entries, records.doubts
         )
-        old_doubts = list(self.dataset.read(DOUBTS, language=self.language, source=source))
-        return spared(reading, self.stored, old_doubts, self.frozen)
+        return spared(reading, self.stored, self.frozen)
 
     def keep(self, found: Iterable[Parsed], numbers: Sequence[int]) -> None:
         """Store what was found on these pages."""
         records = self._records_with_crops(found, numbers)
-        changes_stored = self.stored.pages and (self.summary.failures or numbers)
+        pages = self.stored.pages
+        is_renamed = any(page.key in pages and pages[page.key].place != page.place for page in self.book)
+        changes_stored = pages and (self.summary.failures or numbers or is_renamed)
         if records.entries or changes_stored:
             reading = self._reading_of(records, numbers)
             with self.dataset.transaction() as transaction:
-                merging.merge(transaction, reading)
+                for rereading in merging.merge(transaction, reading):
+                    self.summary.decision = rereading.decision
                 transaction.write(LESSONS, self.lessons, language=self.language, source=reading.source)
         elif any(failure.refused for failure in self.summary.failures):
             set_aside(self.dataset, self._reading_of(records, numbers))
@@ -263,7 +289,7 @@ class BookRun:
         reading = self.reading(self.parse(numbers), numbers)
         pages_as_before = [_in_state_of(self.stored.pages.get(page.key), page) for page in reading.pages]
         with self.dataset.transaction() as transaction:
-            merging.merge(transaction, reading._replace(pages=pages_as_before, settings={}))
+            merging.merge(transaction, replace(reading, pages=pages_as_before, settings={}))
         self.summary.entries = 0
 
     def _lacks_evidence(self, scan: ScanPage) -> bool:
@@ -289,7 +315,9 @@ class BookRun:
         """The entries and doubts to keep, which are counted in the summary."""
         summary = self.summary
         stored = self.stored.as_read.entries
-        records = Records(self.dataset, summary.source, self.language, self.book, stored, picture)
+        records = Records(
+            self.dataset, summary.source, self.language, self.book, stored, picture, self._rescanned
+        )
         for parsed in self._accepted(found):
             doubts = records.add(parsed)
             if not parsed.headword:
@@ -320,7 +348,7 @@ class BookRun:
             failure = failures.get(scan.place)
             if failure and scan.key not in self.held:
                 page = replace(page, state="refused" if failure.refused else "unread", reason=failure.reason)
-            listed.append(page)
+            listed.append(replace(page, place=scan.place))
         return merging.merged_pages(list(self.stored.pages.values()), listed)
 
 

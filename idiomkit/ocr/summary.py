@@ -20,6 +20,8 @@ class ScanSummary:
     pages: int = 0  # asked for
     read_now: int = 0  # the others were in the journal or the dataset
     held: int = 0  # pages skipped because the dataset text has their entries
+    recognised: int = 0  # pages that the source had from other files
+    decision: str = ""  # if stored entries were replaced, its id for `undo`
     entries: int = 0
     translations: int = 0
     flagged: int = 0  # entries with a doubt

@@ -1,11 +1,13 @@
 """What a proofreader decides on a page. The caller holds the dataset's lock from opening the page on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from idiomkit.curation.corrections import entries
 from idiomkit.curation.corrections.drafts import Draft, Slot
+from idiomkit.dataset.decision_records import Correction, Edit, PageCheck
 from idiomkit.dataset.decisions import record_decision
-from idiomkit.dataset.records import CHECKED, Correction, Doubt, Entry, Lesson, Region
+from idiomkit.dataset.records import CHECKED, Doubt, Entry, Lesson, Region
 from idiomkit.errors import InputError
 from idiomkit.ocr.keeping.evidence import load_picture, stacked
 from idiomkit.ocr.layout.glyphs import text_of
@@ -103,7 +105,9 @@ def edit(
     if not draft.made:
         raise InputError("Nothing was changed, so there is nothing to save.")
     loose = [word for word in words if word not in page.owners]
-    entries.take_in(draft, 0, line_regions(loose))
+    first = draft.made[0]
+    assert isinstance(first, Edit)
+    draft.made[0] = replace(first, regions=line_regions(loose))
     _dismiss_strays(draft, page, loose, doubts)
     return draft.store()
 
@@ -129,7 +133,7 @@ def check(page: OpenPage) -> list[Correction]:
     if page.listed.state == "unread":
         raise InputError(f"This page has not been read. Run: idiomkit ocr SCAN --source {book.source}")
     idioms = tuple(dict.fromkeys(entry.idiom for entry in book.standing_on(page.key)))
-    checked = Correction("", book.source, "page", (place,), (place,), entry=page.key, covers=idioms)
+    checked = PageCheck(book.source, page.key, place, idioms)
     with page.dataset.transaction() as transaction:
         stored = record_decision(transaction, [checked])
         if page.text and page.key in book.most_telling([*book.checks, page.key]):

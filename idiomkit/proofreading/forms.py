@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from idiomkit.curation.corrections.drafts import Draft, Slot, typed_text
+from idiomkit.dataset.decision_records import SINGLE_FIELDS
 from idiomkit.dataset.records import Entry, TextField
-from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text, values_of, with_texts
+from idiomkit.dataset.texts import TEXT_FIELDS, Text, values_of, with_texts
 from idiomkit.errors import InputError
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk, tidy
@@ -67,16 +68,7 @@ def entry_of(form: Form, blank: Entry) -> Entry:
     return entry
 
 
-def _differing(old: Sequence[Text], new: Sequence[str]) -> tuple[Sequence[Text], Sequence[str]]:
-    """Both lists without what they start and end alike with. An insertion keeps the text that follows it."""
-    while old and new and old[0].value == new[0]:
-        old, new = old[1:], new[1:]
-    while len(old) > 1 and new and old[-1].value == new[-1]:
-        old, new = old[:-1], new[:-1]
-    return old, new
-
-
 def change_to(draft: Draft, slot: Slot, form: Form) -> None:
     """Make an entry read as the form does. The texts that stay keep their ids."""
     for field, values in form.items():
-        draft.change(slot, field, *_differing(slot.of(field), values))
+        draft.rewrite(slot, field, values)

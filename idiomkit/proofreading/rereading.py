@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from idiomkit._progress import Progress, no_progress
+from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction
 from idiomkit.dataset.pages import Book
-from idiomkit.dataset.records import CORRECTIONS, DOUBTS, ENTRIES, LESSONS, PAGES, UNDONE, Entry, SourcePage
+from idiomkit.dataset.records import DOUBTS, ENTRIES, LESSONS, PAGES, Entry, SourcePage
+from idiomkit.dataset.storage.commit import content_digest
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.ocr.entries.proofed import Parsed
@@ -65,7 +67,7 @@ class _ListedPages:
 
 
 def _scan_of(page: SourcePage) -> ScanPage:
-    digest, _, number = page.key.partition("/")
+    digest, _, number = (page.scan or page.key).partition("/")
     return ScanPage(Path(), int(number) - 1, digest, page.place)
 
 
@@ -73,8 +75,8 @@ def _state(dataset: Dataset, source: str) -> object:
     own = (
         path for table in (ENTRIES, PAGES, DOUBTS, LESSONS) for path in dataset.files(table, source=source)
     )
-    decisions = [*dataset.files(CORRECTIONS), *dataset.files(UNDONE)]
-    return [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in own], decisions
+    decisions = [*dataset.files(DECISIONS), *dataset.files(UNDONE)]
+    return [(path, content_digest(dataset.stored(path))) for path in own], decisions
 
 
 def _changes(book: Book, reading: BookReading) -> Iterator[EntryChange]:
@@ -120,8 +122,9 @@ def reread(dataset: Dataset, source: str, language: str, progress: Progress = no
     )
 
 
-def store(dataset: Dataset, rereading: Rereading) -> None:
+def store(dataset: Dataset, rereading: Rereading) -> list[Correction]:
+    """Gives the decision, if any entry changed."""
     with dataset.transaction() as transaction:
         if _state(dataset, rereading.reading.source) != rereading.state:
             raise InputError("Nothing was stored: the dataset has changed since this was shown. Read again.")
-        merge(transaction, rereading.reading)
+        return merge(transaction, rereading.reading)

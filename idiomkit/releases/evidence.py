@@ -10,8 +10,9 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from idiomkit.dataset.decision_records import NewEntry
 from idiomkit.dataset.decisions import read_corrections
-from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, RESULTS, SENTENCE_RESULTS
+from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, REPLACED, RESULTS, SENTENCE_RESULTS
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
@@ -28,7 +29,9 @@ class Moved(NamedTuple):
 def _referred(dataset: Dataset) -> set[str]:
     records = chain(*(dataset.read(table) for table in (ENTRIES, RESULTS, SENTENCE_RESULTS, DOUBTS)))
     digests = {getattr(record, "evidence") for record in records}  # noqa: B009
-    digests.update(each.added.evidence for each in read_corrections(dataset) if each.added)
+    digests.update(each.added.evidence for each in read_corrections(dataset) if isinstance(each, NewEntry))
+    for earlier in dataset.read(REPLACED):
+        digests.update([earlier.page.picture, earlier.page.text], (each.evidence for each in earlier.entries))
     digests.update(digest for page in dataset.read(PAGES) for digest in (page.picture, page.text))
     return digests - {""}
 

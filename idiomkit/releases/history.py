@@ -6,6 +6,7 @@ from typing import Any
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Idiom, engine_names
+from idiomkit.dataset.decision_records import Merge, Respelling
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Released
 from idiomkit.dataset.storage.folder import Dataset
@@ -107,19 +108,20 @@ def _text_changes(was: Released, idiom: Idiom, then: State, now: State) -> Itera
 
 def _corrections(then: State, now: State, filters: _Filters) -> Iterator[ListedCorrection]:
     catalogue, known = now.catalogues[0], set(then.decisions)
-    for each in catalogue.corrections.all:
-        if each.decision in known or each.found == each.text or each.field in ("source", "other"):
+    for made in catalogue.corrections.all:
+        each = made.summary
+        if made.decision in known or each.found == each.text or not each.idiom:
             continue
-        idiom = catalogue.get(each.into or each.idiom)
+        idiom = catalogue.get(made.into if isinstance(made, Merge | Respelling) else each.idiom)
         labels = (
             now.texts[idiom.id]
-            if idiom and each.field == "idiom"
+            if idiom and isinstance(made, Merge)
             else [source_label(each.source, each.target)]
         )
         if filters.keeps(each.idiom, *labels):
             form = idiom.form if idiom else each.idiom.partition(":")[2].rstrip("~")
             after = (form,) if each.field == "idiom" else tuple(filter(None, each.text))
-            yield ListedCorrection(form, each.source, each.field, each.found, after, each.reason)
+            yield ListedCorrection(form, each.source, each.field, each.found, after, made.reason)
 
 
 def compare(since: str, then: State, now: State, excerpt: Excerpt | None = None) -> Changes:

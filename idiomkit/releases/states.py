@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from idiomkit.dataset.catalogue import Catalogue
-from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.names import digest, slug
 from idiomkit.dataset.records import EDITIONS, RELEASED, Edition, Released
 from idiomkit.dataset.storage.folder import Dataset
@@ -96,11 +95,7 @@ def state_released(dataset: Dataset, edition: Edition) -> State:
         for each in fingerprints
         if each.idiom in texts and digests(texts[each.idiom]) == each.digests
     }
-    if edition.checksums:
-        return State(fingerprints, edition.decisions, known)
-    # A release of formats 1 and 2 does not list its decisions.
-    older = [each for each in read_corrections(dataset) if not each.has_ids and each.date <= edition.date]
-    return State(fingerprints, committed.decisions if committed else [each.decision for each in older], known)
+    return State(fingerprints, edition.decisions, known)
 
 
 def state_at(dataset: Dataset, revision: str) -> State:

@@ -121,8 +121,6 @@ def _with_papers(data: Path, hub: HubFolder, edition: Edition, changes: Changes 
 
 def _differences(edition: Edition, draft: Path) -> str:
     """How a draft differs from the release of its version. Empty if it does not."""
-    if not edition.checksums:
-        return "by an older idiomkit, which wrote other files"
     names = {name for name, _ in edition.checksums.items() ^ checksums(draft).items()}
     return f"with other contents in {', '.join(sorted(names))}" if names else ""
 

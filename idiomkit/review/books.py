@@ -61,9 +61,9 @@ class Books:
         if language is None:
             raise InputError(f'No scanned source is named "{source}". Choose one under Pages.')
         paths = (path for table in (ENTRIES, PAGES) for path in dataset.files(table, source=source))
-        files = [_file_state(path) for path in paths]
+        files = [_file_state(dataset.stored(path)) for path in paths]
         # A decision's files are named after their content.
-        decisions = [_names_in(dataset.data / folder) for folder in ("corrections", "undone")]
+        decisions = [_names_in(dataset.data / folder) for folder in ("decisions", "undone")]
         with self._loading:
             earlier_files, earlier_decisions, book = self._open.get(source, (None, None, None))
             if book is None or earlier_files != files:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from idiomkit.curation.corrections.drafts import Draft, typed_text
-from idiomkit.curation.removing import merging
 from idiomkit.dataset.catalogue import Catalogue, Idiom
+from idiomkit.dataset.decision_records import Correction, Edit, Merge, Respelling
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Doubt, Entry, EntryOrResult, TextField
+from idiomkit.dataset.records import Doubt, Entry, EntryOrResult, TextField
 from idiomkit.dataset.texts import Text
 from idiomkit.errors import InputError
 from idiomkit.languages.headwords import headword_fault
@@ -70,7 +70,7 @@ class ReviewItem:
     @property
     def spelling(self) -> str:
         """The idiom's as it is now, also where a decision has replaced this very headword."""
-        if self.decision and self.decision.field == "headword" and self.decision.text:
+        if isinstance(self.decision, Respelling):
             return self.decision.text[0]
         return self.idiom.form if self.idiom else self.spot.idiom.partition(":")[2]
 
@@ -129,15 +129,13 @@ def add_to_draft(draft: Draft, item: ReviewItem, action: Action, typed: Sequence
     if item.record and item.text:
         _change_text(draft, item, item.record, item.text, action, typed)
     elif action == "accept" and item.idiom and item.doubt and item.doubt.variant:
-        draft.made.append((item.idiom, merging(item.idiom, item.doubt.variant)))
+        draft.made.append(Merge(item.idiom.id, item.idiom.form, item.doubt.variant))
     elif item.doubt:
         draft.dismiss(item.doubt)
     # Adding to an entry settles a doubt about its headword, and none about another translation.
     if item.doubt and (action != "add" or spot.field == "headword"):
-        draft.made[start:] = [
-            (idiom, replace(each, doubt=item.doubt.id)) for idiom, each in draft.made[start:]
-        ]
-    return [each for _, each in draft.made[start:]]
+        draft.made[start:] = [replace(each, doubt=item.doubt.id) for each in draft.made[start:]]
+    return draft.made[start:]
 
 
 def _change_text(
@@ -166,9 +164,11 @@ def _for_field(texts: tuple[str, ...], field: TextField, language: str) -> tuple
 
 def warning_on(correction: Correction) -> str | None:
     """Why a person should look at what they typed again, if they should."""
+    if not isinstance(correction, Edit):
+        return None
     new = [text for text in correction.text if text not in correction.found]
     if correction.field == "headword" and new:
-        return headword_fault(new[0], language_of(correction.idiom))
+        return headword_fault(new[0], language_of(correction.entry.idiom))
     warnings = (translation_warning(text, correction.target) for text in new)
     return next(filter(None, warnings), None) if correction.field == "translation" else None
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from flask import Blueprint, request
 from pydantic import Field
 
-from idiomkit.dataset.records import Correction, Doubt, Region, TextField
+from idiomkit.dataset.decision_records import Correction
+from idiomkit.dataset.records import Doubt, Region, TextField
 from idiomkit.errors import InputError
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.ocr.keeping.refused import refused_books, take_up
@@ -212,9 +213,11 @@ def page_routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
             job = books.rereadings.get(body.source)
             if job is None or job.result is None:
                 raise InputError("Nothing was stored: there is no new reading. Read the pages again.")
-            rereading.store(dataset, job.result)
+            made = rereading.store(dataset, job.result)
+            queue.decided += made
             queue.reload_doubts(body.source)
-            return {"said": "The unchecked pages have their new reading."}
+            said = "The unchecked pages have their new reading."
+            return {"said": said, "decision": made[0].decision if made else None}
 
         return writes.once(body, stored)
 

@@ -9,8 +9,9 @@ from idiomkit.cleaning.audit import queue
 from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.decisions import undo
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
+from idiomkit.dataset.decision_records import Correction, PageCheck, Rereading
 from idiomkit.dataset.decisions import read_corrections
-from idiomkit.dataset.records import DOUBTS, Correction, Doubt, Entry
+from idiomkit.dataset.records import DOUBTS, Doubt, Entry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import IdiomkitError, InputError
 from idiomkit.review.choices import Action, ReviewItem, Spot, State, add_to_draft, warning_on
@@ -135,7 +136,8 @@ class ReviewQueue:
         with self._listing:
             corrections = set(read_corrections(self.dataset))
             changed = corrections ^ self._last_corrections
-            touched = {idiom for each in changed for idiom in (each.idiom, *each.covers)}
+            touched = set().union(*(each.idioms for each in changed))
+            touched.update(*(each.covers for each in changed if isinstance(each, PageCheck)))
             if stale := [key for key, doubt in self.doubts.items() if doubt.idiom in touched]:
                 self._last_items.update(zip(stale, self.items(stale), strict=True))
             self._last_corrections = corrections
@@ -163,7 +165,9 @@ class ReviewQueue:
     def undo(self, decision_id: str) -> list[Correction]:
         """Take back any decision, made since the server started or before."""
         taken = undo(self.dataset, decision_id)
-        if not set(taken) <= set(self.decided):
+        if isinstance(taken[0], Rereading):
+            self.reload_doubts(taken[0].source)
+        elif not set(taken) <= set(self.decided):
             self._start_audit()  # its doubts were not in the queue
         self.decided = [each for each in self.decided if each not in taken]
         return taken

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from idiomkit.curation.corrections.drafts import LONGEST_TEXT, Slot
-from idiomkit.curation.decisions import Decision, describe
+from idiomkit.curation.decisions import Decision
 from idiomkit.dataset.catalogue import load_catalogues
+from idiomkit.dataset.decision_records import Correction
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import PAGES, Correction, Entry, Result
+from idiomkit.dataset.records import PAGES, Entry, Result
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
@@ -50,8 +51,9 @@ def pattern(item: ReviewItem) -> str:
 
 
 def _as_decided(item: ReviewItem) -> str:
-    if item.decision and item.spot.text in item.decision.found and item.decision.text:
-        return " / ".join(item.decision.text)
+    decided = item.decision.summary if item.decision else None
+    if decided and item.spot.text in decided.found and decided.text:
+        return " / ".join(decided.text)
     return item.spot.text
 
 
@@ -125,8 +127,7 @@ def details(dataset: Dataset, item: ReviewItem) -> dict[str, Any]:
         ],
         "holders": records,
         "actions": item.actions,
-        "decision": item.decision
-        and {"id": item.decision.decision, "found": item.decision.found, "text": item.decision.text},
+        "decision": item.decision and item.decision.summary._asdict() | {"id": item.decision.decision},
     }
 
 
@@ -139,6 +140,8 @@ def _page_of(dataset: Dataset, item: ReviewItem) -> dict[str, str] | None:
         return None
     if doubt.regions:
         first = doubt.regions[0]
+        if doubt.kind == "page":
+            return {"book": doubt.source, "page": first.page}
         return {"book": doubt.source, "page": first.page, "at": ",".join(map(str, first[1:]))}
     for page in dataset.read(PAGES, source=doubt.source):
         if page.place == doubt.place:
@@ -186,7 +189,7 @@ def idiom_page(dataset: Dataset, idiom_id: str) -> dict[str, Any]:
 
 def headline(corrections: Sequence[Correction]) -> str:
     """A decision in one line: its first correction, and how many follow."""
-    first, more = describe(corrections[0]), len(corrections) - 1
+    first, more = str(corrections[0]), len(corrections) - 1
     return f"{first}, and {more:,} more" if more else first
 
 
@@ -194,6 +197,6 @@ def decision_row(decision: Decision) -> dict[str, Any]:
     return {
         "id": decision.id,
         "date": decision.date,
-        "idiom": decision.corrections[0].idiom,
+        "idiom": decision.corrections[0].summary.idiom,
         "text": headline(decision.corrections),
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from idiomkit.dataset.records import Correction
+from idiomkit.dataset.decision_records import Correction
 from idiomkit.review import views
 from idiomkit.review.queue import ReviewQueue
 
@@ -37,13 +37,13 @@ class Writes:
             return self._answered.get(request) if request else None
 
     def _answer(self, made: list[Correction]) -> Answer:
-        queue, idioms = self._queue, {each.idiom for each in made}
+        queue, idioms = self._queue, set().union(*(each.idioms for each in made))
         # A decision can settle or bring back the other doubts of its idiom, and correct their spelling.
         related = [key for key, doubt in queue.doubts.items() if doubt.idiom in idioms]
         items = queue.items(related)
         return {
             "id": made[0].doubt,
-            "idiom": made[0].idiom,
+            "idiom": made[0].summary.idiom,
             "decision": made[0].decision,
             "said": views.headline(made),
             "states": {key: item.state for key, item in zip(related, items, strict=True)},

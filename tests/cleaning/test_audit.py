@@ -9,7 +9,7 @@ from idiomkit.cleaning.audit.marks import brackets
 from idiomkit.cleaning.audit.misreadings import misreadings
 from idiomkit.cleaning.audit.ngrams import English
 from idiomkit.dataset.create import create_dataset
-from idiomkit.dataset.records import DOUBTS, ENTRIES, Correction, Doubt, Entry, Source
+from idiomkit.dataset.records import DOUBTS, ENTRIES, Doubt, Entry, Source
 from tests.decisions import add_correction
 
 SOUND = {
@@ -115,9 +115,7 @@ def test_stored_doubts_share_the_queue_until_they_are_settled(dataset, run, text
     assert "maybe: wait by the tree" in run(dataset, "audit").stdout
     assert text_of(dataset) == before
 
-    add_correction(
-        dataset, Correction(faint.idiom, "book", "translation", (faint.text,), (faint.text,), doubt=faint.id)
-    )
+    add_correction(dataset, faint.idiom, "book", "translation", (faint.text,), (faint.text,), doubt=faint.id)
     assert audit(dataset) == [stray]
 
 

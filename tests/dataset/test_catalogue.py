@@ -3,7 +3,6 @@ import pytest
 from idiomkit.curation.decisions import undo
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.corpus_records import COUNTS, Count
-from idiomkit.dataset.records import Correction
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset
 from tests.decisions import add_correction
@@ -33,27 +32,26 @@ def test_the_first_dictionary_gives_gold_unless_a_setting_says_otherwise(dataset
 )
 def test_corrections_survive_a_rerun_and_can_be_undone(dataset, bring, found, text, expected):
     bring("画蛇添足,aa,bb,cc\n", "book.csv")
-    correction = Correction("zh:画蛇添足", "book", "translation", tuple(found), tuple(text))
-    correction = add_correction(dataset, correction)
+    correction = add_correction(dataset, "zh:画蛇添足", "book", "translation", found, text)
     bring("画蛇添足,aa,bb,cc\n", "book.csv")
     assert books(dataset) == [("画蛇添足", *expected.split())]
     undo(dataset, correction.decision)
     assert books(dataset) == [("画蛇添足", "aa", "bb", "cc")]
 
 
-def test_a_corrected_spelling_keeps_the_id_and_leaves_an_alias(dataset, bring, run):
+def test_a_corrected_spelling_keeps_the_id_and_is_no_spelling(dataset, bring, run):
     bring("张弩之末,a spent force\n", "book.csv")
-    add_correction(dataset, Correction("zh:张弩之末", "book", "headword", ("张弩之末",), ("强弩之末",)))
+    add_correction(dataset, "zh:张弩之末", "book", "headword", ("张弩之末",), ("强弩之末",))
     run(dataset, "add", "强弩之末", "-t", "on its last legs")
     (idiom,) = load_catalogue(dataset).idioms.values()
-    assert (idiom.id, idiom.form, idiom.aliases) == ("zh:张弩之末", "强弩之末", ("张弩之末",))
+    assert (idiom.id, idiom.form, idiom.aliases) == ("zh:张弩之末", "强弩之末", ())
     assert books(dataset) == [("强弩之末", "a spent force", "on its last legs")]
 
 
 def test_a_headword_corrected_to_a_known_idiom_joins_it(dataset, bring):
     bring("强弩之末,a spent force\n", "one.csv")
     bring("张弩之末,on its last legs\n", "two.csv")
-    add_correction(dataset, Correction("zh:张弩之末", "two", "headword", ("张弩之末",), ("强弩之末",)))
+    add_correction(dataset, "zh:张弩之末", "two", "headword", ("张弩之末",), ("强弩之末",))
     assert books(dataset) == [("强弩之末", "a spent force", "on its last legs")]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from idiomkit.dataset.records import ENTRIES, Correction, Entry
+from idiomkit.dataset.records import ENTRIES, Entry
 from tests.decisions import add_correction
 
 GOOD = '{"idiom":"zh:画蛇添足","source":"book","form":"画蛇添足"}'
@@ -42,10 +42,14 @@ def test_a_conflict_in_the_settings_and_a_stray_file_are_faults(dataset, run):
     assert "line 2" in run(dataset, "check", code=1).stdout
 
 
-def test_a_stale_correction_is_reported_without_failing(dataset, bring, run):
+def test_an_orphaned_decision_is_a_fault_until_it_is_taken_back(dataset, bring, run):
     bring("画蛇添足,overdo it\n", "book.csv")
-    add_correction(dataset, Correction("zh:画蛇添足", "book", "translation", ("overdo lt",), ("overdo it",)))
-    assert ".jsonl:1: warning: stale" in run(dataset, "check").stdout
+    add_correction(dataset, "zh:画蛇添足", "book", "translation", ("overdo lt",), ("overdo it",))
+    fault = run(dataset, "check", code=1).stdout
+    assert ".jsonl:1: this decision has lost" in fault and "overdo lt" in fault
+    run(dataset, "add", "守株待兔")  # it holds up no other work
+    run(dataset, "undo", fault.split()[-1])
+    assert run(dataset, "check").stdout == ""
 
 
 def test_petci_has_no_faults(petci, run):
@@ -70,7 +74,7 @@ def test_what_file_managers_leave_is_no_fault(books, run):
     assert run(books, "check").stdout == ""
 
 
-@pytest.mark.parametrize("folder", ["zh/entries", "sources", "corrections", "zh/machine/google"])
+@pytest.mark.parametrize("folder", ["zh/entries", "sources", "decisions", "zh/machine/google"])
 @pytest.mark.parametrize("mark", [" (1)", "-LAPTOP", ".sync-conflict-20260102", "-1"])
 def test_a_copy_beside_a_file_is_named_and_never_exported(books, run, tmp_path, folder, mark):
     run(books, "correct", "画蛇添足", "lilv", "lily")

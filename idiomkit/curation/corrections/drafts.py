@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogues
 from idiomkit.dataset.corrections import Corrections
+from idiomkit.dataset.decision_records import Correction, Dismissal, Edit, Join, Respelling
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, Doubt, Entry, EntryId, EntryOrResult, TextField
+from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, TextField
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import Text, corrected, new_texts, replacement_ids
@@ -44,6 +46,14 @@ class Corrected:
     refused: list[tuple[str, str]] = field(default_factory=list)  # a file's rows, each with the reason
     applied: int = 0  # the file's other rows are these, and those that ask for no change
     unchanged: int = 0
+    notes: list[str] = field(default_factory=list)  # what else a change does
+
+
+class _Place(NamedTuple):
+    """Where an entry belongs, as `Identities` has it."""
+
+    home: str
+    spelt_id: str
 
 
 @dataclass(eq=False)
@@ -106,7 +116,7 @@ class Draft:
         self.dataset = dataset
         self.catalogues = load_catalogues(dataset, language=chosen_language(language), only=only)
         self.catalogue, self.corrections = self.catalogues[0], self.catalogues[0].corrections
-        self.made: list[tuple[Idiom, Correction]] = []
+        self.made: list[Correction] = []
         self._slots: dict[str, list[Slot]] = defaultdict(list)  # by idiom
         self._targets: dict[EntryId, list[Slot]] = defaultdict(list)
         for catalogue in self.catalogues:
@@ -118,8 +128,9 @@ class Draft:
                     self._targets[record.id].append(slot)
 
     @cached_property
-    def headword_corrections(self) -> list[Correction]:
-        return [each for each in self.corrections.all if each.field == "headword" and each.found != each.text]
+    def headword_corrections(self) -> list[Edit | Join]:
+        edits = (each for each in self.corrections.of_kind(Edit) if each.field == "headword")
+        return [*(each for each in edits if each.found != each.text), *self.corrections.of_kind(Join)]
 
     def all_slots(self) -> Iterator[Slot]:
         return (slot for slots in self._slots.values() for slot in slots)
@@ -140,9 +151,21 @@ class Draft:
         if field == "headword" and new:
             self.respell([slot], new[0])
         elif field == "headword":
-            self._set_headword(slot, ())
+            for removal in self._headword_edits(slot, ()):
+                self._apply(self._targets[slot.record.id], removal)
         else:
             self._apply([slot], self._correction(slot, field, old, new))
+
+    def rewrite(self, slot: Slot, field: TextField, new: Sequence[str]) -> None:
+        """Make a field read so. Only the texts that differ are named, so another branch may correct the others."""
+        old = slot.of(field)
+        if field != "example":
+            while old and new and old[0].value == new[0]:
+                old, new = old[1:], new[1:]
+            # A text that is put before others needs one of them to say where.
+            while old and new and old[-1].value == new[-1] and (len(old) > 1 or len(new) == 1):
+                old, new = old[:-1], new[:-1]
+        self.change(slot, field, old, new)
 
     def approve(self, slot: Slot, text: Text) -> None:
         """Say that a text is right as it reads."""
@@ -150,9 +173,7 @@ class Draft:
 
     def dismiss(self, doubt: Doubt) -> None:
         """Settle a doubt that is about no text."""
-        texts = (doubt.text,)
-        dismissal = Correction(doubt.idiom, doubt.source, "other", texts, texts, doubt=doubt.id, entry="")
-        self.made.append((self.catalogue.get(doubt.idiom) or Idiom(doubt.idiom, ""), dismissal))
+        self.made.append(Dismissal(doubt.idiom, doubt.source, doubt.text, doubt.page, doubt=doubt.id))
 
     def respell(self, slots: Sequence[Slot], form: str) -> None:
         """Give entries a new headword, and with it the idiom that they belong to from now on.
@@ -162,104 +183,106 @@ class Draft:
         """
         by_home: dict[str, dict[EntryId, Slot]] = defaultdict(dict)
         for slot in (slot for slot in slots if slot.of("headword")):
-            by_home[self._homes[slot.record.id]][slot.record.id] = slot
+            by_home[self._places[slot.record.id].home][slot.record.id] = slot
         for home, leaving in by_home.items():
             whole = self._members[home] <= leaving.keys()
-            into = self._destination(home, form, whole)
-            for slot in leaving.values():
-                self._move(slot, into, form)
-                self._set_headword(slot, (form,), into=into, whole=whole)
+            place, joins = self._destination(home, form, whole)
+            for entry_id, slot in leaving.items():
+                self._move(slot, place, form)
+                is_guest = joins or (place.home == home and self.catalogue.identities.has_joined(entry_id))
+                alias = "" if place.spelt_id == place.home else place.spelt_id
+                for edit in self._headword_edits(slot, (form,)):
+                    respelling = Respelling(
+                        **vars(edit), into=place.home, whole=whole, joins=is_guest, alias=alias
+                    )
+                    self._apply(self._targets[entry_id], respelling)
 
-    def _destination(self, home: str, form: str, whole: bool) -> str:
-        language = language_of(home)
-        if self.catalogue.identities.current(home) in (spelt_so := self._spellings.matches(language, form)):
-            return home
+    def _destination(self, home: str, form: str, whole: bool) -> tuple[_Place, bool]:
+        """Where a new headword leads, and whether that is another idiom which is there already."""
+        language, identities = language_of(home), self.catalogue.identities
+        spelt_so, stored_ids = (
+            self._spellings.matches(language, form),
+            self._spellings.stored_ids(language, form),
+        )
+        if identities.current(home) in spelt_so:
+            aliases = (each for each in stored_ids if identities.aliases.get(each) == home)
+            return _Place(home, next(aliases, home)), False
         if len(spelt_so) > 1:
             raise InputError(f"{form} is a spelling of both {' and '.join(spelt_so)}. Merge those first.")
         if spelt_so:
-            return spelt_so[0]
-        return home if whole else self._spellings.free_id(language, form)
+            return _Place(stored_ids[0], stored_ids[0]), True
+        new_id = self._spellings.free_id(language, form)
+        return _Place(home if whole else new_id, new_id), False
 
-    def _move(self, slot: Slot, into: str, form: str) -> None:
-        entry_id, current = slot.record.id, self.catalogue.identities.current
-        home, listed = self._homes[entry_id], [text.value for text in slot.of("spelling")]
-        self._spellings.forget(current(home), slot.of("headword")[0].value, listed)
-        self._spellings.learn(current(into), form, listed)
-        self._members[home].remove(entry_id)
-        self._members[into].add(entry_id)
-        self._homes[entry_id] = into
+    def _move(self, slot: Slot, new: _Place, form: str) -> None:
+        entry_id, listed = slot.record.id, [text.value for text in slot.of("spelling")]
+        old, self._places[entry_id] = self._places[entry_id], new
+        self._spellings.forget(old.spelt_id, slot.of("headword")[0].value, listed)
+        self._spellings.learn(new.spelt_id, form, listed)
+        self._members[old.home].remove(entry_id)
+        self._members[new.home].add(entry_id)
 
     @cached_property
     def _spellings(self) -> Spellings:
         return self.catalogue.read_spellings()
 
     @cached_property
-    def _homes(self) -> dict[EntryId, str]:
-        return {entry.id: self.catalogue.identities.home(entry) for entry in self.catalogue.entries}
+    def _places(self) -> dict[EntryId, _Place]:
+        identities = self.catalogue.identities
+        return {
+            each.id: _Place(identities.home(each), identities.spelt_id(each))
+            for each in self.catalogue.entries
+        }
 
     @cached_property
     def _members(self) -> dict[str, set[EntryId]]:
         members = defaultdict(set)
-        for entry_id, home in self._homes.items():
-            members[home].add(entry_id)
+        for entry_id, place in self._places.items():
+            members[place.home].add(entry_id)
         return members
 
-    def _set_headword(self, slot: Slot, new: tuple[str, ...], into: str = "", whole: bool = False) -> None:
+    def _headword_edits(self, slot: Slot, new: tuple[str, ...]) -> Iterator[Edit]:
         """An entry has one headword in all its targets, though each may have read it otherwise."""
-        targets = self._targets[slot.record.id]
-        for each in targets:
-            old = each.of("headword")
-            if old and (old[0].value,) != new:
-                correction = self._correction(each, "headword", old, new)
-                self._apply(targets, replace(correction, target=DEFAULT_TARGET, into=into, whole=whole))
+        for each in self._targets[slot.record.id]:
+            if (old := each.of("headword")) and (old[0].value,) != new:
+                yield replace(self._correction(each, "headword", old, new), target=DEFAULT_TARGET)
 
-    def _correction(
-        self, slot: Slot, field: TextField, old: Sequence[Text], new: Sequence[str]
-    ) -> Correction:
+    def _correction(self, slot: Slot, field: TextField, old: Sequence[Text], new: Sequence[str]) -> Edit:
         record = slot.record
         if old:
             new_ids = replacement_ids(record, slot.texts, old, new)
         else:
             new_ids = tuple(text.id for text in new_texts(record, field, new, slot.texts))
-        return Correction(
-            record.idiom,
-            record.id.source,
-            field,
-            found=tuple(text.value for text in old),
-            text=tuple(new),
-            entry=record.id.key,
-            target=record.target,
-            ids=tuple(text.id for text in old),
-            new_ids=new_ids,
-        )
+        found, ids = tuple(text.value for text in old), tuple(text.id for text in old)
+        return Edit(record.id, field, found, tuple(new), ids, new_ids, record.target)
 
-    def _apply(self, slots: Sequence[Slot], correction: Correction) -> None:
+    def _apply(self, slots: Sequence[Slot], correction: Edit) -> None:
         after = {slot: texts for slot in slots if (texts := corrected(slot.texts, correction)) is not None}
         if not after:
             raise InputError(f'"{" / ".join(correction.found)}" is changed twice in this decision.')
         for slot, texts in after.items():
             slot.texts = texts
-        self.made.append((slots[0].idiom, correction))
+        self.made.append(correction)
 
     def store(self, reason: str = "") -> list[Correction]:
         """Store the corrections as one decision, if there are any."""
         if not self.made:
             return []
         with self.dataset.transaction() as transaction:
-            return record_decision(
-                transaction, [each for _, each in self.made], typed_text(reason, "note", "")
-            )
+            return record_decision(transaction, self.made, typed_text(reason, "note", ""))
+
+    def _listed(self, correction: Correction) -> Change:
+        idiom, source, field, found, text, _ = correction.summary
+        slots = self.in_each_target(correction.entry) if isinstance(correction, Edit | Join) else []
+        form = slots[0].idiom.form if slots else (*found, *text, idiom)[0]
+        return Change(form, source, field, " / ".join(found), " / ".join(filter(None, text)))
 
     def finish(self, reason: str = "", dry_run: bool = False) -> Corrected:
-        changes = [
-            Change(
-                idiom.form,
-                each.source,
-                each.field,
-                " / ".join(each.found),
-                " / ".join(filter(None, each.text)),
-            )
-            for idiom, each in self.made
+        joined = dict.fromkeys(
+            each.text[0] for each in self.made if isinstance(each, Respelling) and each.joins
+        )
+        notes = [
+            f"{form} is an idiom already. It keeps its gold, and gains these translations." for form in joined
         ]
         stored = [] if dry_run else self.store(reason)
-        return Corrected(changes, stored[0].decision if stored else "")
+        return Corrected([*map(self._listed, self.made)], stored[0].decision if stored else "", notes=notes)

@@ -13,11 +13,20 @@ from idiomkit.cleaning.rules import RULE_SETS, clean
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Draft, Slot, typed_text
 from idiomkit.curation.corrections.naming import Where
-from idiomkit.dataset.records import TextField
-from idiomkit.dataset.texts import SINGLE_FIELDS, Text
+from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
+from idiomkit.dataset.records import Entry, TextField
+from idiomkit.dataset.texts import Text, units
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
-from idiomkit.formats.table_rows import Cells, Revision, TableRow, cells_of, same_cell, untranslated_row_id
+from idiomkit.formats.table_rows import (
+    Cells,
+    Revision,
+    TableRow,
+    cells_of,
+    entry_line,
+    same_cell,
+    untranslated_row_id,
+)
 from idiomkit.languages.targets import DEFAULT_TARGET
 
 _FIELDS: dict[str, TextField] = {
@@ -72,16 +81,16 @@ class Edits:
         for _, edit in self._wanted.values():
             if edit.field == "headword":
                 respelt[edit.new[0]].append(edit.slot)
-            else:
-                self.draft.change(*edit)
+            else:  # several rows may add the same text
+                self.draft.change(*(edit if edit.old else _only_adding(edit)))
         for form, slots in respelt.items():
             self.draft.respell(slots, form)
 
 
 def _subject(edit: CellEdit) -> tuple[object, ...]:
-    """What two rows must agree on: one translation, or a whole field of the entry."""
-    if edit.field == "translation":
-        return edit.slot, edit.old or edit.new
+    """What two rows must agree on: one translation or addition, or a whole field of the entry."""
+    if edit.field == "translation" or not (edit.old or edit.field in SINGLE_FIELDS):
+        return edit.slot, edit.field, edit.old or edit.new
     return edit.slot.record.id if edit.field == "headword" else edit.slot, edit.field
 
 
@@ -121,7 +130,10 @@ def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[CellEdit
 def former_texts(draft: Draft, slot: Slot) -> set[str]:
     """What decisions have replaced in an entry or result."""
     return {
-        text for each in draft.corrections.about(slot.record) for text in each.found if text not in each.text
+        text
+        for each in draft.corrections.edits_of(slot.record)
+        for text in each.found
+        if text not in each.text
     }
 
 
@@ -138,7 +150,10 @@ class _Table:
                 empty = row.line._replace(translation="", cleaned="", role="")
                 self._rows.setdefault(untranslated_row_id(row.entry), row._replace(line=empty, text=None))
         self._rejected = {
-            id_ for each in self._draft.corrections.all for id_ in each.ids if id_ not in each.new_ids
+            id_
+            for each in self._draft.corrections.of_kind(Edit)
+            for id_ in each.ids
+            if id_ not in each.new_ids
         }
 
     def edits_of(self, cells: Cells) -> list[CellEdit]:
@@ -201,7 +216,7 @@ class _Table:
         return edits
 
     def _addition(self, cells: Cells) -> list[CellEdit]:
-        """A row without a row_id adds a translation to an entry, and never changes one."""
+        """A row without a row_id adds its texts to an entry, and never changes one."""
         name = cells.get("idiom", "").strip() or cells.get("idiom_id", "").strip()
         where = Where(cells.get("source"), cells.get("entry"), cells.get("target") or DEFAULT_TARGET)
         if not self._draft.catalogue.named(name):
@@ -211,9 +226,26 @@ class _Table:
         entries = [slot for slot in naming.slots_named(self._draft, name, where) if slot.is_entry]
         if len(entries) != 1:
             raise InputError("It has no row_id, and its source and entry do not name one dictionary's entry.")
-        new = typed_lines(cells.get("translation", ""), "translation", entries[0])
-        missing = tuple(text for text in new if text not in entries[0].record.translations)
-        return [CellEdit(entries[0], "translation", (), missing)] if missing else []
+        slot = entries[0]
+        assert isinstance(slot.record, Entry)
+        now = cells_of(entry_line(slot.record, slot.idiom))
+        filled = {name: cell for name, cell in cells.items() if cell.strip() and name != "idiom"}
+        if "examples" in filled:
+            filled.setdefault("example_translations", "")
+        translations = typed_lines(cells.get("translation", ""), "translation", slot)
+        edits = [CellEdit(slot, "translation", (), translations), *detail_edits(slot, now | filled, now)]
+        return [edit for edit in map(_only_adding, edits) if edit.new]
+
+
+def _only_adding(edit: CellEdit) -> CellEdit:
+    """What an edit gives that its field lacks."""
+    had = [text.value for text in edit.slot.of(edit.field)]
+    if had and edit.field in SINGLE_FIELDS:
+        raise InputError(
+            f'It has no row_id, and its entry has another {edit.field}: "{had[-1]}". Edit that row.'
+        )
+    new = (each for each in units(edit.new, edit.field) if each[0] not in had)
+    return edit._replace(old=(), new=tuple(text for each in new for text in each))
 
 
 def _was_typed_in_cleaned(cells: Cells, then: Revision | None, slot: Slot) -> bool:

@@ -8,19 +8,15 @@ from idiomkit._lists import as_list
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
 from idiomkit.curation.corrections.naming import Where
-from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.decision_records import Join, NewEntry
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import CONTRIBUTED, Correction, Entry, EntryId, Region, TextField
+from idiomkit.dataset.records import CONTRIBUTED, Entry, EntryId
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
-
-# What goes to the entry before in a join. The rest belongs to the headword, which was none.
-_JOINED_LISTS: tuple[TextField, ...] = ("translation", "example", "tag", "see_also")
-_JOINED_TEXTS: tuple[TextField, ...] = ("literal", "note", "citation")
 
 
 def _one_entry(draft: Draft, name: str, where: Where) -> list[Slot]:
@@ -40,11 +36,8 @@ def _key(form: str, after: EntryId | None, page: str, repeat: int) -> str:
 
 
 def _is_added(draft: Draft, source: str, form: str, after: EntryId | None) -> bool:
-    return any(
-        (each.source, each.text, each.after) == (source, (form,), after)
-        and draft.in_each_target(each.entry_id)
-        for each in draft.corrections.added_entries()
-    )
+    alike = (each.added for each in draft.corrections.of_kind(NewEntry) if each.after == after)
+    return any((each.source, each.form) == (source, form) and draft.in_each_target(each.id) for each in alike)
 
 
 def insert(draft: Draft, entry: Entry, language: str, after: EntryId | None, page: str = "") -> None:
@@ -54,14 +47,10 @@ def insert(draft: Draft, entry: Entry, language: str, after: EntryId | None, pag
     """
     if entry.source == CONTRIBUTED:
         raise InputError("Contributions are in no order. Add one with `idiomkit add`.")
-    used = {each.entry for each in draft.corrections.added_entries()}
+    used = {each.added.key for each in draft.corrections.of_kind(NewEntry)}
     key = next(key for repeat in count() if (key := _key(entry.form, after, page, repeat)) not in used)
     idiom = draft.catalogue.spellings.id_for(language, entry.form)
-    added = replace(entry, idiom=idiom, key=key)
-    correction = Correction(
-        idiom, entry.source, "entry", (), (entry.form,), entry=key, added=added, after=after
-    )
-    draft.made.append((Idiom(idiom, entry.form), correction))
+    draft.made.append(NewEntry(replace(entry, idiom=idiom, key=key), after))
 
 
 def split(draft: Draft, slot: Slot, place: int, form: str) -> None:
@@ -76,39 +65,17 @@ def split(draft: Draft, slot: Slot, place: int, form: str) -> None:
 
 
 def join(draft: Draft, entry: EntryId) -> None:
-    """Give an entry's texts to the one before it in its source, and remove it."""
-    order = list(dict.fromkeys(each.id for each in draft.catalogue.entries if _is_beside(each.id, entry)))
+    """Make an entry the end of the one before it in its source."""
+    own = (each for each in draft.catalogue.entries if each.source == entry.source)
+    forms = {each.id: each.form for each in own if language_of(each.idiom) == language_of(entry.idiom)}
+    order = list(forms)
     if entry.source == CONTRIBUTED or order[0] == entry:
         raise InputError(f"No entry of {entry.source} comes before that one.")
-    before = {slot.record.target: slot for slot in draft.in_each_target(order[order.index(entry) - 1])}
-    for slot in draft.in_each_target(entry):
-        if (host := before.get(slot.record.target)) is None:
-            raise InputError(f"The entry before it has no translations into {slot.record.target} to join.")
-        start = len(draft.made)
-        for field in _JOINED_LISTS:
-            draft.change(host, field, (), [text.value for text in slot.of(field)])
-        for field in filter(slot.of, _JOINED_TEXTS):
-            both = "; ".join(text.value for text in [*host.of(field), *slot.of(field)])
-            draft.change(host, field, host.of(field), [both])
-        take_in(draft, start, _regions_of(draft, slot))
-    draft.change(slot, "headword", slot.of("headword"), ())
-
-
-def _regions_of(draft: Draft, slot: Slot) -> list[Region]:
-    assert isinstance(slot.record, Entry)
-    taken_in = (region for each in draft.corrections.about(slot.record) for region in each.regions)
-    return [*slot.record.regions, *taken_in]
-
-
-def take_in(draft: Draft, start: int, regions: Sequence[Region]) -> None:
-    """Let the entry that the draft has changed from its correction `start` on cover more of the print."""
-    if start < len(draft.made):
-        idiom, correction = draft.made[start]
-        draft.made[start] = idiom, replace(correction, regions=tuple(regions))
-
-
-def _is_beside(one: EntryId, other: EntryId) -> bool:
-    return one.source == other.source and language_of(one.idiom) == language_of(other.idiom)
+    host = order[order.index(entry) - 1]
+    needed, had = ({slot.record.target for slot in draft.in_each_target(each)} for each in (entry, host))
+    if needed - had:
+        raise InputError(f"The entry before it has no translations into {min(needed - had)} to join.")
+    draft.made.append(Join(entry, host, forms[entry], forms[host]))
 
 
 @explaining_file_errors()

@@ -8,7 +8,7 @@ from pathlib import Path
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft
 from idiomkit.curation.corrections.edited_exports import Edits, apply_table
-from idiomkit.curation.corrections.exports_without_ids import apply_older_table, apply_petci
+from idiomkit.curation.corrections.edited_petci import apply_petci
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.corrections.texts import TypedCorrection, correct_one
 from idiomkit.dataset.names import slug
@@ -83,10 +83,8 @@ def apply_export(edits: Edits, path: Path, records: Records | None, where: Where
     """`records` are those of a table, or None for PETCI's format."""
     if records is None:
         apply_petci(edits, path, where)
-    elif any(cells.get("row_id") for _, cells in records):
-        apply_table(edits, [(place, {"row_id": ""} | cells) for place, cells in records])
     else:
-        apply_older_table(edits, records)
+        apply_table(edits, [(place, {"row_id": ""} | cells) for place, cells in records])
     edits.add_to_draft()
 
 
@@ -116,9 +114,13 @@ def correct_from(
                 (place, cells) for place, cells in every_record if _passes(_erratum(cells), where, None)
             ]
             _apply_errata(edits, records, where, everywhere)
-        elif is_petci or "row_id" in names or {"idiom", "translation", "source"} <= names.keys():
+        elif is_petci or "row_id" in names:
             records = [(place, cells) for place, cells in every_record if _passes(cells, where, language)]
             apply_export(edits, Path(path), None if is_petci else records, where)
+        elif {"idiom", "translation", "source"} <= names.keys():
+            raise InputError(
+                f"{path} has no row_id to name each text by, so export again and edit that file."
+            )
         else:
             raise InputError(
                 f"{path} has the columns {', '.join(names) or 'none'}. Give a table with the header idiom, "

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
 from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names, stored_source
+from idiomkit.dataset.decision_records import Edit, Join
 from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import Correction, EntryId
+from idiomkit.dataset.records import EntryId
+from idiomkit.dataset.spellings import spells
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import entry_name
 from idiomkit.errors import InputError
-from idiomkit.languages import source_language
 from idiomkit.languages.script import fold
 
 
@@ -37,18 +38,14 @@ def source_named(dataset: Dataset, name: str) -> str:
     return stored_source(name, [*source_names(dataset), *engine_names(dataset)])
 
 
-def spells(name: str, form: str, language: str) -> bool:
-    keys = source_language(language).keys
-    return not set(keys(name)).isdisjoint(keys(form))
-
-
 def once_named(catalogue: Catalogue, name: str) -> list[Idiom]:
     """The idioms that had this spelling until it was corrected."""
-    return [
-        idiom
-        for idiom in catalogue.idioms.values()
-        if any(fold(name) == fold(each) for each in idiom.aliases)
-    ]
+    respellings = catalogue.corrections.respellings
+    respelt = {
+        key for key, own in respellings.items() if any(fold(name) == fold(each.found[0]) for each in own)
+    }
+    idioms = (catalogue.idiom_of(entry) for entry in catalogue.entries if entry.id in respelt)
+    return list({idiom.id: idiom for idiom in idioms}.values())
 
 
 def idiom_named(catalogue: Catalogue, name: str) -> Idiom:
@@ -83,21 +80,26 @@ def listed(slots: list[Slot]) -> str:
     )
 
 
-def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Correction]:
+def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Edit | Join]:
     """The decisions that took entries so named away from that name, for a repeated command to find."""
     for each in draft.headword_corrections:
-        if where.has(each.entry_id) and (
-            name == each.idiom or spells(name, each.found[0], language_of(each.idiom))
+        idiom = each.entry.idiom
+        if where.has(each.entry) and (
+            name == idiom or spells(name, each.summary.found[0], language_of(idiom))
         ):
             yield each
 
 
 def was_removed(draft: Draft, name: str, where: Where) -> bool:
     """True if the entries that the name and `where` once meant were removed, and mean nothing else now."""
-    removals = [each for each in headword_decisions(draft, name, where) if not each.text]
+    removals = [
+        each
+        for each in headword_decisions(draft, name, where)
+        if isinstance(each, Join) or each.removes_entry
+    ]
     if not removals:
         return False
-    languages = {language_of(each.idiom) for each in removals}
+    languages = {language_of(each.entry.idiom) for each in removals}
     for idiom in draft.catalogue.named(name):
         if not any(where.has(entry.id) for entry in idiom.entries):
             continue

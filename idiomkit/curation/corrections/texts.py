@@ -13,10 +13,12 @@ from idiomkit.cleaning.rules import clean
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
 from idiomkit.curation.corrections.naming import Where
+from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import language_of
-from idiomkit.dataset.records import Correction, TextField
+from idiomkit.dataset.records import TextField
+from idiomkit.dataset.spellings import spells
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.dataset.texts import SINGLE_FIELDS, TEXT_FIELDS, Text
+from idiomkit.dataset.texts import TEXT_FIELDS, Text
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.languages.script import fold, tidy
@@ -65,7 +67,7 @@ def _readings(old: str, new: str) -> Iterator[Callable[[_Found], str | None]]:
     yield whole(lambda text, _: text == old)
     yield whole(lambda text, found: clean(text, language=found.language, target=found.target) == old)
     yield whole(lambda text, _: fold(text) == fold(old) != "")
-    yield whole(lambda text, found: found.field == "headword" and naming.spells(old, text, found.language))
+    yield whole(lambda text, found: found.field == "headword" and spells(old, text, found.language))
     yield lambda found: new if len(found.values) > 1 and " ".join(found.values) == old else None
     if new:
         yield some_words
@@ -86,9 +88,9 @@ def _candidates(slot: Slot, request: TypedCorrection) -> Iterator[tuple[Sequence
             yield run, found[place]
 
 
-def _made_it(correction: Correction, reading: Callable[[_Found], str | None], present: set[str]) -> bool:
+def _made_it(correction: Edit, reading: Callable[[_Found], str | None], present: set[str]) -> bool:
     """True if an earlier correction did what the request asks, so that repeating a command is no error."""
-    found = _Found(correction.found, correction.field, language_of(correction.idiom), correction.target)
+    found = _Found(correction.found, correction.field, language_of(correction.entry.idiom), correction.target)
     if not correction.found or correction.found == correction.text or (wanted := reading(found)) is None:
         return False
     became = "\n".join(correction.text)
@@ -97,8 +99,9 @@ def _made_it(correction: Correction, reading: Callable[[_Found], str | None], pr
 
 def _edits(draft: Draft, slots: list[Slot], request: TypedCorrection) -> list[_Edit] | None:
     """What is left to do by the first reading that fits a text, or did. None if no reading does."""
-    earlier = [each for slot in slots for each in draft.corrections.about(slot.record)]
-    earlier += naming.headword_decisions(draft, request.idiom, request.where)
+    earlier = [each for slot in slots for each in draft.corrections.edits_of(slot.record)]
+    of_headword = naming.headword_decisions(draft, request.idiom, request.where)
+    earlier += [each for each in of_headword if isinstance(each, Edit)]
     earlier = [each for each in earlier if request.field in (None, each.field)]
     present = {text.value for slot in slots for text in slot.of("translation")}
     candidates = [(slot, *candidate) for slot in slots for candidate in _candidates(slot, request)]
@@ -112,9 +115,9 @@ def _edits(draft: Draft, slots: list[Slot], request: TypedCorrection) -> list[_E
     return None
 
 
-def _meant(edits: list[_Edit], made: list[Correction], request: TypedCorrection) -> list[_Edit]:
+def _meant(edits: list[_Edit], made: list[Edit], request: TypedCorrection) -> list[_Edit]:
     """Without --all a request is about one entry, and its repeat about no further text."""
-    done_in = {each.entry_id for each in made if each.has_ids}
+    done_in = {each.entry for each in made}
     changed_back = {id_ for each in made for id_ in each.ids}
     edits = [edit for edit in edits if edit.slot.record.id not in done_in or edit.old[0].id in changed_back]
     # What an engine said is corrected only where it is named, or where no dictionary has the text.
@@ -271,7 +274,7 @@ def replace_everywhere(
             if text.field in fields and (changed := _replaced(text.value, old, new)) != text.value
         ]
         _make(draft, edits)
-        draft.made = [(idiom, replace(correction, unread=True)) for idiom, correction in draft.made]
+        draft.made = [replace(each, unread=True) for each in draft.made if isinstance(each, Edit)]
         return draft.finish(reason, dry_run)
 
 

@@ -7,9 +7,10 @@ from dataclasses import asdict
 from typing import Any
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
+from idiomkit.dataset.decision_records import DECISIONS
 from idiomkit.dataset.decisions import read_corrections
-from idiomkit.dataset.identity import linked_ids, with_linked
-from idiomkit.dataset.records import ADDED, CORRECTIONS, SOURCES, Entry, Source
+from idiomkit.dataset.identity import with_linked
+from idiomkit.dataset.records import ADDED, SOURCES, Entry, Source
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.search.keys import search_keys
 from idiomkit.dataset.storage.folder import Dataset
@@ -105,8 +106,8 @@ def _add(
 
 
 def _idioms_in(dataset: Dataset, name: str) -> list[str]:
-    if name.startswith("corrections/"):
-        return [key for each in CORRECTIONS.read(dataset.data / name) for key in linked_ids(each)]
+    if name.startswith("decisions/"):
+        return [key for each in DECISIONS.read(dataset.data / name) for key in each.idioms]
     return [entry.idiom for entry in ADDED.read(dataset.data / name)]
 
 

@@ -6,18 +6,19 @@ The heavier imports are local, because `lookup` opens a dataset and must start q
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from idiomkit.dataset.migration import outdated_state, rescued_models
 from idiomkit.dataset.storage.commit import is_interrupted, recover
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.settings import read_settings
-from idiomkit.errors import InputError, StoppedError
+from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -25,18 +26,6 @@ if TYPE_CHECKING:
     from idiomkit.dataset.storage.journal import Journal
     from idiomkit.dataset.storage.table import R, Table
     from idiomkit.dataset.storage.transaction import Transaction
-
-
-def _own_records(table: Table[R], path: Path, only: Collection[str] | None) -> Iterator[R]:
-    """A file's records. Those of a copy would count twice, so that is refused."""
-    from idiomkit.dataset.storage.table import MISNAMED
-
-    records = table.read(path, only)
-    for first in islice(records, 1):
-        if table.is_misnamed(path, first):
-            raise InputError(f"{path} {MISNAMED}.")
-        yield first
-    yield from records
 
 
 class Dataset:
@@ -48,6 +37,8 @@ class Dataset:
         self.settings = read_settings(self.folder)
         self.data = self.folder / "data"
         self.derived = self.folder / "derived"
+        self.models = rescued_models(self.folder, self.folder / "trained-models")
+        self._upgrade: tuple[list[int], Transaction] | None = None  # with the state that it was made from
 
     def __repr__(self) -> str:
         return f"Dataset({str(self.folder)!r})"
@@ -56,17 +47,33 @@ class Dataset:
     def title(self) -> str:
         return self.settings.title or self.folder.resolve().name
 
+    def _upgraded(self) -> Transaction | None:
+        """Text in an older format as it will be, staged outside the folder, which may be read-only."""
+        self._recover()
+        if not (state := outdated_state(self.folder)):
+            self._upgrade = None
+            return None
+        if self._upgrade is None or self._upgrade[0] != state:
+            from idiomkit.dataset.migration.files import upgraded_elsewhere
+
+            self._upgrade = state, upgraded_elsewhere(self.folder)
+        return self._upgrade[1]
+
     def files(self, table: Table, **parts: str | None) -> list[Path]:
         """A table's files. Name parts of its pattern, such as `language`, to get fewer."""
-        self._recover()
-        return table.files(self.data, **parts)
+        upgraded = self._upgraded()
+        return upgraded.files(table, **parts) if upgraded else table.files(self.data, **parts)
+
+    def stored(self, path: Path) -> Path:
+        """The file that has the content of one of `files`."""
+        return self._upgrade[1].stored(path) if self._upgrade else path
 
     def read(
         self, table: Table[R], only: Collection[str] | None = None, /, **parts: str | None
     ) -> Iterator[R]:
         """Stream the records of those files, or only the ones about some idioms, by stored id."""
-        files = self.files(table, **parts)
-        yield from table.arrange(record for path in files for record in _own_records(table, path, only))
+        files = [(path, self.stored(path)) for path in self.files(table, **parts)]
+        yield from table.arrange(record for pair in files for record in table.read_own(*pair, only))
 
     def _recover(self) -> None:
         """Wait for a commit that is under way, and undo one that was killed."""
@@ -105,17 +112,24 @@ class Dataset:
     def transaction(self) -> Iterator[Transaction]:
         """Take the lock and stage files, which replace the old ones only if the block ends without error.
 
-        A dataset in an older format is raised with them, unless they change nothing.
+        A write that would lose a person's work is refused. An upgrade is stored with the first real change.
         """
-        from idiomkit.dataset.storage.migrations import upgrade
+        from idiomkit.dataset.safeguard import refuse_losses
         from idiomkit.dataset.storage.transaction import staged
 
         with self.lock(), staged(self.folder) as transaction:
-            upgrade(transaction)
-            upgrade_alone = transaction.changes()
+            notice = ""
+            if outdated_state(self.folder):
+                from idiomkit.dataset.migration.files import upgrade
+
+                notice = upgrade(transaction)
+            before = transaction.so_far()
             yield transaction
-            if (changes := transaction.changes()) != upgrade_alone:
+            if (changes := transaction.changes()) != before.changes():
+                refuse_losses(before, transaction)
                 transaction.commit(changes)
+                if notice:
+                    print(notice, file=sys.stderr)
 
     def journal(self) -> Journal:
         """Open the journal, as a context manager. It is created on first use."""

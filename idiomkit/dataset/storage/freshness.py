@@ -18,6 +18,8 @@ _NOT_IN_CATALOGUE = {
     "llm",
     "machine-sentences",
     "releases",
+    "replaced",
+    "sheets",
     "test-sets",
 }
 
@@ -39,7 +41,7 @@ def _installation() -> tuple[str, int]:
 
 def is_small_change(name: str) -> bool:
     """True for the file of one `add` or one decision, which is about a few idioms that it names."""
-    return name.split("/")[-2:-1] in (["contributed"], ["corrections"])
+    return name.split("/")[-2:-1] in (["contributed"], ["decisions"])
 
 
 def file_states(dataset: Dataset) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from idiomkit.errors import InputError, SettingsError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SETTINGS_FILE = "idiomkit.toml"
 
 

@@ -5,14 +5,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
-from itertools import product
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import from_json
 
-from idiomkit.dataset.names import file_stems
+from idiomkit.dataset.names import file_stem
 from idiomkit.errors import InputError
 
 FEW_IDIOMS = 200  # for more, searching each line for their ids is slower than parsing it
@@ -23,6 +24,11 @@ MISNAMED = (
     "Move it out of data/, or give it its name back"
 )
 CONFLICT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+
+
+class BrokenLineError(InputError):
+    def __str__(self) -> str:
+        return "{}:{}: {}. Mend the line; `idiomkit check` lists every fault.".format(*self.args)
 
 
 class Record:
@@ -44,9 +50,7 @@ def describe_invalid(error: ValidationError) -> str:
     return f'"{field}": {first["msg"]}' if field else first["msg"]
 
 
-def _namings(parts: dict[str, str]) -> list[dict[str, str]]:
-    """Each way in which the parts may stand in a path, today's first."""
-    return [dict(zip(parts, stems, strict=True)) for stems in product(*map(file_stems, parts.values()))]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _parts_last(path: Path) -> tuple[Path, str]:
@@ -58,9 +62,8 @@ def _parts_last(path: Path) -> tuple[Path, str]:
 class Table(Generic[R]):
     """In `pattern`, "+{part}" may be absent from a file's name. `Transaction.add_part` fills it.
 
-    `former` is the one file in which format 1 kept the records. It is read too, and `upgrade` completes each
-    of its records, given the line's number. `arrange` orders the records of all files and joins those that
-    are one thing. `named_after` is the field of its records that a file has its name from.
+    `arrange` orders the records of all files and joins those that are one thing. `named_after` is the field
+    of its records that a file has its name from.
     """
 
     def __init__(
@@ -68,49 +71,49 @@ class Table(Generic[R]):
         record: type[R],
         pattern: str,
         *,
-        former: str = "",
-        upgrade: Callable[[R, int], R] | None = None,
         arrange: Callable[[Iterable[R]], Iterable[R]] = iter,
         named_after: str = "",
     ) -> None:
-        self.record, self.pattern, self.former = record, pattern, former
-        self._upgrade, self.arrange, self._named_after = upgrade, arrange, named_after
-
-    @cached_property
-    def _adapter(self) -> TypeAdapter[R]:
-        return TypeAdapter(self.record)
+        self.record, self.pattern, self.arrange, self._named_after = record, pattern, arrange, named_after
 
     def path(self, root: Path, **parts: str) -> Path:
         pattern = self.pattern if "part" in parts else self.pattern.replace(_PART, "")
-        paths = [root / pattern.format_map(stems) for stems in _namings(parts)]
-        return next(filter(Path.exists, paths), paths[0])
+        return root / pattern.format_map({key: file_stem(part) for key, part in parts.items()})
+
+    def among(self, root: Path, paths: Iterable[Path], /, **parts: str | None) -> list[Path]:
+        """Those of the paths that are the table's. A part that is left out or None matches anything."""
+        patterns = {each: len(root.parts) + each.count("/") + 1 for each in self._patterns(parts)}
+        return [
+            path
+            for path in paths
+            for each, depth in patterns.items()
+            if len(path.parts) == depth and path.match(each)
+        ]
+
+    def _patterns(self, parts: dict[str, str | None]) -> set[str]:
+        stems = {key: file_stem(part) for key, part in parts.items() if part is not None}
+        patterns = self.pattern, self.pattern.replace(_PART, "")
+        return {pattern.format_map(defaultdict(lambda: "[!.]*", stems)) for pattern in patterns}
 
     def files(self, root: Path, also: Collection[Path] = (), /, **parts: str | None) -> list[Path]:
-        """The table's files in a fixed order, and those of `also` that would be among them.
-
-        A part that is left out or None matches anything.
-        """
-        given = {key: part for key, part in parts.items() if part is not None}
-        patterns = dict.fromkeys(filter(None, [self.former, self.pattern.replace(_PART, ""), self.pattern]))
-        paths: list[Path] = []
-        for pattern, stems in product(patterns, _namings(given)):
-            wanted = pattern.format_map(defaultdict(lambda: "[!.]*", stems))
-            depth = len(root.parts) + wanted.count("/") + 1
-            planned = (path for path in also if len(path.parts) == depth and path.match(wanted))
-            paths += sorted({*filter(Path.is_file, root.glob(wanted)), *planned}, key=_parts_last)
-        return list(dict.fromkeys(paths))
+        """The table's files in a fixed order, and those of `also` that would be among them."""
+        found = (path for pattern in self._patterns(parts) for path in root.glob(pattern) if path.is_file())
+        return sorted({*found, *self.among(root, also, **parts)}, key=_parts_last)
 
     def is_misnamed(self, path: Path, record: R) -> bool:
         """True if no command would have put the record in a file of that name, as with a copy of a file."""
-        if not self._named_after or path.parts[-2:] == ("data", self.former):
+        if not self._named_after:
             return False
         name, plus, part = path.stem.partition("+")
         if plus and not _PART_NAME.fullmatch(part):
             return True
-        return unicodedata.normalize("NFC", name) not in file_stems(getattr(record, self._named_after))
+        return unicodedata.normalize("NFC", name) != file_stem(getattr(record, self._named_after))
 
     def encode(self, record: R) -> bytes:
-        return self._adapter.dump_json(record, exclude_defaults=True) + b"\n"
+        return _adapter(type(record)).dump_json(record, exclude_defaults=True) + b"\n"
+
+    def decode(self, line: bytes) -> R:
+        return _adapter(self.record).validate_json(line.removeprefix(codecs.BOM_UTF8))
 
     def scan(self, path: Path, only: Collection[str] | None = None) -> Iterator[tuple[int, R | str]]:
         """Each line's number with its record, or with a phrase saying why it is none.
@@ -122,24 +125,53 @@ class Table(Generic[R]):
             if only is None or len(only) > FEW_IDIOMS
             else re.compile(b"|".join([rb"\\u", *(re.escape(f'{each}"'.encode()) for each in only)]))
         )
-        validate = self._adapter.validate_json
-        upgrade = self._upgrade if path.parts[-2:] == ("data", self.former) else None
         with path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 if line.isspace() or (wanted and not wanted.search(line)):
                     continue
                 try:
-                    record = validate(line.removeprefix(codecs.BOM_UTF8))
-                    yield number, upgrade(record, number) if upgrade else record
-                except ValidationError as error:
-                    conflict = line.startswith(CONFLICT_MARKERS)
-                    yield number, "merge conflict marker" if conflict else describe_invalid(error)
+                    yield number, self.decode(line)
+                except ValueError as error:
+                    fault = describe_invalid(error) if isinstance(error, ValidationError) else str(error)
+                    yield number, "merge conflict marker" if line.startswith(CONFLICT_MARKERS) else fault
 
     def read(self, path: Path, only: Collection[str] | None = None) -> Iterator[R]:
         for number, record in self.scan(path, only):
             if isinstance(record, str):
-                raise InputError(
-                    f"{path}:{number}: {record}. Mend the line; `idiomkit check` lists every fault."
-                )
+                raise BrokenLineError(path, number, record)
             if only is None or getattr(record, "idiom", "") in only:
                 yield record
+
+    def read_own(self, path: Path, stored: Path, only: Collection[str] | None = None) -> Iterator[R]:
+        """The records of `path`, which `stored` holds. Those of a copy would count twice, so that is refused."""
+        records = self.read(stored, only)
+        for first in islice(records, 1):
+            if self.is_misnamed(path, first):
+                raise InputError(f"{path} {MISNAMED}.")
+            yield first
+        yield from records
+
+
+def _kinds_of(base: type[Any]) -> dict[str, type[Any]]:
+    kinds = {base.kind: base} if "kind" in vars(base) else {}
+    for each in base.__subclasses__():
+        kinds |= _kinds_of(each)
+    return kinds
+
+
+class TableOfKinds(Table[R]):
+    """Its records are of the subclasses of `record`. Each line starts with the `kind` of its class."""
+
+    def encode(self, record: R) -> bytes:
+        return b'{"kind":"%s",' % vars(type(record))["kind"].encode() + super().encode(record)[1:]
+
+    @cached_property
+    def _kinds(self) -> dict[str, type[R]]:
+        return _kinds_of(self.record)
+
+    def decode(self, line: bytes) -> R:
+        values = from_json(line.removeprefix(codecs.BOM_UTF8))
+        kind = str(values.pop("kind", "")) if isinstance(values, dict) else ""
+        if kind not in self._kinds:
+            raise ValueError(f'unknown kind "{kind}", which a newer idiomkit may have written')
+        return _adapter(self._kinds[kind]).validate_python(values)

@@ -1,10 +1,13 @@
 """Changing several files of the dataset text together."""
 
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.records import ADDED, SNAPSHOTS, SOURCES, Entry, Snapshot, Source
@@ -22,31 +25,61 @@ from idiomkit.dataset.storage.table import R, Table
 class Transaction:
     """Stages files, and reads the text as it will be. Nothing changes until all of it can."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, work: Path | None = None) -> None:
         self.folder = folder
         self.data = folder / "data"
-        self._staged: dict[Path, Path] = {}
+        self._work = work or folder / WORK_FOLDER
+        self._staged: dict[Path, Path] = {}  # by its place, the file that has the new content
+        self._numbers = count()
+        self._parsed: dict[Path, list[Any]] = {}  # the records of files, none of which changes meanwhile
+
+    def so_far(self) -> "Transaction":
+        """The text as it now stands, to be read after more has been staged."""
+        view = copy(self)
+        view._staged = dict(self._staged)
+        return view
+
+    def stored(self, path: Path) -> Path:
+        """The file that has the content for a path. It is empty if the path is to be deleted."""
+        return self._staged.get(path, path)
 
     def files(self, table: Table, **parts: str | None) -> list[Path]:
         """A table's files, as `Table.files` gives them, with this transaction's changes."""
         paths = table.files(self.data, self._staged, **parts)
         return [path for path in paths if path not in self._staged or self._staged[path].stat().st_size]
 
-    def read_bytes(self, path: Path) -> bytes:
-        return self._staged.get(path, path).read_bytes()
+    def read_file(self, table: Table[R], path: Path, only: Collection[str] | None = None) -> list[R]:
+        if only is not None:
+            return list(table.read_own(path, self.stored(path), only))
+        if (stored := self.stored(path)) not in self._parsed:
+            self._parsed[stored] = list(table.read_own(path, stored))
+        return self._parsed[stored]
 
-    def read_file(self, table: Table[R], path: Path) -> list[R]:
-        return list(table.read(self._staged.get(path, path)))
-
-    def read(self, table: Table[R], **parts: str | None) -> list[R]:
+    def read(self, table: Table[R], only: Collection[str] | None = None, /, **parts: str | None) -> list[R]:
         """A table's records, as `Dataset.read` gives them, with this transaction's changes."""
-        records = (record for path in self.files(table, **parts) for record in self.read_file(table, path))
-        return list(table.arrange(records))
+        files = self.files(table, **parts)
+        return list(table.arrange(record for path in files for record in self.read_file(table, path, only)))
+
+    def changes_any(self, *tables: Table) -> bool:
+        return any(table.among(self.data, self._staged) for table in tables)
+
+    def differing(self, table: Table[R], other: "Transaction") -> list[R]:
+        """The records that this has, and that `other` lacks in the same file."""
+        staged = set(table.among(self.data, self._staged | other._staged))
+        paths = sorted(path for path in staged if self.stored(path) != other.stored(path))
+        records = []
+        for line in (line for path in paths for line in sorted(self._lines(path) - other._lines(path))):
+            with suppress(ValueError):  # a blank or broken line holds nothing to compare
+                records.append(table.decode(line))
+        return records
+
+    def _lines(self, path: Path) -> set[bytes]:
+        return set(self.stored(path).read_bytes().split(b"\n")) if self.stored(path).exists() else set()
 
     def write_bytes(self, path: Path, lines: Iterable[bytes]) -> None:
         """Set any file of the dataset folder. No bytes means no file."""
-        staged = self._staged.setdefault(path, self.folder / WORK_FOLDER / f"{len(self._staged)}.new")
-        write_durably(staged, lines)
+        write_durably(staged := self._work / f"{next(self._numbers)}.new", lines)
+        self._staged[path] = staged
 
     def write(self, table: Table[R], records: Iterable[R], **parts: str) -> None:
         """Set one file's records, in the order given. No records means no file."""

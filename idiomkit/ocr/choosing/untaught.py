@@ -94,14 +94,7 @@ def _learnt_from(
 
 def _is_for_rules(overrides: Overrides) -> bool:
     """True if the user has said something that only the rules can obey."""
-    said = (
-        overrides.order,
-        overrides.brackets,
-        overrides.pinyin,
-        overrides.headword_band,
-        overrides.gloss_band,
-    )
-    return any(each is not None for each in said)
+    return any(each is not None for each in (overrides.order, overrides.brackets, overrides.pinyin))
 
 
 def _layout_guesses(overrides: Overrides) -> Iterator[list[LayoutGuess]]:

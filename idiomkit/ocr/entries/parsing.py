@@ -32,7 +32,7 @@ class RuleParser:
         spreads = list(self._arranged(sample))
         columns = [column for _, spread in spreads for column in spread.columns]
         places = _places(overrides.order)
-        self._starts = learn_starts(columns, language, places, overrides.brackets, sayings=overrides.sayings)
+        self._starts = learn_starts(columns, language, places, overrides.brackets)
         blocks = [block for block in find_blocks(spreads, self._starts) if block.starts]
         entries = [sides for block in blocks if (sides := find_sides(block, self._starts))]
         self._order, pinyin = _overridden(*learn_order(entries), overrides)

@@ -146,16 +146,11 @@ def _awaiting(row: PrintedRow) -> float:
 
 
 def learn_starts(
-    columns: Sequence[Sequence[PrintedRow]],
-    language: str,
-    places: Sequence[Place],
-    brackets: str | None,
-    *,
-    sayings: bool | None,
+    columns: Sequence[Sequence[PrintedRow]], language: str, places: Sequence[Place], brackets: str | None
 ) -> StartStyle:
-    """How the entries in these columns start. `brackets` and `sayings` are inferred unless given."""
+    """How the entries in these columns start. `brackets` are inferred unless given."""
     rows = [row for column in columns for row in column]
-    style = replace(_text_style(rows, language, places, sayings), brackets=brackets or "")
+    style = replace(_text_style(rows, language, places), brackets=brackets or "")
     plain = [[row for row in column if style.prior(row) == PLAIN] for column in columns]
 
     def in_line(style: StartStyle) -> int:
@@ -195,9 +190,7 @@ def _share_a_centre(one: Cell, other: Cell) -> bool:
     return abs(one.left + one.right - other.left - other.right) < 1.5 < abs(one.left - other.left)
 
 
-def _text_style(
-    rows: Sequence[PrintedRow], language: str, places: Sequence[Place], sayings: bool | None
-) -> StartStyle:
+def _text_style(rows: Sequence[PrintedRow], language: str, places: Sequence[Place]) -> StartStyle:
     """The reading that makes the most rows plain starts. CJK alone or after English is often an example."""
 
     def plain(style: StartStyle) -> float:
@@ -207,7 +200,7 @@ def _text_style(
     if plain(alone := StartStyle(language, alone=True)) > 2 * plain(style):
         style = alone
     loose = replace(style, sayings=True)
-    return loose if sayings or (sayings is None and plain(style) < 0.15 * plain(loose)) else style
+    return loose if plain(style) < 0.15 * plain(loose) else style
 
 
 def _weights(looks: Sequence[Sequence[Feature]], starting: Sequence[bool]) -> dict[Feature, float]:

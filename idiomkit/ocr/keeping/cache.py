@@ -4,6 +4,7 @@ import gzip
 import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -39,18 +40,12 @@ class PageCache:
         self._exists = True
         return self._stack.enter_context(self.dataset.journal())
 
-    def _record(self, page: ScanPage, *, unstamped: bool = True) -> Any:
-        if not self._exists:
-            return None
-        if (record := self._journal.get(self._job, f"{page.key} {self._stamp}")) or not unstamped:
-            return record
-        # Format 1 kept a Chinese page under its own key, with the engine among its settings.
-        record, engine = self._journal.get(self._job, page.key), self._readers[-1].name.removesuffix("-zh")
-        return record if record and f"engine='{engine}'" in record["settings"] else None
+    def _record(self, page: ScanPage) -> Any:
+        return self._journal.get(self._job, f"{page.scan} {self._stamp}") if self._exists else None
 
-    def has(self, page: ScanPage, *, unstamped: bool = True) -> bool:
-        """Whether these readers have read the page, or unless `unstamped` is false, format 1's had."""
-        return self._record(page, unstamped=unstamped) is not None
+    def has(self, page: ScanPage) -> bool:
+        """Whether these readers have read the page."""
+        return self._record(page) is not None
 
     def get(self, page: ScanPage) -> Page:
         return Page.model_validate(self._record(page)["page"])
@@ -58,7 +53,7 @@ class PageCache:
     def put(self, scan: ScanPage, page: Page, picture: bytes | None) -> None:
         page.picture = self.dataset.keep_evidence(picture) if picture else ""
         self._journal.put(
-            self._job, f"{scan.key} {self._stamp}", {"page": page.model_dump(exclude_defaults=True)}
+            self._job, f"{scan.scan} {self._stamp}", {"page": page.model_dump(exclude_defaults=True)}
         )
 
     def picture(self, scan: ScanPage) -> Grey | None:
@@ -80,9 +75,10 @@ class PageCache:
                 page.picture = self.dataset.keep_evidence(page_picture(grey))
         packed = gzip.compress(page.model_dump_json(exclude_defaults=True).encode(), compresslevel=6, mtime=0)
         text = self.dataset.keep_evidence(packed, ".gz")
-        return SourcePage(
+        listed = SourcePage(
             self._source, scan.key, scan.place, "read", "", page.picture, text, page.width, page.height
         )
+        return listed if scan.scan == scan.key else replace(listed, scan=scan.scan)
 
 
 def recognised_text(dataset: Dataset, page: SourcePage) -> Page | None:

@@ -2,27 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
-from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, SOURCES, Doubt, Entry, Source, SourcePage, today
+from idiomkit.dataset.decision_records import Correction
+from idiomkit.dataset.records import SOURCES, Doubt, Entry, Source, SourcePage, today
 from idiomkit.dataset.storage.transaction import Transaction
+from idiomkit.ocr.keeping.replacing import ScannedText, record_rereading
 from idiomkit.ocr.pages.scans import ScanPage
 
 
-class BookReading(NamedTuple):
+@dataclass(frozen=True)
+class BookReading:
     """What a run has made of some pages of a book, before it is stored."""
 
     source: str
     language: str
     settings: dict[str, JsonValue]
     pages: list[SourcePage]  # all that the source has
-    book: list[str]  # the keys of those that the run was given
     replaced: list[ScanPage]  # the pages whose entries and doubts these are
     entries: list[Entry]
     doubts: list[Doubt]
+    spared: frozenset[str] = frozenset()  # the keys of the entries and pages that keep their doubts
 
 
 def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
@@ -41,87 +43,74 @@ def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
 
 
 def merged_pages(old: Sequence[SourcePage], book: Sequence[SourcePage]) -> list[SourcePage]:
-    """A book's pages among the source's others: where the first of them stood, or else last."""
+    """A book's pages among the source's others, each of which stays after the page that it followed."""
     own, places = {page.key for page in book}, {page.place for page in book}
-    first = next((at for at, page in enumerate(old) if page.key in own), len(old))
+    scans = {page.scan for page in book}
+    following: dict[str, list[SourcePage]] = defaultdict(list)
+    before = ""
+    for page in old:
+        if page.key in own:
+            before = page.key
+        # A page that was not read gives way to the one that it proved to be, or to another of its name.
+        elif page.state != "unread" or (page.place not in places and page.key not in scans):
+            following[before].append(page)
+    if before and book[-1].key not in {page.key for page in old}:  # new last pages belong with their book
+        following[book[-1].key] = following.pop(before, [])
+    return [*following[""], *(each for page in book for each in (page, *following[page.key]))]
 
-    def others(pages: Sequence[SourcePage]) -> list[SourcePage]:
-        """A file that could not be read gives way to another of its name."""
-        not_own = (page for page in pages if page.key not in own)
-        return [page for page in not_own if page.state != "unread" or page.place not in places]
 
-    return [*others(old[:first]), *book, *others(old[first:])]
-
-
-def _save_settings(transaction: Transaction, source: str, settings: dict[str, JsonValue]) -> None:
+def merge(transaction: Transaction, reading: BookReading) -> list[Correction]:
+    """Replace the entries and doubts of the pages that were read. Gives the decision, if that took one."""
+    source, language = reading.source, reading.language
     transaction.add_source(Source(source, today(), "ocr"))
     (listed,) = transaction.read(SOURCES, name=source)
-    transaction.save_source(replace(listed, settings=listed.settings | settings))
+    transaction.save_source(replace(listed, settings=listed.settings | reading.settings))
+    old, read = ScannedText.read(transaction, source, language), {page.key for page in reading.replaced}
+    numbers = {page.key: number for number, page in enumerate(reading.pages)}
+    old_numbers = {page.key: number for number, page in enumerate(old.pages)}
 
+    def pages_of(entry: Entry) -> set[str]:
+        first = old_numbers.get(entry.page, len(old.pages))
+        following = (page.key for page in old.pages[first : first + len(entry.places)])
+        return {region.page for region in entry.regions} or {entry.page, *following}
 
-def merge(transaction: Transaction, reading: BookReading) -> None:
-    """Replace the entries and doubts of the pages that were read, keeping the order of the book."""
-    source, read, entries, doubts = reading.source, reading.replaced, reading.entries, reading.doubts
-    _save_settings(transaction, source, reading.settings)
-    parts = {"language": reading.language, "source": source}
-    position = {key: index for index, key in enumerate(reading.book)}
-    places = {page.place for page in read}
-    old = transaction.read(ENTRIES, **parts)
-    stale = {page.key for page in read} | _rescanned(old, entries)
-    rescanned = stale - position.keys()
-    transaction.write(PAGES, [page for page in reading.pages if page.key not in rescanned], **parts)
-
-    def stays(entry: Entry) -> bool:
-        """An entry that runs on to a page not read this time is more complete as it is."""
-        runs_on = entry.page in position and not places.issuperset(entry.places)
-        return entry.page not in stale or runs_on
-
-    kept = [entry for entry in old if stays(entry)]
+    # An entry that runs on to a page not read this time is more complete as it is.
+    kept = [entry for entry in old.entries if not read >= pages_of(entry)]
     complete = {entry.key for entry in kept}
-    dates = {entry.key: entry.date for entry in old}
-    (listed,) = transaction.read(SOURCES, name=source)
+    dates = {entry.key: entry.date for entry in old.entries}
     new_date = "" if listed.date == today() else today()
-    new = [
-        replace(entry, date=dates.get(entry.key, new_date)) for entry in entries if entry.key not in complete
+    entries = [
+        replace(each, date=dates.get(each.key, new_date))
+        for each in reading.entries
+        if each.key not in complete
     ]
-
-    of_this_book = [entry for entry in kept + new if entry.page in position]
-    rank = {entry.key: index for index, entry in enumerate(entries)}
-    of_this_book.sort(key=lambda entry: (position[entry.page], rank.get(entry.key, len(rank))))
-    others = [entry for entry in kept if entry.page not in position]
-    own_pages = stale | position.keys()
-    first = next((at for at, entry in enumerate(old) if entry.page in own_pages), len(old))
-    transaction.write(ENTRIES, [*others[:first], *of_this_book, *others[first:]], **parts)
-    transaction.write(
-        DOUBTS, _merged_doubts(transaction.read(DOUBTS, **parts), doubts, kept, places), **parts
+    rank = {entry.key: index for index, entry in enumerate(reading.entries)}
+    entries = sorted(
+        kept + entries, key=lambda entry: (numbers.get(entry.page, -1), rank.get(entry.key, len(rank)))
     )
 
+    staying = [entry for entry in old.entries if entry.key in complete or entry.key in reading.spared]
+    new = ScannedText(reading.pages, entries, _merged_doubts(old, reading, staying))
+    new.write(transaction, source, language, old)
+    return record_rereading(transaction, language, old, new, listed.settings)
 
-def _merged_doubts(
-    old: Sequence[Doubt], new: Sequence[Doubt], kept: Sequence[Entry], places_read: set[str]
-) -> list[Doubt]:
-    """The old doubts of the entries kept and of the pages not read, and the new ones of the rest."""
-    kept_at = {(entry.idiom, entry.places[0]) for entry in kept if entry.places}
-    running_on = [entry for entry in kept if len(entry.places) > 1]
+
+def _merged_doubts(old: ScannedText, reading: BookReading, staying: Sequence[Entry]) -> list[Doubt]:
+    """The old doubts of the entries that stay and of the pages not read anew, and the new ones of the rest."""
+    kept_at = {(entry.idiom, entry.page) for entry in staying}
+    running_on = [entry for entry in staying if len(entry.places) > 1]
+    stale = {page.key for page in reading.replaced} - reading.spared
+    stale |= {page.key for page in old.pages} - {page.key for page in reading.pages}
 
     def ends_a_kept_entry(stray: Doubt) -> bool:
         reaching = (entry for entry in running_on if stray.place in entry.places[1:])
         return any(" ".join(entry.raw.split()).endswith(stray.text) for entry in reaching)
 
-    staying = [
-        doubt for doubt in old if (doubt.idiom, doubt.place) in kept_at or doubt.place not in places_read
+    doubts = [
+        each
+        for each in old.doubts
+        if (each.idiom, old.page_of(each)) in kept_at or old.page_of(each) not in stale
     ]
-    fresh = [doubt for doubt in new if (doubt.idiom, doubt.place) not in kept_at]
-    fresh = [doubt for doubt in fresh if doubt.idiom or not ends_a_kept_entry(doubt)]
-    unique = {doubt.id: doubt for doubt in [*staying, *fresh]}
-    return sorted(unique.values(), key=lambda doubt: (doubt.place, doubt.id))
-
-
-def _rescanned(old: Sequence[Entry], new: Sequence[Entry]) -> set[str]:
-    """The keys of pages that a new scan replaces: they have its name and most of its idioms."""
-    found = {(entry.places[0], entry.idiom) for entry in new}
-    again = defaultdict(list)
-    for entry in old:
-        if entry.places and entry.page:
-            again[entry.page].append((entry.places[0], entry.idiom) in found)
-    return {key for key, same in again.items() if sum(same) > len(same) / 2}
+    fresh = [doubt for doubt in reading.doubts if (doubt.idiom, doubt.page) not in kept_at]
+    doubts += [doubt for doubt in fresh if doubt.idiom or not ends_a_kept_entry(doubt)]
+    return list({(doubt.id, old.page_of(doubt)): doubt for doubt in doubts}.values())

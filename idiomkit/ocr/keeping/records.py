@@ -1,10 +1,10 @@
 """Make the dataset's records of parsed entries, each under the key that it had before."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import load_catalogue
@@ -36,14 +36,10 @@ class Records:
         book: Sequence[ScanPage],
         stored: Sequence[Entry],
         picture: Callable[[int], Grey | None],
+        rescanned: Collection[str],
     ) -> None:
-        self._dataset, self._source, self._language, self._book, self._picture = (
-            dataset,
-            source,
-            language,
-            book,
-            picture,
-        )
+        self._dataset, self._source, self._language = dataset, source, language
+        self._book, self._picture = book, picture
         self.entries: list[Entry] = []
         self.doubts: list[Doubt] = []
         self._unclaimed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
@@ -51,8 +47,8 @@ class Records:
             self._unclaimed[entry.page, entry.form].append(entry)
         self._keys = {entry.key for entry in stored}
         earlier = list(dataset.read(DOUBTS, language=language, source=source))
-        self._crops = {each.regions: each.evidence for each in stored if each.regions}
-        self._crops |= {each.regions: each.evidence for each in earlier if each.regions}
+        cropped = [each for each in chain[Entry | Doubt](stored, earlier) if each.regions]
+        self._crops = {each.regions: each.evidence for each in cropped if each.page not in rescanned}
         self._stray_evidence = {
             (doubt.place, doubt.text): doubt.evidence for doubt in earlier if not doubt.idiom
         }
@@ -93,9 +89,9 @@ class Records:
 
     def add_failure(self, failure: Failure) -> None:
         reason = f"the page was not {'stored' if failure.refused else 'read'}: {failure.reason}"
-        self.doubts.append(
-            Doubt("", self._source, "other", failure.place, reason, 1.0, place=failure.place, kind="page")
-        )
+        doubt = Doubt("", self._source, "other", failure.place, reason, 1.0, place=failure.place, kind="page")
+        key = next(page.key for page in self._book if page.place == failure.place)
+        self.doubts.append(replace(doubt, regions=(Region(key, 0, 0, 0, 0),)))
 
     def _entry(self, parsed: Parsed, form: str, pages: Sequence[ScanPage], evidence: str) -> Entry:
         if earlier := self._unclaimed[pages[0].key, form]:

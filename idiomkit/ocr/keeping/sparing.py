@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from idiomkit.dataset.pages import Book, PageEntry, area, shared_area
-from idiomkit.dataset.records import Doubt, Entry, Region
+from idiomkit.dataset.records import Entry, Region
 from idiomkit.ocr.keeping.merging import BookReading
 
 MOST = 0.5  # of the smaller one's area, from which two readings are of the same print
@@ -17,11 +17,9 @@ def _overlap(some: Sequence[Region], others: Sequence[Region]) -> float:
 
 
 def _located(old: Entry, new: Sequence[Entry]) -> Entry:
-    """An entry from before regions were kept gets those of its new reading, and a crop if it had none."""
+    """A spared entry gets the regions and the crop of its new reading, which may be of another scan."""
     same = next((each for each in new if each.key == old.key), None)
-    if same is None or old.regions:
-        return old
-    return replace(old, regions=same.regions, evidence=same.evidence or old.evidence)
+    return replace(old, regions=same.regions, evidence=same.evidence or old.evidence) if same else old
 
 
 def _counterpart(decided: PageEntry, new: Sequence[Entry]) -> Entry | None:
@@ -56,14 +54,13 @@ def _with_decided(old: Sequence[PageEntry], new: Sequence[Entry]) -> list[Entry]
     return entries
 
 
-def spared(
-    reading: BookReading, book: Book, old_doubts: Sequence[Doubt], frozen: Collection[str]
-) -> BookReading:
-    """The reading, with the `frozen` pages and every decided entry as they were, and with their doubts."""
+def spared(reading: BookReading, book: Book, frozen: Collection[str]) -> BookReading:
+    """The reading, with the `frozen` pages and every decided entry as they were, and no new doubt on those."""
     starting: dict[str, list[Entry]] = defaultdict(list)
     for entry in reading.entries:
         starting[entry.page].append(entry)
     entries: list[Entry] = []
+    kept = set(frozen)
     decided_print: dict[str, list[Region]] = defaultdict(list)  # by page
     for page in reading.replaced:
         old, new = book.entries_on(page.key), starting[page.key]
@@ -73,20 +70,19 @@ def spared(
             entries += _with_decided(old, new)
         for each in old:
             if each.is_decided or page.key in frozen:
+                kept.add(str(each.read.key))
                 for region in each.regions:
                     decided_print[region.page].append(region)
 
-    frozen_places = {page.place for page in reading.replaced if page.key in frozen}
-    read_anew = {each.key for each in set(entries) & set(reading.entries)}
-    kept = {(each.idiom, each.places[0]) for each in entries if each.key not in read_anew and each.places}
-    doubts = [each for each in old_doubts if each.place in frozen_places or (each.idiom, each.place) in kept]
+    read_anew = {each.key for each in entries} - kept
+    doubts = []
     for doubt in reading.doubts:
-        if doubt.place in frozen_places or (doubt.idiom and doubt.entry not in read_anew):
+        if doubt.page in frozen or (doubt.idiom and doubt.entry not in read_anew):
             continue
         if doubt.regions and _is_covered(doubt.regions, decided_print[doubt.regions[0].page]):
             continue
         doubts.append(doubt)
-    return reading._replace(entries=entries, doubts=doubts)
+    return replace(reading, entries=entries, doubts=doubts, spared=frozenset(kept))
 
 
 def _is_covered(stray: Sequence[Region], decided: Sequence[Region]) -> bool:

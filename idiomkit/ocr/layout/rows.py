@@ -173,18 +173,15 @@ def _roles(bands: Sequence[Sequence[Piece]], language: str, how: Overrides) -> l
         own = [piece for piece in band if piece.kind == kind]
         return min(len({piece.text for piece in own}), len(in_rows(own)))
 
-    def choose(counts: list[float], wanted: int | None) -> int:
-        filled = [at for at, count in enumerate(counts) if count > 0.2 * max(counts)]
-        if wanted and wanted <= len(filled):
-            return filled[wanted - 1]
+    def choose(counts: list[float]) -> int:
         return next(at for at, count in enumerate(counts) if count >= NEARLY_ALL * max(counts))
 
     heads = [variety(band, "cjk") + 0.5 * variety(band, "sentence") for band in bands]
-    head = choose(heads, how.headword_band)
+    head = choose(heads)
     english = [
         variety(band, "english") * (1 if at == head else _purity(band)) for at, band in enumerate(bands)
     ]
-    gloss = choose(english, how.gloss_band)
+    gloss = choose(english)
     if not max(english):  # a page that will be refused, or a part of an entry
         gloss = max(range(len(bands)), key=lambda at: sum(piece.end - piece.start for piece in bands[at]))
     head = head if max(heads) else gloss

@@ -47,10 +47,16 @@ class ScanPage:
     digest: str  # of the file
     place: str  # as people name it: "book.pdf page 12"
     fault: str = ""  # why the file cannot be opened
+    known_as: str = ""  # the key of the stored page that it shows
+
+    @property
+    def scan(self) -> str:
+        return f"{self.digest[:16]}/{self.index + 1}"
 
     @property
     def key(self) -> str:
-        return f"{self.digest[:16]}/{self.index + 1}"
+        """The page's id, which it has from its first scan."""
+        return self.known_as or self.scan
 
 
 class Character(NamedTuple):

@@ -18,12 +18,12 @@ def sheet(books, run, tmp_path):
         with path.open(encoding="utf-8-sig", newline="") as file:
             table = [{name: row[name] for name in row if name not in without} for row in csv.DictReader(file)]
 
-        def apply():
+        def apply(code=0):
             with path.open("w", encoding="utf-8", newline="") as file:
                 writer = csv.DictWriter(file, table[0])
                 writer.writeheader()
                 writer.writerows(table)
-            return run(books, "correct", "--from", path).stdout
+            return run(books, "correct", "--from", path, code=code).output
 
         return table, apply
 
@@ -34,24 +34,46 @@ def entries(dataset):
     return [(entry.source, entry.form, *entry.translations) for entry in load_catalogue(dataset).entries]
 
 
-WITH_AND_WITHOUT_IDS = pytest.mark.parametrize(
-    "without", [(), ("idiom_id", "row_id", "revision", "see_also")]
-)
+def test_an_export_without_ids_must_be_made_again(books, sheet, text_of):
+    table, apply = sheet("row_id", "revision")
+    table[0]["translation"], before = "overdo it", text_of(books)
+    assert "export again" in apply(code=3)
+    assert text_of(books) == before
 
 
-@WITH_AND_WITHOUT_IDS
-def test_a_removed_idioms_row_renames_no_twin(books, bring, run, sheet, text_of, without):
+@pytest.mark.parametrize("only_new", [True, False])
+def test_a_new_row_adds_its_translation_and_details(books, sheet, only_new):
+    table, apply = sheet()
+    if only_new:
+        table[:] = [dict.fromkeys(table[0], "")]
+    new = {"idiom": "对牛弹琴", "translation": "talk to a wall", "note": "rude", "tags": "animals"}
+    table += [new, new | {"translation": "waste words", "tags": "music", "examples": "别对牛弹琴。"}]
+    assert "6 corrections, 0 refused" in apply()
+    assert "0 corrections, 0 refused" in apply()
+    entry = load_catalogue(books).entries[-1]
+    assert entry.translations == ("waste one's breath", "talk to a wall", "waste words")
+    assert (entry.note, entry.tags, len(entry.examples)) == ("rude", ("animals", "music"), 1)
+    table.append(new | {"note": "polite"})
+    assert "has another note" in apply()
+
+
+def test_a_sheet_of_new_rows_needs_no_source(books, run, rows, tmp_path):
+    (path := tmp_path / "new.csv").write_text("idiom,translation,row_id\n对牛弹琴,waste words,\n", "utf-8")
+    run(books, "correct", "--from", path)
+    assert rows(books)[-1][1] == ("waste one's breath", "waste words")
+
+
+def test_a_removed_idioms_row_renames_no_twin(books, bring, run, sheet, text_of):
     bring("一板三眼,rigid\n版版六十四,rigid\n", "twins.csv")
-    _, apply = sheet(*without)
+    _, apply = sheet()
     run(books, "remove", "一板三眼", "--yes")
     before, printed = text_of(books), apply()
     assert "0 corrections, 1 refused" in printed and "一板三眼" in printed
     assert text_of(books) == before
 
 
-@WITH_AND_WITHOUT_IDS
-def test_a_new_row_renames_nothing(books, sheet, text_of, without):
-    table, apply = sheet(*without)
+def test_a_new_row_renames_nothing(books, sheet, text_of):
+    table, apply = sheet()
     table.append({"idiom": "多此一举", "translation": "gild the lilv", "source": "book", "language": "zh"})
     before, printed = text_of(books), apply()
     assert f"0 applied, {len(table) - 1} unchanged, 1 refused" in printed and "idiomkit add" in printed

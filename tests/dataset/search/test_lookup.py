@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from idiomkit.dataset.records import ENTRIES, Correction, Entry, Example, Source
+from idiomkit.dataset.records import ENTRIES, Entry, Example, Source
 from idiomkit.dataset.search.lookup import lookup
 from tests.decisions import add_correction
 
@@ -45,9 +45,7 @@ def test_a_query_is_only_text(petci, run, query):
 def test_the_index_follows_the_text_and_shows_the_trail(dataset, bring, run):
     bring("画蛇添足,gild the lilv\n", "book.csv")
     assert lookup(dataset, "lily") == []
-    add_correction(
-        dataset, Correction("zh:画蛇添足", "book", "translation", ("gild the lilv",), ("gild the lily",))
-    )
+    add_correction(dataset, "zh:画蛇添足", "book", "translation", ("gild the lilv",), ("gild the lily",))
     (translation,) = lookup(dataset, "lily")[0]["translations"]
     assert (
         translation.items()

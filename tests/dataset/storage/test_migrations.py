@@ -3,6 +3,7 @@
 Never regenerate them.
 """
 
+import errno
 import json
 import shutil
 import sqlite3
@@ -26,7 +27,7 @@ def exported(run, dataset, format):
     return path.read_bytes()
 
 
-@pytest.fixture(params=["58680a3", "aeabbbd"])
+@pytest.fixture(params=["58680a3", "aeabbbd", "a5c6c34"])
 def released(shared, tmp_path, request):
     with tarfile.open(shared / f"data/released/{request.param}.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -56,8 +57,9 @@ def test_only_a_real_change_raises_the_format(run, tmp_path, text_of):
         run(old, *command)
     assert (text_of(old), Dataset(old.folder).settings.format) == (before, 1)
     listed = run(old, "decisions").stdout
-    run(old, "sources", "book", "--title", "A book")
-    assert (Dataset(old.folder).settings.format, list(old.data.glob("*.jsonl"))) == (3, [])
+    assert "Upgraded from format 1 to format 4" in run(old, "sources", "book", "--title", "A book").stderr
+    assert "Upgraded" not in run(old, "sources", "book", "--title", "A book").stderr
+    assert (Dataset(old.folder).settings.format, list(old.data.glob("*.jsonl"))) == (4, [])
     assert (exported(run, old, "jsonl"), run(old, "decisions").stdout, run(old, "check").stdout) == (
         table,
         listed,
@@ -134,9 +136,58 @@ def test_the_released_dataset_resumes_its_snapshot(released, run, monkeypatch):
 def test_the_released_dataset_keeps_its_decisions_when_it_is_upgraded(released, run, tmp_path):
     table, listed = exported(run, released, "jsonl"), run(released, "decisions").stdout
     run(released, "release", "9.0", "-o", tmp_path / "out", "--other-hosts", "--splits", "80,10,10")
-    assert Dataset(released.folder).settings.format == 3
+    assert Dataset(released.folder).settings.format == 4
     assert (exported(run, released, "jsonl"), run(released, "decisions").stdout) == (table, listed)
-    assert (
-        "0 corrections, 0 refused"
-        in run(released, "correct", "--from", tmp_path / "expected/table.jsonl").stdout
-    )
+    assert run(released, "check").stdout == ""
+
+
+def test_the_released_dataset_is_read_without_a_byte_written(released, run, tmp_path, monkeypatch):
+    """File modes do not bind root, so each way of writing to the folder is refused here."""
+
+    def refusing(write):
+        def refuse(path, *arguments, **options):
+            is_read = write is opening and not set("wax+") & set(options.get("mode", [*arguments, "r"][0]))
+            if path.is_relative_to(released.folder) and not is_read:
+                raise PermissionError(errno.EROFS, "Read-only file system", str(path))
+            return write(path, *arguments, **options)
+
+        return refuse
+
+    opening, files = Path.open, sorted(released.folder.rglob("*"))
+    for name in ("open", "mkdir", "rename", "replace", "unlink"):
+        monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
+    assert run(released, "check").stdout == ""
+    assert "idiomkit undo" in run(released, "decisions").stderr
+    assert "一败涂地" in run(released, "lookup", "一败").stdout
+    assert exported(run, released, "petci-raw") == (tmp_path / "expected/raw.json").read_bytes()
+    assert sorted(released.folder.rglob("*")) == files
+
+
+def test_two_branches_of_the_released_dataset_upgrade_and_merge(released, git, run):
+    decision = run(released, "decisions").stdout.split()[0]
+    git.commit()
+    for branch, command in (
+        ("theirs", ["undo", decision]),
+        ("ours", ["add", "亡羊补牢", "-t", "mend it late"]),
+    ):
+        git("checkout", "-qb", branch, "main")
+        assert "Upgraded" in run(released, *command).stderr
+        git.commit()
+    git("merge", "--no-edit", "theirs")
+    assert decision not in run(released, "decisions").stdout
+    assert run(released, "check").stdout == ""
+
+
+def test_a_broken_line_of_an_old_format_is_a_fault(run, tmp_path):
+    old = copy_of("format-1", tmp_path)
+    (old.data / "corrections.jsonl").write_text("<<<<<<< HEAD\n")
+    assert run(old, "check", code=1).stdout == "data/corrections.jsonl:1: merge conflict marker\n"
+
+
+def test_trained_models_leave_what_is_safe_to_delete(dataset, git):
+    (former := dataset.derived / "models/lstm").mkdir(parents=True)
+    (former / "weights").write_text("trained")
+    git.commit()
+    models = Dataset(dataset.folder).models
+    shutil.rmtree(dataset.derived)
+    assert (models / "lstm/weights").read_text() == "trained" and git("status", "--short") == ""

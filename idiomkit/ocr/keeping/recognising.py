@@ -1,0 +1,62 @@
+"""Telling that a scan shows a page which the source has already, whatever its file and name are now."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import regex
+
+from idiomkit.dataset.pages import Book
+from idiomkit.dataset.records import Doubt, Entry
+from idiomkit.languages.script import fold
+from idiomkit.ocr.readers.lines import Page
+
+_LONGEST_PIECE = 8  # letters: rare in any other page, and mostly spared by a misreading
+# A headword and its gloss may be in different boxes. 画蛇添足gildthelily gives 画蛇添足, gildthel and ily.
+_PIECE = regex.compile(rf"\p{{Latin}}{{1,{_LONGEST_PIECE}}}|\P{{Latin}}{{1,{_LONGEST_PIECE}}}")
+
+
+def _lines_on_its_page(entry: Entry) -> list[str]:
+    lines = entry.raw.split("\n") if entry.raw else [entry.form, *entry.translations]
+    return lines[:1] if entry.places[1:] else lines
+
+
+def _pieces(lines: Iterable[str]) -> set[str]:
+    return {piece for line in lines for piece in _PIECE.findall(fold(line))}
+
+
+def _stretches(text: str) -> set[str]:
+    return {text[at : at + length] for at in range(len(text)) for length in range(1, _LONGEST_PIECE + 1)}
+
+
+class KnownPages:
+    """Some of a source's pages, found by the text of their entries, or of their stray lines if they have none."""
+
+    def __init__(self, book: Book, keys: Iterable[str], doubts: Sequence[Doubt]) -> None:
+        strays = defaultdict(list)
+        for doubt in (each for each in doubts if each.kind == "stray lines"):
+            strays[doubt.page].append(doubt.text)
+        self._forms: dict[str, list[str]] = {}
+        self._letters: Counter[str] = Counter()
+        self._having: dict[str, list[str]] = defaultdict(list)  # the keys of the pages that have each piece
+        self._pictures: dict[str, list[str]] = defaultdict(list)
+        for key in keys:
+            entries = [each.read for each in book.entries_on(key)]
+            self._forms[key] = [fold(entry.form) for entry in entries]
+            for piece in _pieces(
+                [line for entry in entries for line in _lines_on_its_page(entry)] or strays[key]
+            ):
+                self._having[piece].append(key)
+                self._letters[key] += len(piece)
+            self._pictures[book.pages[key].picture].append(key)
+
+    def shown_by(self, page: Page) -> Iterator[str]:
+        """The keys of those with the same picture, then of those that it has most of the text and headwords of."""
+        if page.picture:
+            yield from self._pictures.get(page.picture, ())
+        text, shared = fold("".join(line.text for line in page.lines)), Counter[str]()
+        for piece in _stretches(text) & self._having.keys():
+            shared.update(dict.fromkeys(self._having[piece], len(piece)))
+        for key, letters in shared.most_common():
+            forms = self._forms[key]
+            if 2 * letters > self._letters[key] and 2 * sum(form in text for form in forms) >= len(forms):
+                yield key
