@@ -180,7 +180,7 @@ def test_no_two_classes_share_a_name():
 def test_a_page_reader_is_no_engine():
     assert {"reader", "engine"} <= parameters("read_scans").keys()
     with pytest.raises(UsageError, match='no reader "google"'):
-        idiomkit.read_scans(None, [], engine="google")
+        idiomkit.read_scans(None, [], reader="google")
 
 
 @pytest.mark.parametrize(("name", "older"), [("source", "sources"), ("llm", "model")])

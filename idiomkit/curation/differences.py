@@ -141,7 +141,7 @@ class SheetComparison:
         return {one: other for one, other in pairs if uses[one] == uses[other] == 1}
 
     def _mends(self, row: _Row, entry_id: EntryId) -> bool:
-        """True if the headwords differ by a slip, and the row has the entry's key or one of its translations."""
+        """True if the headwords differ by a slip, and the row has the entry's key or a translation."""
         for target, entry in row.targets.items():
             standing = self._standing[entry_id].get(target)
             if standing and is_near(entry.form, standing.form):

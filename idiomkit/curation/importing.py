@@ -59,8 +59,8 @@ def import_file(
 
     `target` is the language of translations whose column names none, and `engine` stores them as that
     engine's output. `only_existing` passes over the idioms that the dataset lacks. `update` makes the source
-    say what the file now says, as one decision, for which `reason` says why; `sheet` is the id of the sheet that
-    it replaces, where that is unclear. A sheet is read as it was before, unless told otherwise. The path
+    say what the file now says, as one decision, for which `reason` says why. `sheet` is the id of the sheet
+    that it replaces, where that is unclear. A sheet is read as it was before, unless told otherwise. The path
     "cc-cedict" stands for the copy of that dictionary that is installed.
     """
     if update and engine:

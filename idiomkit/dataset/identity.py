@@ -1,6 +1,6 @@
 """Which idiom each entry belongs to, once people have respelt headwords and merged idioms.
 
-An entry is stored under the id that its own spelling names, so that taking a decision back parts what it joined.
+An entry is stored under the id that its own spelling names, so that an undo parts what was joined.
 """
 
 from collections import defaultdict

@@ -63,7 +63,7 @@ def orphans(
 
 
 def orphans_in(text: Transaction, only: Collection[str] | None = None) -> list[Correction]:
-    """Those of the text as it stands. `only` are the ids of the idioms to look at, with all that are linked."""
+    """Those of the text as it stands. `only` are the idioms to look at, with all that are linked."""
     corrections = [each for each in read_corrections(text) if only is None or each.idioms & {"", *only}]
     ids = set().union(*(each.idioms for each in corrections))
     sources = {CONTRIBUTED, *(source.name for source in text.read(SOURCES))}

@@ -108,7 +108,9 @@ class BookRun:
     def settled_pages(self, *, by_model: bool) -> set[str]:
         """The pages whose entries stay as they are, since these readers' boxes did not make them."""
         return {
-            page.key for page in self.book if page.key in self.held and (by_model or not self.cache.has(page))
+            page.key
+            for page in self.book
+            if page.key in self.held and (by_model or not self.cache.is_current(page))
         }
 
     def read(self, unread: Sequence[ScanPage], workload: Workload) -> None:

@@ -8,15 +8,20 @@ import json
 import os
 import random
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.proofreader import Proofreader
 from idiomkit.cli import main
 from idiomkit.curation.decisions import list_decisions
+from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.pages import Book
 from idiomkit.dataset.search.lookup import lookup
+from idiomkit.dataset.spellings import spells
+from idiomkit.dataset.texts import entry_name
 from idiomkit.formats.excerpt import open_excerpt
 
 FORMS = ["画蛇添足", "畫蛇添足", "守株待兔", "亡羊补牢", "一板三眼", "版版六十四", "多此一举"]
@@ -219,3 +224,147 @@ def test_random_work_keeps_the_promises(dataset, git, run, tmp_path, seed):
         maintainer.act()
         maintainer.random.choice(checks)()
     run(dataset, "check")
+
+
+class Editor(Maintainer):
+    """Also scans, keeps two sheets of one name, and mends entries and pages.
+
+    Each text that it brings is new, and starts with who brought it: "text" and "cell" were typed in a decision.
+    """
+
+    def __init__(self, dataset, folder, seed, git, bound):
+        super().__init__(dataset, folder, seed, git)
+        self.bound, self.may_scan = bound, True
+        self.sheets = {"one": {}, "two": {}}
+        self.spelt = {}  # each text that was added, and the headword that it was given for
+
+    def said(self, *prefixes):
+        found = (text for _, _, text in texts(table(self.dataset)).values())
+        return Counter(text for text in found if text.startswith(prefixes or ""))
+
+    def book(self):
+        return Book.load(self.dataset, "book", "zh")
+
+    def new_text(self, prefix, form):
+        self.spelt[text := self.fresh(f"{prefix} ")] = form
+        return text
+
+    def scan(self):
+        if not self.may_scan:
+            return
+        names = [
+            name + self.random.choice(["", "2"])
+            for name in self.random.sample("ABC", self.random.randint(1, 3))
+        ]
+        path = self.bound(names, self.folder / self.random.choice(["book.pdf", "other.pdf"]))
+        book, others = self.book(), self.said("text", "cell", "one", "two", "added")
+        checked = {key: [each.translations for each in book.standing_on(key)] for key in book.checks}
+        senses = self.random.choice(["none", "semicolons"])
+        assert not self.run("ocr", path, "--source", "book", "--senses", senses, "--jobs", 1).exit_code
+        book = self.book()
+        assert {key: [each.translations for each in book.standing_on(key)] for key in book.checks} == checked
+        assert len(book.pages) <= 3 and self.said("text", "cell", "one", "two", "added") == others
+
+    def edit_a_sheet(self):
+        """Both go into the scanned source."""
+        name = self.random.choice(sorted(self.sheets))
+        rows = {form: text for form, text in self.sheets[name].items() if self.random.random() < 0.8}
+        form = self.random.choice(FORMS[2:])
+        rows[form] = self.new_text(name, form)
+        (path := self.folder / name / "notes.csv").parent.mkdir(exist_ok=True)
+        path.write_text("idiom,translation\n" + "".join(f"{form},{text}\n" for form, text in rows.items()))
+        before, others = self.bytes(), self.said() - self.said(name, "text", "cell")
+        if self.run(
+            "import", path, "--source", "book", *(["--update"] if self.sheets[name] else [])
+        ).exit_code:
+            assert self.bytes() == before
+            return
+        self.sheets[name] = rows
+        assert not others - self.said()
+
+    def add_a_text(self):
+        form = self.random.choice(FORMS)
+        where = self.random.choice([["add", form], ["entry", "add", form, "--source", "book"]])
+        self.run(*where, "-t", self.new_text("added", form))
+
+    def join_or_split(self):
+        entries = [each for each in load_catalogue(self.dataset).entries if each.source == "book"]
+        if not entries:
+            return
+        entry, before = self.random.choice(entries), self.said()
+        name = [
+            load_catalogue(self.dataset).idiom_of(entry).id,
+            "--source",
+            "book",
+            "--entry",
+            entry_name(entry.id),
+        ]
+        if self.random.random() < 0.7 or not entry.translations:
+            self.run("entry", "join", *name)
+        else:
+            self.run("entry", "split", name[0], entry.translations[-1], self.random.choice(FORMS), *name[1:])
+        assert self.said() == before
+
+    def check_a_page(self):
+        book = self.book()
+        if unchecked := [key for key in book.pages if book.state(key) == "read"]:
+            Proofreader(self.dataset, "book").check(self.random.choice(unchecked))
+
+    def undo_any(self):
+        """What a decision typed goes, and what the others typed stays unless they built on it."""
+        if not (decisions := list_decisions(self.dataset)):
+            return
+        decision, before = self.random.choice(decisions), self.bytes()
+        own = {text for each in decision.corrections for text in each.summary.text}
+        own -= {text for each in decision.corrections for text in each.summary.found}
+        typed = self.said("text", "cell")
+        if self.run("undo", decision.id).exit_code:
+            assert self.bytes() == before
+            return
+        assert self.said("text", "cell").keys() >= typed.keys() - own
+        assert not own & self.said("text", "cell").keys()
+
+    def work(self):
+        mine = [self.scan, self.edit_a_sheet, self.add_a_text, self.join_or_split, self.check_a_page]
+        self.random.choice([*mine, self.edit_a_sheet, self.undo_any, self.act, self.act, self.act])()
+
+    def merge_two_branches(self):
+        """A text that neither branch took stays, unless `check` asks about it. Only one of the two scans."""
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-qm", "Start")
+        start, ends, names = self.said(), [], [self.fresh("branch"), self.fresh("branch")]
+        for name in names:
+            self.git("branch", name)
+        for name in names:
+            self.git("checkout", "-q", name)
+            self.may_scan = name == names[1]
+            self.work()
+            ends.append(self.said())
+            self.git("add", "-A")
+            self.git("commit", "--allow-empty", "-qm", "Work")
+        self.git("merge", "--no-edit", names[0])
+        assert (start & ends[0] & ends[1]).keys() <= self.said().keys() or self.faults()
+        while faults := self.faults():
+            assert self.run("undo", faults[0].split()[-1]).exit_code == 0
+
+    def faults(self):
+        return [line for line in self.check().splitlines() if "warning:" not in line]
+
+    def undo_all(self):
+        """Then each text that is left translates the headword that it was given for."""
+        while decisions := list_decisions(self.dataset):
+            assert any(self.run("undo", each.id).exit_code == 0 for each in decisions)
+        for idiom in load_catalogue(self.dataset).idioms.values():
+            for text in (text for entry in idiom.entries for text in entry.translations):
+                assert spells(self.spelt.get(text, idiom.form), idiom.form, "zh"), (text, idiom.form)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("IDIOMKIT_SEEDS", 5))))
+def test_random_work_on_scans_and_sheets_loses_nothing(dataset, git, bound, tmp_path, seed):
+    editor = Editor(dataset, tmp_path, seed, git, bound)
+    editor.scan()
+    for _ in range(STEPS):
+        editor.work()
+        assert not editor.faults()
+        editor.random.choice([editor.work, editor.merge_two_branches, editor.compare_with_a_cold_copy])()
+    editor.undo_all()

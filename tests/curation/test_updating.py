@@ -178,3 +178,67 @@ def test_any_versions_end_as_a_first_import_would_and_undo_retraces_them(tmp_pat
     for decision, before in reversed(steps):
         undo(dataset, decision)
         assert said(dataset) == before
+
+
+@pytest.mark.parametrize("shared_row", ["", "对牛弹琴,waste words,\n"])
+def test_namesakes_in_two_folders_are_updated_apart(dataset, bring, tmp_path, shared_row):
+    (tmp_path / "two").mkdir()
+    theirs = "idiom,meaning,note\n画蛇添足,spoil it,\n守株待兔,trust to luck,\n"
+    bring(FIRST, SHEET)
+    first = meanings(dataset)
+    assert "--sheet ID" in bring(theirs + shared_row, f"two/{SHEET}", "--update", code=3).stderr
+    bring(theirs + shared_row, f"two/{SHEET}")
+    bring(FIRST.replace("对牛弹琴,waste words,\n", ""), SHEET, "--update")
+    assert ("对牛弹琴" in meanings(dataset)) == bool(shared_row)
+    bring(theirs.replace("spoil it", "ruin it") + "对牛弹琴,waste words,\n", f"two/{SHEET}", "--update")
+    both = {"画蛇添足": ("overdo it", "ruin it"), "守株待兔": ("wait idly", "trust to luck")}
+    assert meanings(dataset) == first | both
+
+
+def test_another_persons_file_at_the_same_path_is_a_question_once(dataset, bring, git):
+    git("config", "user.name", "One")
+    bring(FIRST, SHEET)
+    git("config", "user.name", "Two")
+    sheet = bring(EDITED, SHEET, "--update", code=3).stderr.split("from: ")[1].split()[0]
+    bring(EDITED, SHEET, "--update", "--sheet", sheet)
+    assert "1 changed" in bring(EDITED.replace("lily", "rose"), SHEET, "--update").stdout
+
+
+@pytest.mark.parametrize("update", [["--update"], []])
+def test_a_sheet_is_read_as_it_was(dataset, bring, update):
+    sheet = "idiom,draft,final\n弱肉強食,jungle,la loi du plus fort\n一期一会,once,une seule rencontre\n"
+    options = ["--language", "ja", "--target", "fr", "--translation-column", "final", "--encoding", "cp932"]
+    bring(sheet.encode("cp932"), SHEET, *options)
+    for encoding, form in (("cp932", "以心伝心"), ("utf-8", "自画自賛")):
+        sheet += f"{form},rough,sans un mot\n"
+        assert bring(sheet.encode(encoding), SHEET, *update).stdout.startswith("1 added, 0 ")
+    assert {(entry.idiom[:2], entry.target) for entry in load_catalogues(dataset)[1].entries} == {
+        ("ja", "fr")
+    }
+    assert meanings(dataset)["自画自賛"] == ("sans un mot",)
+
+
+def test_an_update_finds_the_source_that_the_file_went_into(dataset, bring):
+    bring(FIRST, SHEET, "--source", "course")
+    assert bring(EDITED, SHEET, "--update").stdout.startswith("1 added, 1 changed, 1 removed")
+
+
+def test_a_mended_headword_keeps_its_entry_and_corrections(dataset, bring, run, text_of):
+    typed = FIRST.replace("画蛇添足,overdo it", "画蛇添脚,overdo lt")
+    bring(typed, SHEET)
+    run(dataset, "correct", "画蛇添脚", "overdo lt", "overdo it")
+    assert "0 added, 1 changed, 0 removed" in bring(typed.replace("脚", "足"), SHEET, "--update").stdout
+    assert meanings(dataset)["画蛇添足"] == ("overdo it",)
+    before = text_of(dataset)
+    bring(typed.replace("脚", "足"), SHEET, "--update")
+    assert text_of(dataset) == before
+
+
+def test_a_row_does_not_take_a_correction_with_it(dataset, bring, run, text_of):
+    bring(FIRST, SHEET)
+    run(dataset, "correct", "守株待兔", "idly", "in vain")
+    before = text_of(dataset)
+    assert list_decisions(dataset)[0].id in bring(EDITED, SHEET, "--update", code=3).stderr
+    assert text_of(dataset) == before
+    run(dataset, "remove", "守株待兔", "--yes")
+    bring(EDITED, SHEET, "--update")

@@ -39,10 +39,10 @@ def test_each_classifier_learns_saves_and_reloads(toy, run, kind, settings):
     assert result["trained_on"] in result["signature"]
     best, worst = json.loads(run(toy, "models", "rank", "成语一字", POOR, GOOD, "--json").stdout)
     assert (best["text"], best["score"] > worst["score"]) == (GOOD, True)
-    saved = Run(kind).folder(toy.derived / "models")
+    saved = Run(kind).folder(toy.models)
     assert {path.suffix for path in saved.iterdir()} == {".json", ".safetensors"}
 
-    network = load_network(toy.derived / "models", Run(kind))
+    network = load_network(toy.models, Run(kind))
     texts = [GOOD, POOR, "a fox that lives near the sea", "中文 " * 200]
     shuffled = random.Random(0).sample(texts, len(texts))
     [plain], [other] = network.scores([texts]), network.scores([[text.upper() for text in shuffled]])
@@ -161,7 +161,7 @@ def test_evaluate_keeps_to_the_split_of_the_training(toy, run, glove, tmp_path):
     run(toy, "add", "成语一字", "-t", "gild the lily")
     assert "have changed" in run(toy, "models", "evaluate", "lstm").stderr
 
-    (Run("lstm").folder(toy.derived / "models") / WEIGHTS).write_bytes(b"cut short")
+    (Run("lstm").folder(toy.models) / WEIGHTS).write_bytes(b"cut short")
     assert "damaged" in run(toy, "models", "evaluate", "lstm", code=3).stderr
 
 

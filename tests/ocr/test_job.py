@@ -54,7 +54,7 @@ def test_other_conventions(dataset, tmp_path, name):
 def test_a_turned_page(dataset, tmp_path, turn):
     (image,), truth = draw(DEMO_ITEMS, SMALL)
     image.rotate(turn, Image.Resampling.BICUBIC, expand=True).save(tmp_path / "page.png")
-    read_scans(dataset, [tmp_path / "page.png"], engine="rapidocr")
+    read_scans(dataset, [tmp_path / "page.png"], reader="rapidocr")
     assert stored(dataset) == pairs(truth)
 
 
@@ -67,7 +67,7 @@ def test_two_tables_side_by_side(dataset, tmp_path, run):
 
 
 def test_tesseract_alone(dataset, book, drawn, run):
-    run(dataset, "ocr", book, "--engine", "tesseract")
+    run(dataset, "ocr", book, "--reader", "tesseract")
     assert sum(entry in stored(dataset) for entry in pairs(drawn[1])) >= len(drawn[1]) - 2
 
 
@@ -93,9 +93,9 @@ def test_pages_read_apart_join_up_and_a_repeat_changes_nothing(dataset, book, dr
 
 
 def test_a_new_scan_of_a_page_replaces_the_old(dataset, book, drawn):
-    read_scans(dataset, [book], engine="rapidocr")
+    read_scans(dataset, [book], reader="rapidocr")
     drawn[0][1].point(lambda grey: grey - grey // 20).save(book / "2.png")
-    assert read_scans(dataset, [book], engine="rapidocr").read_now == 1
+    assert read_scans(dataset, [book], reader="rapidocr").read_now == 1
     assert stored(dataset) == pairs(drawn[1])
 
 
@@ -196,7 +196,7 @@ def test_a_missing_tesseract_or_language_names_its_install(dataset, book, run, m
     assert tesseract.install_command(["eng"]) in run(dataset, "ocr", book, code=4).stderr
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "Tesseract is not installed" in run(dataset, "ocr", book, code=4).stderr
-    run(dataset, "ocr", book, "--engine", "rapidocr", "--pages", "1")
+    run(dataset, "ocr", book, "--reader", "rapidocr", "--pages", "1")
 
 
 def test_tesseract_reports_a_timeout_and_a_crash(drawn):
@@ -214,9 +214,9 @@ def test_tesseract_reports_a_timeout_and_a_crash(drawn):
         ["--brackets", "["],
         ["--source", "deepl"],
         ["--order", "gloss"],
-        ["--engine", "llm"],
+        ["--reader", "llm"],
         ["--model", "m"],
-        ["--language", "ko", "--engine", "rapidocr"],
+        ["--language", "ko", "--reader", "rapidocr"],
     ],
 )
 def test_wrong_usage(dataset, book, run, text_of, options):
@@ -253,7 +253,7 @@ def test_a_source_of_format_1_is_neither_read_again_nor_doubled(shared, run, tmp
 
 
 def test_missing_evidence_loses_no_link(dataset, book, text_of):
-    read_scans(dataset, [book], engine="rapidocr")
+    read_scans(dataset, [book], reader="rapidocr")
     before = text_of(dataset)
     shutil.rmtree(dataset.folder / "evidence")
     assert not read_scans(dataset, [book]).read_now and text_of(dataset) == before
@@ -264,7 +264,7 @@ def test_missing_evidence_loses_no_link(dataset, book, text_of):
 def test_a_doubt_names_its_entry_and_boxes_its_word(dataset, tmp_path):
     (image,), _ = draw([Item("画蛇添足", ["gild the lily", "add feet to a zorble"])], SMALL)
     image.save(tmp_path / "page.png")
-    read_scans(dataset, [tmp_path / "page.png"], engine="rapidocr")
+    read_scans(dataset, [tmp_path / "page.png"], reader="rapidocr")
     (entry,), (doubt,) = dataset.read(ENTRIES), dataset.read(DOUBTS)
     assert (doubt.entry, doubt.kind, len(doubt.boxes)) == (entry.key, "misreading", 1)
     with Image.open(dataset.evidence(doubt.evidence)) as crop:

@@ -138,6 +138,7 @@ def test_page_pictures_are_packed_and_made_again_from_the_scan(scanned, reader, 
 
     shutil.rmtree(scanned.folder / "evidence")
     scanned.files(PAGES)[0].unlink()  # as in a dataset of an older format
+    (scanned.folder / "idiomkit.toml").write_text("format = 2")
     before = entries_of(scanned)
     assert "3 pages" in run(scanned, "ocr", scan, "--pictures").stdout
     assert reader.page(keys[0])["picture"] and entries_of(scanned) == before

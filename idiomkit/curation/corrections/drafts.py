@@ -157,7 +157,7 @@ class Draft:
             self._apply([slot], self._correction(slot, field, old, new))
 
     def rewrite(self, slot: Slot, field: TextField, new: Sequence[str]) -> None:
-        """Make a field read so. Only the texts that differ are named, so another branch may correct the others."""
+        """Make a field read so. Only what differs is named, so another branch may correct the rest."""
         old = slot.of(field)
         if field != "example":
             while old and new and old[0].value == new[0]:

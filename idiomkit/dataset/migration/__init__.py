@@ -6,7 +6,9 @@ follows from the text alone, and adds no file that a later command rewrites, so 
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+from idiomkit.dataset.storage.commit import ignore_in_git
 from idiomkit.dataset.storage.settings import FORMAT_VERSION, SETTINGS_FILE, read_settings
 
 _FORMER = ("data/corrections", "data/corrections.jsonl", "data/snapshots.jsonl", "data/sources.jsonl")
@@ -24,11 +26,16 @@ def outdated_state(folder: Path) -> list[int]:
 
 
 def rescued_models(folder: Path, models: Path) -> Path:
-    """Move trained models out of `derived/`. Gives where they are, which is there still if it is read-only."""
+    """Move trained models out of `derived/`. Gives where they are, which is there still if read-only."""
     former = folder / "derived/models"
     if not former.is_dir() or models.exists():
         return models
     with suppress(OSError):
-        (former / ".gitignore").write_bytes(b"*\n")
+        ignore_in_git(former)
         return former.rename(models)
     return former
+
+
+def former_page(record: Any, reader: str) -> Any:
+    """Format 1's journal kept a Chinese page under its own key, with the reader among its settings."""
+    return record if record and f"engine='{reader.removesuffix('-zh')}'" in record["settings"] else None

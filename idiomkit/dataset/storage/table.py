@@ -143,7 +143,7 @@ class Table(Generic[R]):
                 yield record
 
     def read_own(self, path: Path, stored: Path, only: Collection[str] | None = None) -> Iterator[R]:
-        """The records of `path`, which `stored` holds. Those of a copy would count twice, so that is refused."""
+        """The records of `path`, which `stored` holds. A copy would count twice, and is refused."""
         records = self.read(stored, only)
         for first in islice(records, 1):
             if self.is_misnamed(path, first):

@@ -12,6 +12,7 @@ from safetensors.torch import save_file
 
 from idiomkit._progress import Progress, no_progress
 from idiomkit._version import __version__
+from idiomkit.dataset.storage.commit import ignore_in_git
 from idiomkit.errors import InputError, StoppedError
 from idiomkit.models.candidates import GOLD, Candidates, data_signature, fingerprint, training_set
 from idiomkit.models.devices import best_device
@@ -37,6 +38,7 @@ def train_run(
     signature = data_signature(split.entries)
     job = fingerprint(run, settings.model_dump(), signature, split.idioms())
     with _workplace(run.folder(root), job) as work:
+        ignore_in_git(root)
         if (run.folder(root) / CARD).exists() and (card := read_card(root, run)).job == job:
             return card
         texts = [text for entry in split.entries for text in entry.texts]

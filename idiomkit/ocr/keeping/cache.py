@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
+from idiomkit.dataset.migration import former_page
 from idiomkit.dataset.records import SourcePage
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal
@@ -40,12 +41,19 @@ class PageCache:
         self._exists = True
         return self._stack.enter_context(self.dataset.journal())
 
+    def _stored(self, key: str) -> Any:
+        return self._journal.get(self._job, key) if self._exists else None
+
     def _record(self, page: ScanPage) -> Any:
-        return self._journal.get(self._job, f"{page.scan} {self._stamp}") if self._exists else None
+        stamped = self._stored(f"{page.scan} {self._stamp}")
+        return stamped or former_page(self._stored(page.scan), self._readers[-1].name)
 
     def has(self, page: ScanPage) -> bool:
-        """Whether these readers have read the page."""
         return self._record(page) is not None
+
+    def is_current(self, page: ScanPage) -> bool:
+        """Whether these readers, in their present versions, have read the page."""
+        return self._stored(f"{page.scan} {self._stamp}") is not None
 
     def get(self, page: ScanPage) -> Page:
         return Page.model_validate(self._record(page)["page"])

@@ -96,7 +96,7 @@ def merge(transaction: Transaction, reading: BookReading) -> list[Correction]:
 
 
 def _merged_doubts(old: ScannedText, reading: BookReading, staying: Sequence[Entry]) -> list[Doubt]:
-    """The old doubts of the entries that stay and of the pages not read anew, and the new ones of the rest."""
+    """The old doubts of the entries that stay and of the pages not read, and the new ones of the rest."""
     kept_at = {(entry.idiom, entry.page) for entry in staying}
     running_on = [entry for entry in staying if len(entry.places) > 1]
     stale = {page.key for page in reading.replaced} - reading.spared

@@ -29,7 +29,7 @@ def _stretches(text: str) -> set[str]:
 
 
 class KnownPages:
-    """Some of a source's pages, found by the text of their entries, or of their stray lines if they have none."""
+    """Some of a source's pages, found by the text of their entries, or else of their stray lines."""
 
     def __init__(self, book: Book, keys: Iterable[str], doubts: Sequence[Doubt]) -> None:
         strays = defaultdict(list)
@@ -50,7 +50,7 @@ class KnownPages:
             self._pictures[book.pages[key].picture].append(key)
 
     def shown_by(self, page: Page) -> Iterator[str]:
-        """The keys of those with the same picture, then of those that it has most of the text and headwords of."""
+        """The keys of those with the same picture, then of those whose text and headwords it mostly has."""
         if page.picture:
             yield from self._pictures.get(page.picture, ())
         text, shared = fold("".join(line.text for line in page.lines)), Counter[str]()

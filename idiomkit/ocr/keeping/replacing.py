@@ -79,7 +79,7 @@ def record_rereading(
     new: ScannedText,
     settings: dict[str, JsonValue],
 ) -> list[Correction]:
-    """Make a decision of it, if pages that had been read have other entries now. `settings` are the old ones."""
+    """Record a decision if pages that had been read have other entries now. `settings` are the old ones."""
     before, after = _by_page(old.entries), _by_page(new.entries)
     changed = [
         page

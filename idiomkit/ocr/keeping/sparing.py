@@ -55,7 +55,7 @@ def _with_decided(old: Sequence[PageEntry], new: Sequence[Entry]) -> list[Entry]
 
 
 def spared(reading: BookReading, book: Book, frozen: Collection[str]) -> BookReading:
-    """The reading, with the `frozen` pages and every decided entry as they were, and no new doubt on those."""
+    """The reading, with the `frozen` pages and every decided entry as they were, and not doubted anew."""
     starting: dict[str, list[Entry]] = defaultdict(list)
     for entry in reading.entries:
         starting[entry.page].append(entry)

@@ -35,7 +35,7 @@ def test_a_folder_that_is_no_dataset(run, tmp_path, command):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ("format = 4", "Upgrade"),
+        ("format = 5", "Upgrade"),
         ("format = 1\ngild = 'x'", '"gild"'),
         ("format = 1\ngold = 3", "must be"),
         ("[", "TOML"),
@@ -146,8 +146,9 @@ def test_a_file_that_has_such_a_name_already_stays_the_sources_file(dataset, bri
     bring("画蛇添足,gild the lily", "a.csv", "--source", "con")
     for path in list(dataset.data.rglob("con~+*.jsonl")):
         path.rename(path.with_name("con.jsonl"))
+    (dataset.folder / "idiomkit.toml").write_text("format = 2")
     bring("守株待兔,trust to luck", "b.csv", "--source", "con")
     assert run(dataset, "check").stdout == ""
     run(dataset, "sources", "con", "--title", "A book")
-    assert [path.name for path in dataset.data.glob("sources/*")] == ["con.jsonl"]
+    assert [path.name for path in dataset.data.glob("sources/*")] == ["con~.jsonl"]
     assert len(list(dataset.read(ENTRIES, source="con"))) == 2

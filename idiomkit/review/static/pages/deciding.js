@@ -125,6 +125,8 @@ export async function takeUp() {
 
 export async function storeRereading() {
   $("rereading").close();
-  tell(`Saved. ${(await send("/api/rereading/store", { source: page.source })).said}`);
+  const answer = await send("/api/rereading/store", { source: page.source });
+  if (answer.decision) remember(answer.decision);
+  tell(`Saved. ${answer.said}`);
   await refresh();
 }

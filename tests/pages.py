@@ -1,0 +1,52 @@
+"""Small dictionary pages as PDFs with a text layer, which are read in a moment."""
+
+import pypdfium2 as pdfium
+
+from idiomkit.collectors.web.browser import chromium
+
+PAGES = {
+    "A": {
+        "画蛇添足": "gild the lily; overdo it",
+        "守株待兔": "wait for windfalls; trust to luck",
+        "对牛弹琴": "cast pearls before swine; waste words",
+        "手足无措": "be at a loss; helpless",
+    },
+    "B": {
+        "三心二意": "be of two minds; half hearted",
+        "半途而废": "give up halfway; leave unfinished",
+        "胸有成竹": "have a plan ready; be confident",
+        "自相矛盾": "contradict oneself; be inconsistent",
+    },
+    "C": {
+        "井底之蛙": "a frog in a well; a narrow mind",
+        "亡羊补牢": "mend the pen; better late than never",
+        "杯弓蛇影": "be jumpy; start at shadows",
+        "一石二鸟": "kill two birds with one stone; gain twice",
+    },
+}
+
+
+def print_each(folder):
+    """A PDF for each page, and one in larger type that stands for another scan: A.pdf, A2.pdf."""
+    with chromium("") as browser:
+        tab = browser.new_page()
+        for name, entries in PAGES.items():
+            lines = "".join(f"<p>【{form}】{text}</p>" for form, text in entries.items())
+            for stem, size in ((name, 12), (f"{name}2", 13)):
+                tab.set_content(
+                    f"<body lang=zh style='font: {size}pt/1.5 Noto Serif, Noto Serif CJK SC'>{lines}"
+                )
+                tab.pdf(path=folder / f"{stem}.pdf", width="150mm", height="70mm")
+    return folder
+
+
+def bind(printed, names, path):
+    """Save those pages as one PDF. No two calls give the same bytes."""
+    book = pdfium.PdfDocument.new()
+    for name in names:
+        book.import_pages(pdfium.PdfDocument(printed / f"{name}.pdf"))
+    path.parent.mkdir(exist_ok=True)
+    book.save(path)
+    with path.open("ab") as file:
+        file.write(f"% {path.stat().st_mtime_ns}\n".encode())
+    return path
