@@ -144,6 +144,8 @@ class SheetComparison:
         """True if the headwords differ by a slip, and the row has the entry's key or a translation."""
         for target, entry in row.targets.items():
             standing = self._standing[entry_id].get(target)
+            if standing and entry.form == standing.form:  # the dataset had it mended first
+                return True
             if standing and is_near(entry.form, standing.form):
                 said = _traced(self._sheet.said[entry_id].get(target, set()), self._by_hand(standing))
                 return entry.key == entry_id.key or any(

@@ -95,7 +95,6 @@ def import_file(
             sheets = Sheets(StoredIdioms(dataset), file, update=update, chosen=sheet)
             format, listing, dictionary = _read(sheets)
             file = sheets.file
-            sheets.stored.in_file = {item.form for item in listing.items}
             _refuse_mixed_names(dataset, file, listing.items)
             if update:
                 summary = update_source(sheets, dictionary.name, listing, reason)

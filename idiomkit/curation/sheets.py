@@ -23,7 +23,7 @@ from idiomkit.formats.source_file import SourceFile
 from idiomkit.languages.script import fold
 from idiomkit.languages.targets import DEFAULT_TARGET
 
-SCANNED = "scanned"  # stands for the id of what `ocr` read, which is no sheet's to change
+_NO_SHEET = ""  # stands for the id of what `ocr` read and people added, which no sheet may take
 _UNNAMED = "0"  # the id of imported entries whose file has none in its name
 _ID_LENGTH = 6
 _OPTIONS = ("format", "language", "target", "encoding", "idiom_column", "translation_columns")
@@ -117,16 +117,17 @@ class Sheets:
         for path in dataset.files(ENTRIES, source=source):
             part = path.stem.partition("+")[2].split("-")  # an import's is NUMBER-SHEET-DIGEST
             for entry in ENTRIES.read(dataset.stored(path)):
-                sheet(part[1] if part[1:] else SCANNED if entry.page else _UNNAMED).take(entry)
+                without_part = _NO_SHEET if entry.page else _UNNAMED
+                sheet(part[1] if part[1:] else without_part).take(entry)
         for each in self.stored.catalogue.corrections.all:
-            if isinstance(each, NewEntry) and each.sheet and each.added.source == source:
+            if isinstance(each, NewEntry) and each.added.source == source:
                 sheet(each.sheet).take(each.added)
             elif isinstance(each, Edit) and each.sheet and each.entry.source == source:
                 sheet(each.sheet).change(each)
         return list(sheets.values())
 
     def imported(self, source: str) -> list[SheetText]:
-        return [sheet for sheet in self.of(source) if sheet.id != SCANNED]
+        return [sheet for sheet in self.of(source) if sheet.id != _NO_SHEET]
 
     def _lay_here(self, record: Sheet | None) -> bool:
         """A sheet without a record may have lain anywhere."""

@@ -1,7 +1,7 @@
 """What a dataset holds already, as read and as corrected, so that an import brings none of it back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
@@ -38,7 +38,6 @@ class StoredIdioms:
         ]
         entries = with_added([*dataset.read(ENTRIES), *dataset.read(ADDED)], additions)
         self.entries = {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
-        self.in_file: set[str] = set()  # the headwords of the file that is being imported
         self._entries_of: dict[str, list[Entry]] = defaultdict(list)  # by stored id, as is the next
         self._results_of: dict[str, list[Result]] = defaultdict(list)
         for entry in self.entries.values():
@@ -108,14 +107,16 @@ class StoredIdioms:
         return [entry.form, *self._texts_given(entry, "headword")]
 
     def _is_its_row(self, entry: Entry, item: Item) -> bool:
-        """A row with an entry's corrected headword is its row, unless the file still has the one as read."""
-        is_mended = (
-            item.exported
-            or entry.form not in self.in_file
-            or (entry.key is not None and entry.key == item.key)
-        )
-        forms = [*(self._forms(entry) if is_mended else [entry.form]), *entry.spellings]
-        return item.form in forms or any(spells(item.form, form, item.language) for form in forms)
+        """A row with an entry's corrected headword is its row only if its key or a text says so too."""
+
+        def fits(forms: Sequence[str]) -> bool:
+            return item.form in forms or any(spells(item.form, form, item.language) for form in forms)
+
+        if fits([entry.form, *entry.spellings]):
+            return True
+        shared = {("translations", text) for text in item.translations} & self.facts(entry)
+        has_its_key = entry.key is not None and entry.key == item.key
+        return fits(self._forms(entry)) and bool(shared or has_its_key or not item.translations)
 
     def has_left_its_sheet(self, entry: Entry) -> bool:
         """True for an entry that `import --update` removed. If its row comes back, that is a new entry."""

@@ -58,7 +58,7 @@ def update_source(sheets: Sheets, source: str, listing: Listing, reason: str) ->
     if listing.refused:
         summary.notes.append("No entry is removed while a row is refused. Mend those rows, and update again.")
     if len(sheets.of(source)) > 1:
-        summary.notes.append(f"Other files were read into {source} too, and what they brought stays.")
+        summary.notes.append(f"{source} has more than this sheet, and the rest stays.")
     if any(item.machine for item in listing.items):
         summary.notes.append("An update leaves machine output alone. An import without --update adds it.")
     return summary

@@ -41,7 +41,7 @@ def decide(dataset, run):
     return decide
 
 
-@pytest.mark.parametrize("way", ["add", "a.csv", "b.csv", "entry"])
+@pytest.mark.parametrize("way", ["add", "a.csv", "b.csv", "entry", "one row"])
 @pytest.mark.parametrize(
     ("command", "form"),
     [(MERGE, "守株待兔"), (MERGE, "画蛇添足"), (RESPELL, "亡羊补牢"), (RESPELL, "守株待兔")],
@@ -50,6 +50,8 @@ def test_an_addition_stays_with_its_spelling(dataset, said, decide, run, bring, 
     first, decision = said(), decide(*command)
     if way == "add":
         run(dataset, "add", form, "-t", "something new")
+    elif way == "one row":
+        bring(f"{form},something new\n", "more.csv", "--source", "a")
     elif way == "entry":
         run(dataset, "entry", "add", form, "-t", "something new", "--source", "a", "--after", "对牛弹琴")
     else:

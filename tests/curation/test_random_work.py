@@ -27,6 +27,7 @@ from idiomkit.formats.excerpt import open_excerpt
 FORMS = ["画蛇添足", "畫蛇添足", "守株待兔", "亡羊补牢", "一板三眼", "版版六十四", "多此一举"]
 TEXTS = ["rigid", "overdo it", "trust to luck", "better late", "in vain"]
 STEPS = 14
+NOT_SCANNED = ("text", "cell", "one", "two", "added")  # how the texts that an `Editor` brings start
 
 
 def table(dataset):
@@ -184,8 +185,10 @@ class Maintainer:
     def compare_with_a_cold_copy(self):
         cold = create_dataset(self.folder / self.fresh("cold"))
         shutil.copytree(self.dataset.data, cold.data, dirs_exist_ok=True)
+        (cold.folder / "evidence").symlink_to(self.dataset.folder / "evidence")
         for query in (self.random.choice(FORMS), self.random.choice(TEXTS)):
-            assert lookup(self.dataset, query) == lookup(cold, query)
+            found = repr(lookup(cold, query)).replace(str(cold.folder), str(self.dataset.folder))
+            assert repr(lookup(self.dataset, query)) == found
 
     def merge_two_branches(self):
         """Git merges any two commands, and a text that neither touched stays."""
@@ -229,7 +232,7 @@ def test_random_work_keeps_the_promises(dataset, git, run, tmp_path, seed):
 class Editor(Maintainer):
     """Also scans, keeps two sheets of one name, and mends entries and pages.
 
-    Each text that it brings is new, and starts with who brought it: "text" and "cell" were typed in a decision.
+    Each text that it brings is new, and starts with its origin. "text" and "cell" were typed in a decision.
     """
 
     def __init__(self, dataset, folder, seed, git, bound):
@@ -257,13 +260,18 @@ class Editor(Maintainer):
             for name in self.random.sample("ABC", self.random.randint(1, 3))
         ]
         path = self.bound(names, self.folder / self.random.choice(["book.pdf", "other.pdf"]))
-        book, others = self.book(), self.said("text", "cell", "one", "two", "added")
-        checked = {key: [each.translations for each in book.standing_on(key)] for key in book.checks}
+        others = self.said(*NOT_SCANNED)
+        checked = self.checked_entries()
         senses = self.random.choice(["none", "semicolons"])
         assert not self.run("ocr", path, "--source", "book", "--senses", senses, "--jobs", 1).exit_code
+        assert self.checked_entries() == checked and self.said(*NOT_SCANNED) == others
+        assert len(self.book().pages) <= 3
+
+    def checked_entries(self):
         book = self.book()
-        assert {key: [each.translations for each in book.standing_on(key)] for key in book.checks} == checked
-        assert len(book.pages) <= 3 and self.said("text", "cell", "one", "two", "added") == others
+        return {
+            key: [each.translations for each in book.standing_on(key) if each.page] for key in book.checks
+        }
 
     def edit_a_sheet(self):
         """Both go into the scanned source."""
@@ -315,6 +323,8 @@ class Editor(Maintainer):
         if not (decisions := list_decisions(self.dataset)):
             return
         decision, before = self.random.choice(decisions), self.bytes()
+        if decision.corrections[0].kind == "rereading" and not self.may_scan:
+            return
         own = {text for each in decision.corrections for text in each.summary.text}
         own -= {text for each in decision.corrections for text in each.summary.found}
         typed = self.said("text", "cell")

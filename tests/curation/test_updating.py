@@ -242,3 +242,20 @@ def test_a_row_does_not_take_a_correction_with_it(dataset, bring, run, text_of):
     assert text_of(dataset) == before
     run(dataset, "remove", "守株待兔", "--yes")
     bring(EDITED, SHEET, "--update")
+
+
+def test_a_headword_that_was_mended_by_hand_first_is_still_its_row(dataset, bring, run):
+    bring(FIRST.replace("足", "脚"), SHEET)
+    run(dataset, "correct", "画蛇添脚", "画蛇添脚", "画蛇添足")
+    assert (
+        "0 added, 1 changed, 0 removed" in bring(FIRST.replace("overdo", "spoil"), SHEET, "--update").stdout
+    )
+    assert meanings(dataset)["画蛇添足"] == ("spoil it",)
+
+
+def test_an_entry_that_was_added_by_hand_outlasts_a_row(dataset, bring, run):
+    bring(FIRST, SHEET)
+    run(dataset, "entry", "add", "一心一意", "-t", "devoted", "--source", "class-notes")
+    bring(FIRST + "一心一意,wholehearted,\n", SHEET, "--update")
+    bring(FIRST, SHEET, "--update")
+    assert meanings(dataset)["一心一意"] == ("devoted",)

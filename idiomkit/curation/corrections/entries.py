@@ -1,6 +1,6 @@
 """Mending where a source's entries begin and end: adding one, splitting one, and joining two."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -35,9 +35,12 @@ def _key(form: str, after: EntryId | None, page: str, repeat: int) -> str:
     return f"{page}/{key}" if page else key
 
 
-def _is_added(draft: Draft, source: str, form: str, after: EntryId | None) -> bool:
-    alike = (each.added for each in draft.corrections.of_kind(NewEntry) if each.after == after)
-    return any((each.source, each.form) == (source, form) and draft.in_each_target(each.id) for each in alike)
+def _is_added(draft: Draft, source: str, form: str, after: EntryId | None, texts: Collection[str]) -> bool:
+    for each in draft.corrections.of_kind(NewEntry):
+        is_alike = (each.added.source, each.added.form, each.after) == (source, form, after)
+        if is_alike and {*texts} <= {*each.added.translations} and draft.in_each_target(each.added.id):
+            return True
+    return False
 
 
 def insert(draft: Draft, entry: Entry, language: str, after: EntryId | None, page: str = "") -> None:
@@ -105,9 +108,10 @@ def add_entry(
         language = language or script_language(idiom) or (language_of(neighbour.idiom) if neighbour else "zh")
         if not (form := typed_text(idiom, "headword", language)):
             raise InputError("The idiom is empty. Type its headword.")
-        if not _is_added(draft, source, form, before):
-            typed = (typed_text(text, "translation", language) for text in as_list(translations))
-            texts = tuple(filter(None, typed))
+        texts = tuple(
+            filter(None, (typed_text(text, "translation", language) for text in as_list(translations)))
+        )
+        if not _is_added(draft, source, form, before, texts):
             new = Entry("", source, form, texts, places=(place,) if place else (), target=target)
             insert(draft, new, language, before)
         return draft.finish(reason)
@@ -132,7 +136,7 @@ def split_entry(
         slots = _one_entry(draft, idiom, where)
         if not (form := typed_text(headword, "headword", slots[0].idiom.language)):
             raise InputError("The new entry's headword is empty. Type it.")
-        if _is_added(draft, slots[0].record.id.source, form, slots[0].record.id):
+        if _is_added(draft, slots[0].record.id.source, form, slots[0].record.id, [text]):
             return Corrected()
         if (slot := next((slot for slot in slots if text in slot.record.translations), None)) is None:
             raise InputError(f'{idiom} has no translation "{text}". `idiomkit lookup` shows what it has.')

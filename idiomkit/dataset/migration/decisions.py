@@ -107,7 +107,10 @@ def _is_about(former: FormerCorrection, record: EntryOrResult) -> bool:
 class _Older:
     """What the text corrections of formats 1 and 2 did."""
 
-    def __init__(self, text: Transaction, corrections: Sequence[FormerCorrection]) -> None:
+    def __init__(self, text: Transaction, formers: Sequence[FormerCorrection]) -> None:
+        corrections = [each for each in formers if each.field in TEXT_FIELDS and not each.has_ids]
+        since = (each for each in formers if each.field == "headword" and each.has_ids)
+        self._decided_since = {(each.idiom, each.source, each.entry) for each in since}
         self.edits: dict[str, list[Edit]] = defaultdict(list)  # by the name of the former correction
         self.homes: dict[str, str] = {}  # the ids of idioms that were respelt as a whole, and where to
         self._forms: dict[Entry, str] = {}  # each entry that stands, and its headword
@@ -170,11 +173,17 @@ class _Older:
                     edits += self._taken_along(edits[place], changed)
 
     def _taken_along(self, respelling: Edit, changed: dict[Entry, str]) -> Iterator[Edit]:
-        for read in [
-            each for each in self._forms if each.idiom == respelling.entry.idiom and each not in changed
-        ]:
+        """The other entries of an idiom that format 1 respelt. They get the spelling if it is the idiom's."""
+        idiom = respelling.entry.idiom
+        for read in [each for each in self._forms if each.idiom == idiom and each not in changed]:
             ids = tuple(text.id for text in texts_as_read(read) if text.field == "headword")
-            yield replace(respelling, entry=read.id, found=(self._forms.pop(read),), ids=ids, new_ids=ids)
+            found = (self._forms.pop(read),)
+            new = (
+                respelling.text
+                if self.homes[idiom] == idiom and read.id not in self._decided_since
+                else found
+            )
+            yield replace(respelling, entry=read.id, found=found, text=new, ids=ids, new_ids=ids)
 
 
 def _applied(texts: list[Text], edit: Edit) -> list[Text]:
@@ -208,8 +217,11 @@ def _kinds(former: FormerCorrection, older: _Older, text: Transaction) -> list[C
 
 
 def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:
-    older = _Older(text, [each for each in formers if each.field in TEXT_FIELDS and not each.has_ids])
+    older = _Older(text, formers)
     sources = {source.name for source in text.read(SOURCES)}
+    used = {entry.idiom for entry in text.read(ENTRIES) + text.read(ADDED)}.union(older.homes.values())
+    used.update(key for each in formers for key in (each.idiom, each.into))
+    used.update(edit.into for edits in older.edits.values() for edit in edits if isinstance(edit, Respelling))
     earlier: dict[str, list[Correction]] = defaultdict(list)  # by idiom
     converted: list[Correction] = []
     for former in formers:
@@ -223,7 +235,7 @@ def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:
                 each = replace(each, ends=tuple(old.name for old in ended))
             if isinstance(each, Respelling) and each.into == each.entry.idiom:
                 alias = idiom_id(language_of(each.into), each.text[0])
-                each = replace(each, alias="" if alias == each.into or alias in earlier else alias)
+                each = replace(each, alias="" if alias in used else alias)
             if former.entry is None:  # format 1 did not note what a person could see
                 seen = {old.decision for old in earlier[former.idiom] if overlap(old, each)}
                 each = replace(each, overrules=tuple(sorted(seen)))
