@@ -11,19 +11,11 @@ def command(words: str, as_json: bool) -> None:
 
     With WORDS, only those that mention an idiom, a source, a text, an author or a reason.
     """
-    from dataclasses import asdict
-
     from idiomkit.curation.decisions import list_decisions
 
     decisions = [decision for decision in list_decisions(open_dataset()) if decision.mentions(words)]
     if as_json:
-        listed = []
-        for decision in decisions:
-            parts = [
-                asdict(each) | each.summary._asdict() | {"kind": each.kind} for each in decision.corrections
-            ]
-            listed.append(vars(decision) | {"corrections": parts})
-        show_json(listed)
+        show_json([decision.as_json() for decision in decisions])
         return
     for decision in decisions:
         has_parts = len(decision.corrections) > 1 or decision.corrections[0].part > 1

@@ -1,12 +1,13 @@
 """Past decisions: listing them, and taking one back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from idiomkit.curation.removing import restore_source
-from idiomkit.dataset.decision_records import Correction, Edit, PageCheck, Rereading, SourceRemoval
+from idiomkit.dataset.decision_records import Correction, Edit, Join, PageCheck, Rereading, SourceRemoval
 from idiomkit.dataset.decisions import are_twins, read_corrections, take_back
 from idiomkit.dataset.records import CHECKED
 from idiomkit.dataset.storage.folder import Dataset
@@ -26,6 +27,13 @@ class Decision:
     corrections: tuple[Correction, ...]
     author: str
     reason: str
+
+    def as_json(self) -> dict[str, Any]:
+        parts = []
+        for each in self.corrections:
+            key = each.entry.key if isinstance(each, Edit | Join) else ""
+            parts.append(asdict(each) | each.summary._asdict() | {"kind": each.kind, "entry": key})
+        return vars(self) | {"corrections": parts}
 
     def mentions(self, words: str) -> bool:
         texts = (text for each in self.corrections for text in (str(each), *each.idioms))

@@ -83,16 +83,15 @@ def import_file(
     )
     with dataset.lock():
         file.engines = engine_names(dataset)
-        if file.format in IMPORTERS or _is_sentences(file):
+        sheets = Sheets(StoredIdioms(dataset), file, update=update, chosen=sheet)
+        if format := _format_of_sentences(file):
             if update:
                 raise UsageError(
                     f"{path} holds translated sentences, which are only added. Leave out --update."
                 )
-            format = file.format or detect_format(file)
-            summary = merge_contexts(dataset, file, load(IMPORTERS, format)(file))
+            summary = merge_contexts(sheets, load(IMPORTERS, format)(file))
         else:
             _settle_engine(file)
-            sheets = Sheets(StoredIdioms(dataset), file, update=update, chosen=sheet)
             format, listing, dictionary = _read(sheets)
             file = sheets.file
             _refuse_mixed_names(dataset, file, listing.items)
@@ -105,10 +104,11 @@ def import_file(
     return summary
 
 
-def _is_sentences(file: SourceFile) -> bool:
+def _format_of_sentences(file: SourceFile) -> str:
     with suppress(InputError):  # the encoding that its sheet remembers may yet make it readable
-        return not file.format and detect_format(replace(file)) in IMPORTERS
-    return False
+        if (format := file.format or detect_format(file)) in IMPORTERS:
+            return format
+    return ""
 
 
 def _read(sheets: Sheets) -> tuple[str, Listing, Source]:

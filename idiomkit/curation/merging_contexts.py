@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.sheets import Sheets
-from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import (
@@ -25,11 +24,9 @@ from idiomkit.dataset.llm_store import (
 )
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import PETCI_ENGINES, Doubt, Source, today
-from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.formats.items import Item
 from idiomkit.formats.sentences.contexts import ContextFile, ContextLine
-from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import MAX_TRANSLATION_CHARS, refusal
 from idiomkit.languages import language_code
 from idiomkit.languages.targets import target_name
@@ -37,11 +34,11 @@ from idiomkit.languages.targets import target_name
 UNKNOWN = "unknown"  # the model, where a file names none
 
 
-def merge_contexts(dataset: Dataset, file: SourceFile, contexts: ContextFile) -> ImportSummary:
+def merge_contexts(sheets: Sheets, contexts: ContextFile) -> ImportSummary:
     """Add the lines as they are written, and any idiom that the dataset lacks. Nothing stored is replaced."""
+    dataset, file = sheets.stored.dataset, sheets.file
     source = Source(slug(file.source or file.name.stem), today(), "import", contexts.title)
-    stored, store, summary = StoredIdioms(dataset), LlmStore(dataset), ImportSummary()
-    merger = Merger(stored, source, Sheets(stored, file))
+    merger, store, summary = Merger(sheets.stored, source, sheets), LlmStore(dataset), ImportSummary()
     idioms: dict[tuple[str, str], Idiom | str] = {}
     positions: Counter[tuple[object, ...]] = Counter()
     for place, line in contexts.lines:

@@ -141,7 +141,8 @@ def _remove_source(dataset: Dataset, source: str, confirm: Confirm, reason: str)
         raise InputError(f"{name} gives gold. Change the line `gold` of {SETTINGS_FILE} first.")
     with dataset.transaction() as transaction:
         paths, contents = _files_of(transaction, name)
-        own = [each for each in read_corrections(transaction) if each.summary.source == name]
+        in_force = read_corrections(transaction)
+        own = [each for each in in_force if each.summary.source == name]
         if not paths:
             if any(isinstance(each, SourceRemoval) for each in own):
                 return ""
@@ -150,11 +151,11 @@ def _remove_source(dataset: Dataset, source: str, confirm: Confirm, reason: str)
             path.relative_to(dataset.data).as_posix(): transaction.stored(path).read_bytes().decode()
             for path in paths
         }
-        lost_already = set(orphans_in(transaction))
+        lost_already = set(orphans_in(transaction, in_force))
         for path in paths:
             transaction.write_bytes(path, ())
         ending = [each for each in own if not isinstance(each, SourceRemoval)]
-        ending += [each for each in orphans_in(transaction) if each not in lost_already]
+        ending += [each for each in orphans_in(transaction, in_force) if each not in lost_already]
         if decisions := {each.decision for each in ending}:
             contents += f", and {counted(len(decisions), 'decision')} about it"
         confirm(f"Remove the source {name}: {contents}?")

@@ -142,12 +142,13 @@ class Sheets:
         is_utf_8 = self.file.content.decode(errors="ignore").encode() == self.file.content
         for source in dict.fromkeys(sources):
             for sheet in self.imported(source):
-                options = sheet.options()
+                options: dict[str, Any] = dict.fromkeys(_OPTIONS) | sheet.options()
                 if is_utf_8:
-                    options.pop("encoding", None)
+                    options["encoding"] = None
                 options |= self._given
-                options["translation_columns"] = tuple(options.get("translation_columns", ()))
-                yield sheet, replace(self.file, **options)
+                options["translation_columns"] = tuple(options["translation_columns"] or ())
+                is_as_given = {name: value for name, value in options.items() if value} == self._given
+                yield sheet, self.file if is_as_given else replace(self.file, **options)
 
     def earlier_version(self, source: str, items: Sequence[Item]) -> SheetText | None:
         """The sheet that the file carries on. None if there is none, or if that is unclear."""

@@ -62,9 +62,8 @@ def orphans(
             yield each
 
 
-def orphans_in(text: Transaction, only: Collection[str] | None = None) -> list[Correction]:
-    """Those of the text as it stands. `only` are the idioms to look at, with all that are linked."""
-    corrections = [each for each in read_corrections(text) if only is None or each.idioms & {"", *only}]
+def orphans_in(text: Transaction, corrections: Sequence[Correction]) -> list[Correction]:
+    """Those of the corrections that are orphans in a text. They come with all that are linked to them."""
     ids = set().union(*(each.idioms for each in corrections))
     sources = {CONTRIBUTED, *(source.name for source in text.read(SOURCES))}
     of_engines = {each.summary.idiom for each in corrections if each.summary.source not in ("", *sources)}
@@ -101,7 +100,10 @@ def _touched(before: Transaction, after: Transaction, changed: Iterable[Correcti
 
 
 def _left_behind(
-    kept: Sequence[Correction], made: set[Correction], undone: set[Correction], replaced: Iterable[Entry]
+    kept: Sequence[Correction],
+    made: Iterable[Correction],
+    undone: Iterable[Correction],
+    replaced: Iterable[Entry],
 ) -> list[Correction]:
     """What `orphans` cannot tell from the outcome alone.
 
@@ -142,21 +144,25 @@ def refuse_losses(before: Transaction, after: Transaction) -> None:
     if not after.changes_any(DECISIONS, UNDONE, SOURCES, ENTRIES, ADDED, RESULTS, PAGES):
         return
     old, new = read_corrections(before), read_corrections(after)
-    changed = set(old) ^ set(new)
+    old_names, new_names = {each.name for each in old}, {each.name for each in new}
+    made = [each for each in new if each.name not in old_names]
+    undone = [each for each in old if each.name not in new_names]
     replaced = _replaced_entries(before, after)
     # A source's removal or rereading keeps what it replaces, and so may its undoing.
-    asked = {each.source for each in changed if isinstance(each, SourceRemoval | Rereading)}
+    asked = {each.source for each in made + undone if isinstance(each, SourceRemoval | Rereading)}
     if unasked := [entry for entry in replaced if entry.source not in asked]:
         listed = ", ".join(f"{entry.form} in {entry.source}" for entry in unasked[:_MOST_LISTED])
         raise InputError(f"Nothing was stored, since these entries would be lost: {listed}.")
-    if not new:
+    if not (kept := [each for each in new if each.name in old_names]):
         return
-    kept = [each for each in new if each not in changed]
-    lost = _left_behind(kept, changed.intersection(new), changed.intersection(old), replaced)
-    touched = _touched(before, after, changed)
-    only = None if touched is None else with_linked(touched, [*old, *new])
-    if orphaned := orphans_in(after, only):
-        known = set(orphans_in(before, only))
-        lost += [each for each in orphaned if each not in known]
+    lost = _left_behind(kept, made, undone, replaced)
+    if (touched := _touched(before, after, made + undone)) is not None:
+        ids = with_linked(touched, [*old, *new])
+        if before.differing(PAGES, after):
+            ids.add("")  # which stands for the corrections that are about no idiom
+        old, new = ([each for each in own if not ids.isdisjoint(each.idioms)] for own in (old, new))
+    if any(each.name in old_names for each in new) and (orphaned := orphans_in(after, new)):
+        working = set(old).difference(orphans_in(before, old))
+        lost += [each for each in orphaned if each in working]
     if lost:
         raise refusal(lost)

@@ -11,13 +11,13 @@ from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
-from idiomkit.dataset.records import CONTRIBUTED
+from idiomkit.dataset.records import CONTRIBUTED, PAGES
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError, explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.ocr.overrides import Overrides
-from idiomkit.ocr.pages.scans import list_pages, page_numbers, passed_over
+from idiomkit.ocr.pages.scans import ScanPage, list_pages, page_numbers, passed_over
 from idiomkit.ocr.run import BookRun, ReaderName
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import typed_entries
@@ -80,7 +80,7 @@ def read_scans(
     files = [Path(path) for path in as_list(paths)]
     book = list_pages(files)
     chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
-    summary = ScanSummary(_source_name(dataset, source, files), len(chosen))
+    summary = ScanSummary(_source_name(dataset, source, files, book), len(chosen))
     summary.failures = [Failure(page.place, page.fault) for page in chosen if page.fault]
     summary.passed_over = passed_over(files)
     if len(summary.failures) == len(chosen):
@@ -124,11 +124,16 @@ def read_scans(
     return summary
 
 
-def _source_name(dataset: Dataset, given: str | None, paths: Sequence[Path]) -> str:
+def _source_name(dataset: Dataset, given: str | None, paths: Sequence[Path], book: Sequence[ScanPage]) -> str:
+    """The one given, or that of the files. A book whose files were renamed is still its source."""
     if len(paths) == 1:
         name = paths[0].resolve().name if paths[0].is_dir() else paths[0].stem
     else:
         name = Path(os.path.commonpath([path.resolve() for path in paths])).name
+    scans = {page.scan for page in book}
+    holding = [page.source for page in dataset.read(PAGES) if (page.scan or page.key) in scans]
+    if holding and slug(name) not in holding:
+        name = holding[0]
     if (name := slug(given or name)) in map(slug, (*engine_names(dataset), CONTRIBUTED)):
         raise UsageError(f'"{name}" cannot name a dictionary. Choose another name with --source.')
     return name

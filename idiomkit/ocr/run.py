@@ -255,7 +255,7 @@ class BookRun:
             settings["conventions"] = self.summary.conventions
         source, pages = self.summary.source, self._listed(parsed)
         reading = merging.BookReading(
-            source, self.language, settings, pages, replaced, records.entries, records.doubts
+            source, self.language, settings, pages, set(), replaced, records.entries, records.doubts
         )
         return spared(reading, self.stored, self.frozen)
 
@@ -291,7 +291,7 @@ class BookRun:
         reading = self.reading(self.parse(numbers), numbers)
         pages_as_before = [_in_state_of(self.stored.pages.get(page.key), page) for page in reading.pages]
         with self.dataset.transaction() as transaction:
-            merging.merge(transaction, replace(reading, pages=pages_as_before, settings={}))
+            merging.merge(transaction, reading._replace(pages=pages_as_before, settings={}))
         self.summary.entries = 0
 
     def _lacks_evidence(self, scan: ScanPage) -> bool:

@@ -142,3 +142,8 @@ def test_an_update_leaves_scanned_entries(dataset, ocr, bring):
     bring("idiom,translation\n一心一意,wholehearted\n", "extra.csv", "--source", "book", "--update")
     now = entries(dataset)
     assert scanned.items() <= now.items() and ("一心一意", ("wholehearted",)) in now.values()
+
+
+def test_a_renamed_file_is_no_second_source(dataset, worked, run, tmp_path):
+    assert '"book"' in run(dataset, "ocr", (tmp_path / "book.pdf").rename(tmp_path / "new name.pdf")).stdout
+    assert entries(dataset) == worked

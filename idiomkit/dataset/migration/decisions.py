@@ -114,6 +114,7 @@ class _Older:
         self.edits: dict[str, list[Edit]] = defaultdict(list)  # by the name of the former correction
         self.homes: dict[str, str] = {}  # the ids of idioms that were respelt as a whole, and where to
         self._forms: dict[Entry, str] = {}  # each entry that stands, and its headword
+        self._gone: dict[EntryId, list[Text]] = defaultdict(list)
         if not corrections:
             return
         by_idiom: dict[str, list[FormerCorrection]] = defaultdict(list)
@@ -135,6 +136,17 @@ class _Older:
                 forms = [each.value for each in texts if each.field == "headword"] if own else [record.form]
                 self._forms |= dict.fromkeys([record] if forms else [], "".join(forms))
         self._move(corrections)
+
+    def without_text(self, former: FormerCorrection, entry: EntryId) -> list[Correction]:
+        """One whose text is gone, as with a source that was removed, gets the ids that it had."""
+        blank = Entry(entry.idiom, entry.source, "", key=entry.key, target=former.target)
+        texts = self._gone[entry]
+        if not any(_edits(former, blank, texts)):
+            texts[:] = new_texts(blank, former.field, former.found, ())
+        edits = list(_edits(former, blank, texts))
+        for edit in edits:
+            texts[:] = _applied(texts, edit)
+        return [*edits]
 
     def _move(self, corrections: Sequence[FormerCorrection]) -> None:
         """An idiom whose entries are all respelt keeps its id, or joins the idiom that has the new spelling.
@@ -211,9 +223,7 @@ def _kinds(former: FormerCorrection, older: _Older, text: Transaction) -> list[C
             return [former.made(kinds.Dismissal, text=found, page=next(pages, ""))]
     if former.has_ids:
         return [former.made(Respelling if former.into else Edit, entry=entry)]
-    # One whose text is gone stays on record, and `check` names it.
-    ids, new_ids = (tuple(f"t{digest(each, 14)}" for each in side) for side in (former.found, former.text))
-    return [*older.edits[former.name]] or [former.made(Edit, entry=entry, ids=ids, new_ids=new_ids)]
+    return [*older.edits[former.name]] or older.without_text(former, entry)
 
 
 def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:

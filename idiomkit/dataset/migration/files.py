@@ -73,8 +73,8 @@ def upgrade(text: Transaction) -> str:
         text.add_part(SNAPSHOTS, [replace(snapshot, order=order)], engine=snapshot.engine, name=snapshot.name)
     _name_snapshots_sources(text)
     _list_pages(text)
-    corrections = take_corrections(text)
-    convert(text, corrections)
+    if corrections := take_corrections(text):
+        convert(text, corrections)
     _list_released_decisions(text, corrections)
     path, former = text.folder / SETTINGS_FILE, read_settings(text.folder).format
     text.write_bytes(path, [_FORMAT_LINE.sub(rb"\g<1>%d" % FORMAT_VERSION, path.read_bytes(), count=1)])

@@ -5,10 +5,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -17,6 +17,7 @@ from idiomkit.dataset.names import file_stem
 from idiomkit.errors import InputError
 
 FEW_IDIOMS = 200  # for more, searching each line for their ids is slower than parsing it
+_LINES_KEPT = 100_000  # of decisions, once parsed: one command reads them all several times
 _PART = "+{part}"
 _PART_NAME = re.compile(r"(?:\d{3,}-[0-9a-f]+-)?[0-9a-f]{12}")  # a digest, after a sheet's number and id
 MISNAMED = (
@@ -152,11 +153,21 @@ class Table(Generic[R]):
         yield from records
 
 
-def _kinds_of(base: type[Any]) -> dict[str, type[Any]]:
+@cache
+def _kinds_of(base: Any) -> dict[str, Any]:
     kinds = {base.kind: base} if "kind" in vars(base) else {}
     for each in base.__subclasses__():
         kinds |= _kinds_of(each)
     return kinds
+
+
+@lru_cache(_LINES_KEPT)
+def _of_its_kind(base: Any, line: bytes) -> Any:
+    values = from_json(line.removeprefix(codecs.BOM_UTF8))
+    kind = str(values.pop("kind", "")) if isinstance(values, dict) else ""
+    if kind not in _kinds_of(base):
+        raise ValueError(f'unknown kind "{kind}", which a newer idiomkit may have written')
+    return _adapter(_kinds_of(base)[kind]).validate_python(values)
 
 
 class TableOfKinds(Table[R]):
@@ -165,13 +176,5 @@ class TableOfKinds(Table[R]):
     def encode(self, record: R) -> bytes:
         return b'{"kind":"%s",' % vars(type(record))["kind"].encode() + super().encode(record)[1:]
 
-    @cached_property
-    def _kinds(self) -> dict[str, type[R]]:
-        return _kinds_of(self.record)
-
     def decode(self, line: bytes) -> R:
-        values = from_json(line.removeprefix(codecs.BOM_UTF8))
-        kind = str(values.pop("kind", "")) if isinstance(values, dict) else ""
-        if kind not in self._kinds:
-            raise ValueError(f'unknown kind "{kind}", which a newer idiomkit may have written')
-        return _adapter(self._kinds[kind]).validate_python(values)
+        return _of_its_kind(cast(Any, self.record), line)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import JsonValue
 
@@ -13,18 +14,17 @@ from idiomkit.ocr.keeping.replacing import ScannedText, record_rereading
 from idiomkit.ocr.pages.scans import ScanPage
 
 
-@dataclass(frozen=True)
-class BookReading:
+class BookReading(NamedTuple):
     """What a run has made of some pages of a book, before it is stored."""
 
     source: str
     language: str
     settings: dict[str, JsonValue]
     pages: list[SourcePage]  # all that the source has
+    spared: set[str]  # the keys of the entries and pages that keep the doubts that they had
     replaced: list[ScanPage]  # the pages whose entries and doubts these are
     entries: list[Entry]
     doubts: list[Doubt]
-    spared: frozenset[str] = frozenset()  # the keys of the entries and pages that keep their doubts
 
 
 def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:

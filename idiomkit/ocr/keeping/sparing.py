@@ -82,7 +82,7 @@ def spared(reading: BookReading, book: Book, frozen: Collection[str]) -> BookRea
         if doubt.regions and _is_covered(doubt.regions, decided_print[doubt.regions[0].page]):
             continue
         doubts.append(doubt)
-    return replace(reading, entries=entries, doubts=doubts, spared=frozenset(kept))
+    return reading._replace(entries=entries, doubts=doubts, spared=kept)
 
 
 def _is_covered(stray: Sequence[Region], decided: Sequence[Region]) -> bool:
