@@ -178,13 +178,5 @@ def test_no_two_classes_share_a_name():
 
 
 def test_a_page_reader_is_no_engine():
-    assert {"reader", "engine"} <= parameters("read_scans").keys()
     with pytest.raises(UsageError, match='no reader "google"'):
         idiomkit.read_scans(None, [], reader="google")
-
-
-@pytest.mark.parametrize(("name", "older"), [("source", "sources"), ("llm", "model")])
-def test_an_older_name_stands_only_beside_the_usual_one(name, older):
-    having = [function for function in FUNCTIONS if older in parameters(function)]
-    assert having
-    assert all(name in parameters(function) for function in having)

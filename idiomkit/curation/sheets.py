@@ -51,11 +51,12 @@ class SheetText:
 
     def change(self, edit: Edit) -> None:
         targets = self.said.setdefault(edit.entry, {})
-        for said in (
-            targets.values() if edit.field == "headword" else [targets.setdefault(edit.target, set())]
-        ):
-            said -= {(edit.field, text) for text in edit.found}
-            said |= {(edit.field, text) for text in edit.text}
+        if edit.field != "headword":  # which is the same in all targets
+            targets.setdefault(edit.target, set())
+        for target, said in targets.items():
+            if edit.field == "headword" or target == edit.target:
+                said -= {(edit.field, text) for text in edit.found}
+                said |= {(edit.field, text) for text in edit.text}
         if edit.removes_entry:
             del self.said[edit.entry]
 
@@ -116,15 +117,21 @@ class Sheets:
         dataset = self.stored.dataset
         for path in dataset.files(ENTRIES, source=source):
             part = path.stem.partition("+")[2].split("-")  # an import's is NUMBER-SHEET-DIGEST
-            for entry in ENTRIES.read(dataset.stored(path)):
-                without_part = _NO_SHEET if entry.page else _UNNAMED
-                sheet(part[1] if part[1:] else without_part).take(entry)
+            entries = list(ENTRIES.read(dataset.stored(path)))
+            from_this_name = {each.id for each in entries if self._is_from_this_name(each)}
+            for entry in entries:
+                is_anothers = entry.page or (from_this_name and entry.id not in from_this_name)
+                without_id = _NO_SHEET if is_anothers else _UNNAMED
+                sheet(part[1] if part[1:] else without_id).take(entry)
         for each in self.stored.catalogue.corrections.all:
             if isinstance(each, NewEntry) and each.added.source == source:
                 sheet(each.sheet).take(each.added)
             elif isinstance(each, Edit) and each.sheet and each.entry.source == source:
                 sheet(each.sheet).change(each)
         return list(sheets.values())
+
+    def _is_from_this_name(self, entry: Entry) -> bool:
+        return any(place.startswith(f"{self.file.origin} ") for place in entry.places)
 
     def imported(self, source: str) -> list[SheetText]:
         return [sheet for sheet in self.of(source) if sheet.id != _NO_SHEET]
@@ -156,7 +163,7 @@ class Sheets:
         if self.chosen or not sheets:
             return next((sheet for sheet in sheets if sheet.id == self.chosen), None)
         is_named = self.update and self.file.source is not None and len(sheets) == 1
-        if is_named and self._lay_here(sheets[0].record):
+        if is_named and sheets[0].record and self._lay_here(sheets[0].record):
             return sheets[0]
         rows = set().union(*(_rows(item.language, item.form, item.translations) for item in items))
         idioms = {row[:2] for row in rows}

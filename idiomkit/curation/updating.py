@@ -74,9 +74,9 @@ def _edited_sheet(sheets: Sheets, source: str, items: Sequence[Item]) -> SheetTe
         return sheet
     if known := sheets.imported(source):
         raise InputError(
-            f"It is not clear which sheet of {source} {sheets.file.path} replaces. It lies elsewhere, is "
-            "another person's, or has nothing in common with just one. Leave out --update to add it as a "
-            f"new sheet, or choose with --sheet ID from: {'; '.join(map(str, known))}."
+            f'It is not clear which sheet of "{source}" the file {sheets.file.path} replaces. It lies '
+            "elsewhere, is another person's, or has nothing in common with just one. Leave out --update to "
+            f"add it as a new sheet, or choose with --sheet ID from: {'; '.join(map(str, known))}."
         )
     raise InputError(
         f'No file was imported into a source "{source}". Name the one to update with --source (there are: '

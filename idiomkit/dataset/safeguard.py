@@ -100,10 +100,7 @@ def _touched(before: Transaction, after: Transaction, changed: Iterable[Correcti
 
 
 def _left_behind(
-    kept: Sequence[Correction],
-    made: Iterable[Correction],
-    undone: Iterable[Correction],
-    replaced: Iterable[Entry],
+    kept: Sequence[Correction], made: list[Correction], undone: list[Correction]
 ) -> list[Correction]:
     """What `orphans` cannot tell from the outcome alone.
 
@@ -113,7 +110,9 @@ def _left_behind(
     leaving = {each.entry for each in made if isinstance(each, Edit) and each.removes_entry and each.sheet}
     places = {each.added.id for each in undone if isinstance(each, NewEntry)}
     places -= {each.added.id for each in kept if isinstance(each, NewEntry)}
-    pages = {(entry.source, entry.page) for entry in replaced}
+    pages = {
+        (each.source, key) for each in made + undone if isinstance(each, Rereading) for key in each.pages
+    }
     lost: list[Correction] = []
     for each in kept:
         match each:
@@ -135,7 +134,7 @@ def refusal(lost: Sequence[Correction]) -> InputError:
     return InputError(
         "Nothing was stored, since these decisions would be left without effect:\n"
         + "\n".join(lines)
-        + "\nIs one no longer wanted? Undo that first, with: idiomkit undo ID"
+        + "\nIs one no longer wanted? Undo that first, with `idiomkit undo ID`, or `remove` its entry."
     )
 
 
@@ -147,15 +146,14 @@ def refuse_losses(before: Transaction, after: Transaction) -> None:
     old_names, new_names = {each.name for each in old}, {each.name for each in new}
     made = [each for each in new if each.name not in old_names]
     undone = [each for each in old if each.name not in new_names]
-    replaced = _replaced_entries(before, after)
     # A source's removal or rereading keeps what it replaces, and so may its undoing.
     asked = {each.source for each in made + undone if isinstance(each, SourceRemoval | Rereading)}
-    if unasked := [entry for entry in replaced if entry.source not in asked]:
+    if unasked := [entry for entry in _replaced_entries(before, after) if entry.source not in asked]:
         listed = ", ".join(f"{entry.form} in {entry.source}" for entry in unasked[:_MOST_LISTED])
         raise InputError(f"Nothing was stored, since these entries would be lost: {listed}.")
     if not (kept := [each for each in new if each.name in old_names]):
         return
-    lost = _left_behind(kept, made, undone, replaced)
+    lost = _left_behind(kept, made, undone)
     if (touched := _touched(before, after, made + undone)) is not None:
         ids = with_linked(touched, [*old, *new])
         if before.differing(PAGES, after):

@@ -76,7 +76,8 @@ class BookRun:
         """Give pages the keys under which they are stored, which `keys` has by scan. A page counts once."""
         known = (replace(page, known_as=keys.get(page.scan, page.known_as)) for page in book)
         self.book = list({page.key: page for page in known}.values())
-        self.held = merging.pages_held(self.stored.as_read.entries, self.book) | self.frozen
+        as_read = self.stored.as_read
+        self.held = merging.pages_held(as_read.entries, self.book, as_read.pages.values()) | self.frozen
 
     def recognise(self) -> None:
         """Find the stored pages that new scans show. Those scans must have been read."""

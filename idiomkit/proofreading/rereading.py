@@ -34,7 +34,7 @@ class EntryChange(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rereading:
+class ProposedReading:
     """What reading again would store. It holds only while the source and all decisions stay as they were."""
 
     reading: BookReading
@@ -98,7 +98,7 @@ def _counted(found: Iterable[Parsed], pages: int, progress: Progress) -> Iterato
         yield parsed
 
 
-def reread(dataset: Dataset, source: str, language: str, progress: Progress = no_progress) -> Rereading:
+def reread(dataset: Dataset, source: str, language: str, progress: Progress = no_progress) -> ProposedReading:
     """Work out what would change. The dataset text stays as it is until `store`."""
     state, book = _state(dataset, source), Book.load(dataset, source, language)
     pages = list(book.pages.values())
@@ -117,12 +117,12 @@ def reread(dataset: Dataset, source: str, language: str, progress: Progress = no
         run.read_pages = _ListedPages(dataset, book)
         reading = run.reading(_counted(run.parse(numbers), len(pages), progress), numbers)
     unchecked = sum(pages[number].key not in book.checks for number in numbers)
-    return Rereading(
+    return ProposedReading(
         reading, state, summary, list(_changes(book, reading)), unchecked, len(read) - len(numbers)
     )
 
 
-def store(dataset: Dataset, rereading: Rereading) -> list[Correction]:
+def store(dataset: Dataset, rereading: ProposedReading) -> list[Correction]:
     """Gives the decision, if any entry changed."""
     with dataset.transaction() as transaction:
         if _state(dataset, rereading.reading.source) != rereading.state:

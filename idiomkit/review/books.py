@@ -11,7 +11,7 @@ from idiomkit.dataset.pages import Book
 from idiomkit.dataset.records import ENTRIES, PAGES, SOURCES
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import IdiomkitError, InputError
-from idiomkit.proofreading.rereading import Rereading, reread
+from idiomkit.proofreading.rereading import ProposedReading, reread
 
 
 def _file_state(path: Path) -> tuple[int, int, int]:
@@ -29,7 +29,7 @@ class RereadingJob:
 
     done: int = 0
     total: int = 0
-    result: Rereading | None = None
+    result: ProposedReading | None = None
     error: str = ""
     finished: threading.Event = field(default_factory=threading.Event)
 

@@ -45,6 +45,14 @@ def test_users_text_cannot_steer_the_terminal(dataset, run):
     assert "overdo  ]0;title  it" in run(dataset, "lookup", "画蛇").stdout
 
 
+# Each has its upgrade step in the changelog.
+WITHDRAWN = {
+    "ocr": {"--engine"},
+    "read_scans": {"engine", "model", "layout", "columns"},
+    "export": {"sources"},
+}
+
+
 def test_every_released_flag_and_argument_is_still_there(shared):
     with tarfile.open(shared / "data/released/58680a3.tar.gz") as archive:
         name = next(name for name in archive.getnames() if name.endswith("interface.json"))
@@ -53,8 +61,9 @@ def test_every_released_flag_and_argument_is_still_there(shared):
         command = main
         for word in path.split():
             command = command.get_command(click.Context(command), word)
-        assert set(flags) <= {
+        assert set(flags) - WITHDRAWN.get(path, set()) <= {
             flag for option in command.params for flag in (*option.opts, *option.secondary_opts)
         }, path
     for name, arguments in released["python"].items():
-        assert set(arguments) <= inspect.signature(getattr(idiomkit, name)).parameters.keys(), name
+        kept = set(arguments) - WITHDRAWN.get(name, set())
+        assert kept <= inspect.signature(getattr(idiomkit, name)).parameters.keys(), name

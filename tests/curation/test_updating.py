@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import idiomkit
 from idiomkit.curation.decisions import list_decisions, undo
 from idiomkit.dataset.catalogue import load_catalogues
+from idiomkit.dataset.records import ENTRIES
 
 SHEET = "Class notes.csv"
 FIRST = "idiom,meaning,note\n画蛇添足,overdo it,week 1\n守株待兔,wait idly,\n对牛弹琴,waste words,\n"
@@ -259,3 +260,15 @@ def test_an_entry_that_was_added_by_hand_outlasts_a_row(dataset, bring, run):
     bring(FIRST + "一心一意,wholehearted,\n", SHEET, "--update")
     bring(FIRST, SHEET, "--update")
     assert meanings(dataset)["一心一意"] == ("devoted",)
+
+
+def test_files_that_an_older_format_stored_as_one_are_updated_apart(dataset, bring):
+    bring(FIRST, SHEET)
+    bring("idiom,meaning\n一心一意,devoted\n", "more.csv", "--source", "class-notes")
+    parts = dataset.files(ENTRIES)
+    parts[0].with_name("class-notes.jsonl").write_bytes(b"".join(path.read_bytes() for path in parts))
+    for path in [*parts, *dataset.data.glob("sheets/*")]:
+        path.unlink()
+    bring("idiom,meaning\n半途而废,give up\n", "other.csv", "--source", "class-notes", "--update", code=3)
+    bring(EDITED, SHEET, "--update")
+    assert meanings(dataset).keys() == {"画蛇添足", "亡羊补牢", "对牛弹琴", "一心一意"}

@@ -7,7 +7,7 @@ entries as read and those older corrections alone, so that no later decision cha
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
@@ -94,7 +94,9 @@ def _edits(former: FormerCorrection, record: EntryOrResult, texts: Sequence[Text
     matches = [run for run in runs if run and tuple(text.value for text in run) == former.found]
     if field == "example":
         new = new or ("",)
-    for old in matches if field == "example" else matches[-1:]:
+    else:
+        matches = matches[-1:]
+    for old in matches:
         ids, new_ids = tuple(text.id for text in old), replacement_ids(record, texts, old, new)
         yield former.made(Edit, entry=record.id, text=new, ids=ids, new_ids=new_ids)
 
@@ -107,7 +109,7 @@ def _is_about(former: FormerCorrection, record: EntryOrResult) -> bool:
 class _Older:
     """What the text corrections of formats 1 and 2 did."""
 
-    def __init__(self, text: Transaction, formers: Sequence[FormerCorrection]) -> None:
+    def __init__(self, text: Transaction, entries: list[Entry], formers: Sequence[FormerCorrection]) -> None:
         corrections = [each for each in formers if each.field in TEXT_FIELDS and not each.has_ids]
         since = (each for each in formers if each.field == "headword" and each.has_ids)
         self._decided_since = {(each.idiom, each.source, each.entry) for each in since}
@@ -121,20 +123,19 @@ class _Older:
         for each in corrections:
             by_idiom[each.idiom].append(each)
         undone = set(text.read(UNDONE))
-        for record in chain[EntryOrResult](
-            text.read(ENTRIES), text.read(ADDED), text.read(RESULTS, by_idiom)
-        ):
+        records: list[EntryOrResult] = [*entries, *text.read(RESULTS, by_idiom)]
+        for record in records:
             own = [each for each in by_idiom.get(record.idiom, ()) if _is_about(each, record)]
-            texts = texts_as_read(record) if own else []
+            texts = texts_as_read(record)
             for former in own:
                 for edit in list(_edits(former, record, texts)):
                     if edit not in self.edits[former.name]:
                         self.edits[former.name].append(edit)
                     if Undone(former.decision, former.part) not in undone:
                         texts = _applied(texts, edit)
-            if isinstance(record, Entry):
-                forms = [each.value for each in texts if each.field == "headword"] if own else [record.form]
-                self._forms |= dict.fromkeys([record] if forms else [], "".join(forms))
+            forms = [each.value for each in texts if each.field == "headword"]
+            if forms and isinstance(record, Entry):
+                self._forms[record] = forms[0]
         self._move(corrections)
 
     def without_text(self, former: FormerCorrection, entry: EntryId) -> list[Correction]:
@@ -154,13 +155,15 @@ class _Older:
         In format 1, one respelt entry is enough for that, and takes the others along. Any other moves alone.
         """
         changed = {read: form for read, form in self._forms.items() if form != read.form}
+        if not changed:
+            return
         staying = {read.idiom for read in self._forms if read not in changed}
         in_format_1 = {(each.idiom, each.source) for each in corrections if each.entry is None}
         respelt = {read.idiom: changed[read] for read in reversed(changed) if read.idiom not in staying}
         respelt |= {read.idiom: changed[read] for read in changed if (read.idiom, read.source) in in_format_1}
 
         spellings = Spellings(read.idiom for read in self._forms)
-        for read in self._forms if changed else ():
+        for read in self._forms:
             if read not in changed and read.idiom not in respelt:
                 spellings.learn(read.idiom, read.form)
         for idiom in dict.fromkeys(read.idiom for read in changed if read.idiom in respelt):
@@ -175,11 +178,8 @@ class _Older:
                     continue
                 read = by_id[edit.entry]
                 whole = changed[read] == respelt.get(read.idiom)
-                into = (
-                    self.homes[read.idiom]
-                    if whole
-                    else spellings.id_for(language_of(read.idiom), changed[read])
-                )
+                language = language_of(read.idiom)
+                into = self.homes[read.idiom] if whole else spellings.id_for(language, changed[read])
                 edits[place] = Respelling(**vars(edit), into=into, whole=whole)
                 if whole and edit.text == (changed[read],):
                     edits += self._taken_along(edits[place], changed)
@@ -190,11 +190,8 @@ class _Older:
         for read in [each for each in self._forms if each.idiom == idiom and each not in changed]:
             ids = tuple(text.id for text in texts_as_read(read) if text.field == "headword")
             found = (self._forms.pop(read),)
-            new = (
-                respelling.text
-                if self.homes[idiom] == idiom and read.id not in self._decided_since
-                else found
-            )
+            is_respelt = self.homes[idiom] == idiom and read.id not in self._decided_since
+            new = respelling.text if is_respelt else found
             yield replace(respelling, entry=read.id, found=found, text=new, ids=ids, new_ids=ids)
 
 
@@ -226,10 +223,21 @@ def _kinds(former: FormerCorrection, older: _Older, text: Transaction) -> list[C
     return [*older.edits[former.name]] or older.without_text(former, entry)
 
 
+def _ended(
+    removal: kinds.SourceRemoval, formers: Sequence[FormerCorrection], sources: set[str]
+) -> Iterator[str]:
+    """A source's updates ended with it. Other decisions stay where they act on a later one of its name."""
+    for each in formers:
+        is_earlier = each.source == removal.source and each.order < removal.order and each.field != "source"
+        if is_earlier and (each.sheet or each.source not in sources):
+            yield each.name
+
+
 def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:
-    older = _Older(text, formers)
+    entries = text.read(ENTRIES) + text.read(ADDED)
+    older = _Older(text, entries, formers)
     sources = {source.name for source in text.read(SOURCES)}
-    used = {entry.idiom for entry in text.read(ENTRIES) + text.read(ADDED)}.union(older.homes.values())
+    used = {entry.idiom for entry in entries}.union(older.homes.values())
     used.update(key for each in formers for key in (each.idiom, each.into))
     used.update(edit.into for edits in older.edits.values() for edit in edits if isinstance(edit, Respelling))
     earlier: dict[str, list[Correction]] = defaultdict(list)  # by idiom
@@ -237,12 +245,7 @@ def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:
     for former in formers:
         for each in _kinds(former, older, text):
             if isinstance(each, kinds.SourceRemoval):
-                # Its sheets' updates ended with it. Other decisions acted on a later source of its name.
-                own = (old for old in formers if old.source == each.source and old.order < each.order)
-                ended = (
-                    old for old in own if old.field != "source" and (old.sheet or old.source not in sources)
-                )
-                each = replace(each, ends=tuple(old.name for old in ended))
+                each = replace(each, ends=tuple(_ended(each, formers, sources)))
             if isinstance(each, Respelling) and each.into == each.entry.idiom:
                 alias = idiom_id(language_of(each.into), each.text[0])
                 each = replace(each, alias="" if alias in used else alias)

@@ -1,7 +1,7 @@
 """Merge the entries and doubts of the pages read with what a source already holds."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,15 +27,15 @@ class BookReading(NamedTuple):
     doubts: list[Doubt]
 
 
-def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage]) -> set[str]:
+def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage], listed: Iterable[SourcePage]) -> set[str]:
     """The keys of the pages that these entries were read from."""
     starting = defaultdict(list)
     for entry in entries:
         starting[entry.page].append(entry)
-    named = {entry.places[0] for entry in entries if entry.places}  # from this scan of a page, or another
+    named = {page.place: page.key for page in listed}  # another page may have had the name
     held, reached = set(), set[str]()
     for page in pages:
-        if page.key in starting or (page.place in reached and page.place not in named):
+        if page.key in starting or (page.place in reached and named.get(page.place, page.key) == page.key):
             held.add(page.key)
         if page.key in starting:
             reached = set(starting[page.key][-1].places[1:])

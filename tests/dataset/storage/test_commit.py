@@ -51,6 +51,12 @@ def start(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def own_temporary_folder(tmp_path, monkeypatch):
+    """A reader that is killed leaves its upgraded copy there."""
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+
 def text(folder):
     """The text as the next command finds it."""
     paths = [folder / "idiomkit.toml", *Dataset(folder).data.rglob("*")]

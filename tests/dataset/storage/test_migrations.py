@@ -191,3 +191,23 @@ def test_trained_models_leave_what_is_safe_to_delete(dataset, git):
     models = Dataset(dataset.folder).models
     shutil.rmtree(dataset.derived)
     assert (models / "lstm/weights").read_text() == "trained" and git("status", "--short") == ""
+
+
+def test_an_old_correction_goes_and_comes_back_with_its_source(dataset, bring, run, rows):
+    bring("画蛇添足,gild the lilv\n", "book.csv")
+    removal = run(dataset, "remove", "--source", "book", "--yes").stdout.split()[-1]
+    shutil.rmtree(dataset.data / "decisions")
+    entry = {"idiom": "zh:画蛇添足", "source": "book", "entry": ""}
+    lines = [
+        entry
+        | {"field": "translation", "found": ["gild the lilv"], "text": ["gild the lily"], "decision": "a1"},
+        entry | {"idiom": "", "field": "source", "found": ["book"], "text": [], "decision": removal},
+    ]
+    (dataset.data / "corrections").mkdir()
+    for order, line in enumerate(lines, 1):
+        (dataset.data / f"corrections/{line['decision']}.jsonl").write_text(
+            json.dumps(line | {"order": order})
+        )
+    assert run(dataset, "check").stdout == "" and "lily" not in run(dataset, "decisions").stdout
+    run(dataset, "undo", removal)
+    assert rows(dataset) == [("画蛇添足", ("gild the lily",), {})]
