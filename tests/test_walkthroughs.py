@@ -84,7 +84,7 @@ def test_the_maintainer_and_then_the_contributor(follow, tmp_path):
     assert "- be amazed\n  + be astonished" in printed[preview]
     assert "一網打盡</mark>" in (home / "lesson.html").read_text("utf-8")
     assert (home / "lesson.apkg").exists() and (home / "week-1.apkg").exists()
-    assert "5 files changed, 5 insertions" in list(printed.values())[-1]
+    assert "6 files changed, 6 insertions" in list(printed.values())[-1]
 
 
 def test_the_linguist(follow, shared, tmp_path):
