@@ -68,7 +68,7 @@ class StoppedError(IdiomkitError):
 
 
 class SiteChangedError(IdiomkitError):
-    """A translator's page no longer matches its profile."""
+    """A translator's page no longer matches its profile, or its answers are junk."""
 
     exit_code = ExitCode.SITE_CHANGED
 

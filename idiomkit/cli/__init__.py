@@ -54,7 +54,7 @@ class _Commands(click.Group):
 def main(ctx: click.Context, folder: Path) -> None:
     """Build, refresh and study datasets of idiom translations.
 
-    To see the whole job run offline, start with `idiomkit demo FOLDER`.
+    To see the whole job run, start with `idiomkit demo FOLDER`.
     """
     ctx.obj = folder
     for stream in (sys.stdout, sys.stderr):

@@ -51,19 +51,30 @@ _SPOT_CHECKS = 3
 @click.option(
     "--base-url",
     metavar="URL",
-    help="Use this scheme, host and port in place of the engine's. For a model, its server.",
+    help="Use this scheme, host and port in place of the engine's. For a new site, its address; "
+    "for a model, its server.",
 )
 @click.option("--delay", type=float, metavar="S", help="Seconds between queries (web: 5, api: 0).")
 @click.option("--settle", type=float, metavar="S", help="Seconds that a result must stand still (1.2 or 2).")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Ask for at most N, then stop.")
 @click.option("--refresh", is_flag=True, help="Open a new snapshot, and ask for everything again.")
+@click.option(
+    "--older-than",
+    type=click.IntRange(min=0),
+    metavar="DAYS",
+    help="Ask for what has no result as new as that, the oldest first. Safe to run every day.",
+)
 @click.option("--sentences", is_flag=True, help="Translate the idioms' sentences, not the idioms.")
 @test_set_option
 @language_option
 @selection_options
 @click.option("--show-browser", "visible", is_flag=True, help="Show the browser's window.")
 @click.option("--check", is_flag=True, help="Try one idiom, report each step and selector, store nothing.")
-@click.option("--model", metavar="NAME", help="The model for --via llm, which the options below are for too.")
+@click.option(
+    "--model",
+    metavar="NAME",
+    help="One of a site's or an API's models, or the model for --via llm and the options below.",
+)
 @request_options
 def command(check: bool, **options: Any) -> None:
     """Collect translations from Google Translate, DeepL, another site or a model.
@@ -72,12 +83,12 @@ def command(check: bool, **options: Any) -> None:
     of your choice.
 
     Continues the engine's unfinished snapshot, or else asks for the idioms that lack a result. It can be
-    stopped at any time and run again. Exit code 5 means a block or a quota, and 6 that the page has changed.
+    stopped at any time and run again. Exit code 5 means a block or a quota, and 6 a changed page or junk.
     """
     from idiomkit.collectors.run import collect
 
-    if options["model"]:
-        options |= {"llm": settings_from(options), "base_url": None}
+    if options["via"] == "llm":
+        options |= {"llm": settings_from(options), "base_url": None, "model": None}
     else:
         refuse_request_options("is only for --via llm, with a --model. Leave it out.")
     if check:
@@ -88,6 +99,7 @@ def command(check: bool, **options: Any) -> None:
         **_how_to_ask(options),
         limit=options["limit"],
         refresh=options["refresh"],
+        older_than=options["older_than"],
         sentences=options["sentences"],
         test_set=options["test_set"],
         language=options["language"],
@@ -97,7 +109,7 @@ def command(check: bool, **options: Any) -> None:
         seed=options["seed"],
         notify=say,
     )
-    if options["model"]:
+    if options["via"] == "llm":
         return _ask_model(ask, options)
     with progress_bar(f"Asking {options['engine']}") as progress:
         collected = ask(progress=progress)
@@ -117,6 +129,7 @@ def _how_to_ask(options: dict[str, Any]) -> dict[str, Any]:
         "settle": options["settle"],
         "visible": options["visible"],
         "target": options["target"],
+        "model": options["model"],
         "llm": options.get("llm"),
     }
 
@@ -145,7 +158,7 @@ def _check(options: dict[str, Any]) -> None:
 def _summarise(collected: Collected, *, spot_check: bool) -> None:
     if collected.snapshot is None:
         if not collected.unanswered:
-            show("Nothing to ask: everything has a result. Use --refresh to ask again.")
+            show("Nothing to ask: everything has a result that is new enough. Use --refresh to ask again.")
         return
     answers = collected.answers
     translations = sum(len(answer.translations) for answer in answers)

@@ -47,7 +47,8 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
     By default each engine's newest snapshot is compared with what came before it. OLD may name an engine,
     to see only that one, or a snapshot such as deepl/2026-12-25, to compare it with NEW or the newest.
     """
-    from idiomkit.dataset.catalogue import snapshots_by_age
+    from idiomkit.dataset.decisions import read_corrections, withdrawals
+    from idiomkit.dataset.records import SNAPSHOTS
     from idiomkit.dataset.storage.files import refuse_own
 
     dataset = open_dataset()
@@ -60,10 +61,14 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
         show_json(changes.as_json()) if as_json else show(changes.as_text())
         return
     if only_list:
-        for snapshot in snapshots_by_age(dataset):
+        withdrawn = withdrawals(read_corrections(dataset))
+        for snapshot in dataset.read(SNAPSHOTS):
             if options["target"] not in (None, snapshot.target):
                 continue
-            cells = [snapshot.id, snapshot.method, "finished" if snapshot.finished else "unfinished"]
+            state = "finished" if snapshot.finished else "unfinished"
+            if snapshot.id in withdrawn:
+                state = "held" if withdrawn[snapshot.id].held else "withdrawn"
+            cells = [snapshot.id, snapshot.method, state]
             if snapshot.target != "en":
                 cells.append(snapshot.target)
             show("\t".join(cells))
@@ -105,7 +110,7 @@ def command(output: Path | None, only_list: bool, since: str | None, as_json: bo
 def _show_changes(comparison: Comparison) -> None:
     from idiomkit.report.quality.changes_page import change_counts, shifts_table
 
-    show(f"\n{comparison.quality.first} -> {comparison.new.id}")
+    show(f"\n{comparison.quality.first} -> {comparison.new.id}\n{comparison.routes}")
     for change in comparison.changes:
         lines = [f"{change.kind} {change.idiom}"]
         lines += [f"  - {text}" for text in change.before if text not in change.after]

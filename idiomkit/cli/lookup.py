@@ -16,6 +16,7 @@ def _trail(translation: FoundTranslation) -> str:
     parts = [
         translation["source"],
         translation.get("method"),
+        translation.get("model"),
         translation.get("date"),
         translation.get("place"),
     ]
@@ -44,11 +45,18 @@ def _lines(idiom: FoundIdiom) -> Iterator[str]:
     also = (f"also {alias}" for alias in idiom["aliases"])
     yield "  ".join(filter(None, [idiom["idiom"], idiom["language"], idiom["reading"], frequency, *also]))
     for each in idiom["translations"]:
+        if "history" in idiom and "snapshot" in each:
+            continue
         target = "" if each["target"] == "en" else f"{each['target']}: "
         yield f"  {target}{each['text']}  [{_trail(each)}]"
     for entry in idiom["details"]:
         for name, text in _named_details(entry):
             yield f"  ({name}) {text}  [{entry['source']}]"
+    for answer in idiom.get("history", ()):
+        target = "" if answer["target"] == "en" else f" ({answer['target']})"
+        route = ", ".join(filter(None, [answer["method"], answer["model"], answer["host"]]))
+        texts = " | ".join(answer["translations"])
+        yield f"  {answer['engine']}{target}, {answer['date']}: {texts}  [{route}]"
 
 
 @click.command("lookup")
@@ -58,14 +66,17 @@ def _lines(idiom: FoundIdiom) -> Iterator[str]:
 )
 @language_option
 @click.option("--target", type=TARGET, help="Only translations into this language.")
+@click.option("--history", is_flag=True, help="Give all of each engine's answers, by date.")
 @json_option
 def command(
-    query: tuple[str, ...], limit: int, language: str | None, target: str | None, as_json: bool
+    query: tuple[str, ...], limit: int, language: str | None, target: str | None, history: bool, as_json: bool
 ) -> None:
     """Find idioms by any script, a part, the reading or a translation."""
     from idiomkit.dataset.search.lookup import lookup
 
-    found = lookup(open_dataset(), " ".join(query), language=language, limit=limit, target=target)
+    found = lookup(
+        open_dataset(), " ".join(query), language=language, limit=limit, target=target, history=history
+    )
     if not found:
         say("Nothing matches. Try a shorter part, or add the idiom with `idiomkit add`.")
     if as_json:

@@ -9,21 +9,43 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Misgiving
+from idiomkit.collectors.junk import why_junk
 from idiomkit.dataset.catalogue import snapshots_by_age
-from idiomkit.dataset.records import DOUBTS, RESULTS, SENTENCE_RESULTS, Doubt, Result, Snapshot
+from idiomkit.dataset.decision_records import Withdrawal
+from idiomkit.dataset.decisions import read_corrections, record_decision, withdrawals
+from idiomkit.dataset.records import (
+    DOUBTS,
+    RESULTS,
+    SENTENCE_RESULTS,
+    SNAPSHOTS,
+    Doubt,
+    Result,
+    Snapshot,
+    today,
+)
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import Journal
 from idiomkit.dataset.storage.table import Table
+from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.net.text import BROKEN, made_safe
 
+_KIND = attrgetter("engine", "sentences", "target")
 _ANSWER = TypeAdapter(EngineAnswer)
 
 
 def series(dataset: Dataset, like: Snapshot) -> list[Snapshot]:
     """The snapshots of one engine, kind and target, oldest first."""
-    kind = attrgetter("engine", "sentences", "target")
-    return [snapshot for snapshot in snapshots_by_age(dataset) if kind(snapshot) == kind(like)]
+    return [snapshot for snapshot in snapshots_by_age(dataset) if _KIND(snapshot) == _KIND(like)]
+
+
+def snapshot_name(target: str, *, sentences: bool) -> str:
+    parts = [today()]
+    if sentences:
+        parts.append("sentences")
+    if target != DEFAULT_TARGET:
+        parts.append(target)
+    return "-".join(parts)
 
 
 def _answer(value: Any) -> EngineAnswer:
@@ -45,6 +67,7 @@ class AnswerStore:
     snapshot: Snapshot
     route: str
     is_listed: bool = True  # in the dataset text
+    held: str = ""  # once it has held back some answers, what to tell the user
 
     @property
     def _pending_job(self) -> str:
@@ -77,10 +100,21 @@ class AnswerStore:
 
     def results(self, *, own: bool) -> Iterator[Result]:
         """The engine's stored results in this target: this snapshot's own, or every snapshot's."""
-        if self.is_listed or not own:
-            name = self.snapshot.name if own else None
-            stored = self.dataset.read(self._table, engine=self.snapshot.engine, snapshot=name)
-            yield from (row for row in stored if row.translations and row.target == self.snapshot.target)
+        if not own:
+            yield from self._results_of(series(self.dataset, self.snapshot))
+        elif self.is_listed:
+            yield from self._results_of([self.snapshot])
+
+    def _results_of(self, snapshots: Iterable[Snapshot]) -> Iterator[Result]:
+        for snapshot in snapshots:
+            stored = self.dataset.read(self._table, engine=snapshot.engine, snapshot=snapshot.name)
+            yield from (row for row in stored if row.translations)
+
+    def _withdrawn(self) -> dict[Snapshot, Withdrawal]:
+        """The snapshots of its series that nothing uses, oldest first."""
+        decided = withdrawals(read_corrections(self.dataset))
+        alike = (each for each in self.dataset.read(SNAPSHOTS) if _KIND(each) == _KIND(self.snapshot))
+        return {each: decided[each.id] for each in alike if each.id in decided}
 
     def pending(self) -> list[EngineAnswer]:
         """The answers that the text is still to get."""
@@ -102,14 +136,25 @@ class AnswerStore:
 
         return [query for query in queries if not is_done(query)]
 
+    def stale(self, queries: Iterable[EngineQuery], since: str) -> list[EngineQuery]:
+        """The queries with no result from that date on, the oldest first."""
+        dates: dict[str, str] = {}
+        for result in self.results(own=False):
+            key = self.key(EngineQuery(result.idiom, result.query))
+            dates[key] = max(result.date, dates.get(key, ""))
+        due = (query for query in queries if dates.get(self.key(query), "") < since)
+        return sorted(due, key=lambda query: dates.get(self.key(query), ""))
+
     def recall(self, queries: Iterable[EngineQuery]) -> list[EngineAnswer]:
         """The answers that this route has already given to these texts. A refresh takes only its own."""
         kept = ((query, self.journal.get(self._kept_job, query.wording)) for query in queries)
-        return [
+        answers = [
             replace(_answer(value["answer"]), query=query)
             for query, value in kept
             if value and self._occasion in ("", value["occasion"])
         ]
+        refused = {(each.query, each.date) for each in self._results_of(self._withdrawn())} if answers else ()
+        return [answer for answer in answers if (answer.query.text, answer.date) not in refused]
 
     def put(self, *answers: EngineAnswer) -> None:
         with self.journal.together():
@@ -125,7 +170,7 @@ class AnswerStore:
         """Keep this host's answers that an older version left pending for a snapshot that is gone."""
         if self.snapshot.target != DEFAULT_TARGET:
             return
-        listed = {f"collect/{snapshot.id}" for snapshot in snapshots_by_age(self.dataset)}
+        listed = {f"collect/{snapshot.id}" for snapshot in self.dataset.read(SNAPSHOTS)}
         gone = set(self.journal.jobs(f"collect/{self.snapshot.engine}/")) - listed
         for job in sorted(gone):
             for key, value in self.journal.items(job):
@@ -146,52 +191,55 @@ class AnswerStore:
         return {attempt.key for attempt in self.journal.attempts(self._pending_job)}
 
     def merge(self, finish: Callable[[EngineAnswer], EngineAnswer]) -> list[EngineAnswer]:
-        """Add the pending answers to the text. `finish` completes one that still awaits OCR."""
+        """Add the pending answers to the text, or hold them back. `finish` completes one that awaits OCR."""
         answers = [_with_damage_noted(finish(each) if each.awaits_ocr else each) for each in self.pending()]
-        engine = self.snapshot.engine
-        with self.dataset.transaction() as text:
-            for language in sorted({answer.query.language for answer in answers}):
-                parts = {"language": language, "engine": engine, "snapshot": self.snapshot.name}
-                stored = {(result.idiom, result.query) for result in text.read(self._table, **parts)}
-                new = [
-                    each for each in answers if each.query.language == language and each.query not in stored
-                ]
-                new.sort(key=attrgetter("query"))
-                text.add_part(self._table, map(self._result, new), **parts)
-                doubts = [doubt for answer in new for doubt in self._doubts(answer)]
-                text.add_part(DOUBTS, doubts, language=language, source=engine)
+        if reason := why_junk(self.dataset, self.snapshot, answers):
+            self._hold(answers, reason)
+        else:
+            with self.dataset.transaction() as text:
+                self._write(text, self.snapshot, answers)
         self.journal.clear(self._pending_job)
         return answers
 
-    def _result(self, answer: EngineAnswer) -> Result:
-        return Result(
-            idiom=answer.query.idiom,
-            engine=self.snapshot.engine,
-            snapshot=self.snapshot.name,
-            query=answer.query.text,
-            translations=answer.translations,
-            method=answer.method,
-            date=answer.date,
-            host=answer.host,
-            evidence=answer.evidence,
-            target=self.snapshot.target,
-            visible=answer.visible,
+    def _hold(self, answers: list[EngineAnswer], reason: str) -> None:
+        """They go into a snapshot of their own, so that a pass keeps the answers of its good days.
+
+        For as long as a site goes on like this, one snapshot takes them all.
+        """
+        used = max((each.date for each in self.results(own=False)), default="")
+        waiting = [pair for pair in self._withdrawn().items() if pair[1].held and pair[0].date >= used]
+        with self.dataset.transaction() as text:
+            if not any(self.results(own=True)):
+                text.drop_snapshot(self.snapshot)
+                self.is_listed = False
+            if waiting:
+                snapshot, holding = waiting[-1]
+            else:
+                name = snapshot_name(self.snapshot.target, sentences=False)
+                apart = replace(
+                    self.snapshot, name=name, date=today(), refresh=False, finished=True, idioms=()
+                )
+                snapshot = text.open_snapshot(apart)
+                holding = Withdrawal(snapshot.engine, snapshot.name, held=True)
+                holding = replace(holding, decision=record_decision(text, [holding], reason)[0].decision)
+            self._write(text, snapshot, answers)
+        with self.journal.together():
+            for answer in answers:
+                self.disown(answer.query)
+        self.held = (
+            f"{reason}. They are held back in {snapshot.id}, which nothing uses. Keep it with `idiomkit undo "
+            f"{holding.decision}`, or settle it with `idiomkit remove --snapshot {snapshot.id}`."
         )
 
-    def _doubts(self, answer: EngineAnswer) -> Iterable[Doubt]:
-        for text, reason, score, suggestion in answer.misgivings:
-            yield Doubt(
-                idiom=answer.query.idiom,
-                source=self.snapshot.engine,
-                field="other" if self.snapshot.sentences else "translation",
-                text=text,
-                reason=reason,
-                score=score,
-                suggestion=suggestion,
-                evidence=answer.evidence,
-                place=self.snapshot.id,
-                target=self.snapshot.target,
-            )
+    def _write(self, text: Transaction, snapshot: Snapshot, answers: list[EngineAnswer]) -> None:
+        for language in sorted({answer.query.language for answer in answers}):
+            parts = {"language": language, "engine": snapshot.engine, "snapshot": snapshot.name}
+            stored = {(result.idiom, result.query) for result in text.read(self._table, **parts)}
+            new = [each for each in answers if each.query.language == language and each.query not in stored]
+            new.sort(key=attrgetter("query"))
+            text.add_part(self._table, [_result(snapshot, answer) for answer in new], **parts)
+            doubts = [doubt for answer in new for doubt in _doubts(snapshot, answer)]
+            text.add_part(DOUBTS, doubts, language=language, source=snapshot.engine)
 
     def open(self) -> None:
         with self.dataset.transaction() as text:
@@ -220,3 +268,36 @@ def _with_damage_noted(answer: EngineAnswer) -> EngineAnswer:
         if BROKEN in text
     )
     return replace(answer, misgivings=(*answer.misgivings, *damaged))
+
+
+def _result(snapshot: Snapshot, answer: EngineAnswer) -> Result:
+    return Result(
+        idiom=answer.query.idiom,
+        engine=snapshot.engine,
+        snapshot=snapshot.name,
+        query=answer.query.text,
+        translations=answer.translations,
+        method=answer.method,
+        date=answer.date,
+        host=answer.host,
+        evidence=answer.evidence,
+        target=snapshot.target,
+        visible=answer.visible,
+        model=answer.model,
+    )
+
+
+def _doubts(snapshot: Snapshot, answer: EngineAnswer) -> Iterable[Doubt]:
+    for text, reason, score, suggestion in answer.misgivings:
+        yield Doubt(
+            idiom=answer.query.idiom,
+            source=snapshot.engine,
+            field="other" if snapshot.sentences else "translation",
+            text=text,
+            reason=reason,
+            score=score,
+            suggestion=suggestion,
+            evidence=answer.evidence,
+            place=snapshot.id,
+            target=snapshot.target,
+        )

@@ -60,6 +60,8 @@ class EngineAnswer:
     awaits_ocr: bool = False  # only the page has been read so far
     main_count: int = 1  # how many of the translations are not alternatives
     panel_lines: tuple[str, ...] = ()  # the panel's other text, which can confirm what OCR finds
+    unseen: tuple[str, ...] = ()  # the translations that the page holds but does not show
+    model: str = ""  # as the service names it
     visible: bool | None = None  # for a site: whether the browser's window was shown
 
 

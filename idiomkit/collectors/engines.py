@@ -5,7 +5,6 @@ A site is a profile, built in or in the dataset's `profiles/`. An API is a file 
 """
 
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from idiomkit.collectors.api.base import Api
 from idiomkit.collectors.api.deepl import DeepLApi
@@ -13,7 +12,7 @@ from idiomkit.collectors.api.google import GoogleApi
 from idiomkit.collectors.api.route import ApiRoute
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Route
-from idiomkit.collectors.web.profile import override_path, own_origin, site_names
+from idiomkit.collectors.web.profile import override_path, site_names
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import RESERVED_NAMES, SOURCES
@@ -38,14 +37,6 @@ def stored_name(dataset: Dataset, name: str) -> str:
     return slug(name)
 
 
-def own_hosts(dataset: Dataset, engine: str) -> set[str]:
-    """Where an engine answers. A model has none, as it may be served anywhere."""
-    origins = list(APIS[engine].origins) if engine in APIS else []
-    if slug(engine) in site_names(dataset.folder):
-        origins.append(own_origin(engine, dataset.folder))
-    return {urlsplit(origin).netloc for origin in origins}
-
-
 def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]) -> Route:
     """Nothing is started or contacted yet."""
     engine, sites = slug(options.engine), site_names(dataset.folder)
@@ -60,12 +51,13 @@ def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]
     if options.via == "api":
         if engine not in APIS:
             raise UsageError(f'There is no API collector for "{engine}". There is for {" and ".join(APIS)}.')
-        return ApiRoute(APIS[engine](options.origin, options.target, notify), options.pause)
-    if engine not in sites:
+        return ApiRoute(APIS[engine](options.origin, options.target, notify, options.model), options.pause)
+    if engine not in sites and not options.base_url:
         raise UsageError(
-            f'There is no collector for "{engine}". Choose from {", ".join(sites)}; or describe a site in '
-            f"{override_path(dataset.folder, engine)}; or ask a model with --via llm --model NAME."
+            f'There is no collector for "{engine}". Choose from {", ".join(sites)}; or give a new site\'s '
+            f"address with --base-url, to make {override_path(dataset.folder, engine)}; or ask a model with "
+            "--via llm --model NAME."
         )
     from idiomkit.collectors.web.route import WebRoute
 
-    return WebRoute(dataset, options)
+    return WebRoute(dataset, options, notify)

@@ -28,6 +28,7 @@ class Options:
     settle: float | None = None
     visible: bool = False
     target: str = DEFAULT_TARGET
+    model: str | None = None  # of a site or an API that has several
     llm: LlmSettings | None = None
     watcher: Watcher | None = None  # shows a model's progress
 

@@ -1,7 +1,7 @@
 """A route is one way of getting an engine's answers: its site, its API, or a language model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -17,6 +17,9 @@ Report = Callable[[str], None]
 
 class Route(ABC):
     name: str  # words for the route and its host; the journal's answers are reused only under one name
+    target_codes: Mapping[str, str] | None = (
+        None  # as for `service_code`; None where any tag is sent as it is
+    )
 
     @abstractmethod
     def start(self) -> AbstractContextManager[Ask]:

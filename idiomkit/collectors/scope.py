@@ -22,6 +22,7 @@ class QueryScope:
     frequent: int | None = None
     sample: int | None = None
     seed: int = 0
+    since: str | None = None  # a date; a result from then on is fresh, and an older one is to be renewed
 
     @property
     def is_narrowed(self) -> bool:

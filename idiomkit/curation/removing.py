@@ -11,8 +11,9 @@ from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset import records
-from idiomkit.dataset.decision_records import Merge, SourceRemoval
-from idiomkit.dataset.decisions import read_corrections, record_decision
+from idiomkit.dataset.catalogue import find_snapshot
+from idiomkit.dataset.decision_records import Merge, SourceRemoval, Withdrawal
+from idiomkit.dataset.decisions import read_corrections, record_decision, take_back, withdrawals
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import (
     ADDED,
@@ -51,20 +52,39 @@ def remove(
     idiom: str | None = None,
     *,
     source: str | None = None,
+    snapshot: str | None = None,
     entry: str | None = None,
     language: str | None = None,
     reason: str = "",
     confirm: Confirm = _go_ahead,
 ) -> str:
-    """Remove an idiom, its entries in `source`, or with no idiom that whole source.
+    """Remove an idiom, its entries in `source`, or with no idiom that whole source, or a `snapshot`.
 
     Gives the decision's id, for `undo`, or "" if it was removed already.
     """
+    if snapshot:
+        if idiom or source or entry or language:
+            raise UsageError("A --snapshot is withdrawn whole. Leave out the other choices.")
+        return _withdraw(dataset, snapshot, confirm, reason)
     if idiom:
         return _remove_idiom(dataset, idiom, confirm, Where(source, entry), language, reason)
     if source and not (language or entry):
         return _remove_source(dataset, source, confirm, reason)
-    raise UsageError("Name an IDIOM, or only a --source, which is removed in every language.")
+    raise UsageError("Name an IDIOM, a --snapshot, or only a --source, which is removed in every language.")
+
+
+def _withdraw(dataset: Dataset, name: str, confirm: Confirm, reason: str) -> str:
+    """Its results stay in the text, unused. A person's decision takes the place of `collect`'s holding it."""
+    with dataset.transaction() as transaction:
+        snapshot = find_snapshot(dataset, name)
+        earlier = withdrawals(read_corrections(transaction)).get(snapshot.id)
+        if earlier and not earlier.held:
+            return ""
+        confirm(f"Withdraw the snapshot {snapshot.id}, so that older results take its place?")
+        if earlier:
+            take_back(transaction, [earlier])
+        withdrawal = Withdrawal(snapshot.engine, snapshot.name)
+        return record_decision(transaction, [withdrawal], typed_text(reason, "note", ""))[0].decision
 
 
 def _remove_idiom(
@@ -154,7 +174,9 @@ def _remove_source(dataset: Dataset, source: str, confirm: Confirm, reason: str)
         lost_already = set(orphans_in(transaction, in_force))
         for path in paths:
             transaction.write_bytes(path, ())
+        left = {snapshot.id for snapshot in transaction.read(SNAPSHOTS)}
         ending = [each for each in own if not isinstance(each, SourceRemoval)]
+        ending += [each for key, each in withdrawals(in_force).items() if key not in left]
         ending += [each for each in orphans_in(transaction, in_force) if each not in lost_already]
         if decisions := {each.decision for each in ending}:
             contents += f", and {counted(len(decisions), 'decision')} about it"

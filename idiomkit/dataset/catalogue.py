@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.decision_records import Correction
+from idiomkit.dataset.decisions import read_corrections, withdrawals
 from idiomkit.dataset.identity import Identities, with_linked
 from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import ranked_entries, source_names
@@ -44,6 +45,9 @@ class Idiom:
     aliases: tuple[str, ...] = ()  # its other spellings
     entries: list[Entry] = field(default_factory=list)
     results: dict[str, list[Result]] = field(default_factory=dict)
+    alternatives: dict[str, list[Result]] = field(
+        default_factory=dict
+    )  # older ones, where `results` has none
     frequency: int | None = None  # the highest that any source gives
 
     @property
@@ -58,6 +62,9 @@ class Idiom:
     def is_spelt(self, name: str) -> bool:
         """True if some entry has this headword, in this script."""
         return any(fold(form) == fold(name) for form in (self.form, *(entry.form for entry in self.entries)))
+
+    def all_results(self, engine: str) -> list[Result]:
+        return self.results[engine] + self.alternatives.get(engine, [])
 
     @property
     def reading(self) -> str:
@@ -124,14 +131,23 @@ class Catalogue:
         return beside_lead and not adds_to_lead and not self.identities.is_guest(entry)
 
     def answers(self, row_entry: Entry, engine: str) -> list[Result]:
-        """An engine's result for a row's entry. On an idiom's first row, those of merged idioms follow."""
+        """An engine's result for a row's entry, then any older alternatives.
+
+        On an idiom's first row, the results of merged idioms follow.
+        """
         idiom = self.idiom_of(row_entry)
         results = idiom.results[engine]
-        own = next((result for result in results if result.entry == row_entry.key), results[0])
+        answers = [next((result for result in results if result.entry == row_entry.key), results[0])]
+        if older := idiom.alternatives.get(engine):
+            answers.append(next((result for result in older if result.entry == row_entry.key), older[0]))
         if len(results) == 1 or row_entry is not idiom.lead:
-            return [own]
-        guests = (each for each in results if self.identities.home_of_result(each) in self.identities.merged)
-        return [own, *(each for each in guests if each is not own)]
+            return answers
+        guests = (
+            each
+            for each in idiom.all_results(engine)
+            if self.identities.home_of_result(each) in self.identities.merged
+        )
+        return answers + [each for each in guests if each not in answers]
 
     def _machine(self, entry: Entry, engine: str) -> tuple[str, ...]:
         own, *others = self.answers(entry, engine)
@@ -167,7 +183,7 @@ class Catalogue:
     def entries_and_results(self, idiom: Idiom) -> list[EntryOrResult]:
         """The idiom's entries in this target, then each engine's newest results."""
         entries = (entry for entry in idiom.entries if entry.target == self.target)
-        return [*entries, *chain.from_iterable(idiom.results.values())]
+        return [*entries, *chain.from_iterable(map(idiom.all_results, idiom.results))]
 
     @cached_property
     def _by_stored_id(self) -> dict[str, list[EntryOrResult]]:
@@ -218,14 +234,15 @@ def _with_engines_targets(dataset: Dataset, entries_targets: Collection[str]) ->
     return [DEFAULT_TARGET, *sorted(every - {DEFAULT_TARGET})]
 
 
-def snapshots_by_age(dataset: Dataset) -> list[Snapshot]:
-    """Every snapshot, oldest first."""
-    return list(dataset.read(SNAPSHOTS))
+def snapshots_by_age(dataset: Dataset, corrections: Iterable[Correction] | None = None) -> list[Snapshot]:
+    """The snapshots in use, oldest first. Give the corrections in force, if they have been read."""
+    withdrawn = withdrawals(read_corrections(dataset) if corrections is None else corrections)
+    return [snapshot for snapshot in dataset.read(SNAPSHOTS) if snapshot.id not in withdrawn]
 
 
 def find_snapshot(dataset: Dataset, name: str) -> Snapshot:
-    """The snapshot with this id ("deepl/2026-12-25"), or the only one with this name."""
-    snapshots = snapshots_by_age(dataset)
+    """The snapshot with this id ("deepl/2026-12-25"), or the only one with this name. It may be withdrawn."""
+    snapshots = list(dataset.read(SNAPSHOTS))
     matches = [snapshot for snapshot in snapshots if name in (snapshot.id, snapshot.name)]
     if len(matches) != 1:
         known = (
@@ -270,20 +287,32 @@ def gather_idioms(
     return catalogue
 
 
+def _alternatives_beside(main: Result, older: Iterable[Result]) -> Iterator[Result]:
+    """What is left of older results, where a route without alternatives has given a new main translation."""
+    for result in older:
+        if others := tuple(text for text in result.translations[1:] if text not in main.translations):
+            yield replace(result, translations=others)
+
+
 def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     """Give each idiom the results of its newest snapshot, for each engine. `results` come oldest first."""
     identities = catalogue.identities
     newest: dict[tuple[str, str], list[Result]] = {}
+    with_alternatives: dict[tuple[str, str], list[Result]] = {}
     for read in results:
         if home := identities.home_of_result(read):
-            same_pass = [
-                each for each in newest.get((home, read.engine), ()) if each.snapshot == read.snapshot
-            ]
-            newest[home, read.engine] = [*same_pass, catalogue.corrections.apply(read) or read]
+            key = home, read.engine
+            same_pass = [each for each in newest.get(key, ()) if each.snapshot == read.snapshot]
+            newest[key] = [*same_pass, catalogue.corrections.apply(read) or read]
+            if read.could_have_alternatives:
+                with_alternatives[key] = newest[key]
     engines = set()
     for home, engine in sorted(newest, key=lambda key: key[0] in identities.merged):
         if idiom := catalogue.idioms.get(identities.current(home)):
-            idiom.results.setdefault(engine, []).extend(newest[home, engine])
+            own, older = newest[home, engine], with_alternatives.get((home, engine), [])
+            idiom.results.setdefault(engine, []).extend(own)
+            if older and older[0].snapshot != own[0].snapshot:
+                idiom.alternatives.setdefault(engine, []).extend(_alternatives_beside(own[0], older))
             engines.add(engine)
     catalogue.engines = [name for name in PETCI_ENGINES if name in engines] + sorted(
         engines - set(PETCI_ENGINES)
@@ -324,9 +353,13 @@ def load_catalogue(
     if not machine:
         return catalogue
     pinned = {snapshot.engine for snapshot in snapshots}
+    usable = snapshots_by_age(dataset, corrections.all)
+    if withdrawn := [snapshot for snapshot in snapshots if snapshot not in usable]:
+        withdrawal = withdrawals(corrections.all)[withdrawn[0].id]
+        raise InputError(f"A decision {withdrawal}. To use it: idiomkit undo {withdrawal.decision}")
     results = (
         dataset.read(RESULTS, only, language=language, engine=snapshot.engine, snapshot=snapshot.name)
-        for snapshot in snapshots_by_age(dataset)
+        for snapshot in usable
         if snapshot.target == target and (snapshot.engine not in pinned or snapshot in snapshots)
     )
     _add_results(catalogue, chain.from_iterable(results))

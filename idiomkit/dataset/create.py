@@ -26,27 +26,31 @@ _GIT_RULES = {
     ".gitattributes": ["*.jsonl text eol=lf"],
 }
 WORKFLOW = ".github/workflows/idiomkit.yml"
+_WORKFLOWS = {WORKFLOW: "workflow.yml", ".github/workflows/refresh.yml": "refresh.yml"}
 
 
-def _write_workflow(folder: Path, url: str) -> None:
-    text = files(__package__).joinpath("starter/workflow.yml").read_text(encoding="utf-8")
-    if url:
-        text = text.replace("${{ vars.IDIOMKIT_URL }}", url.removeprefix("git+"))
-    write_file(folder / WORKFLOW, text, own=True)
+def _write_workflows(folder: Path, url: str) -> None:
+    """One that is there is replaced only to give it a `url`."""
+    for name, starter in _WORKFLOWS.items():
+        text = files(__package__).joinpath("starter", starter).read_text(encoding="utf-8")
+        if url:
+            text = text.replace("${{ vars.IDIOMKIT_URL }}", url.removeprefix("git+"))
+        if url or not (folder / name).exists():
+            write_file(folder / name, text, own=True)
 
 
 @explaining_file_errors()
 def create_dataset(folder: str | os.PathLike[str], *, title: str = "", install_from: str = "") -> Dataset:
     """Make `folder` a dataset. One that already is stays as it is, and no existing file loses a line.
 
-    `install_from` is idiomkit's git URL, for the workflow that checks pull requests. It may come later.
+    `install_from` is idiomkit's git URL, for the workflows that check and refresh it. It may come later.
     """
     folder = Path(folder)
     if install_from and not re.fullmatch(r"(git\+)?(https|ssh)://[\w.@/:~+%-]+", install_from):
         raise UsageError(f'"{install_from}" is not a git URL such as https://github.com/OWNER/idiomkit@v1.')
     if (folder / SETTINGS_FILE).exists():
         if install_from:
-            _write_workflow(folder, install_from)
+            _write_workflows(folder, install_from)
         return Dataset(folder)
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a folder for the dataset.")
@@ -56,8 +60,7 @@ def create_dataset(folder: str | os.PathLike[str], *, title: str = "", install_f
         write_file(folder / name, b"\n".join(lines) + b"\n", own=True)
     if not (guide := folder / "CONTRIBUTING.md").exists():
         write_file(guide, files(__package__).joinpath("starter/contributing.md").read_bytes(), own=True)
-    if install_from or not (folder / WORKFLOW).exists():
-        _write_workflow(folder, install_from)
+    _write_workflows(folder, install_from)
     settings = _SETTINGS.format(format=FORMAT_VERSION, title=json.dumps(title, ensure_ascii=False))
     write_file(folder / SETTINGS_FILE, settings, own=True)
     return Dataset(folder)

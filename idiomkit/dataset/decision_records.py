@@ -289,6 +289,32 @@ class SourceRemoval(Correction):
         return f"removed the source {self.source}"
 
 
+@dataclass(frozen=True)
+class Withdrawal(Correction):
+    """Nothing uses this snapshot. `collect` holds back one that seems to be junk, until a person decides."""
+
+    kind = "snapshot"
+
+    engine: str
+    snapshot: str  # its name
+    held: bool = False
+
+    @property
+    def snapshot_id(self) -> str:
+        return f"{self.engine}/{self.snapshot}"
+
+    @property
+    def summary(self) -> Summary:
+        return Summary("", self.engine, self.kind, (self.snapshot,), ())
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {self.snapshot_id}
+
+    def __str__(self) -> str:
+        return f"{'held back' if self.held else 'withdrew'} the snapshot {self.snapshot_id}"
+
+
 @dataclass(frozen=True, slots=True)
 class Undone(Record):
     """A correction that was taken back, though its line stays."""

@@ -6,7 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, Join, SourceRemoval, Undone
+from idiomkit.dataset.decision_records import (
+    DECISIONS,
+    UNDONE,
+    Correction,
+    Edit,
+    Join,
+    SourceRemoval,
+    Undone,
+    Withdrawal,
+)
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.records import today
 from idiomkit.dataset.storage.folder import Dataset
@@ -24,6 +33,11 @@ def standing(corrections: Iterable[Correction], undone: Iterable[Undone]) -> lis
 def read_corrections(text: Dataset | Transaction) -> list[Correction]:
     """The corrections in force, in the order made."""
     return standing(text.read(DECISIONS), text.read(UNDONE))
+
+
+def withdrawals(corrections: Iterable[Correction]) -> dict[str, Withdrawal]:
+    """The newest for each snapshot that has one, by the snapshot's id."""
+    return {each.snapshot_id: each for each in corrections if isinstance(each, Withdrawal)}
 
 
 def _removes_host(removal: Correction, join: Correction) -> bool:

@@ -7,7 +7,7 @@ import dataclasses
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
@@ -29,8 +29,15 @@ Detail = Literal[
 TextField = Literal["headword", "translation"] | Detail
 
 
+API_METHOD, LLM_METHOD = "API", "LLM "  # of a result; the second is followed by the model
+
+
 def today() -> str:
     return datetime.now(UTC).date().isoformat()
+
+
+def days_ago(days: int) -> str:
+    return (datetime.fromisoformat(today()) - timedelta(days)).date().isoformat()
 
 
 class EntryId(NamedTuple):
@@ -214,6 +221,17 @@ class Result(Record):
     entry: int | str | None = None  # an imported file may hold a result for each of an idiom's entries
     target: str = DEFAULT_TARGET
     visible: bool | None = None  # for a site: whether the browser's window was shown
+    model: str = ""  # where a site or an API has several and says which answered
+
+    @property
+    def model_name(self) -> str:
+        """That of a language model too."""
+        return self.method.removeprefix(LLM_METHOD) if self.method.startswith(LLM_METHOD) else self.model
+
+    @property
+    def could_have_alternatives(self) -> bool:
+        """False for a route that gives only one translation."""
+        return not (self.method == API_METHOD or self.method.startswith(LLM_METHOD))
 
     @property
     def id(self) -> EntryId:

@@ -1,7 +1,7 @@
 """What changed between two snapshots, and whether it changed for the better."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from statistics import fmean
@@ -18,7 +18,7 @@ from idiomkit.dataset.catalogue import (
     load_catalogue,
     snapshots_by_age,
 )
-from idiomkit.dataset.records import RESULTS, Snapshot
+from idiomkit.dataset.records import RESULTS, Result, Snapshot
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError, explaining_file_errors
@@ -27,6 +27,7 @@ from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
 from idiomkit.evaluation.evaluating import bare_renderings
 from idiomkit.evaluation.items import Label, Rendering, ScoredItem, judged
+from idiomkit.evaluation.provenance import Provenance, provenances
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
 from idiomkit.evaluation.summary import Rates, rates_of
@@ -67,6 +68,9 @@ class Comparison:
     old: Snapshot  # the one that gave most of the earlier results
     new: Snapshot
     baseline: dict[str, int]  # each snapshot that gave some, oldest first, with how many were compared
+    old_routes: list[Provenance]
+    new_routes: list[Provenance]
+    main_only: int  # the idioms whose alternatives were not compared, as one route has none
     verdict: str
     human: Rates | None  # of the dictionary's gold, left out, on the same idioms
     quality: Paired  # of the main translations, over the idioms that both have
@@ -79,6 +83,18 @@ class Comparison:
 
     def count(self, kind: str) -> int:
         return sum(change.kind == kind for change in self.changes)
+
+    @property
+    def routes(self) -> str:
+        """How each side was asked, in a sentence or two."""
+        before, after = (" and ".join(map(str, own)) for own in (self.old_routes, self.new_routes))
+        sentences = [f"Before: {before or 'nothing'}. After: {after or 'nothing'}."]
+        if self.main_only:
+            idioms = counted(self.main_only, "idiom")
+            sentences.append(
+                f"One route has no alternatives, so for {idioms} only the main translations are compared."
+            )
+        return " ".join(sentences)
 
     @property
     def yardstick(self) -> str:
@@ -97,6 +113,9 @@ class Comparison:
             "old": self.old.id,
             "new": self.new.id,
             "baseline": self.baseline,
+            "old_routes": [each._asdict() for each in self.old_routes],
+            "new_routes": [each._asdict() for each in self.new_routes],
+            "main_only": self.main_only,
             "target": self.new.target,
             "verdict": self.verdict,
             "quality": asdict(self.quality),
@@ -115,22 +134,30 @@ class _Side(NamedTuple):
     snapshot: Snapshot
     catalogue: Catalogue
 
-    def answers(self) -> dict[str, tuple[str, ...]]:
+    def results(self) -> dict[str, Result]:
         """Where a git merge left two answers for an idiom, the first stands, as in the statistics."""
         engine, idioms = self.snapshot.engine, self.catalogue.idioms
+        return {key: idiom.results[engine][0] for key, idiom in idioms.items() if engine in idiom.results}
+
+    def answers(self, main_only: Container[str]) -> dict[str, tuple[str, ...]]:
         return {
-            key: idiom.results[engine][0].translations
-            for key, idiom in idioms.items()
-            if engine in idiom.results
+            key: result.translations[:1] if key in main_only else result.translations
+            for key, result in self.results().items()
         }
 
     def origins(self, idioms: Iterable[str]) -> Counter[str]:
         """How many of these idioms have their answer from each snapshot, by its name."""
         return Counter(self.catalogue.idioms[key].results[self.snapshot.engine][0].snapshot for key in idioms)
 
-    def figures(self, idioms: set[str], rules: str) -> Subset:
+    def figures(self, idioms: set[str], rules: str, main_only: Container[str]) -> Subset:
+        engine, compared = self.snapshot.engine, dict(self.catalogue.idioms)
+        for key in idioms:
+            results = compared[key].results[engine]
+            if key in main_only:
+                results = [replace(each, translations=each.translations[:1]) for each in results]
+            compared[key] = replace(compared[key], results={engine: results}, alternatives={})
         entries = [entry for entry in self.catalogue.entries if self.catalogue.idiom_of(entry).id in idioms]
-        narrowed = replace(self.catalogue, entries=entries, engines=[self.snapshot.engine])
+        narrowed = replace(self.catalogue, idioms=compared, entries=entries, engines=[engine])
         return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
 
 
@@ -207,8 +234,15 @@ def _compare(
     load = partial(load_catalogue, dataset, language=scope.language, source=scope.source, target=new.target)
     sides = [_Side(chosen[-1], load(snapshots=chosen)) for chosen in (olds, [new])]
     idioms = sides[1].catalogue.idioms
-    before, after = (side.answers() for side in sides)
-    both = before.keys() & after.keys()
+    old_results, new_results = (side.results() for side in sides)
+    both = old_results.keys() & new_results.keys()
+    # Where one route has alternatives and the other has none, only the main translations are alike in kind.
+    main_only = {
+        key
+        for key in both
+        if old_results[key].could_have_alternatives != new_results[key].could_have_alternatives
+    }
+    before, after = (side.answers(main_only) for side in sides)
     # A pass that is unfinished, only filled gaps or was for a selection has not lost what it never asked for.
     complete = new.finished and (new.refresh or new.method == "import")
     asked = (set(new.idioms) or before.keys()) if complete else set()
@@ -230,7 +264,7 @@ def _compare(
     origins = sides[0].origins(old_items.keys() & new_items.keys() or both)
     baseline = {old.id: origins[old.name] for old in olds if origins[old.name]} or {olds[-1].id: 0}
     (quality,) = compare_systems([(_baseline_name(baseline), judged(shared[0])), (new.id, judged(shared[1]))])
-    old_figures, new_figures = (side.figures(both, scope.rules) for side in sides)
+    old_figures, new_figures = (side.figures(both, scope.rules, main_only) for side in sides)
     old_signature, new_signature = (
         signature(side.catalogue, scope.rules, tagger="pattern", scorer=scorer.name(new.target))
         for side in sides
@@ -239,6 +273,9 @@ def _compare(
         old=max(reversed(olds), key=lambda old: origins[old.name]),
         new=new,
         baseline=baseline,
+        old_routes=provenances(dataset, [old_results[key] for key in both] or old_results.values()),
+        new_routes=provenances(dataset, new_results.values()),
+        main_only=len(main_only),
         verdict=_verdict(quality, shared, scorer.why_no_verdict(new.target)),
         human=rates_of(human, {}) if human else None,
         quality=quality,
@@ -260,13 +297,13 @@ def _compare(
     )
 
 
-def _histories(dataset: Dataset) -> dict[tuple[str, str], list[Snapshot]]:
+def histories(dataset: Dataset) -> dict[tuple[str, str], list[Snapshot]]:
     """By engine and target, the snapshots that have results for bare idioms, oldest first."""
-    histories: dict[tuple[str, str], list[Snapshot]] = {}
+    found: dict[tuple[str, str], list[Snapshot]] = {}
     for snapshot in snapshots_by_age(dataset):
         if dataset.files(RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
-            histories.setdefault((snapshot.engine, snapshot.target), []).append(snapshot)
-    return histories
+            found.setdefault((snapshot.engine, snapshot.target), []).append(snapshot)
+    return found
 
 
 @explaining_file_errors()
@@ -289,20 +326,20 @@ def diff(
     `new` or else with its engine's newest. `scorer` is as for `evaluate`.
     """
     language, target = chosen_language(language), target and target_code(target)
-    histories = _histories(dataset)
+    by_engine = histories(dataset)
     engines = {name.casefold() for name in engine_names(dataset)}
     if old is None and new is not None:
         raise UsageError(f'Name the snapshot that "{new}" is to be compared with.')
     if old is None or (new is None and old.casefold() in engines):
         pairs = [
             (history[:-1], history[-1])
-            for (engine, into), history in histories.items()
+            for (engine, into), history in by_engine.items()
             if len(history) > 1 and target in (None, into) and (old or engine).casefold() == engine.casefold()
         ]
     else:
         first = find_snapshot(dataset, old)
         second = (
-            find_snapshot(dataset, new) if new else histories.get((first.engine, first.target), [first])[-1]
+            find_snapshot(dataset, new) if new else by_engine.get((first.engine, first.target), [first])[-1]
         )
         _require_comparable(first, second, target or first.target)
         pairs = [([first], second)]

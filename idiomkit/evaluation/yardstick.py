@@ -19,7 +19,7 @@ EXPLANATIONS = {
 _SAMPLE_SEED = 0
 
 
-class Scored(NamedTuple):
+class BesideHuman(NamedTuple):
     items: list[ScoredItem]
     human: list[ScoredItem]  # of the system DICTIONARY or REFERENCE
     warnings: list[str]
@@ -55,7 +55,7 @@ def _sample(renderings: Sequence[Rendering], most_items: int) -> list[Rendering]
 
 def score_beside_human(
     scorer: Scorer, renderings: Sequence[Rendering], target: str, progress: Progress
-) -> Scored:
+) -> BesideHuman:
     """Each idiom must have a dictionary translation. The items keep the renderings' order."""
     warnings = []
     if scorer.most_items and len(renderings) > scorer.most_items:
@@ -65,4 +65,4 @@ def score_beside_human(
             f"{counted(whole, 'translation')}. `idiomkit evaluate` and `diff` score all."
         )
     items = scorer.score([*renderings, *_human_renderings(renderings, target)], target, progress)
-    return Scored(items[: len(renderings)], items[len(renderings) :], warnings)
+    return BesideHuman(items[: len(renderings)], items[len(renderings) :], warnings)

@@ -100,7 +100,7 @@ class Excerpt:
         for entry in idiom.entries:
             for text in entry.translations:
                 every.append(KeptText("human" if every else "gold", text, entry.source))
-        for result in chain.from_iterable(idiom.results.values()):
+        for result in chain.from_iterable(map(idiom.all_results, idiom.results)):
             every += (KeptText("machine", text, result.engine) for text in result.translations)
         return [each for each in every if self.keeps(each.role, each.source)]
 

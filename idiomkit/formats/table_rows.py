@@ -154,13 +154,13 @@ def entry_rows(catalogue: Catalogue, entry: Entry, date: str, gives_gold: bool) 
 def machine_rows(catalogue: Catalogue, row: Row) -> Iterator[TableRow]:
     for engine in row.machine:
         results = catalogue.answers(row.entry, engine)
-        answered = _bare_line(row.entry, row.idiom, catalogue.target)._replace(
-            role="machine", source=engine, date=results[0].date, snapshot=results[0].snapshot
-        )
+        answered = _bare_line(row.entry, row.idiom, catalogue.target)._replace(role="machine", source=engine)
         shown: set[str] = set()
         for result in results:
             for text in _translations(catalogue, result):
                 if text.value not in shown:
-                    line = answered._replace(translation=text.value, row_id=text.id)
+                    line = answered._replace(
+                        translation=text.value, row_id=text.id, date=result.date, snapshot=result.snapshot
+                    )
                     yield TableRow(line, row.entry, result, text)
             shown.update(result.translations)

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 
 from idiomkit.languages.lexicon import english_tags, english_words
+
+STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -43,16 +43,29 @@ def is_english(code: str) -> bool:
     return code.partition("-")[0] == "en"
 
 
+def _nearest(target: str, codes: Mapping[str, str]) -> str:
+    if target in codes:
+        return target
+    import langcodes
+
+    language = target.partition("-")[0]
+    variants = [tag for tag in codes if tag.partition("-")[0] == language]
+    return langcodes.closest_supported_match(target, [language, *variants]) or language
+
+
 def service_code(target: str, codes: Mapping[str, str]) -> str:
     """The nearest code that a translation service has: "fr" for fr-FR, and its "zh-Hant" for zh-HK.
 
     `codes` gives the service's code by tag, for its regional variants and wherever it departs from BCP 47.
     """
-    if target in codes:
-        return codes[target]
+    nearest = _nearest(target, codes)
+    return codes.get(nearest, nearest)
+
+
+def served_target(target: str, codes: Mapping[str, str]) -> str:
+    """What such a service is really asked for: fr for fr-BE, but fr-FR for fr-FR, which is the same."""
+    if (nearest := _nearest(target, codes)) == target:
+        return target
     import langcodes
 
-    language = target.partition("-")[0]
-    variants = [tag for tag in codes if tag.partition("-")[0] == language]
-    nearest = langcodes.closest_supported_match(target, [language, *variants]) or language
-    return codes.get(nearest, nearest)
+    return nearest if langcodes.tag_distance(target, nearest) else target

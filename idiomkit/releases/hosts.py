@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from idiomkit._plural import counted
-from idiomkit.collectors.engines import own_hosts
+from idiomkit.dataset.hosts import own_hosts
 from idiomkit.dataset.llm_records import TRANSLATIONS
 from idiomkit.dataset.records import SENTENCE_RESULTS, Result
 from idiomkit.formats.excerpt import Excerpt

@@ -37,7 +37,10 @@ def digests(texts: Texts) -> dict[str, str]:
 
 def state_of(dataset: Dataset, snapshots: Sequence[str] = ()) -> State:
     """The whole dataset, with each engine's newest results unless `snapshots` names others."""
-    catalogues = open_excerpt(dataset, snapshots=snapshots).catalogues
+    return state_from(open_excerpt(dataset, snapshots=snapshots).catalogues)
+
+
+def state_from(catalogues: list[Catalogue]) -> State:
     idioms = catalogues[0].idioms
     texts: dict[str, Texts] = {key: {} for key in idioms}
     for catalogue in catalogues:

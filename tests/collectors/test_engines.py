@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from idiomkit.dataset.hosts import own_hosts
 from idiomkit.dataset.records import RESULTS, SNAPSHOTS
 from idiomkit.demo.practice import practice_site
 from tests.chat.server import error
@@ -89,7 +90,6 @@ def test_a_name_that_is_taken_is_refused(ask, server, name):
     "options",
     [
         "--via llm",
-        "--model m",
         "--dry-run",
         "--max-cost 1",
         "--target zh --via api",
@@ -100,3 +100,47 @@ def test_options_that_do_not_go_together(idioms, collect, options):
     with practice_site({}) as site:
         collect(idioms, site, "google", *options.split(), code=2)
     assert not site.queries
+
+
+def test_a_page_with_one_model_takes_no_choice(idioms, collect):
+    with practice_site({}) as site:
+        assert "no choice of models" in collect(idioms, site, "deepl", "--model", "m", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("engine", "options", "model"),
+    [
+        ("deepl", (), "quality_optimized"),
+        ("deepl", ("--model", "latency_optimized"), "latency_optimized"),
+        ("google", (), "general/nmt"),
+        (
+            "google",
+            ("--model", "projects/mine/locations/global/models/general/translation-llm"),
+            "general/translation-llm",
+        ),
+    ],
+)
+def test_an_apis_model_is_chosen_and_recorded(idioms, answers, collect, engine, options, model):
+    with practice_site(answers) as site:
+        collect(idioms, site, engine, "--via", "api", *options)
+    assert {result.model for result in idioms.read(RESULTS)} == {model}
+
+
+@pytest.mark.parametrize(
+    ("target", "sent", "kept"),
+    [
+        ("fr-CA", "FR-CA", "fr-CA"),
+        ("de-CH", "DE-CH", "de-CH"),
+        ("ckb", "CKB", "ckb"),
+        ("fr-FR", "FR", "fr-FR"),
+        ("fr-BE", "FR", "fr"),
+    ],
+)
+def test_what_is_stored_is_what_was_asked(idioms, answers, collect, target, sent, kept):
+    with practice_site(answers) as site:
+        collect(idioms, site, "deepl", "--via", "api", "--target", target)
+    assert site.languages == {("ZH", sent)} and {each.target for each in idioms.read(RESULTS)} == {kept}
+
+
+def test_deepls_regional_hosts_are_its_own(idioms):
+    assert {"api-us.deepl.com", "api-jp.deepl.com"} < own_hosts(idioms, "deepl")

@@ -6,10 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered, is_echo
+from idiomkit.dataset.records import API_METHOD
 from idiomkit.errors import IdiomkitError, InputError, StoppedError, UsageError
 from idiomkit.languages.script import fold
 from idiomkit.net import failures
@@ -17,6 +18,11 @@ from idiomkit.net.environment import api_key
 from idiomkit.net.failures import FailureScope, Problem
 
 _NOTABLE_WAIT = 5  # seconds
+
+
+class Translated(NamedTuple):
+    text: str
+    model: str
 
 
 class Api(ABC):
@@ -27,15 +33,19 @@ class Api(ABC):
     max_texts: int
     max_bytes = 100_000  # of JSON in one request; DeepL's limit is 128 KiB, and Google's is higher
     path: str
-    origins: tuple[str, ...]  # the service's own
+    usual_model: str = ""
+    target_codes: Mapping[str, str] | None = None
 
-    def __init__(self, origin: str | None, target: str, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, origin: str | None, target: str, notify: Callable[[str], None], model: str | None = None
+    ) -> None:
         self._variable = next(filter(api_key, self.key_variables), self.key_variables[0])
         self.key, self.target, self._notify = api_key(self._variable), target, notify
         self.origin = origin or self.usual_origin()
+        self.model = model or self.usual_model
 
-    def usual_origin(self) -> str:
-        return self.origins[0]
+    @abstractmethod
+    def usual_origin(self) -> str: ...
 
     @abstractmethod
     def headers(self) -> Mapping[str, str]: ...
@@ -44,8 +54,8 @@ class Api(ABC):
     def body(self, texts: list[str], language: str) -> object: ...
 
     @abstractmethod
-    def read(self, reply: Any) -> list[str]:
-        """The translations. A `LookupError` or `TypeError` means that the reply has another shape."""
+    def read(self, reply: Any) -> list[Translated]:
+        """An error in looking up its parts means that the reply has another shape."""
 
     @property
     def host(self) -> str:
@@ -87,14 +97,14 @@ class Api(ABC):
             else:
                 yield [Unanswered(batch[0], "it is too long for one request")]
         else:
-            yield [self._outcome(query, text) for query, text in zip(batch, texts, strict=True)]
+            yield [self._outcome(query, *each) for query, each in zip(batch, texts, strict=True)]
 
-    def _outcome(self, query: EngineQuery, text: str) -> EngineAnswer | Unanswered:
+    def _outcome(self, query: EngineQuery, text: str, model: str) -> EngineAnswer | Unanswered:
         if not fold(text) or is_echo(text, query, self.target):
             return Unanswered(query, "the API gave no translation")
-        return EngineAnswer(query, (text.strip(),), "API", self.host)
+        return EngineAnswer(query, (text.strip(),), API_METHOD, self.host, model=model)
 
-    def _with_retries(self, batch: list[EngineQuery]) -> list[str]:
+    def _with_retries(self, batch: list[EngineQuery]) -> list[Translated]:
         tries = 0
         while True:
             try:
@@ -106,15 +116,15 @@ class Api(ABC):
                     self._notify(f"{self.name} is busy or out of reach. Trying again in {pause:.0f} seconds.")
                 time.sleep(pause)
 
-    def _translate(self, texts: list[str], language: str) -> list[str]:
+    def _translate(self, texts: list[str], language: str) -> list[Translated]:
         from idiomkit.net.http import post_json
 
         reply = post_json(self.origin + self.path, self.body(texts, language), self.headers(), key=self.key)
         try:
             found = self.read(reply)
-        except (LookupError, TypeError):
+        except (AttributeError, LookupError, TypeError):
             found = []
-        if len(found) != len(texts) or not all(isinstance(text, str) for text in found):
+        if len(found) != len(texts) or not all(isinstance(part, str) for each in found for part in each):
             raise Problem(failures.GARBLED, f"it sent {len(found)} results for {len(texts)} texts")
         return found
 
@@ -124,7 +134,7 @@ class Api(ABC):
             of_the_key = problem.cause in (failures.BAD_KEY, failures.SWITCHED_OFF)
             return (InputError if of_the_key else StoppedError)(problem.advice(self.name, self._variable))
         if problem.cause.scope is FailureScope.REQUEST:
-            step = f"Check that it translates these idioms' language into {self.target}."
+            step = f"Check that it translates these idioms' language into {self.target}, and any --model."
         elif problem.cause is failures.THROTTLED:
             step = "It has had too many requests. Try again later, with a longer --delay."
         else:

@@ -15,6 +15,9 @@ class ApiRoute(Route):
     def __init__(self, api: Api, delay: float) -> None:
         self._api, self._delay = api, delay
         self.name = f"api {api.host}"
+        if api.model != api.usual_model:
+            self.name += f" {api.model}"
+        self.target_codes = api.target_codes
 
     @contextmanager
     def start(self) -> Iterator[Ask]:

@@ -9,9 +9,11 @@ from playwright.sync_api import Error
 
 from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Misgiving, Read, Unanswered
 from idiomkit.collectors.web.browser import first_line
+from idiomkit.collectors.web.finding import KNOWN_SENTENCE, Boxes, find_boxes
 from idiomkit.collectors.web.profile import Profile
 from idiomkit.collectors.web.readings import disagreements, distinct, unsure_readings
 from idiomkit.collectors.web.session import BrowserSession
+from idiomkit.collectors.web.tab import Tab
 from idiomkit.collectors.web.watch import Blocked, QueryFailed, Settled, Watch
 from idiomkit.collectors.web.wording import NotReady, differ, looks_foreign
 from idiomkit.errors import SiteChangedError, StoppedError
@@ -29,7 +31,6 @@ class Site:
     """Its methods run on the session's thread."""
 
     session: BrowserSession
-    profile: Profile
     target: str
     read: Read
     delay: float
@@ -37,11 +38,19 @@ class Site:
     keep: Callable[[bytes, str], Path]  # stores a file's content, given its suffix
     log_failure: Callable[[EngineQuery, str], None] = field(default=lambda query, reason: None)
     trace: Callable[[str], None] = field(default=lambda step: None)
+    notify: Callable[[str], None] = field(default=lambda news: None)
+    save: Callable[[Profile], None] = field(default=lambda profile: None)  # keeps one that was mended
     previous: Settled | None = None
+    _is_mended: bool = False  # boxes were found anew, and no idiom has confirmed them yet
+    _offers_model: bool = True
     _asked: bool = False
     _use_menus: bool = False
     _failures: int = 0
     _last_shown: str = ""
+
+    @property
+    def profile(self) -> Profile:
+        return self.session.profile
 
     @property
     def host(self) -> str:
@@ -54,18 +63,72 @@ class Site:
         if query.language not in self.profile.languages:
             return Unanswered(query, f'the profile has no code for the language "{query.language}"')
         try:
-            self.previous = self._with_retry(query)
+            self.previous = self._with_mending(query)
         except Blocked as block:
-            raise StoppedError(
-                f"{self.host} is refusing requests ({block}).{self._saved_page()} "
-                "Wait some hours and use a longer --delay, or use --via api."
-            ) from None
+            raise self.refusal(str(block)) from None
         except QueryFailed as failure:
             self._failures += not failed_before
             self._stop_if_hopeless(failure, failed_before)
             return Unanswered(query, str(failure))
         self._failures = 0
         return self._answer(query, self.previous)
+
+    def refusal(self, sign: str) -> StoppedError:
+        return StoppedError(
+            f"{self.host} is refusing requests ({sign}).{self._saved_page()} "
+            "Wait some hours and use a longer --delay, or use --via api."
+        )
+
+    def _find_boxes(self) -> Boxes:
+        self._pause()
+        self.trace(f"Asking for {KNOWN_SENTENCE}, to see where its translation appears")
+        tab = self.session.tab()
+        watch = self._watch(tab, EngineQuery("zh:", KNOWN_SENTENCE))
+        try:
+            return find_boxes(tab, watch.look)
+        except Error as error:
+            raise QueryFailed(f"the page did not load ({first_line(error)})") from None
+
+    def is_translating(self) -> bool:
+        try:
+            return bool(self._find_boxes().result)
+        except (Blocked, QueryFailed):
+            return False
+
+    def _mend(self, failure: QueryFailed) -> None:
+        """Find the boxes anew. A page that does not translate a plain sentence is blocking us."""
+        if not (first := self._find_boxes()).source:
+            tab = self.session.tab()
+            is_only_a_notice = (
+                self.profile.selectors.result and not tab.look().results and tab.page_status < 400
+            )
+            raise Blocked("the page has no translator on it") if is_only_a_notice else failure
+        if not first.result:
+            raise Blocked("it does not translate even a plain sentence")
+        source, result = first.shared_with(self._find_boxes())
+        if not (source and result):
+            raise failure
+        self.session.profile, self._is_mended = self.profile.with_boxes(source[0], result[0]), True
+
+    def _with_mending(self, query: EngineQuery) -> Settled:
+        try:
+            settled = self._with_retry(query)
+        except QueryFailed as failure:
+            if not failure.role or failure.fault or self._is_mended:  # only a missing box can be found
+                raise
+            self._mend(failure)
+            settled = self._with_retry(query)
+        if self._is_mended:
+            self._is_mended = False
+            self.save(self.profile)
+        return settled
+
+    def _pause(self) -> None:
+        self.session.sleep(self.delay if self._asked else 0)
+        self._asked = True
+
+    def _watch(self, tab: Tab, query: EngineQuery) -> Watch:
+        return Watch(tab, query, self.target, self.read, self.previous, self.session.heartbeat, self.trace)
 
     def _with_retry(self, query: EngineQuery) -> Settled:
         self._last_shown = ""
@@ -94,8 +157,7 @@ class Site:
 
     def _through_crashes(self, query: EngineQuery, *, by_hand: bool) -> Settled:
         for _ in range(_CRASHES_PER_QUERY + 1):
-            self.session.sleep(self.delay if self._asked else 0)
-            self._asked = True
+            self._pause()
             try:
                 return self._try(query, by_hand=by_hand or self._use_menus)
             except TesseractError as error:
@@ -111,9 +173,9 @@ class Site:
 
     def _try(self, query: EngineQuery, *, by_hand: bool) -> Settled:
         tab, selectors = self.session.tab(), self.profile.selectors
-        watch = Watch(tab, query, self.target, self.read, self.previous, self.session.heartbeat, self.trace)
+        watch = self._watch(tab, query)
         url = self.profile.url(query.text, query.language, self.target)
-        if by_hand := by_hand or len(url) > _LONGEST_URL:
+        if by_hand := by_hand or len(url) > _LONGEST_URL or "{text}" not in self.profile.path:
             url = self.profile.url("", query.language, self.target)
         self.trace(f"Opening {url}")
         tab.open(url)
@@ -127,9 +189,23 @@ class Site:
             watch.type_query()
         watch.doubted = self._last_shown
         try:
-            return watch.settled()
+            return self._from_chosen_model(watch)
         finally:
             self._last_shown = watch.shown
+
+    def _from_chosen_model(self, watch: Watch) -> Settled:
+        """The menu of models may open only once the page has a result."""
+        settled, wanted = watch.settled(), self.profile.model
+        if not (wanted and self._offers_model) or settled.view.model.casefold() in ("", wanted.casefold()):
+            return settled
+        self._offers_model = watch.tab.pick_model(wanted)
+        if not self._offers_model:
+            self.notify(
+                f"{self.host} does not offer its {wanted} model here, so {settled.view.model} answers."
+            )
+            return settled
+        watch.type_query()
+        return watch.settled()
 
     def _answer(self, query: EngineQuery, settled: Settled) -> EngineAnswer:
         view, readings = settled.view, settled.readings
@@ -150,9 +226,10 @@ class Site:
         if is_english(self.target) and looks_foreign(texts[0]):
             misgivings.append(Misgiving(texts[0], "it does not look like English", 0.5))
         awaits_ocr = self.read == "both" and readings is None
+        unseen = distinct(text for text in view.hidden_alternatives if text not in texts and not readings)
         return EngineAnswer(
             query,
-            texts,
+            texts + unseen,
             METHODS["ocr" if readings else self.read],
             self.host,
             evidence=self.keep(settled.png, ".png").stem,
@@ -160,6 +237,8 @@ class Site:
             awaits_ocr=awaits_ocr,
             main_count=len(distinct(settled.main)) or 1,
             panel_lines=tuple(view.lines) if awaits_ocr else (),
+            unseen=unseen,
+            model=view.model,
             visible=self.session.visible,
         )
 

@@ -1,6 +1,6 @@
 // Runs inside the translator's page: looks at it, clears consent forms and pop-ups, and reports.
 // With `forScreenshot`, it also hides icons and whatever lies over the result.
-({ selectors, phrases, forScreenshot }) => {
+({ selectors, phrases, notSource, forScreenshot }) => {
   const STATE = Symbol.for("idiomkit");
   const matched = {};
   const invalid = [];
@@ -82,6 +82,7 @@
 
   // Blocks come first: a ban may be a dialog with a Close button.
   const blocked = find("block").length > 0;
+  const pageText = tidy((document.body?.innerText ?? "").slice(0, 20000));
   const dismissed = [];
   for (const role of blocked ? [] : ["decline", "popup"]) {
     // A list item may be an alternative that happens to read like a button.
@@ -95,9 +96,9 @@
     dismissed.push(matched[role]);
   }
 
-  const [source] = find("source");
+  const ofTarget = notSource.flatMap((selector) => query(selector));
+  const [source] = find("source", roots, (box) => !ofTarget.some((target) => holds(target, box)));
   const apart = (element) => !source || !(holds(element, source) || holds(source, element));
-  const pageText = tidy((document.body?.innerText ?? "").slice(0, 20000));
   const gendered = [...phrases.gender, ...phrases.notice].some((phrase) => pageText.includes(phrase));
   const results = find("result", roots, apart).slice(0, gendered ? undefined : 1);
   const [result] = results;
@@ -176,7 +177,12 @@
     return { text: tidy(sentences.join(" ")) || whole, whole };
   }
 
-  window[STATE] = { source, panel };
+  // They are of one sentence each, so only a result of one sentence has whole ones.
+  const isOneSentence = results.length === 1 && find("sentences", results).length <= 1;
+  const hidden = isOneSentence ? selectors.hidden_alternatives.flatMap((selector) => query(selector, results)) : [];
+
+  const [model] = find("model");
+  window[STATE] = { source, panel, model };
   return {
     blocked,
     dismissed,
@@ -186,6 +192,9 @@
     results: results.map(read),
     language: result ? languageOf(result) : "",
     alternatives: alternatives.map(({ text }) => text),
+    hidden_alternatives: hidden.map((element) => tidy(element.textContent)).filter(Boolean),
+    model: model ? textOf(model) : "",
+    unfinished: find("unfinished").length > 0,
     lines: lines.map(({ text }) => text),
     loading: find("loading").length > 0,
     error: find("error", roots, (button) => !alternatives.some(({ box }) => holds(box, button))).length > 0,

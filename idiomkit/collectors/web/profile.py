@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote, urlsplit
 
+import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from idiomkit.dataset.names import slug
+from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages import LANGUAGES
@@ -25,27 +27,35 @@ class _Section(BaseModel):
 class Selectors(_Section):
     """Lists of fallbacks, best first. docs/collect.md says what each is for."""
 
-    source: Texts = Field(min_length=1)
-    result: Texts = Field(min_length=1)
+    source: Texts = Field(default=[], min_length=1)  # without these two, the boxes are looked for
+    result: Texts = Field(default=[], min_length=1)
     sentences: Texts = []
     panel: Texts = []
     alternatives: Texts = []
+    hidden_alternatives: Texts = []
     ignore: Texts = []
     loading: Texts = []
+    unfinished: Texts = []
     error: Texts = []
-    decline: Texts = []
+    decline: Texts = ["text=Reject all"]
     popup: Texts = []
     block: Texts = []
     source_picker: Texts = []  # clicked in turn, as is the next
     target_picker: Texts = []
+    model: Texts = []  # the button that names the model, and opens a menu of them
+
+    @property
+    def of_the_target(self) -> list[str]:
+        """Nothing inside these is the source box, though it may be editable."""
+        return [selector for selector in (*self.result, *self.panel) if not selector.startswith("text=")]
 
 
 class Phrases(_Section):
     """What a page says that is not a translation."""
 
-    placeholder: Texts = []
+    placeholder: Texts = ["Translation", "Translating", "Loading", "Getting translation", "Type to translate"]
     unfinished: Texts = []
-    error: Texts = []
+    error: Texts = ["Try again", "Please try again", "Translation error", "Something went wrong. Try again"]
     block: Texts = []
     gender: Texts = []
     notice: Texts = []
@@ -55,7 +65,7 @@ class Phrases(_Section):
 
 class Profile(_Section):
     origin: str = Field(pattern=r"^https?://[^/\s]+$")
-    path: str = Field(pattern="^/")
+    path: str = Field(default="/", pattern="^/")
     target: str = DEFAULT_TARGET  # the site's code for English
     targets: dict[str, str] = {}  # its regional variants, and its codes that are not the standard ones
     languages: dict[str, str] = {code: code for code in LANGUAGES}
@@ -63,7 +73,8 @@ class Profile(_Section):
     escape: dict[str, str] = {}
     settle: float = Field(default=2, gt=0, le=600)
     timeout: float = Field(default=12, gt=0, le=600)
-    selectors: Selectors
+    model: str = ""  # the one to choose, where the page offers it
+    selectors: Selectors = Selectors()
     phrases: Phrases = Phrases()
     caution: str = ""  # said before a run with a hidden browser
 
@@ -71,8 +82,21 @@ class Profile(_Section):
     def has_alternatives(self) -> bool:
         return bool(self.selectors.alternatives or self.phrases.heading)
 
+    @property
+    def target_codes(self) -> dict[str, str]:
+        return {DEFAULT_TARGET: self.target} | self.targets
+
     def target_code(self, target: str) -> str:
-        return service_code(target, {DEFAULT_TARGET: self.target} | self.targets)
+        return service_code(target, self.target_codes)
+
+    def with_boxes(self, source: str, result: str) -> "Profile":
+        """The selectors that it had stay as fallbacks, in case the site goes back."""
+        known = self.selectors
+        found = {
+            "source": list(dict.fromkeys([source, *known.source])),
+            "result": list(dict.fromkeys([result, *known.result])),
+        }
+        return self.model_copy(update={"selectors": known.model_copy(update=found)})
 
     def url(self, text: str, language: str, target: str = DEFAULT_TARGET) -> str:
         """The address that translates `text` on loading."""
@@ -100,11 +124,6 @@ def _built_in(engine: str) -> dict[str, Any]:
     return tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
 
 
-def own_origin(engine: str, folder: Path) -> str:
-    """Where a site is. A dataset's profile cannot move one that is built in."""
-    return str(_built_in(engine).get("origin") or load_profile(engine, folder).origin)
-
-
 def load_profile(engine: str, folder: Path) -> Profile:
     """The dataset's `profiles/ENGINE.toml`, and for the keys that it lacks any built-in profile."""
     values, path = _built_in(engine), override_path(folder, engine)
@@ -118,6 +137,26 @@ def load_profile(engine: str, folder: Path) -> Profile:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
     except ValidationError as error:
         raise InputError(f"{path}: {describe_invalid(error)}. docs/collect.md lists the keys.") from error
+
+
+def new_profile(address: str) -> Profile:
+    """For a site of which only the address is known. That may have {source}, {target} and {text}."""
+    origin = origin_of(address)
+    return Profile(origin=origin, path="/" + address[len(origin) :].removeprefix("/"))
+
+
+def save_boxes(path: Path, profile: Profile) -> None:
+    """Write the selectors of its two boxes into the dataset's profile, and leave the rest as it is."""
+    if path.exists():
+        document = tomlkit.parse(path.read_text("utf-8-sig"))
+    else:
+        document = tomlkit.document()
+        if not _built_in(path.stem):
+            document.update(origin=profile.origin, path=profile.path)
+    selectors = document.setdefault("selectors", tomlkit.table())
+    for role in ("source", "result"):
+        selectors[role] = tomlkit.item(getattr(profile.selectors, role)).multiline(True)
+    write_file(path, tomlkit.dumps(document), own=True)
 
 
 def origin_of(base_url: str) -> str:

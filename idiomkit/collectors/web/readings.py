@@ -74,7 +74,8 @@ def cross_check(answer: EngineAnswer, png: bytes | None, profile: Profile) -> En
         unchecked = Misgiving(answer.translations[0], f"not compared with its screenshot. {error}", 0.1)
         return replace(finished, method=METHODS["page"], misgivings=(*answer.misgivings, unchecked))
 
-    written, misgivings = list(answer.translations), list(answer.misgivings)
+    written = [text for text in answer.translations if text not in answer.unseen]
+    misgivings = list(answer.misgivings)
     found = readings[answer.main_count :] if len(written) == answer.main_count else []
     misgivings += disagreements(written, distinct(r.text for r in readings[: len(readings) - len(found)]))
     for reading in found:
@@ -82,4 +83,4 @@ def cross_check(answer: EngineAnswer, png: bytes | None, profile: Profile) -> En
         if not same_but_for_ocr(written[0], reading.text) or exact:
             written.append(exact or reading.text)
             misgivings += [] if exact else unsure_readings([reading])
-    return replace(finished, translations=distinct(written), misgivings=tuple(misgivings))
+    return replace(finished, translations=distinct([*written, *answer.unseen]), misgivings=tuple(misgivings))

@@ -2,12 +2,14 @@
 
 import hashlib
 import math
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NoReturn
 from urllib.parse import urlsplit
 
 from idiomkit._plural import counted
@@ -16,32 +18,55 @@ from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Misg
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.collectors.web.asking import Site
-from idiomkit.collectors.web.profile import load_profile, override_path
+from idiomkit.collectors.web.profile import (
+    Profile,
+    load_profile,
+    new_profile,
+    override_path,
+    save_boxes,
+    site_names,
+)
 from idiomkit.collectors.web.readings import cross_check
 from idiomkit.collectors.web.session import BrowserSession
+from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError
+from idiomkit.errors import IdiomkitError, UsageError
 from idiomkit.languages.targets import is_english
 from idiomkit.ocr.readers import tesseract
 
 # So many queries in a row with one and the same result are doubted, and so many end the run.
 _SUSPICIOUS_REPEATS = 4
 _IMPOSSIBLE_REPEATS = 15
+_DIGITS = re.compile(r"\d")  # which may count down in a notice
 _ALWAYS_THERE = ("source", "result", "sentences", "panel", "alternatives")
 
 
 class WebRoute(Route):
-    def __init__(self, dataset: Dataset, options: Options) -> None:
+    def __init__(self, dataset: Dataset, options: Options, notify: Report = lambda news: None) -> None:
         if not is_english(options.target):
             if options.read == "ocr":
                 raise UsageError("OCR reads only English results. Leave out --read ocr for this target.")
             options = replace(options, read="page")
-        self._dataset, self._options = dataset, options
-        changes = {"origin": options.origin, "settle": options.settle}
-        self._profile = load_profile(options.engine, dataset.folder).model_copy(
+        self._dataset, self._options, self._notify = dataset, options, notify
+        self._override = override_path(dataset.folder, options.engine)
+        if options.base_url and slug(options.engine) not in site_names(dataset.folder):
+            profile = new_profile(options.base_url)
+        else:
+            profile = load_profile(options.engine, dataset.folder)
+        changes = {"origin": options.origin, "settle": options.settle, "model": options.model}
+        self._profile = profile.model_copy(
             update={key: value for key, value in changes.items() if value is not None}
         )
+        self.target_codes = profile.target_codes
+        if options.model and not profile.selectors.model:
+            raise UsageError(f"The page of {options.engine} has no choice of models. Leave out --model.")
+        if not (is_english(options.target) or "{target}" in profile.path or profile.selectors.target_picker):
+            raise UsageError(
+                f"Nothing sets the page's language. Put {{target}} in the `path` of {self._override}."
+            )
         self.name = f"web {urlsplit(self._profile.origin).netloc} {'shown' if options.visible else 'hidden'}"
+        if options.model:
+            self.name += f" {options.model}"
 
     @contextmanager
     def open_site(self, keep: Callable[[bytes, str], Path]) -> Iterator[Site]:
@@ -49,9 +74,16 @@ class WebRoute(Route):
         options, profile = self._options, self._profile
         if options.read != "page":
             tesseract.require()
-        override = override_path(self._dataset.folder, options.engine)
         with BrowserSession(profile, self._dataset.settings.browser, visible=options.visible) as session:
-            yield Site(session, profile, options.target, options.read, options.pause, override, keep)
+            yield Site(
+                session,
+                options.target,
+                options.read,
+                options.pause,
+                self._override,
+                keep,
+                notify=self._notify,
+            )
 
     @contextmanager
     def start(self) -> Iterator[Ask]:
@@ -59,24 +91,46 @@ class WebRoute(Route):
             return self._dataset.evidence(self._dataset.keep_evidence(content, suffix)) or Path()
 
         with self.open_site(keep) as site:
+            site.save = self._save
             yield partial(self._ask, site)
+
+    def _save(self, mended: Profile) -> None:
+        save_boxes(self._override, mended)
+        self._notify(f"The page's boxes were found by a trial sentence, and saved in {self._override}.")
 
     def _ask(self, site: Site, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcomes:
         site.log_failure = store.log_failure
         failed = store.failed_before()
         alike: list[EngineAnswer] = []  # the latest answers, as far back as they have one main translation
 
+        refused: list[EngineAnswer] = []
+        # Where the words of a site's block notice are unknown, any answer may be one.
+        is_wary = not self._profile.phrases.block
+
+        def is_repeat(earlier: str, text: str) -> bool:
+            return earlier == text or (is_wary and _DIGITS.sub("", earlier) == _DIGITS.sub("", text))
+
+        def refuse_alike(error: IdiomkitError) -> NoReturn:
+            refused.extend(alike)
+            raise error
+
+        def require_translating() -> None:
+            if not site.is_translating():
+                refuse_alike(site.refusal(f'it says "{alike[-1].translations[0]}", which was not kept'))
+
         def ask(query: EngineQuery) -> EngineAnswer | Unanswered:
             outcome = site.ask(query, failed_before=store.key(query) in failed)
             if isinstance(outcome, Unanswered):
                 return outcome
             text = outcome.translations[0]
-            if alike and alike[0].translations[0] != text:
+            if alike and not is_repeat(alike[0].translations[0], text):
                 alike.clear()
             alike.append(outcome)
             repeats = f"{len(alike)} queries in a row gave"
+            if is_wary and (len(alike) == 2 or query is queries[-1]):
+                require_translating()
             if len(alike) >= _IMPOSSIBLE_REPEATS:
-                raise site.changed(f'{repeats} "{text}", which was not kept', "result")
+                refuse_alike(site.changed(f'{repeats} "{text}", which was not kept', "result"))
             if len(alike) >= _SUSPICIOUS_REPEATS:
                 outcome = replace(
                     outcome, misgivings=(*outcome.misgivings, Misgiving(text, f"{repeats} this", 0.7))
@@ -93,9 +147,8 @@ class WebRoute(Route):
                 yield (last := site.session.result(asking))
         finally:
             site.session.abandon()
-            if len(alike) >= _IMPOSSIBLE_REPEATS:
-                for answer in alike:
-                    store.disown(answer.query)
+            for answer in refused:
+                store.disown(answer.query)
 
     def finish(self, answer: EngineAnswer) -> EngineAnswer:
         path = self._dataset.evidence(answer.evidence)
@@ -139,17 +192,20 @@ class WebRoute(Route):
 
         with self.open_site(keep) as site:
             site.trace = report
+            site.save = lambda mended: report(
+                "The boxes were found anew. A run will save them in the profile."
+            )
             outcome = site.session.result(site.session.submit(partial(site.ask, query)))
             if isinstance(outcome, Unanswered) or site.previous is None:
                 reason = outcome.reason if isinstance(outcome, Unanswered) else ""
                 raise site.session.result(site.session.submit(partial(site.changed, reason, "result")))
-        self._report_selectors(site.previous.view.matched, report)
+        self._report_selectors(site.profile, site.previous.view.matched, report)
         report(f"Screenshot: {keep(site.previous.png, '.png')}")
         return cross_check(outcome, site.previous.png, self._profile) if outcome.awaits_ocr else outcome
 
-    def _report_selectors(self, matched: dict[str, str], report: Report) -> None:
-        for role, selectors in self._profile.selectors:
-            if not selectors or role.endswith("_picker") or role == "ignore":
+    def _report_selectors(self, profile: Profile, matched: dict[str, str], report: Report) -> None:
+        for role, selectors in profile.selectors:
+            if not selectors or role.endswith("_picker") or role in ("ignore", "hidden_alternatives"):
                 continue
             if role not in matched:
                 verdict = "no match: " if role in _ALWAYS_THERE else "not showing: "

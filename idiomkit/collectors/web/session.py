@@ -45,7 +45,7 @@ def _proxy_settings(origin: str) -> ProxySettings | None:
 
 class BrowserSession:
     def __init__(self, profile: Profile, browser: str, *, visible: bool) -> None:
-        self._profile, self._browser, self.visible = profile, browser, visible
+        self.profile, self._browser, self.visible = profile, browser, visible
         self._thread = ThreadPoolExecutor(1, "browser")
         self._running = ExitStack()
         self._closing = threading.Event()
@@ -79,7 +79,7 @@ class BrowserSession:
     def result(self, future: Future[T]) -> T:
         """Wait for submitted work. A browser that hangs is killed, which the work sees as a crash."""
         while not wait([future], 0.2).done:
-            if time.monotonic() - self._last_sign > _HUNG_SECONDS + self._profile.timeout:
+            if time.monotonic() - self._last_sign > _HUNG_SECONDS + self.profile.timeout:
                 self._kill()
         return future.result()
 
@@ -120,10 +120,11 @@ class BrowserSession:
                 locale="en-US",
                 accept_downloads=False,
                 storage_state=self._cookies,
-                proxy=_proxy_settings(self._profile.origin),
+                proxy=_proxy_settings(self.profile.origin),
             )
-            self._tab, self._uses = Tab(context, self._profile), 0
+            self._tab, self._uses = Tab(context, self.profile), 0
         self._uses += 1
+        self._tab.profile = self.profile  # which may have been mended
         return self._tab
 
     def last_page(self) -> tuple[bytes, bytes] | None:

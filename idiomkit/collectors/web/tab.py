@@ -18,6 +18,7 @@ Area = tuple[float, float, float, float]  # left, top, right, bottom, in CSS pix
 
 _PROBE = files(__package__).joinpath("probe.js").read_text("utf-8")
 _FOUND = 'window[Symbol.for("idiomkit")]'
+_CLICK_MILLISECONDS = 2000
 _MARGIN = 3
 _MAX_HEIGHT = 4000
 
@@ -34,6 +35,9 @@ class PageState:
     results: list[dict[str, str]] = field(default_factory=list)  # each one's "text", and its "whole" box's
     language: str = ""
     alternatives: list[str] = field(default_factory=list)
+    hidden_alternatives: list[str] = field(default_factory=list)  # in the page, but not on the screen
+    model: str = ""
+    unfinished: bool = False
     lines: list[str] = field(default_factory=list)  # all text in the result panel
     loading: bool = False
     error: bool = False
@@ -52,7 +56,6 @@ class Tab:
         self.query_statuses: set[int] = set()  # of the requests that the page has made since it opened
         self._requests: set[Request] = set()
         self._devtools = context.new_cdp_session(self.page)
-        self._arguments = profile.model_dump(include={"selectors", "phrases"})
         self.page.on("request", self._note_request)
         self.page.on("response", self._note_response)
         self.page.on("requestfinished", lambda request: self._requests.discard(request))
@@ -100,7 +103,9 @@ class Tab:
     def look(self, *, for_screenshot: bool = False) -> PageState:
         try:
             # JSON both ways, since Playwright's own serialising costs more than the probe.
-            arguments = json.dumps(self._arguments | {"forScreenshot": for_screenshot})
+            known = self.profile.model_dump(include={"selectors", "phrases"})
+            not_source = self.profile.selectors.of_the_target
+            arguments = json.dumps(known | {"notSource": not_source, "forScreenshot": for_screenshot})
             seen = read_json(self.page.evaluate(f"JSON.stringify(({_PROBE})({arguments}))"))
         except Error:
             self.pause(0.05)  # raises if the browser is gone; otherwise the page was navigating
@@ -120,7 +125,19 @@ class Tab:
         with suppress(Error):
             for selector in clicks:
                 self.look()
-                self.page.locator(selector.replace("{code}", code)).first.click(timeout=2000)
+                self.page.locator(selector.replace("{code}", code)).first.click(timeout=_CLICK_MILLISECONDS)
+
+    def pick_model(self, name: str) -> bool:
+        """Choose from the menu of models. False if it does not offer this one."""
+        button = self.page.evaluate_handle(f"{_FOUND}?.model").as_element()
+        with suppress(Error):
+            if button and button.is_enabled():
+                button.click(timeout=_CLICK_MILLISECONDS)
+                choices = self.page.locator("[role^=menuitem]:visible", has_text=name)
+                choices.first.click(timeout=_CLICK_MILLISECONDS)
+                return True
+        self.page.keyboard.press("Escape")
+        return False
 
     def sealed_area(self) -> Area | None:
         """Where the result panel has text that scripts cannot read: a closed shadow root or a canvas."""

@@ -13,7 +13,7 @@ from idiomkit.languages.script import fold
 from idiomkit.ocr.screenshots.result_box import BoxReading
 
 _POLL = 0.1  # seconds, as are the next
-_LOADING = 10.0  # the least that a page gets to show its source box
+LOADING_SECONDS = 10.0  # the least that a page gets to show its source box
 _URL_GRACE = 2.0  # for the address to fill the source box
 _WARY = 3.0  # the least wait on a result that may be left over
 _BUSY = 6.0  # the most that a spinner or an open request holds up a result
@@ -70,7 +70,7 @@ class Watch:
         if view.blocked or status in (403, 429):
             raise Blocked(f"the page shows {view.matched['block']}" if view.blocked else f"HTTP {status}")
         if phrase and self._is_block_notice(phrase, view):
-            raise Blocked(f'the page says "{phrase}"')
+            raise Blocked(f'the page says "{wording.notice_with(phrase, view.page_text)}"')
         if status >= 400 and view.page_text:
             raise self._http_failure()
         for selector in view.dismissed:
@@ -97,7 +97,11 @@ class Watch:
         return view
 
     def find_source_box(self) -> PageState:
-        view = self.until(lambda view: view.source is not None, max(self.tab.profile.timeout, _LOADING))
+        if not self.tab.profile.selectors.source:
+            raise _not_found("source")
+        view = self.until(
+            lambda view: view.source is not None, max(self.tab.profile.timeout, LOADING_SECONDS)
+        )
         if view.source is None:
             raise self._http_failure() if self.tab.page_status >= 400 else _not_found("source")
         return view
@@ -128,7 +132,9 @@ class Watch:
         profile = self.tab.profile
         if view.error:
             return NotReady.ERROR
-        if any(wording.mentioned(text, profile.phrases.unfinished) for text in alternatives):
+        if view.unfinished or any(
+            wording.mentioned(text, profile.phrases.unfinished) for text in alternatives
+        ):
             return NotReady.UNFINISHED
         faults = (
             wording.fault_in(text, self.query.text, view.language, profile, self.target)
@@ -266,7 +272,7 @@ class Watch:
 
 
 def _state(view: PageState) -> object:
-    return view.source, view.results, view.alternatives, view.language, view.error, view.area
+    return view.source, view.results, view.alternatives, view.language, view.error, view.unfinished, view.area
 
 
 def _not_found(role: str) -> QueryFailed:

@@ -1,6 +1,7 @@
 """Telling a translation from the other things that a result box can say."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
@@ -15,6 +16,7 @@ _FOREIGN_PARTICLES = re.compile(
     "der|das|dem|ein|eine|und|mit|ist|nicht|von|auf|aus|les|une|des|est|dans|pas|"
     "el|los|las|una|del|por|que|con|il|della|che|een|het"
 )
+_NOTICE_CHARACTERS = 200
 
 
 class NotReady(StrEnum):
@@ -37,6 +39,12 @@ def is_one_of(text: str, phrases: Iterable[str]) -> bool:
 def mentioned(text: str, phrases: Iterable[str]) -> str | None:
     """The first of the phrases that `text` contains."""
     return next((phrase for phrase in phrases if phrase.casefold() in text.casefold()), None)
+
+
+def notice_with(phrase: str, page_text: str) -> str:
+    """The phrase and what follows it on the page, which may say how long to wait."""
+    start = max(0, page_text.lower().find(phrase.lower()))
+    return textwrap.shorten(page_text[start:], _NOTICE_CHARACTERS, placeholder=" …")
 
 
 def has_garbled_marker(text: str) -> bool:

@@ -11,6 +11,7 @@ class FoundTranslation(TypedDict):
     date: NotRequired[str]
     snapshot: NotRequired[str]
     place: NotRequired[str]  # in the dictionary, or the engine's host
+    model: NotRequired[str]
     repairs: NotRequired[list[str]]
     corrected_from: NotRequired[str]
     evidence: NotRequired[str]  # the digest of its picture
@@ -30,6 +31,19 @@ class FoundDetails(TypedDict):
     examples: NotRequired[list[dict[str, str]]]  # each with its `text` and `translation`
 
 
+class FoundAnswer(TypedDict):
+    """What an engine answered in one snapshot."""
+
+    engine: str
+    target: str
+    date: str
+    snapshot: str
+    method: str
+    host: str
+    model: str
+    translations: list[str]
+
+
 class FoundIdiom(TypedDict):
     idiom: str
     language: str
@@ -40,3 +54,4 @@ class FoundIdiom(TypedDict):
     cognate_key: str
     translations: list[FoundTranslation]
     details: list[FoundDetails]
+    history: NotRequired[list[FoundAnswer]]  # by engine and target, the oldest first

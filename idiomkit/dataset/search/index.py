@@ -8,7 +8,7 @@ from typing import Any
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
 from idiomkit.dataset.decision_records import DECISIONS
-from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.decisions import read_corrections, withdrawals
 from idiomkit.dataset.identity import with_linked
 from idiomkit.dataset.records import ADDED, SOURCES, Entry, Source
 from idiomkit.dataset.search.cognates import cognate_key
@@ -17,6 +17,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import FEW_IDIOMS
 from idiomkit.languages import han
 
+_EVERY_IDIOM = "*"
 _SCHEMA = """
 CREATE TABLE built (state TEXT);
 CREATE TABLE small_files (name TEXT PRIMARY KEY, state TEXT, idioms TEXT) WITHOUT ROWID;
@@ -30,7 +31,7 @@ CREATE VIRTUAL TABLE texts USING fts5(text, idiom UNINDEXED, target UNINDEXED, t
 
 def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]) -> Iterator[dict[str, Any]]:
     """Each translation with its trail: how, when and where it was read, and what a person changed."""
-    answered: dict[tuple[str, str], object] = {}
+    answered: dict[tuple[str, str, str], object] = {}
     for record in catalogue.entries_and_results(idiom):
         trail: dict[str, Any]
         if isinstance(record, Entry):
@@ -41,7 +42,7 @@ def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]
                 "date": record.date or (source and source.date),
             }
             trail |= {"place": ", ".join(places), "repairs": record.repairs}
-        elif answered.setdefault((record.engine, record.idiom), record) is not record:
+        elif answered.setdefault((record.engine, record.idiom, record.snapshot), record) is not record:
             continue  # an answer for another entry of the idiom
         else:
             name = record.engine
@@ -50,6 +51,7 @@ def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]
                 "date": record.date,
                 "snapshot": record.snapshot,
                 "place": record.host,
+                "model": record.model,
             }
         corrected = catalogue.corrections.origins(record)
         for text in record.translations:
@@ -107,7 +109,10 @@ def _add(
 
 def _idioms_in(dataset: Dataset, name: str) -> list[str]:
     if name.startswith("decisions/"):
-        return [key for each in DECISIONS.read(dataset.data / name) for key in each.idioms]
+        corrections = list(DECISIONS.read(dataset.data / name))
+        if withdrawals(corrections):
+            return [_EVERY_IDIOM]
+        return [key for each in corrections for key in each.idioms]
     return [entry.idiom for entry in ADDED.read(dataset.data / name)]
 
 
@@ -144,7 +149,7 @@ def update_index(
         ids = {idiom for rows in gone for (idioms,) in rows for idiom in json.loads(idioms)}
         ids |= _note_files(index, dataset, {name: small[name] for name in changed if name in small})
         ids = with_linked(ids, read_corrections(dataset))
-        if len(ids) > FEW_IDIOMS:
+        if len(ids) > FEW_IDIOMS or _EVERY_IDIOM in ids:
             index.rollback()
             return False
         numbers = {}

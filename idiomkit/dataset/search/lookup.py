@@ -136,12 +136,18 @@ def _find(
 
 @explaining_file_errors()
 def lookup(
-    dataset: Dataset, query: str, *, language: str | None = None, limit: int = 20, target: str | None = None
+    dataset: Dataset,
+    query: str,
+    *,
+    language: str | None = None,
+    limit: int = 20,
+    target: str | None = None,
+    history: bool = False,
 ) -> list[FoundIdiom]:
     """Idioms that match part of an idiom in any script, its reading or a translation, the best match first.
 
     A whole idiom also finds its cognates. A translation with `evidence` has the path of its `picture`, or
-    None where this copy of the dataset lacks it.
+    None where this copy of the dataset lacks it. With `history`, each idiom also has every engine's answers.
     """
     if not query.strip() or len(query) > MAX_QUERY_CHARS:
         raise InputError(f"Give an idiom, pinyin or English of 1 to {MAX_QUERY_CHARS} characters to look up.")
@@ -156,4 +162,8 @@ def lookup(
             if "evidence" in each:
                 path = dataset.evidence(each["evidence"])
                 each["picture"] = str(path) if path else None
+    if history:
+        from idiomkit.dataset.search.history import add_history
+
+        add_history(dataset, found, target)
     return found

@@ -29,6 +29,9 @@ MIGRATIONS = (
 _PAGE = 500
 
 
+FAILURES_JOB = "failures"  # by "ENGINE TARGET", what stopped the last run of `collect`
+
+
 class Attempt(NamedTuple):
     key: str
     outcome: str

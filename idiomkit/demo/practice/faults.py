@@ -13,6 +13,7 @@ class Fault(StrEnum):
     REVISED = "revised"  # a finished-looking draft comes first
     PLACEHOLDER = "placeholder"
     ECHO = "echo"  # the source text comes first
+    WORKING = "working"  # the start of the result, in a panel that is marked as at work
     NO_SPINNER = "no-spinner"
     LATE_ALTERNATIVES = "late-alternatives"
     WRONG_LANGUAGE = "wrong-language"  # the first answer is in German
@@ -26,6 +27,9 @@ class Fault(StrEnum):
     STUCK_LANGUAGE = "stuck-language"  # German until English is picked from the menu
     RENAMED = "renamed"  # every class and test id differs
     REBUILT = "rebuilt"  # nothing known identifies the result
+    TWO_MODELS = "two-models"  # the single-result page starts with its Classic model, which shouts
+    HIDDEN_ALTERNATIVES = "hidden-alternatives"  # it holds alternatives that it does not show
+    NO_SOURCE = "no-source"  # only the editable target box is left
     NEW_ALTERNATIVES = "new-alternatives"  # alternatives in unknown markup
     PAINTED_ALTERNATIVES = "painted-alternatives"  # alternatives that only OCR can read
     SHADOW = "shadow"  # the result is in a closed shadow root
@@ -43,6 +47,9 @@ class Block(StrEnum):
     QUERY = "query"  # HTTP 429 for the page's own query
     BANNER = "banner"  # a notice inside the page
     AS_RESULT = "as-result"  # the CAPTCHA page's HTML where the translation belongs
+    ALLOWANCE = "allowance"  # a dialog that the free use is over, with the time to wait
+    NOTICE = "notice"  # words that no profile knows, where the translation belongs
+    SILENT = "silent"  # the page stays as it was
 
 
 CAPTCHA = (
@@ -65,6 +72,8 @@ def steps(source: str, answers: Sequence[str], faults: Collection[Fault]) -> lis
         shown += [{"text": source}] * 2
     if Fault.PARTIAL in faults:
         shown += [{"text": start}, {"text": start, "unfinished": True}]
+    if Fault.WORKING in faults:
+        shown.append({"text": start, "working": True})
     if Fault.REVISED in faults:
         shown.append({"text": "A first draft of the answer"})
     if Fault.LATE_ALTERNATIVES in faults:

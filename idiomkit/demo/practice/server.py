@@ -14,9 +14,11 @@ from flask import Flask, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from idiomkit.collectors.web.finding import KNOWN_SENTENCE
 from idiomkit.demo.practice.faults import CAPTCHA, GERMAN, PASSING_FAULTS, Block, Fault, steps
 
 Answers = Mapping[str, Sequence[str]]
+_EVERYDAY = {KNOWN_SENTENCE: ["I like cats. It is raining today."]}
 
 
 @dataclass
@@ -57,7 +59,7 @@ class PracticeSite:
 
     def answer(self, page: str, text: str, target: str = "en") -> Sequence[str]:
         own = self.other_targets.get(target.lower()) or (self.single_answers if page == "single" else None)
-        return (own or self.answers).get(text, ())
+        return (own or self.answers).get(text, _EVERYDAY.get(text, ()))
 
     @property
     def blocked(self) -> bool:
@@ -102,7 +104,7 @@ def _add_pages(app: Flask, site: PracticeSite) -> None:
         if Fault.RENAMED in site.faults or Fault.REBUILT in site.faults:
             text = re.sub(r'\b(class|data-testid)="([^"]*)"', r'\1="x\2"', text)
         if Fault.REBUILT in site.faults:
-            text = re.sub(r' (jsname|jsaction|aria-labelledby|lang)="[^"]*"', "", text)
+            text = re.sub(r' (jsname|jsaction|aria-label|aria-labelledby|lang)="[^"]*"', "", text)
         return text
 
     app.add_url_rule("/", "single", lambda: page("single"))
@@ -127,10 +129,15 @@ def _add_pages(app: Flask, site: PracticeSite) -> None:
         site.queries.append(text)
         site.languages.add((asked["source"], asked["target"]))
         if blocked:
-            if site.block is Block.AS_RESULT:
-                return {"steps": [{"text": CAPTCHA}]}
-            if site.block is Block.BANNER:
-                return {"steps": [{"banned": True}]}
+            shown: dict[Block, list[dict[str, Any]]] = {
+                Block.AS_RESULT: [{"text": CAPTCHA}],
+                Block.NOTICE: [{"text": f"Come back in {60 - len(site.queries)} minutes"}],
+                Block.BANNER: [{"cover": "ban"}],
+                Block.ALLOWANCE: [{"cover": "allowance"}],
+                Block.SILENT: [],
+            }
+            if site.block in shown:
+                return {"steps": shown[site.block]}
             return {"steps": [{"error": True}]}, 429
         if first and Fault.ERROR in faults:
             site.failed.append(text)
@@ -142,6 +149,8 @@ def _add_pages(app: Flask, site: PracticeSite) -> None:
         answers = site.answer(asked["page"], text, asked["target"])
         if Fault.DEGRADED in faults:
             answers = [" ".join(reversed(answer.split())) for answer in answers]
+        if asked.get("model") == "Classic":
+            answers = [answer.upper() for answer in answers]
         return {"steps": steps(text, answers, faults)}
 
 
@@ -163,6 +172,8 @@ def _add_apis(app: Flask, site: PracticeSite) -> None:
             return {"message": "Request too large"}, 413
         texts = translate("multi", body["text"], body["source_lang"], body["target_lang"])
         extra = {"detected_source_language": body["source_lang"], "billed_characters": 0}
+        if "model_type" in body:
+            extra["model_type_used"] = body["model_type"].removeprefix("prefer_")
         return {"translations": [{"text": text, **extra} for text in texts]}
 
     @app.post("/language/translate/v2")

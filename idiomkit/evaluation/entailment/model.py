@@ -14,12 +14,12 @@ _START, _SEPARATOR = 1, 2  # the ids of [CLS] and [SEP]
 _BATCH_PAIRS = 16  # more are no quicker
 
 
-class Question(NamedTuple):
+class TextPair(NamedTuple):
     premise: str
     hypothesis: str
 
 
-class Answer(NamedTuple):
+class Inference(NamedTuple):
     """Log-probabilities, in the model's order."""
 
     contradiction: float
@@ -42,33 +42,35 @@ class Entailment:
 
         from safetensors import safe_open
 
-        from idiomkit.evaluation.entailment.network import MOST_TOKENS, Network
+        from idiomkit.evaluation.entailment.network import MOST_TOKENS, Deberta
 
         stored = safe_open(weights, "numpy")
-        self._network = Network(stored.get_tensor)
+        self._network = Deberta(stored.get_tensor)
         self._vectors = stored.get_slice("deberta.embeddings.word_embeddings.weight")  # 200 MB, left on disk
         self._tokenizer = load_tokenizer(tokenizer)
         self._longest_text = (MOST_TOKENS - 3) // 2
 
-    def _tokens(self, question: Question) -> list[int]:
+    def _tokens(self, question: TextPair) -> list[int]:
         tokens = [_START]
         for text in question:
             tokens += self._tokenizer.encode(text, add_special_tokens=False).ids[: self._longest_text]
             tokens.append(_SEPARATOR)
         return tokens
 
-    def answers(self, questions: Iterable[Question]) -> dict[Question, Answer]:
+    def answers(self, questions: Iterable[TextPair]) -> dict[TextPair, Inference]:
         """Give it many at once: it takes those of one length together, and none twice."""
         tokens = {question: self._tokens(question) for question in questions}
         by_length = defaultdict(list)
         for question, own in tokens.items():
             by_length[len(own)].append(question)
-        answers: dict[Question, Answer] = {}
+        answers: dict[TextPair, Inference] = {}
         for alike in by_length.values():
             for start in range(0, len(alike), _BATCH_PAIRS):
                 batch = alike[start : start + _BATCH_PAIRS]
                 embedded = np.array([[self._vectors[token] for token in tokens[each]] for each in batch])
-                answers.update(zip(batch, map(Answer._make, self._network(embedded).tolist()), strict=True))
+                answers.update(
+                    zip(batch, map(Inference._make, self._network(embedded).tolist()), strict=True)
+                )
         return answers
 
 

@@ -118,7 +118,7 @@ class _Graph:
         return self.apply("LogSoftmax", self.dense(pooled, "classifier"))
 
 
-class Network:
+class Deberta:
     """It uses one core a call, and several threads may call it at once."""
 
     def __init__(self, tensor: Tensor) -> None:

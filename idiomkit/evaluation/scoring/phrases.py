@@ -9,9 +9,8 @@ import regex
 import Stemmer
 
 from idiomkit.evaluation.entailment.model import load_tokenizer
-from idiomkit.languages.english import word_set
+from idiomkit.languages.english import STOP_WORDS, word_set
 from idiomkit.languages.lexicon import package_file
-from idiomkit.stats.contexts.saturation import STOP_WORDS
 
 # Letters only, since "well-mannered" must match "manners". Where there are no spaces, each is a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
@@ -90,6 +89,10 @@ class Phrase:
         """Runs of four characters, which match the parts of words that stems and vectors miss."""
         padded = f"  {self.plain} "
         return frozenset(padded[start : start + 4] for start in range(len(padded) - 3))
+
+
+def content_stems(texts: Iterable[str]) -> set[str]:
+    return set(map(_stem, content_words(tuple(texts))))
 
 
 @lru_cache(maxsize=20_000)

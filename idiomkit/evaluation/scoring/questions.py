@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-from idiomkit.evaluation.entailment.model import Answer, Question
+from idiomkit.evaluation.entailment.model import Inference, TextPair
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import Phrase
 
-Round = dict[str, list[Question]]  # by the name of the signals that their answers give
+Round = dict[str, list[TextPair]]  # by the name of the signals that their answers give
 Rounds = tuple[Round, Round]
 # Of the senses nearest to a rendering. Each costs time, and more add nothing.
 _SENSES_TOGETHER, _SENSES_ONE_BY_ONE = 4, 3
@@ -22,16 +22,16 @@ def _nearest_senses(meaning: Meaning, rendering: Phrase) -> list[str]:
     return sorted(nearness, key=lambda sense: -nearness[sense])
 
 
-def _question(premise: str, hypothesis: str) -> Question:
+def _question(premise: str, hypothesis: str) -> TextPair:
     """The model learnt from sentences, and is lost without their full stops."""
-    return Question(f"{premise}.", f"{hypothesis}.")
+    return TextPair(f"{premise}.", f"{hypothesis}.")
 
 
-def _entails_one(rendering: Phrase, senses: list[str]) -> list[Question]:
+def _entails_one(rendering: Phrase, senses: list[str]) -> list[TextPair]:
     return [_question(rendering.spoken, sense) for sense in senses[:_SENSES_ONE_BY_ONE]]
 
 
-def _follows_from(senses: list[str], rendering: Phrase) -> list[Question]:
+def _follows_from(senses: list[str], rendering: Phrase) -> list[TextPair]:
     return [_question("; ".join(senses), rendering.spoken)]
 
 
@@ -50,11 +50,11 @@ def about_span(meaning: Meaning, span: Phrase, wider: Phrase) -> Rounds:
     return first, {"wider_to_one": _entails_one(wider, _nearest_senses(meaning, wider))}
 
 
-def questions_in(rounds: Iterable[Round]) -> list[Question]:
+def questions_in(rounds: Iterable[Round]) -> list[TextPair]:
     return [question for each in rounds for questions in each.values() for question in questions]
 
 
-def answer_signals(rounds: Iterable[Round], answers: Mapping[Question, Answer]) -> dict[str, float]:
+def answer_signals(rounds: Iterable[Round], answers: Mapping[TextPair, Inference]) -> dict[str, float]:
     signals = {}
     for name, questions in (group for each in rounds for group in each.items()):
         entailment = max(answers[each].entailment for each in questions)

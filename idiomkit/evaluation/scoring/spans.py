@@ -25,7 +25,7 @@ _CHINESE_NEGATION = "(?:[不没沒无無非别別未勿莫毋甭否免忌禁难�
 _DENIES_WHAT_FOLLOWS = re.compile(rf"{_CHINESE_NEGATION}\w{{0,2}}$")  # 并不是, 不能再
 
 
-class Span(NamedTuple):
+class FoundSpan(NamedTuple):
     text: str
     wider: str  # with the words around it that may belong to it
     absence: float  # the log-odds against the likeliest word, or 0
@@ -77,7 +77,7 @@ def _likeliest_run(odds: np.ndarray) -> slice:
     return slice(firsts[best], ends[best])
 
 
-def find_span(meaning: Meaning, context: Context, translation: str, weights: Linear) -> Span:
+def find_span(meaning: Meaning, context: Context, translation: str, weights: Linear) -> FoundSpan:
     """A negation of the span belongs to it, unless the rest of a Chinese line accounts for one."""
     words, signals = list(WORD.finditer(translation)), word_signals(meaning, context, translation)
     odds = weights.log_odds(signals)
@@ -95,4 +95,4 @@ def find_span(meaning: Meaning, context: Context, translation: str, weights: Lin
 
     likeliest, wider = _likeliest_run(odds + _GENEROSITY), _likeliest_run(odds + _WIDER_GENEROSITY)
     unexplained = (signals["content"] - signals.get("explained", 0))[wider].sum()
-    return Span(text_of(likeliest), text_of(wider), max(0.0, -float(odds.max())), float(unexplained))
+    return FoundSpan(text_of(likeliest), text_of(wider), max(0.0, -float(odds.max())), float(unexplained))

@@ -6,6 +6,7 @@ from idiomkit.report.sections.cleaning import Cleaning
 from idiomkit.report.sections.contexts import Contexts
 from idiomkit.report.sections.corpora import Corpora
 from idiomkit.report.sections.engines import Engines
+from idiomkit.report.sections.history import EngineHistory
 from idiomkit.report.sections.idioms import Idioms
 from idiomkit.report.sections.literalness import Literalness
 from idiomkit.report.sections.quality import Quality
@@ -19,6 +20,7 @@ SECTIONS: tuple[type[Section], ...] = (
     Quality,
     Sentences,
     SnapshotChanges,
+    EngineHistory,
     Engines,
     Contexts,
     Literalness,

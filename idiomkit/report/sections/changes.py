@@ -92,7 +92,7 @@ class SnapshotChanges(ScoredSection):
 
     def findings(self) -> Iterator[str]:
         for each in self._comparisons:
-            yield "\n".join(filter(None, [each.verdict, each.yardstick, *each.warnings]))
+            yield "\n".join(filter(None, [each.verdict, each.yardstick, each.routes, *each.warnings]))
 
     def introduction(self) -> str:
         return (

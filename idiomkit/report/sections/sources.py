@@ -39,7 +39,7 @@ class Sources(Section):
         """Those that are measured, each with the results that no newer one replaces."""
         found: dict[str, list[Result]] = {}
         for idiom in self.study.catalogue.idioms.values():
-            for result in (result for results in idiom.results.values() for result in results):
+            for result in (result for engine in idiom.results for result in idiom.all_results(engine)):
                 found.setdefault(f"{result.engine}/{result.snapshot}", []).append(result)
         return [(each, found[each.id]) for each in snapshots_by_age(self.study.dataset) if each.id in found]
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
 from idiomkit.dataset.llm_records import ENGLISH, Translation
-from idiomkit.languages.english import tokenise
-
-STOP_WORDS = frozenset(files(__package__).joinpath("stop_words.txt").read_text(encoding="utf-8").split())
+from idiomkit.languages.english import STOP_WORDS, tokenise
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,9 @@ def _as_stored(row: Row) -> Iterator[tuple[Role, tuple[str, ...], str, str]]:
         date = next(entry.date for entry in givers if entry.source == source)
         yield "human", tuple(dict.fromkeys([source, *(entry.source for entry in givers)])), raw, date
     for engine, texts in row.machine.items():
-        dates = {text: result.date for result in row.idiom.results[engine] for text in result.translations}
+        dates = {
+            text: result.date for result in row.idiom.all_results(engine) for text in result.translations
+        }
         yield from (("machine", (engine,), raw, dates[raw]) for raw in texts)
 
 

@@ -127,24 +127,47 @@ def test_a_block_stops_the_run_which_later_resumes(idioms, answers, collect, sto
     assert stored(idioms) == expected(answers, engine)
 
 
-def test_a_changed_page_stops_early_and_can_be_mended(idioms, answers, collect, stored, override, text_of):
+def test_a_page_whose_boxes_cannot_be_found_stops_the_run(idioms, answers, collect, override, text_of):
+    """What is left is the target box, which is editable too."""
     before = text_of(idioms)
-    override(idioms, "google", "timeout = 3")
-    with practice_site(answers, faults={Fault.REBUILT}) as site:
-        result = collect(idioms, site, "google", code=6)
-        assert "div.lRu31" in result.stderr
-        assert set(site.queries) == {"一板三眼"}
-        assert text_of(idioms) == before
-        saved = list(idioms.folder.glob("evidence/*/*"))
-        assert {path.suffix for path in saved} == {".png", ".html"}
-        assert all(str(path) in result.stderr for path in saved)
+    override(idioms, "deepl", "timeout = 3")
+    with practice_site(answers, faults={Fault.NO_SOURCE}) as site:
+        result = collect(idioms, site, "deepl", code=6)
+    assert "translator-source-input" in result.stderr and not site.queries
+    assert text_of(idioms) == before
+    saved = list(idioms.folder.glob("evidence/*/*"))
+    assert {path.suffix for path in saved} == {".png", ".html"}
+    assert all(str(path) in result.stderr for path in saved)
 
-        override(idioms, "google", '[selectors]\nresult = ["div.gone", "div.xlRu31"]')
+
+def test_a_profile_can_be_mended_by_hand(idioms, answers, collect, override, text_of):
+    before = text_of(idioms)
+    override(idioms, "google", '[selectors]\nresult = ["div.gone", "div.xlRu31"]')
+    with practice_site(answers, faults={Fault.REBUILT}) as site:
         report = collect(idioms, site, "google", "--check").stdout
-        assert "Selector result: matched the fallback div.xlRu31, not div.gone" in report
-        assert "Result: A board with three eyes" in report
-        assert text_of(idioms) == before
-        assert list(idioms.folder.glob("evidence/*/*")) == saved
+    assert "Selector result: matched the fallback div.xlRu31, not div.gone" in report
+    assert "Result: A board with three eyes" in report
+    assert text_of(idioms) == before and not list(idioms.folder.glob("evidence/*/*"))
+
+
+def test_a_used_up_allowance_is_a_block_with_its_waiting_time(idioms, answers, collect):
+    with practice_site(answers, block_after=0, block=Block.ALLOWANCE) as site:
+        assert "17 hours" in collect(idioms, site, "deepl", "--read", "page", code=5).stderr
+
+
+@pytest.mark.parametrize(("options", "model"), [((), "Advanced"), (("--model", "classic"), "Classic")])
+def test_the_model_is_chosen_and_recorded(idioms, answers, collect, options, model):
+    with practice_site(answers, faults={Fault.TWO_MODELS}) as site:
+        collect(idioms, site, "google", "--read", "page", "--limit", 2, *options)
+    found = {(each.model, each.translations[0].isupper()) for each in idioms.read(RESULTS)}
+    assert found == {(model, model == "Classic")}
+
+
+def test_hidden_alternatives_of_a_whole_result_are_kept_without_a_doubt(idioms, answers, collect, stored):
+    with practice_site(answers, faults={Fault.HIDDEN_ALTERNATIVES}) as site:
+        collect(idioms, site, "google", "--limit", 2)
+    assert stored(idioms) == {"一板三眼": answers["一板三眼"], "画蛇添足": answers["画蛇添足"][:1]}
+    assert not list(idioms.read(DOUBTS))
 
 
 def test_an_idiom_without_an_answer_is_passed_over_and_asked_last(idioms, answers, collect, stored, override):

@@ -8,20 +8,20 @@ import numpy as np
 import pytest
 
 from idiomkit.evaluation.entailment import files
-from idiomkit.evaluation.entailment.model import Question, entailment
+from idiomkit.evaluation.entailment.model import TextPair, entailment
 from idiomkit.report import page
 from tests.evaluation.conftest import IDIOMS
 from tests.evaluation.test_changes import store
 
 QUESTIONS = [
-    Question("a man is eating pizza", "a man eats something"),
-    Question("be meticulous", "neglect every detail"),
-    Question("he stood out from the crowd", "he was tall"),
+    TextPair("a man is eating pizza", "a man eats something"),
+    TextPair("be meticulous", "neglect every detail"),
+    TextPair("he stood out from the crowd", "he was tall"),
 ]
 
 
 def test_the_three_classes():
-    answers = entailment().answers([*QUESTIONS, Question("long " * 500, "长 " * 500)])
+    answers = entailment().answers([*QUESTIONS, TextPair("long " * 500, "长 " * 500)])
     assert [np.argmax(answers[each]) for each in QUESTIONS] == [1, 0, 2]
 
 

@@ -1,0 +1,182 @@
+"""Which snapshot a run fills, with what, and the filling of it."""
+
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+
+from idiomkit._plural import counted
+from idiomkit._progress import Progress
+from idiomkit.chat.question import Outcome
+from idiomkit.collectors.answer_store import AnswerStore, series
+from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
+from idiomkit.collectors.junk import why_junk
+from idiomkit.collectors.route import Ask, Report, Route
+from idiomkit.collectors.scope import QueryScope
+from idiomkit.dataset.records import Snapshot
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.journal import Journal
+from idiomkit.errors import SiteChangedError, StoppedError
+
+_RESUME = "Run the same command, without --refresh, to go on."
+_FIRST_LOOK = 200  # answers, after which a run that has brought only junk is not worth going on with
+
+
+@dataclass
+class Collected:
+    """What one call of `collect` did."""
+
+    snapshot: Snapshot | None = None  # None if there was nothing to ask
+    answers: list[EngineAnswer] = field(default_factory=list)
+    unanswered: list[Unanswered] = field(default_factory=list)
+    remaining: int = 0  # queries that the snapshot still lacks
+    llm: Outcome = field(default_factory=Outcome)  # a model's requests and costs, and what stopped them
+
+    @property
+    def doubts(self) -> int:
+        return sum(len(answer.misgivings) for answer in self.answers)
+
+
+def _being_refreshed(known: list[Snapshot], new: Snapshot) -> list[Snapshot]:
+    """The snapshots before the refresh that this run opens or continues. None where it only fills gaps."""
+    if new.refresh:
+        return known
+    continues_refresh = known and known[-1].refresh and not known[-1].finished
+    return known[:-1] if continues_refresh else []
+
+
+class Plan:
+    """Which snapshot to fill, and with what. Making a plan leaves the dataset text alone."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        journal: Journal,
+        route: Route,
+        scope: QueryScope,
+        new: Snapshot,
+        limit: int | None,
+    ) -> None:
+        self.route, self.since = route, scope.since
+        known = series(dataset, new)
+        self.whole = queries = scope.queries(dataset, _being_refreshed(known, new))
+        self.left_open = [
+            AnswerStore(dataset, journal, each, route.name) for each in known if not each.finished
+        ]
+        if scope.since is not None:
+            self.store = self._pass_for(
+                queries, scope.since, AnswerStore(dataset, journal, new, route.name, is_listed=False)
+            )
+            queries = self.store.stale(queries, scope.since)
+            self.whole = scope.purpose(dataset, self.store.snapshot)
+        elif known and not known[-1].finished and not new.refresh:
+            self.store = self.left_open.pop()
+            if self.store.snapshot.refresh:
+                self.whole = scope.purpose(dataset, self.store.snapshot) or queries
+                queries = queries if scope.is_narrowed else self.whole
+        else:
+            idioms = sorted({query.idiom for query in queries}) if scope.is_narrowed and new.refresh else ()
+            self.store = AnswerStore(
+                dataset, journal, replace(new, idioms=tuple(idioms)), route.name, is_listed=False
+            )
+        route.admit(self.store)
+        self.store.rescue()
+        self.wanted = self.store.lacking(queries)
+        self.recalled = self.store.recall(self.wanted)
+        # A sentence with two idioms is asked once. Those that failed go last, to hold up no others.
+        answered, failed = {answer.query for answer in self.recalled}, self.store.failed_before()
+        distinct = {query.wording: query for query in self.wanted if query not in answered}
+        self.to_ask = sorted(distinct.values(), key=lambda query: self.store.key(query) in failed)[:limit]
+
+    def _pass_for(self, queries: list[EngineQuery], since: str, unopened: AnswerStore) -> AnswerStore:
+        """A pass takes each idiom once, as it goes stale, however many days that is.
+
+        It is left unfinished only when its own results are stale, and all that it lacks have failed.
+        """
+        known = series(unopened.dataset, unopened.snapshot)
+        if known and known[-1].refresh and not known[-1].finished and not known[-1].idioms:
+            current = self.left_open[-1]
+            due = current.stale(queries, since)
+            lacking, failed = current.lacking(due), current.failed_before()
+            is_outlived = len(lacking) + len(current.pending()) < len(due)
+            if not is_outlived or any(current.key(query) not in failed for query in lacking):
+                return self.left_open.pop()
+        return replace(unopened, snapshot=replace(unopened.snapshot, refresh=True))
+
+    def carry_out(self, progress: Progress, notify: Report) -> Collected:
+        store, route, collected = self.store, self.route, Collected()
+        for earlier in self.left_open:
+            earlier.merge(route.finish)
+            if earlier.held:
+                raise SiteChangedError(earlier.held)
+        if not (self.wanted or store.is_listed):
+            return collected
+        with ExitStack() as tools:
+            try:
+                ask = tools.enter_context(route.start()) if self.to_ask else None
+                self._open(notify)
+                collected.unanswered = self._ask(ask, progress, notify) if ask else []
+            except BaseException as error:
+                if store.is_listed:
+                    self._keep_what_came(error, notify)
+                raise
+        collected.answers = self._merge()
+        for warning in route.warnings(collected.answers, store):
+            notify(warning)
+        lacking = store.lacking(self.whole)
+        collected.remaining = len(lacking if self.since is None else store.stale(lacking, self.since))
+        if (store.snapshot.refresh and lacking) or not store.drop_if_empty():
+            if not lacking:
+                store.mark_finished()
+            collected.snapshot = store.snapshot if collected.answers or collected.unanswered else None
+        return collected
+
+    def _open(self, notify: Report) -> None:
+        if not self.store.is_listed:
+            for earlier in self.left_open:
+                is_newest = earlier.snapshot == series(earlier.dataset, earlier.snapshot)[-1]
+                if is_newest and not earlier.drop_if_empty():
+                    notify(
+                        f"Snapshot {earlier.snapshot.id} stays unfinished, since this run opens a new one."
+                    )
+            self.store.open()
+        if self.recalled:
+            self.store.put(*self.recalled)
+            notify(
+                f"Taking {counted(len(self.recalled), 'answer')} from the journal, the oldest of "
+                f"{min(answer.date for answer in self.recalled)}. A further --refresh asks anew."
+            )
+
+    def _ask(self, ask: Ask, progress: Progress, notify: Report) -> list[Unanswered]:
+        snapshot, count, unanswered = self.store.snapshot, len(self.to_ask), []
+        things = counted(count, "sentence" if snapshot.sentences else "idiom")
+        for line in (
+            f"Asking for {things}, into {snapshot.id}.",
+            *self.route.preview(count, self.store),
+        ):
+            notify(line)
+        progress(0, count)
+        with closing(ask(self.to_ask, self.store)) as outcomes:
+            for done, outcome in enumerate(outcomes, 1):
+                if isinstance(outcome, Unanswered):
+                    unanswered.append(outcome)
+                    notify(f"No result for {outcome.query.text[:40]}: {outcome.reason}.")
+                progress(done, count)
+                if done == _FIRST_LOOK < count and why_junk(
+                    self.store.dataset, snapshot, self.store.pending()
+                ):
+                    break
+        return unanswered
+
+    def _merge(self) -> list[EngineAnswer]:
+        self.store.put(*self.store.recall(self.store.lacking(self.wanted)))  # a sentence's other idioms
+        answers = self.store.merge(self.route.finish)
+        if self.store.held:
+            raise SiteChangedError(self.store.held)
+        return answers
+
+    def _keep_what_came(self, error: BaseException, notify: Report) -> None:
+        resumable = isinstance(error, StoppedError | KeyboardInterrupt)
+        kept, snapshot = len(self._merge()), self.store.snapshot
+        if not (resumable and snapshot.refresh):
+            self.store.drop_if_empty()
+        if resumable or kept:
+            notify(f"Kept {counted(kept, 'result')} in {snapshot.id}. {_RESUME}")
