@@ -1,9 +1,13 @@
 """Small dictionary pages as PDFs with a text layer, which are read in a moment."""
 
+import re
+from collections import Counter
+
 import pypdfium2 as pdfium
 
 from idiomkit.collectors.web.browser import chromium
 
+_SAVED = Counter()  # by folder
 PAGES = {
     "A": {
         "画蛇添足": "gild the lily; overdo it",
@@ -41,12 +45,15 @@ def print_each(folder):
 
 
 def bind(printed, names, path):
-    """Save those pages as one PDF. No two calls give the same bytes."""
+    """Save those pages as one PDF. Its bytes differ from call to call, and not from run to run."""
     book = pdfium.PdfDocument.new()
     for name in names:
         book.import_pages(pdfium.PdfDocument(printed / f"{name}.pdf"))
     path.parent.mkdir(exist_ok=True)
     book.save(path)
-    with path.open("ab") as file:
-        file.write(f"% {path.stat().st_mtime_ns}\n".encode())
+    saved = re.sub(
+        rb"(?<=/ID\[).*?(?=\])|(?<=D:)\d+", lambda found: re.sub(rb"\w", b"0", found[0]), path.read_bytes()
+    )
+    _SAVED[path.parent] += 1
+    path.write_bytes(saved + b"%% %d\n" % _SAVED[path.parent])
     return path

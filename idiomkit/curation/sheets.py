@@ -170,8 +170,9 @@ class Sheets:
         confirmed, contained = [], []
         for sheet in sheets:
             own = sheet.rows()
-            goes_on = bool(own & rows) or all(row[:2] in idioms for row in own)
-            if goes_on and (is_named or self._lay_here(sheet.record)):
+            shares_a_row, has_its_idioms = bool(own & rows), all(row[:2] in idioms for row in own)
+            lay_here = self._lay_here(sheet.record)
+            if (shares_a_row and (lay_here or is_named)) or (has_its_idioms and lay_here):
                 confirmed.append(sheet)
             if own and own <= rows:  # wherever the file lies, it takes nothing from this one
                 contained.append(sheet)

@@ -138,6 +138,8 @@ def test_an_update_leaves_scanned_entries(dataset, ocr, bring):
         "--source",
         "book",
     )
+    reader = Proofreader(dataset, "book")
+    reader.check(reader.pages()["pages"][0]["key"])
     ocr("")
     bring("idiom,translation\n一心一意,wholehearted\n", "extra.csv", "--source", "book", "--update")
     now = entries(dataset)
@@ -147,3 +149,10 @@ def test_an_update_leaves_scanned_entries(dataset, ocr, bring):
 def test_a_renamed_file_is_no_second_source(dataset, worked, run, tmp_path):
     assert '"book"' in run(dataset, "ocr", (tmp_path / "book.pdf").rename(tmp_path / "new name.pdf")).stdout
     assert entries(dataset) == worked
+
+
+def test_entries_that_were_typed_in_do_not_hide_a_page(dataset, ocr, run):
+    ocr("A")
+    for form in (*pages.PAGES["B"], *pages.PAGES["C"]):
+        run(dataset, "entry", "add", form, "-t", "as the errata slip has it", "--source", "book")
+    assert "1 page recognised" in ocr("A2").stderr

@@ -77,13 +77,15 @@ def merge(transaction: Transaction, reading: BookReading) -> list[Correction]:
     # An entry that runs on to a page not read this time is more complete as it is.
     kept = [entry for entry in old.entries if not read >= pages_of(entry)]
     complete = {entry.key for entry in kept}
-    dates = {entry.key: entry.date for entry in old.entries}
+    stored = {entry.key: entry for entry in old.entries}
     new_date = "" if listed.date == today() else today()
-    entries = [
-        replace(each, date=dates.get(each.key, new_date))
-        for each in reading.entries
-        if each.key not in complete
-    ]
+    entries = []
+    for entry in (each for each in reading.entries if each.key not in complete):
+        earlier = stored.get(entry.key)
+        if entry.key not in reading.spared:
+            entries.append(replace(entry, date=earlier.date if earlier else new_date))
+        elif earlier:  # without what imports have added to it, which stays theirs
+            entries.append(replace(earlier, regions=entry.regions, evidence=entry.evidence))
     rank = {entry.key: index for index, entry in enumerate(reading.entries)}
     entries = sorted(
         kept + entries, key=lambda entry: (numbers.get(entry.page, -1), rank.get(entry.key, len(rank)))

@@ -40,7 +40,8 @@ class KnownPages:
         self._having: dict[str, list[str]] = defaultdict(list)  # the keys of the pages that have each piece
         self._pictures: dict[str, list[str]] = defaultdict(list)
         for key in keys:
-            entries = [each.read for each in book.entries_on(key)]
+            every = book.entries_on(key)  # of which those that were typed in may be printed nowhere
+            entries = [each.read for each in every if not each.is_added] or [each.read for each in every]
             self._forms[key] = [fold(entry.form) for entry in entries]
             for piece in _pieces(
                 [line for entry in entries for line in _lines_on_its_page(entry)] or strays[key]
