@@ -1,5 +1,6 @@
 """What a user chooses about models, the server and spending."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,16 +12,21 @@ from idiomkit.errors import UsageError
 from idiomkit.languages import targets
 
 OPENAI_URL = "https://api.openai.com/v1"
+_URL_VARIABLE = "OPENAI_BASE_URL"
 _RESERVED = ("model", "messages", "n", "stream", "seed", "max_tokens", "max_completion_tokens")
 
 
 @dataclass(frozen=True)
 class LlmSettings:
-    """`prices` gives dollars per million input and output tokens by model; the key "" means any model."""
+    """Which model to ask, where, and within what limits. The fields are the commands' options.
+
+    Without `base_url`, the server is the one in OPENAI_BASE_URL, and else OpenAI's.
+    `prices` gives dollars per million input and output tokens by model; the key "" means any model.
+    """
 
     model: str
     judge_model: str = ""
-    base_url: str = OPENAI_URL
+    base_url: str = ""
     target: str = ENGLISH
     concurrency: int = 8
     rpm: float | None = None
@@ -37,26 +43,29 @@ class LlmSettings:
     def __post_init__(self) -> None:
         if not self.model.strip():
             raise UsageError("No model is named. Give one with --model.")
-        _check_url(self.base_url)
         if taken := [name for name in self.params if name in _RESERVED]:
             raise UsageError(f'idiomkit sets "{taken[0]}" itself. Leave out that --param.')
         if self.max_cost is not None and not self.max_cost >= 0:
             raise UsageError("--max-cost must be a number of dollars, such as 2.50.")
-        object.__setattr__(self, "base_url", self.base_url.rstrip("/").removesuffix("/chat/completions"))
+        object.__setattr__(self, "base_url", _server(self.base_url))
         object.__setattr__(self, "judge_model", self.judge_model or self.model)
         object.__setattr__(self, "target", target_name(self.target))
 
 
-def _check_url(url: str) -> None:
+def _server(given: str) -> str:
+    """The address that every path of the API is added to."""
+    url = given or os.getenv(_URL_VARIABLE) or OPENAI_URL
+    setting = "--base-url" if given else _URL_VARIABLE
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
     if not usable or not url.isprintable() or " " in url:
-        raise UsageError("--base-url must be a web address, such as http://127.0.0.1:8080/v1.")
+        raise UsageError(f"{setting} must be a web address, such as http://127.0.0.1:8080/v1.")
     if parts.username or parts.password or parts.query or parts.fragment:
-        raise UsageError("--base-url cannot hold a password or a query. Put the key in OPENAI_API_KEY.")
+        raise UsageError(f"{setting} cannot hold a password or a query. Put the key in OPENAI_API_KEY.")
+    return url.rstrip("/").removesuffix("/chat/completions")
 
 
 def target_name(target: str) -> str:

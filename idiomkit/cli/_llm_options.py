@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -171,12 +170,12 @@ def sentences_option(default: int | None) -> Callable[[F], F]:
 
 def settings_from(options: dict[str, Any]) -> LlmSettings:
     """Every such command has the `request_options`, but only some have a judge or a target."""
-    from idiomkit.chat.settings import OPENAI_URL, LlmSettings
+    from idiomkit.chat.settings import LlmSettings
 
     return LlmSettings(
         model=options["model"] or "",
         judge_model=options.get("judge_model", ""),
-        base_url=options["base_url"] or os.getenv("OPENAI_BASE_URL") or OPENAI_URL,
+        base_url=options["base_url"] or "",
         target=options.get("target") or "English",
         concurrency=options["concurrency"],
         rpm=options["rpm"],

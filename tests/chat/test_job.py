@@ -9,6 +9,7 @@ from idiomkit.chat.question import Question
 from idiomkit.chat.request import Request, said
 from idiomkit.chat.settings import LlmSettings, target_name
 from idiomkit.chat.unusable import NO_SCORE, BadReply
+from idiomkit.errors import UsageError
 from tests.chat.server import completion, error
 
 
@@ -140,3 +141,25 @@ def test_the_limit_is_lowered_to_fit_vllms_context(ask, server):
 def test_cut_replies_name_the_servers_context_as_a_cause(ask, server):
     server.fault = lambda call: completion("", finish="length")
     assert "the server's context is full" in str(ask(questions(1))[1].stopped)
+
+
+def test_python_takes_the_server_from_the_environment_as_the_commands_do(dataset, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url + "/")
+    server.fault = double
+    settings = LlmSettings("m")
+    assert settings.base_url == server.url
+    _, outcome = ask_all(dataset, settings, questions(1))
+    assert outcome.requests == len(server.calls) == 1
+
+
+def test_a_named_server_comes_before_the_environments_and_openai_last(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
+    assert LlmSettings("m", base_url="http://127.0.0.1:2/v1").base_url == "http://127.0.0.1:2/v1"
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    assert LlmSettings("m").base_url == "https://api.openai.com/v1"
+
+
+def test_a_bad_address_in_the_environment_is_refused_by_its_name(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "localhost:8080")
+    with pytest.raises(UsageError, match="OPENAI_BASE_URL must be a web address"):
+        LlmSettings("m")
