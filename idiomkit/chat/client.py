@@ -61,7 +61,8 @@ class Client:
         return read_reply(entry["response"]) if entry else None
 
     def limit(self, request: Request, body: dict[str, Any]) -> TokenCounts:
-        return TokenCounts(request.most_prompt_tokens, self.dialect.token_limit(body))
+        prompt = request.most_prompt_tokens
+        return TokenCounts(prompt, self.dialect.token_limit(body), cache_writes=prompt)
 
     def keep(self, key: str, body: dict[str, Any], raw: str, limit: TokenCounts) -> Reply:
         """Commit a response to the journal with its cost. Only its envelope is read first."""

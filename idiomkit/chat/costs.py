@@ -13,6 +13,7 @@ from idiomkit.chat.settings import LlmSettings
 from idiomkit.errors import StoppedError, UsageError
 
 BATCH_SHARE = 0.5  # of the usual price
+CACHE_WRITE_SURCHARGE = 0.25  # of the input price, as OpenAI bills from GPT-5.6 on
 
 
 class ListedPrice(NamedTuple):
@@ -76,13 +77,16 @@ class Budget:
         if (price := self.price(model)) is None:
             return None
         share = BATCH_SHARE if self._settings.batch else 1
-        return (usage.prompt * price[0] + usage.completion * price[1]) * share / 1e6
+        billed_input = usage.prompt + usage.cache_writes * CACHE_WRITE_SURCHARGE
+        return (billed_input * price[0] + usage.completion * price[1]) * share / 1e6
 
     def worst_cost(self, model: str, limit: TokenCounts) -> float:
         """The cost of using all of `limit`, or more where this server has billed beyond a limit before."""
         largest = self._largest[model]
         prompt = max(math.ceil(limit.prompt * self._overrun[model]), largest.prompt)
-        return self.cost(model, TokenCounts(prompt, max(limit.completion, largest.completion))) or 0.0
+        completion = max(limit.completion, largest.completion)
+        cache_writes = prompt if largest.cache_writes else limit.cache_writes
+        return self.cost(model, TokenCounts(prompt, completion, cache_writes)) or 0.0
 
     def fits(self, amount: float) -> bool:
         return self.cap is None or self.spent + amount <= self.cap

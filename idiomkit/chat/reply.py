@@ -18,6 +18,7 @@ _THINKING_ENDS = re.compile(
 class TokenCounts(NamedTuple):
     prompt: int
     completion: int
+    cache_writes: int = 0  # those of the prompt's tokens that were written to the server's cache
 
 
 class Reply(NamedTuple):
@@ -50,11 +51,12 @@ def _usage(body: dict[str, Any]) -> tuple[TokenCounts | None, bool]:
         prompt, total = int(usage["prompt_tokens"]), int(usage.get("total_tokens") or 0)
         shown = int((usage.get("completion_tokens") or 0) if total else usage["completion_tokens"])
         thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+        written = int((usage.get("prompt_tokens_details") or {}).get("cache_write_tokens") or 0)
     except (LookupError, TypeError, ValueError, OverflowError, AttributeError):
         return None, False
-    if min(prompt, shown) < 0:
+    if min(prompt, shown, written) < 0:
         return None, False
-    return TokenCounts(prompt, max(shown, total - prompt)), bool(thought) or total > prompt + shown
+    return TokenCounts(prompt, max(shown, total - prompt), written), bool(thought) or total > prompt + shown
 
 
 def _without_thinking(content: str) -> str:

@@ -163,3 +163,21 @@ def test_a_bad_address_in_the_environment_is_refused_by_its_name(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "localhost:8080")
     with pytest.raises(UsageError, match="OPENAI_BASE_URL must be a web address"):
         LlmSettings("m")
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("cap", [0.04, 0.08, 0.2, 0.3])
+def test_the_cap_holds_when_prompts_are_written_to_the_cache(ask, server, batch, cap):
+    tokens = 36_835
+
+    def fault(call):
+        response = completion("1", usage=(tokens, 0))
+        response.body["usage"]["prompt_tokens_details"] = {"cache_write_tokens": tokens}
+        return response
+
+    server.fault = fault
+    _, outcome = ask(pages(20), batch=batch, prices={"": (1, 1)}, max_cost=cap)
+    billed = len(server.calls) * tokens * 1.25 / 1e6 * (0.5 if batch else 1)
+    assert "spending cap" in str(outcome.stopped)
+    assert outcome.cost == pytest.approx(billed)
+    assert cap - 0.05 < billed <= cap
