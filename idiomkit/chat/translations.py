@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import regex
 
 from idiomkit.chat import unusable
+from idiomkit.chat.labels import SPEECH, is_heading, without_labels
 from idiomkit.chat.unusable import BadReply
 
-_QUOTES = {'"': '"', "“": "”", "「": "」", "『": "』", "«": "»", "„": "“", "'": "'", "‘": "’"}
+_QUOTES = {'"': '"', "“": "”", "「": "」", "『": "』", "«": "»", "„": "“", "'": "'", "‘": "’", "*": "*"}
+_BLOCK_QUOTE = re.compile(r"^\s*(?:>\s*)+")  # "> He gilded the lily."
 MARKER = re.compile(r"(?:\*\*)?(?:[(（]?\d{1,3}[.)）、．:：](?:\*\*)?(?!\d+[%\s])\s*|[-*•]\s+)")
 _CHATTER = re.compile(r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?[.!]?", re.I)
 _PREAMBLE = re.compile(r"(?:\w+(?: \w+)?[,.!] )?here(?:['’]s| is| are)\b.*\btranslat", re.I)
@@ -23,8 +25,17 @@ _OTHER_LETTER = regex.compile(rf"[^\P{{L}}{CJK}]")
 _CJK_TARGETS = ("chinese", "japanese", "korean", "cantonese", "mandarin")
 
 
+def marked_lines(reply: str) -> list[str]:
+    """The reply's lines, out of any block quote, with their bold still marked."""
+    return [_BLOCK_QUOTE.sub("", line).strip() for line in reply.strip().split("\n")]
+
+
+def without_bold(text: str) -> str:
+    return text.replace("**", "").strip()
+
+
 def reply_lines(reply: str) -> list[str]:
-    return [line.strip() for line in reply.replace("**", "").strip().split("\n")]
+    return [without_bold(line) for line in marked_lines(reply)]
 
 
 def is_cjk_target(target: str) -> bool:
@@ -33,7 +44,8 @@ def is_cjk_target(target: str) -> bool:
 
 
 def unquote(text: str) -> str:
-    """Drop one pair of quotes that encloses the whole text."""
+    """Drop the mark of a block quote, and one pair of quotes that encloses the whole text."""
+    text = _BLOCK_QUOTE.sub("", text)
     if len(text) > 2 and _QUOTES.get(text[0]) == text[-1]:
         inner = text[1:-1]
         if text[-1] not in inner:
@@ -41,16 +53,27 @@ def unquote(text: str) -> str:
     return text
 
 
-def without_framing(reply: str, target: str) -> list[str]:
-    """The reply's lines, less an opening such as "Sure! Here is the translation:"."""
-    lines = reply_lines(reply)
-    while len(lines) > 1 and (
-        not lines[0]
-        or lines[0].endswith((":", "："))
-        or _CHATTER.fullmatch(lines[0])
-        or (_PREAMBLE.match(lines[0]) and ":" not in lines[0])
-    ):
+def _is_framing(line: str) -> bool:
+    if line.endswith((":", "：")):
+        return not SPEECH.fullmatch(line)
+    is_preamble = _PREAMBLE.match(line) and ":" not in line
+    return bool(not line or is_preamble or _CHATTER.fullmatch(line) or is_heading(line))
+
+
+def without_framing(reply: str, target: str, source: str | None = None) -> list[str]:
+    """The reply's lines, less an opening such as "Sure! Here is the translation:".
+
+    A translation of `source` also loses its label, and its number if it is the first of a list.
+    """
+    lines = marked_lines(reply)
+    while len(lines) > 1 and _is_framing(without_bold(lines[0])):
         del lines[0]
+    if source is not None:
+        marker = MARKER.match(lines[0])
+        if marker and not MARKER.match(source) and any(map(MARKER.match, lines[1:])):
+            lines[0] = lines[0][marker.end() :]
+        [lines[0]] = without_labels(lines[:1], source)
+    lines = [without_bold(line) for line in lines]
     label = (
         rf"(?:{re.escape(target)}|(?:\w+ ){{0,2}}translation(?: (?:is|would be|could be))?"
         rf"|{_PREAMBLE.pattern}[^:]*|(?:the|this) sentence (?:translates|can be translated)[^:]*)"
@@ -91,7 +114,7 @@ def translation(
     several_lines = "\n" in reply.strip()
     if any(given in reply and several_lines for pair in examples for given in pair):
         raise BadReply(unusable.LEAK)
-    first, *rest = without_framing(reply, target)
+    first, *rest = without_framing(reply, target, source)
     if first_line:
         return checked_translation(first, source, target)
     kept = [first]
@@ -107,7 +130,7 @@ def translation(
 def paragraph_translation(reply: str, source: str, target: str, instruction: str = "") -> str:
     """A translated paragraph, which may have line breaks of its own."""
     screen(reply, source, instruction, 4000 + 12 * len(source))
-    first, *rest = without_framing(reply, target)
+    first, *rest = without_framing(reply, target, source)
     kept = [first]
     for line in rest:
         if _REMARK.match(line):

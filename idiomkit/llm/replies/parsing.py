@@ -1,22 +1,27 @@
 """Read prose, lists, spans and verdicts out of a model's words, or raise `BadReply`."""
 
 import re
+from itertools import pairwise
 
 import regex
 
 from idiomkit.chat import unusable
+from idiomkit.chat.labels import is_heading, without_labels
 from idiomkit.chat.translations import (
     CJK,
     MARKER,
     checked_translation,
+    marked_lines,
     reply_lines,
     screen,
     unquote,
+    without_bold,
     without_framing,
 )
 from idiomkit.chat.unusable import BadReply
 
 _CJK_LETTER = regex.compile(rf"[{CJK}]")
+_BOLD_WORDS = re.compile(r"(?:\*\*)?[A-Za-z/ -]+\*\*")  # "**British**", and no full stop
 _GLOSS = regex.compile(rf"\s*(?:[(（][^{CJK}]{{12,}}[)）]|\s[-–—]\s[^{CJK}]{{12,}})$")
 
 
@@ -32,13 +37,29 @@ def paragraph(reply: str, sentence: str, instruction: str) -> str:
 
 
 def _items(reply: str) -> list[str]:
-    """The items of a numbered or bulleted list, else one item a line."""
-    lines = [line for line in reply_lines(reply) if line]
-    marked = [line[found.end() :] for line in lines if (found := MARKER.match(line))]
-    numbered = [
-        line[found.end() :] for line in lines if (found := MARKER.match(line)) and line[0] not in "-*•"
-    ]
-    return numbered or marked or [line for line in lines if not line.endswith((":", "："))]
+    """The items of a numbered or bulleted list, else one item a line. Their bold is still marked."""
+    lines = [line for line in marked_lines(reply) if without_bold(line)]
+    numbered: list[str] = []
+    bulleted: list[str] = []
+    for line, below in pairwise([*lines, ""]):
+        marker = MARKER.match(line)
+        if not marker:
+            continue
+        item = line[marker.end() :]
+        is_bullet = without_bold(line)[0] in "-*•"
+        if not MARKER.match(below) or (below[0] in "-•" and not is_bullet):
+            item = _completed(item, below.lstrip("-• "))
+        (bulleted if is_bullet else numbered).append(item)
+    return numbered or bulleted or [line for line in lines if not without_bold(line).endswith((":", "："))]
+
+
+def _completed(item: str, below: str) -> str:
+    """An item with the line below it, where it is itself only an opening such as "**Literal**"."""
+    if without_bold(item).endswith((":", "：")):
+        return f"{item} {below}"
+    if below and (is_heading(item) or _BOLD_WORDS.fullmatch(item)):
+        return f"{item}: {below}"
+    return item
 
 
 def _list_of(count: int, reply: str, source: str, instruction: str) -> list[str]:
@@ -53,13 +74,13 @@ def _list_of(count: int, reply: str, source: str, instruction: str) -> list[str]
 
 def translations(reply: str, count: int, source: str, target: str, instruction: str) -> list[str]:
     """A list of exactly `count` translations."""
-    items = _list_of(count, reply, source, instruction)
-    return [checked_translation(item, source, target) for item in items]
+    items = without_labels(_list_of(count, reply, source, instruction), source)
+    return [checked_translation(without_bold(item), source, target) for item in items]
 
 
 def sentences(reply: str, count: int, instruction: str) -> list[str]:
     """A list of exactly `count` sentences, less any English gloss or reading after each."""
-    items = [unquote(_GLOSS.sub("", item)) for item in _list_of(count, reply, "", instruction)]
+    items = [unquote(_GLOSS.sub("", without_bold(item))) for item in _list_of(count, reply, "", instruction)]
     for item in items:
         unusable.check_runaway(item, 500)
     return items

@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -11,6 +12,7 @@ from idiomkit.chat.unusable import BadReply
 from idiomkit.llm.prompts.strategies import sentence_strategies
 from idiomkit.llm.replies import parsing
 from idiomkit.llm.replies.scores import read_score
+from tests.llm.model import numbered
 
 SOURCE = "他画蛇添足了。"
 
@@ -209,3 +211,99 @@ def test_any_reply_is_read_or_rejected(reply, other):
     with suppress(BadReply):
         assert all(parsing.mined_idioms(reply))
     assert read_reply(reply) is None
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "> He gilded the lily.",
+        'Here you are:\n\n> **"He gilded the lily."**\n>\n> The idiom means to overdo it.',
+        "> He gilded\n> the lily.",
+        "Translation: > He gilded the lily.",
+        "Idiomatic: He gilded the lily.",
+        "**British:** He gilded the lily.",
+        "### Creative translation\n*He gilded the lily.*",
+        "He gilded the lily. *(idiomatic)*",
+        "Two ways:\n1. **Casual:** He gilded the lily.\n2. **Formal:** He overdid it.",
+    ],
+)
+def test_a_translation_loses_its_label_and_block_quote(reply):
+    assert translation(reply, SOURCE, "English") == "He gilded the lily."
+
+
+@pytest.mark.parametrize(
+    ("reply", "source", "expected"),
+    [
+        ("He said: stop gilding the lily.", SOURCE, "He said: stop gilding the lily."),
+        ("**He said:** stop it.", SOURCE, "He said: stop it."),
+        ("He said:\n“Stop it.”", "他说：“别画蛇添足。”", "He said: “Stop it.”"),
+        ("> Formal: He said: stop it.", "他说：别画蛇添足。", "He said: stop it."),
+        ("**Warning:** do not overdo it.", "注意：别画蛇添足。", "Warning: do not overdo it."),
+        ("**Gilding the lily**: that is what he did.", SOURCE, "Gilding the lily: that is what he did."),
+        ("He overdid it (again)", SOURCE, "He overdid it (again)"),
+        ("natural", "自然而然", "natural"),
+    ],
+)
+def test_a_sentences_own_opening_is_no_label(reply, source, expected):
+    assert translation(reply, source, "English") == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{number}. **{label}:** {text}",
+        "{number}. **{label}**: {text}",
+        "**{number}. {label}:** “{text}”",
+        "{number}. {label}: {text}",
+        "{number}. *{label}* – {text}",
+        "{number}. ({label}) {text}",
+        "- **{label}:** {text}",
+        "> {number}. {label}: {text}",
+        "{number}. > {text}",
+        "{number}. **{label}:**\n   {text}",
+        "**{number}. {label}**\n\n> {text}",
+        "{number}. **{label}**\n   - {text}",
+        "{label}: {text}",
+    ],
+)
+def test_the_items_of_a_list_lose_their_labels(form):
+    labelled = {"British": "He over-egged it.", "More formal": "He said: it is too much."}
+    lines = [
+        form.format(number=number, label=label, text=text)
+        for number, (label, text) in enumerate(labelled.items(), 1)
+    ]
+    assert parsing.translations("\n".join(lines), 2, SOURCE, "English", "") == list(labelled.values())
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["He said: it is too much.", "His verdict: overkill."],
+        ["One thing is sure: he overdid it.", "No doubt: he gilded the lily."],
+        ["Il a dit : c'est trop.", "Son avis : c'est trop."],
+        ["Overkill", "Too much"],
+    ],
+)
+def test_the_items_of_a_list_keep_their_own_openings(texts):
+    assert parsing.translations(numbered(texts), 2, SOURCE, "English", "") == texts
+
+
+def test_a_capable_models_replies_give_the_translation_alone(shared):
+    texts = []
+    with (shared / "data/replies/llm.jsonl").open(encoding="utf-8") as lines:
+        for row in map(json.loads, lines):
+            prompt = row["messages"][-1]["content"]
+            if "5 different translations" in prompt:
+                texts += parsing.translations(row["reply"], 5, SOURCE, "English", "")
+            elif re.match(r"Please (creatively )?translate|The sentence below", prompt):
+                texts.append(translation(row["reply"], SOURCE, "English"))
+    assert len(texts) == 35
+    assert [text for text in texts if not re.fullmatch(r"[A-Z][^*>]+\.", text)] == []
+    before_colons = [text.partition(":")[0] for text in texts if ":" in text]
+    assert [words.split()[-1] for words in before_colons] == ["stranger", "fish", "wind"]
+
+
+def test_bold_openings_stay_where_they_render_the_sources_own():
+    reply = "1. **Warning:** do not overdo it.\n2. **Take care:** no lily needs gilding."
+    texts = parsing.translations(reply, 2, "注意：别画蛇添足。", "English", "")
+    assert texts == ["Warning: do not overdo it.", "Take care: no lily needs gilding."]
