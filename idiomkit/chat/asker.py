@@ -15,6 +15,7 @@ from idiomkit.chat.client import Client
 from idiomkit.chat.question import Answer, Outcome, Question, Watcher
 from idiomkit.chat.reply import Reply, TokenCounts
 from idiomkit.chat.request import Request, guess_tokens
+from idiomkit.chat.settings import untagged
 from idiomkit.errors import IdiomkitError, StoppedError
 
 T = TypeVar("T")
@@ -48,7 +49,7 @@ class Asker:
 
     async def ask(self, question: Question[T], *, send: bool = True) -> Answer[T] | None:
         """The first usable reply; None if there is none, or none yet. `send=False` asks only the journal."""
-        model, known = question.model or self.settings.model, self.known_attempts(question)
+        model, known = untagged(question.model or self.settings.model), self.known_attempts(question)
         first = Request(model, question.messages, question.max_tokens, question.run, picture=question.picture)
         reason = known[-1] if known else ""
         for attempt in count(len(known)):

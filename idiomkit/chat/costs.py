@@ -9,7 +9,7 @@ from typing import NamedTuple
 import genai_prices
 
 from idiomkit.chat.reply import TokenCounts
-from idiomkit.chat.settings import LlmSettings
+from idiomkit.chat.settings import LlmSettings, untagged
 from idiomkit.errors import StoppedError, UsageError
 
 BATCH_SHARE = 0.5  # of the usual price
@@ -56,13 +56,14 @@ class Budget:
 
     def __init__(self, settings: LlmSettings) -> None:
         self._settings = settings
+        self._prices = {untagged(model): price for model, price in settings.prices.items()}
         self.cap = settings.max_cost
         self.totals: dict[str, Total] = defaultdict(Total)  # by model
         self.spent = 0.0
         self.unconfirmed = 0  # requests charged at their most, for want of a reply or of its token counts
         self._largest: dict[str, TokenCounts] = defaultdict(lambda: TokenCounts(0, 0))
         self._overrun: dict[str, float] = defaultdict(lambda: 1.0)  # a prompt as billed, over our bound
-        for model in (settings.model, settings.judge_model):
+        for model in map(untagged, (settings.model, settings.judge_model)):
             if self.cap is not None and self.price(model) is None:
                 raise UsageError(
                     f'--max-cost needs a price, and none is known for "{model}". Give its dollars per '
@@ -70,8 +71,8 @@ class Budget:
                 )
 
     def price(self, model: str) -> tuple[float, float] | None:
-        prices, listed = self._settings.prices, listing(model)
-        return prices.get(model) or prices.get("") or (listed and listed.price)
+        listed = listing(model)
+        return self._prices.get(model) or self._prices.get("") or (listed and listed.price)
 
     def cost(self, model: str, usage: TokenCounts) -> float | None:
         if (price := self.price(model)) is None:

@@ -21,6 +21,7 @@ class LlmSettings:
     """Which model to ask, where, and within what limits. The fields are the commands' options.
 
     Without `base_url`, the server is the one in OPENAI_BASE_URL, and else OpenAI's.
+    A model's name may end in a tag, as in "gpt-6-luna#cold", which is stored with its results but not sent.
     `prices` gives dollars per million input and output tokens by model; the key "" means any model.
     """
 
@@ -39,9 +40,10 @@ class LlmSettings:
     batch: bool = False
     retry_failed: bool = False
     keep_going: bool = False
+    same_model: bool = False
 
     def __post_init__(self) -> None:
-        if not self.model.strip():
+        if not untagged(self.model).strip():
             raise UsageError("No model is named. Give one with --model.")
         if taken := [name for name in self.params if name in _RESERVED]:
             raise UsageError(f'idiomkit sets "{taken[0]}" itself. Leave out that --param.')
@@ -50,6 +52,11 @@ class LlmSettings:
         object.__setattr__(self, "base_url", _server(self.base_url))
         object.__setattr__(self, "judge_model", self.judge_model or self.model)
         object.__setattr__(self, "target", target_name(self.target))
+
+
+def untagged(model: str) -> str:
+    """The name by which the server knows a model."""
+    return model.partition("#")[0]
 
 
 def _server(given: str) -> str:

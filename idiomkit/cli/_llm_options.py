@@ -80,6 +80,9 @@ model_option = option("--model", required=True, metavar="NAME", help="The model 
 judge_option = option(
     "--judge-model", default="", metavar="NAME", help="The model that scores (default: --model)."
 )
+same_model_option = option(
+    "--same-model", is_flag=True, help="Go on from results that were made with another server or --param."
+)
 target_option = option(
     "--target", default="English", show_default=True, help="The language to translate into."
 )
@@ -188,6 +191,7 @@ def settings_from(options: dict[str, Any]) -> LlmSettings:
         batch=options["batch"],
         retry_failed=options["retry_failed"],
         keep_going=options["keep_going"],
+        same_model=options.get("same_model", False),
     )
 
 

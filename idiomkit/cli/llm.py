@@ -11,6 +11,7 @@ from idiomkit.cli._llm_options import (
     idioms_from,
     judge_option,
     model_option,
+    same_model_option,
     sentences_option,
     server_options,
     settings_from,
@@ -62,6 +63,7 @@ def _steps(options: dict[str, Any], *steps: str) -> None:
 @test_set_option
 @target_option
 @idiom_options
+@same_model_option
 @server_options
 def run(**options: Any) -> None:
     """Make sentences, translations, scores and spans, and compare the strategies."""
@@ -82,6 +84,7 @@ def run(**options: Any) -> None:
 @model_option
 @sentences_option(10)
 @idiom_options
+@same_model_option
 @server_options
 def sentences(**options: Any) -> None:
     """Write sentences that hold each idiom."""
@@ -95,6 +98,7 @@ def sentences(**options: Any) -> None:
 @test_set_option
 @target_option
 @idiom_options
+@same_model_option
 @server_options
 def translate(**options: Any) -> None:
     """Translate the stored sentences."""
@@ -110,6 +114,7 @@ def translate(**options: Any) -> None:
 @test_set_option
 @target_option
 @idiom_options
+@same_model_option
 @server_options
 def judge(**options: Any) -> None:
     """Score the stored translations, the engines' included."""
@@ -123,6 +128,7 @@ def judge(**options: Any) -> None:
 @test_set_option
 @target_option
 @idiom_options
+@same_model_option
 @server_options
 def spans(**options: Any) -> None:
     """Find the words that render the idiom in each stored translation."""
@@ -134,6 +140,7 @@ def spans(**options: Any) -> None:
 @strategies_option("all", "The paragraph prompts to use, with commas between.")
 @target_option
 @idiom_options
+@same_model_option
 @server_options
 def paragraphs(**options: Any) -> None:
     """Write a paragraph in four genres for each idiom, and translate each ten ways."""
@@ -166,6 +173,7 @@ def paragraphs(**options: Any) -> None:
     "--explain", type=click.IntRange(min=0), default=0, metavar="N", help="Explain N plausible idioms."
 )
 @click.option("--seed", default=0, show_default=True, help="The seed of the sample.")
+@same_model_option
 @server_options
 def mine(**options: Any) -> None:
     """Ask the model for Chinese idioms, and tell real ones from plausible ones."""
@@ -214,6 +222,7 @@ def mined(as_json: bool) -> None:
 @target_option
 @language_option
 @json_option
+@same_model_option
 @server_options
 def suggest(text: str, as_json: bool, **options: Any) -> None:
     """Find the idioms in TEXT ("-" reads standard input) and rank translations of them."""

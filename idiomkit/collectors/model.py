@@ -9,10 +9,12 @@ from idiomkit.chat.job import ask_all
 from idiomkit.chat.question import Outcome, Question
 from idiomkit.chat.request import digest, said
 from idiomkit.chat.settings import target_name
+from idiomkit.chat.setups import record_setup, setup_of, what_changed
 from idiomkit.collectors.answer_store import AnswerStore, series
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
+from idiomkit.dataset.llm_records import Setup
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import StoppedError, UsageError
 from idiomkit.languages import LANGUAGES
@@ -31,13 +33,12 @@ class ModelRoute(Route):
         self._dataset, self._settings, self._watcher = dataset, options.llm, options.watcher
         self._target = target_name(options.target)
         self._method = _METHOD + self._settings.model
-        self.name = (
-            f"llm {digest(self._settings.base_url, self._settings.model, dict(self._settings.params))}"
-        )
+        asked = self._settings.base_url, self._settings.model, dict(self._settings.params), PROMPT
+        self.name = f"llm {digest(*asked)}"
         self.outcome = Outcome()
 
     def admit(self, store: AnswerStore) -> None:
-        """Without a refresh, a second model would fill only the gaps in the first one's results."""
+        """Without a refresh, a second model or setup would fill only the gaps in the first one's results."""
         if store.snapshot.refresh and not store.is_listed:
             return
         order = {each.name: place for place, each in enumerate(series(self._dataset, store.snapshot))}
@@ -48,6 +49,19 @@ class ModelRoute(Route):
                 f'The results of "{newest.engine}" were made by another model or means ({newest.method}). '
                 "Choose another name, or add --refresh to follow them with this model's."
             )
+        engine = store.snapshot.engine
+        continued = [newest.snapshot] if newest else []
+        if store.pending():
+            continued.append(store.snapshot.name)
+        for name in continued:
+            if change := what_changed(self._dataset, self._setup(f"{engine}/{name}")):
+                raise UsageError(
+                    f'The results of "{engine}" were made with {change}. Ask as before, choose another '
+                    "name, or add --refresh to follow them with new ones."
+                )
+
+    def _setup(self, snapshot_id: str) -> Setup:
+        return setup_of(self._settings, self._settings.model, snapshot_id, PROMPT)
 
     def _questions(self, queries: Sequence[EngineQuery], store: AnswerStore) -> list[Question[str]]:
         kind = "sentence" if store.snapshot.sentences else "idiom"
@@ -80,6 +94,9 @@ class ModelRoute(Route):
             raise self.outcome.stopped
         pairs = zip(queries, replies, strict=True)
         answers = [EngineAnswer(query, (reply.value,), self._method, host) for query, reply in pairs if reply]
+        if answers:
+            with self._dataset.transaction() as text:
+                record_setup(text, self._setup(store.snapshot.id))
         store.put(*answers)
         yield from answers
         for query, question in zip(queries, questions, strict=True):

@@ -184,6 +184,17 @@ class Verdict(Record):
     explanation: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Setup(Record):
+    """How a model was asked for one kind of result. The server, parameters and prompt are digests."""
+
+    model: str
+    work: str  # a step, such as "translations: baseline", or the id of a snapshot
+    server: str
+    params: str
+    prompt: str
+
+
 SENTENCES = Table(Sentence, "{language}/llm/sentences.jsonl")
 TRANSLATIONS = Table(Translation, "{language}/llm/translations/{part}.jsonl")
 DRAWS = Table(Draw, "{language}/llm/draws/{part}.jsonl")
@@ -193,6 +204,7 @@ PARAGRAPH_TRANSLATIONS = Table(ParagraphTranslation, "{language}/llm/paragraph-t
 INSTRUCTIONS = Table(Instructions, "{language}/llm/instructions.jsonl")
 MINED_LISTS = Table(MinedList, "{language}/llm/mined.jsonl")
 VERDICTS = Table(Verdict, "{language}/llm/verdicts.jsonl")
+SETUPS = Table(Setup, "llm-setups/{name}.jsonl")
 
 LLM_TABLES: tuple[Table, ...] = (
     SENTENCES,
@@ -204,6 +216,7 @@ LLM_TABLES: tuple[Table, ...] = (
     INSTRUCTIONS,
     MINED_LISTS,
     VERDICTS,
+    SETUPS,
 )
 
 

@@ -6,17 +6,19 @@ from typing import Any, TypeVar
 from idiomkit.chat.asker import Asker
 from idiomkit.chat.client import Client
 from idiomkit.chat.job import open_client, run_work
-from idiomkit.chat.question import Outcome, Question, Watcher
-from idiomkit.chat.settings import LlmSettings
-from idiomkit.dataset.llm_records import Rejection
+from idiomkit.chat.question import Answer, Outcome, Question, Watcher
+from idiomkit.chat.settings import LlmSettings, untagged
+from idiomkit.chat.setups import record_setup, setup_of, what_changed
+from idiomkit.dataset.llm_records import Rejection, Setup
 from idiomkit.dataset.llm_store import LlmStore
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import UsageError
 
 T = TypeVar("T")
 
 
 class Session(Asker):
-    """A question's topic is its idiom. Each step ends with a save."""
+    """A question's topic is its idiom. Each step begins with `admit`, and ends with a save."""
 
     def __init__(
         self, store: LlmStore, client: Client, watcher: Watcher, *, dry_run: bool, saving: bool
@@ -25,6 +27,31 @@ class Session(Asker):
         self.store = store
         self._saving = saving and not dry_run
         self._reasons: dict[str, dict[str, list[str]]] = {}  # by idiom and subject, as the run began
+        self.uses_stored_results = saving
+        self._setups: dict[str, Setup] = {}  # by step, until it has a result
+        self._to_record: list[Setup] = []
+
+    def admit(self, step: str, prompt: object, model: str = "") -> None:
+        """Stop where the step would reuse, or add to, results for which the model was asked another way."""
+        if not self.uses_stored_results:
+            return
+        setup = self._setups[step] = setup_of(self.settings, model or self.settings.model, step, prompt)
+        change = what_changed(self.store.dataset, setup)
+        if not change:
+            return
+        if not self.settings.same_model:
+            raise UsageError(
+                f'The stored results of {setup.model} for "{step}" were made with {change}. To keep new '
+                f'ones apart, give the model a tag of its own, as in "{untagged(setup.model)}#2". '
+                "If the change does not affect its replies, add --same-model."
+            )
+        self._to_record.append(setup)
+
+    async def ask(self, question: Question[T], *, send: bool = True) -> Answer[T] | None:
+        answer = await super().ask(question, send=send)
+        if answer and question.step in self._setups:
+            self._to_record.append(self._setups.pop(question.step))
+        return answer
 
     def known_attempts(self, question: Question[Any]) -> Sequence[str]:
         if (reasons := self._reasons.get(question.topic)) is None:
@@ -42,8 +69,12 @@ class Session(Asker):
         self.outcome.rejected[rejection.reason] += self.store.rejections.put(rejection)
 
     def save(self) -> None:
-        if self._saving:
-            self.store.save()
+        if not self._saving:
+            return
+        with self.store.dataset.transaction() as text:
+            self.store.write(text)
+            while self._to_record:
+                record_setup(text, self._to_record.pop())
 
     async def each(
         self, title: str, items: Sequence[T], tasks: Callable[[T], Iterable[Awaitable[None]]]

@@ -137,6 +137,11 @@ class Suggester:
             chosen = choose_strategies(sentence_strategies(self._dataset.folder), strategies or "pareto")
 
         async def work(session: Session) -> None:
+            session.uses_stored_results = any(
+                row.sentence == self.text
+                for idiom in self.idioms
+                for row in session.store.translations.of(idiom.id)
+            )
             await (self._as_paragraph if paragraph else self._as_sentence)(session, chosen)
             made = [
                 (idiom, row)

@@ -51,9 +51,13 @@ class Strategy:
     @cached_property
     def fields(self) -> frozenset[str]:
         """The placeholders of the whole dialogue."""
-        return frozenset(_placeholders(self.prepare + self.prompt)).union(
-            self.after.fields if self.after else ()
-        )
+        return frozenset(_placeholders("".join(self.prompts)))
+
+    @property
+    def prompts(self) -> tuple[str, ...]:
+        """The templates of the whole dialogue."""
+        earlier = self.after.prompts if self.after else ()
+        return (*earlier, self.prepare, self.prompt)
 
     @property
     def few_shot(self) -> bool:

@@ -26,6 +26,8 @@ async def judge(session: Session, translations: Sequence[tuple[Idiom, Translatio
                 if score is None:
                     yield _rate(session, *item, aspect, run)
 
+    for aspect in ASPECTS:
+        session.admit(f"scores: {aspect}", PROMPTS[aspect], session.settings.judge_model)
     await session.each("Scores", translations, tasks)
 
 

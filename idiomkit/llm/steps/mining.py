@@ -126,6 +126,8 @@ async def _mine(
         if (verdict := store.verdicts.get("zh", (form, model))) and not verdict.explanation:
             yield _explain(session, verdict)
 
+    for step, prompt in (("lists", "mine"), ("checks", "verify"), ("explanations", "explain")):
+        session.admit(step, PROMPTS[prompt])
     await session.each("Lists", lists, listing)
     spellings = _known(store.dataset)
     listed = {form for item in lists if (row := store.mined.get("zh", (*item, model))) for form in row.forms}

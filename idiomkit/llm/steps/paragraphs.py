@@ -30,6 +30,7 @@ async def run_paragraphs(session: Session, idioms: Sequence[Idiom], strategies: 
         if not store.paragraphs.get(place[0].id, place[1:]):
             yield _write(session, *place)
 
+    session.admit("paragraphs", PROMPTS["paragraph"])
     await session.each("Paragraphs", places, writing)
     paragraphs = [
         (idiom, paragraph)
@@ -47,6 +48,10 @@ async def run_paragraphs(session: Session, idioms: Sequence[Idiom], strategies: 
             if not _stored(session, item[1], strategy):
                 yield _translate(session, *item, strategy)
 
+    if goals:
+        session.admit("instructions", PROMPTS["instructions"])
+    for strategy in strategies:
+        session.admit(f"paragraph translations: {strategy.name}", strategy.prompts)
     await session.each("Instructions", sorted(goals), instructing)
     await session.each("Paragraph translations", paragraphs, translating)
 

@@ -36,6 +36,7 @@ async def write_sentences(session: Session, idioms: Sequence[Idiom], count: int)
         if not held or (held < count and len(store.sentences.of(idiom.id)) + dropped < asked):
             yield _write(session, idiom, count, asked)
 
+    session.admit(STEP, PROMPTS["sentences"])
     await session.each("Sentences", idioms, tasks)
 
 

@@ -19,6 +19,7 @@ async def find_spans(session: Session, translations: Sequence[tuple[Idiom, Trans
         if session.store.current(item[1]).span is None:
             yield _find(session, *item)
 
+    session.admit("spans", PROMPTS["span"])
     await session.each("Spans", translations, tasks)
 
 

@@ -101,6 +101,12 @@ async def translate(session: Session, subjects: Sequence[Subject], strategies: S
             row = Translation(idiom.id, sentence, text, (origin,), session.settings.target, today())
             session.outcome.added["translations"] += session.store.add_translation(row)
 
+    for strategy in strategies:
+        # An edit to a dataset's own strategy is noticed by its recipe, which leaves out earlier turns.
+        prompts = strategy.prompts
+        if strategy.recipe:
+            prompts = strategy.after.prompts if strategy.after else ()
+        session.admit(f"translations: {strategy.name}", prompts)
     await session.each("Translations", subjects, tasks)
 
 
