@@ -30,6 +30,8 @@ class ModelRoute(Route):
 
     def __init__(self, dataset: Dataset, options: Options) -> None:
         assert options.llm
+        if options.base_url and not options.llm.base_url.startswith(options.base_url.rstrip("/")):
+            raise UsageError("base_url= is for sites and APIs. Name a model's server in its LlmSettings.")
         self._dataset, self._settings, self._watcher = dataset, options.llm, options.watcher
         self._target = target_name(options.target)
         self._method = _METHOD + self._settings.model

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import idiomkit
 from idiomkit.collectors import model as model_route
 from idiomkit.dataset.llm_records import SETUPS
 from idiomkit.dataset.records import RESULTS
@@ -125,3 +126,10 @@ def test_collect_goes_on_from_results_without_a_setup(collect, server, dataset):
     shutil.rmtree(dataset.data / "llm-setups")
     collect(*COLD)
     assert len(list(dataset.read(RESULTS))) == len(server.calls) == 3
+
+
+def test_collect_does_not_pass_over_a_server_named_beside_the_settings(dataset, server):
+    settings = idiomkit.LlmSettings("m", base_url=server.url)
+    with pytest.raises(idiomkit.IdiomkitError, match="LlmSettings"):
+        idiomkit.collect(dataset, "mine", via="llm", llm=settings, base_url="http://localhost:9")
+    assert not server.calls
