@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-FAILURES_IN_A_ROW = 6  # one more than a judge's runs, so that one bad translation stops nothing
+FAILURES_IN_A_ROW = 6  # one more than a judge's usual runs, so that one bad translation stops nothing
 
 
 class Client:

@@ -21,6 +21,11 @@ def estimate(job: Job) -> Outcome:
     return outcome
 
 
+def run_at_once(job: Job) -> None:
+    if stopped := job().stopped:
+        raise stopped
+
+
 def require_consent(job: Job, agrees: Callable[[Outcome], bool]) -> None:
     """Raise unless the job has nothing to send, or `agrees` accepts its estimate."""
     expected = estimate(job)

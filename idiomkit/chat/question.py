@@ -72,3 +72,4 @@ class Watcher(NamedTuple):
 
     bar: Callable[[str], AbstractContextManager[Progress]] = lambda _: nullcontext(no_progress)
     say: Callable[[str], None] = lambda _: None
+    before_stop: Callable[[Outcome], None] = lambda _: None  # gets the totals of a job that raises its stop

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -52,6 +52,10 @@ class LlmSettings:
         object.__setattr__(self, "base_url", _server(self.base_url))
         object.__setattr__(self, "judge_model", self.judge_model or self.model)
         object.__setattr__(self, "target", target_name(self.target))
+
+    def into(self, target: str | None) -> "LlmSettings":
+        """The same settings for another target language, if one is given."""
+        return replace(self, target=target or self.target)
 
 
 def untagged(model: str) -> str:

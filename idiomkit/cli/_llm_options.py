@@ -12,12 +12,10 @@ import click
 from click.core import ParameterSource
 
 from idiomkit.cli._shared import F, language_option, selection_options
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import UsageError
 
 if TYPE_CHECKING:
     from idiomkit.chat.settings import LlmSettings
-    from idiomkit.dataset.catalogue import Idiom
-    from idiomkit.dataset.storage.folder import Dataset
 
 
 class _Amount(click.FloatRange):
@@ -79,6 +77,14 @@ _request_option = partial(click.option, cls=RequestOption)
 model_option = option("--model", required=True, metavar="NAME", help="The model that writes.")
 judge_option = option(
     "--judge-model", default="", metavar="NAME", help="The model that scores (default: --model)."
+)
+judge_runs_option = option(
+    "--judge-runs",
+    type=click.IntRange(1, 100),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="How often the judge gives each score. Raising it later asks only for the further runs.",
 )
 same_model_option = option(
     "--same-model", is_flag=True, help="Go on from results that were made with another server or --param."
@@ -159,16 +165,8 @@ def strategies_option(default: str | None, meaning: str) -> Callable[[F], F]:
     return option("--strategies", default=default, show_default=True, metavar="NAMES", help=meaning)
 
 
-def sentences_option(default: int | None) -> Callable[[F], F]:
-    meaning = "Sentences for each idiom." if default else "Only the first N sentences of each idiom."
-    return option(
-        "--sentences",
-        type=click.IntRange(1, 100),
-        default=default,
-        show_default=True,
-        metavar="N",
-        help=meaning,
-    )
+def sentences_option(meaning: str) -> Callable[[F], F]:
+    return option("--sentences", type=click.IntRange(1, 100), metavar="N", help=meaning)
 
 
 def settings_from(options: dict[str, Any]) -> LlmSettings:
@@ -193,32 +191,3 @@ def settings_from(options: dict[str, Any]) -> LlmSettings:
         keep_going=options["keep_going"],
         same_model=options.get("same_model", False),
     )
-
-
-def idioms_from(dataset: Dataset, options: dict[str, Any]) -> tuple[list[Idiom], dict[str, list[str]] | None]:
-    """The chosen idioms, and with --test-set its lines for each."""
-    from idiomkit.dataset.catalogue import load_catalogue
-    from idiomkit.dataset.llm_store import sentences_by_idiom
-    from idiomkit.dataset.selection import select_idioms
-    from idiomkit.llm.steps.mining import plausible_idioms
-
-    test_set = options.get("test_set")
-    if options["plausible"]:
-        if options["frequent"] or test_set or options["language"] not in (None, "zh"):
-            raise click.UsageError("--plausible goes with --idiom or --sample only.")
-        return plausible_idioms(dataset, options["names"], options["sample"], options["seed"]), None
-    catalogue = load_catalogue(dataset, language=options["language"], machine=False)
-    lines = None if test_set is None else sentences_by_idiom(dataset, catalogue, test_set)
-    if lines is not None and not options["names"]:
-        catalogue.idioms = {key: idiom for key, idiom in catalogue.idioms.items() if key in lines}
-    idioms = select_idioms(
-        dataset,
-        catalogue,
-        names=options["names"],
-        frequent=options["frequent"],
-        sample=options["sample"],
-        seed=options["seed"],
-    )
-    if lines is not None and not any(idiom.id in lines for idiom in idioms):
-        raise InputError(f'The test set "{test_set}" has no line with these idioms.')
-    return idioms, lines

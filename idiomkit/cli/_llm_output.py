@@ -76,6 +76,10 @@ def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None
         _show_estimate(expected, say, options["max_cost"])
         return says_yes("Send them?")
 
+    def show_all(outcome: Outcome) -> None:
+        _show_outcome(outcome, saved)
+        _show_leftovers(outcome)
+
     if options["dry_run"]:
         expected = estimate(job)
         _show_estimate(expected, show, options["max_cost"])
@@ -83,9 +87,8 @@ def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None
         return
     if not options["yes"]:
         require_consent(job, agrees)
-    outcome = job(watcher=Watcher(progress_bar, say))
-    _show_outcome(outcome, saved)
-    _show_leftovers(outcome)
+    outcome = job(watcher=Watcher(progress_bar, say, show_all))
+    show_all(outcome)
     if outcome.stopped:
         raise outcome.stopped
 

@@ -1,15 +1,15 @@
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from idiomkit.cli._llm_options import (
     idiom_options,
-    idioms_from,
     judge_option,
+    judge_runs_option,
     model_option,
     same_model_option,
     sentences_option,
@@ -22,9 +22,15 @@ from idiomkit.cli._llm_options import (
 from idiomkit.cli._llm_output import carry_out, show_suggestion, show_tables
 from idiomkit.cli._shared import json_option, language_option, open_dataset, say, show, show_json
 
+if TYPE_CHECKING:
+    from idiomkit.chat.consent import Job
+    from idiomkit.chat.question import Outcome
+
 _TO_RUN = '"pareto" (the paper\'s four best), "all", or names with commas between.'
 _QUICKLY_COMPARED = 30_000_000  # bytes, or about 50,000 translations
 _TO_TAKE = "Only the translations by these strategies, and the engines'."
+_TO_WRITE = "Sentences for each idiom (default: 10, or all of a test set's)."
+_TO_USE = "Only the first N sentences of each idiom."
 
 
 @click.group("llm")
@@ -35,31 +41,26 @@ def command() -> None:
     """
 
 
-def _steps(options: dict[str, Any], *steps: str) -> None:
-    from idiomkit.llm.pipeline import translate_idioms
+def _start(function: Callable[..., "Outcome"], options: dict[str, Any], **more: object) -> None:
+    """Carry out a function of the stage. The options that are not about requests are its keywords."""
+    settings = settings_from(options)
+    about_requests = {*vars(settings), "dry_run", "yes"}
+    keywords = {name: value for name, value in options.items() if name not in about_requests}
+    carry_out(partial(function, open_dataset(), llm=settings, **keywords, **more), options, saved=True)
 
-    dataset, settings = open_dataset(), settings_from(options)
-    idioms, lines = idioms_from(dataset, options)
-    by_default = click.get_current_context().get_parameter_source("sentences") is ParameterSource.DEFAULT
-    count = None if lines and by_default else options["sentences"]
-    job = partial(
-        translate_idioms,
-        dataset,
-        idioms,
-        settings,
-        strategies=options.get("strategies"),
-        sentences=count,
-        steps=steps,
-        given=lines,
-    )
-    carry_out(job, options, saved=True)
+
+def _steps(options: dict[str, Any], *steps: str) -> None:
+    from idiomkit.llm.pipeline import translate_in_context
+
+    _start(translate_in_context, options, steps=steps)
 
 
 @command.command()
 @model_option
 @judge_option
+@judge_runs_option
 @strategies_option("pareto", _TO_RUN)
-@sentences_option(10)
+@sentences_option(_TO_WRITE)
 @test_set_option
 @target_option
 @idiom_options
@@ -82,7 +83,7 @@ def run(**options: Any) -> None:
 
 @command.command()
 @model_option
-@sentences_option(10)
+@sentences_option(_TO_WRITE)
 @idiom_options
 @same_model_option
 @server_options
@@ -94,7 +95,7 @@ def sentences(**options: Any) -> None:
 @command.command()
 @model_option
 @strategies_option("pareto", _TO_RUN)
-@sentences_option(None)
+@sentences_option(_TO_USE)
 @test_set_option
 @target_option
 @idiom_options
@@ -109,8 +110,9 @@ def translate(**options: Any) -> None:
 @click.option(
     "--model", "--judge-model", "model", required=True, metavar="NAME", help="The model that scores."
 )
+@judge_runs_option
 @strategies_option(None, _TO_TAKE)
-@sentences_option(None)
+@sentences_option(_TO_USE)
 @test_set_option
 @target_option
 @idiom_options
@@ -124,7 +126,7 @@ def judge(**options: Any) -> None:
 @command.command()
 @model_option
 @strategies_option(None, _TO_TAKE)
-@sentences_option(None)
+@sentences_option(_TO_USE)
 @test_set_option
 @target_option
 @idiom_options
@@ -146,13 +148,7 @@ def paragraphs(**options: Any) -> None:
     """Write a paragraph in four genres for each idiom, and translate each ten ways."""
     from idiomkit.llm.pipeline import translate_paragraphs
 
-    dataset, settings = open_dataset(), settings_from(options)
-    idioms, _ = idioms_from(dataset, options)
-    carry_out(
-        partial(translate_paragraphs, dataset, idioms, settings, strategies=options["strategies"]),
-        options,
-        saved=True,
-    )
+    _start(translate_paragraphs, options)
 
 
 @command.command()
@@ -179,17 +175,7 @@ def mine(**options: Any) -> None:
     """Ask the model for Chinese idioms, and tell real ones from plausible ones."""
     from idiomkit.llm.steps.mining import mine_idioms
 
-    job = partial(
-        mine_idioms,
-        open_dataset(),
-        settings_from(options),
-        initials=options["initials"],
-        runs=options["runs"],
-        check=options["check"],
-        explain=options["explain"],
-        seed=options["seed"],
-    )
-    carry_out(job, options, saved=True)
+    _start(mine_idioms, options)
     if not options["dry_run"]:
         say("`idiomkit llm mined` lists them.")
 
@@ -215,6 +201,7 @@ def mined(as_json: bool) -> None:
 @click.argument("text")
 @click.option("--model", metavar="NAME", help="Also have this model translate the text.")
 @judge_option
+@judge_runs_option
 @strategies_option(None, 'For a sentence, "pareto" by default; for a paragraph, four of its prompts.')
 @click.option(
     "--top", type=click.IntRange(min=0), default=5, show_default=True, help="Stored translations to list."
@@ -228,18 +215,28 @@ def suggest(text: str, as_json: bool, **options: Any) -> None:
     """Find the idioms in TEXT ("-" reads standard input) and rank translations of them."""
     from dataclasses import asdict
 
-    from idiomkit.llm.suggest import MAX_TEXT_CHARS, Suggester
+    from idiomkit.llm.suggest import MAX_TEXT_CHARS, suggest
+
+    def ask_first(job: "Job") -> None:
+        carry_out(job, options)
+        if options["dry_run"]:
+            click.get_current_context().exit()
 
     if text == "-":
         text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
-    suggester = Suggester(open_dataset(), text, options["language"], options["target"])
-    if not suggester.idioms:
+    suggestions = suggest(
+        open_dataset(),
+        text,
+        llm=settings_from(options) if options["model"] else None,
+        strategies=options["strategies"],
+        judge_runs=options["judge_runs"],
+        top=options["top"],
+        target=options["target"],
+        language=options["language"],
+        carry_out=ask_first,
+    )
+    if not suggestions:
         say("The text holds none of the dataset's idioms.")
-    elif options["model"]:
-        carry_out(partial(suggester.translate, settings_from(options), options["strategies"]), options)
-        if options["dry_run"]:
-            return
-    suggestions = suggester.suggestions(options["top"])
     if as_json:
         return show_json([asdict(suggestion) for suggestion in suggestions])
     for suggestion in suggestions:
@@ -284,7 +281,7 @@ def rejected(language: str | None, as_json: bool) -> None:
     """List the replies that did not become data, and why."""
     from idiomkit.llm.replies.rejected import rejected_replies
 
-    rows = list(rejected_replies(open_dataset(), language))
+    rows = rejected_replies(open_dataset(), language=language)
     if as_json:
         return show_json([row._asdict() for row in rows])
     for row in rows:

@@ -50,7 +50,7 @@ class Origin(Record):
 
 @dataclass(frozen=True, slots=True)
 class Rating(Record):
-    """One judge's scores, a run each. A run without a usable reply is null."""
+    """One judge's scores, a run each. A run without a usable reply is null, or absent from the end."""
 
     judge: str
     faithfulness: Runs = ()

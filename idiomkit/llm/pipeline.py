@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from idiomkit._choices import one_of
+from idiomkit._lists import as_list
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import Translation
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.llm.prompts.fixed import language_name
 from idiomkit.llm.prompts.strategies import (
     Strategy,
@@ -17,10 +19,11 @@ from idiomkit.llm.prompts.strategies import (
     paragraph_strategies,
     sentence_strategies,
 )
-from idiomkit.llm.session import Session, run_session
-from idiomkit.llm.steps.judge import judge
+from idiomkit.llm.selection import IdiomChoice
+from idiomkit.llm.session import Session, check_counts, run_session
+from idiomkit.llm.steps.judge import PAPERS_RUNS, judge
 from idiomkit.llm.steps.paragraphs import run_paragraphs
-from idiomkit.llm.steps.sentences import usable_sentences, write_sentences
+from idiomkit.llm.steps.sentences import PAPERS_COUNT, usable_sentences, write_sentences
 from idiomkit.llm.steps.spans import find_spans
 from idiomkit.llm.steps.translations import Subject, draw_examples, join_engines, translate
 
@@ -34,12 +37,13 @@ class Pipeline:
     strategies: Sequence[Strategy]
     sentences: int | None  # for each idiom; None takes all that are stored
     steps: Collection[str]
+    judge_runs: int
     given: Mapping[str, list[str]] | None = None  # by idiom, a test set's lines in place of stored sentences
 
     async def run(self, session: Session) -> None:
         idioms = self._sample(session) if session.dry_run and "translate" in self.steps else self.idioms
         if "sentences" in self.steps:
-            await write_sentences(session, idioms, self.sentences or 10)
+            await write_sentences(session, idioms, self.sentences or PAPERS_COUNT)
         subjects = [Subject(idiom, self._sentences(session, idiom)) for idiom in idioms]
         if "sentences" not in self.steps and not any(subject.sentences for subject in subjects):
             raise InputError("These idioms have no sentences yet. Run `idiomkit llm sentences` first.")
@@ -61,7 +65,7 @@ class Pipeline:
                     draw_examples(session, subjects, strategies)
                 await translate(session, subjects, strategies)
             if "judge" in self.steps:
-                await judge(session, self.translations(session, subjects))
+                await judge(session, self.translations(session, subjects), self.judge_runs)
         if "spans" in self.steps:
             await find_spans(session, self.translations(session, subjects))
 
@@ -115,39 +119,68 @@ def _check(idioms: Sequence[Idiom], settings: LlmSettings) -> None:
         raise UsageError(f"{same.form} is already {settings.target}. Choose other idioms with --language.")
 
 
-def translate_idioms(
+@explaining_file_errors()
+def translate_in_context(
     dataset: Dataset,
-    idioms: Sequence[Idiom],
-    settings: LlmSettings,
     *,
-    strategies: str | None = "pareto",
-    sentences: int | None = 10,
-    steps: Collection[str] = STEPS,
-    given: Mapping[str, list[str]] | None = None,
+    llm: LlmSettings,
+    steps: Sequence[str] = STEPS,
+    strategies: Sequence[str] | None = None,
+    sentences: int | None = None,
+    judge_runs: int = PAPERS_RUNS,
+    test_set: str | None = None,
+    target: str | None = None,
+    language: str | None = None,
+    names: Sequence[str] = (),
+    frequent: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    plausible: bool = False,
     dry_run: bool = False,
     watcher: Watcher | None = None,
 ) -> Outcome:
-    """Run the pipeline, or some of its `steps`. Without `strategies`, every stored translation is taken.
+    """`llm run`, or those of its `steps` that are named: "sentences", "translate", "judge" and "spans".
 
-    `given` holds sentences by idiom, to work on in place of those that a model wrote.
+    Without `strategies` it translates by "pareto", or else judges and marks every stored translation.
+    Without `sentences` it writes ten for each idiom, or else takes all that there are. `target` is by
+    default that of `llm`. It does not ask before it spends: `dry_run` gives the estimate.
     """
+    check_counts(1, sentences=sentences, judge_runs=judge_runs, frequent=frequent, sample=sample)
+    steps = [one_of(STEPS, step, "step") for step in as_list(steps)]
+    settings = llm.into(target)
+    idioms, lines = IdiomChoice(language, names, frequent, sample, seed, plausible, test_set).find(dataset)
     _check(idioms, settings)
+    if lines is not None:
+        steps = [step for step in steps if step != "sentences"]
+    if sentences is None and "sentences" in steps:
+        sentences = PAPERS_COUNT
+    if strategies is None and "translate" in steps:
+        strategies = "pareto"
     chosen = [] if strategies is None else choose_strategies(sentence_strategies(dataset.folder), strategies)
-    steps = [step for step in steps if given is None or step != "sentences"]
-    pipeline = Pipeline(idioms, chosen, sentences, steps, given)
+    pipeline = Pipeline(idioms, chosen, sentences, steps, judge_runs, lines)
     return run_session(dataset, settings, pipeline.run, dry_run=dry_run, watcher=watcher)
 
 
+@explaining_file_errors()
 def translate_paragraphs(
     dataset: Dataset,
-    idioms: Sequence[Idiom],
-    settings: LlmSettings,
     *,
-    strategies: str = "all",
+    llm: LlmSettings,
+    strategies: Sequence[str] = "all",
+    target: str | None = None,
+    language: str | None = None,
+    names: Sequence[str] = (),
+    frequent: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    plausible: bool = False,
     dry_run: bool = False,
     watcher: Watcher | None = None,
 ) -> Outcome:
-    """Run the paragraph pipeline."""
+    """`llm paragraphs`: write a paragraph in four genres for each idiom, and translate it ten ways."""
+    check_counts(1, frequent=frequent, sample=sample)
+    settings = llm.into(target)
+    idioms, _ = IdiomChoice(language, names, frequent, sample, seed, plausible).find(dataset)
     _check(idioms, settings)
     chosen = choose_strategies(paragraph_strategies(), strategies)
 

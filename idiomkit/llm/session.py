@@ -92,9 +92,19 @@ def run_session(
     saving: bool = True,
     watcher: Watcher | None = None,
 ) -> Outcome:
-    """Do the work, or estimate it. What was finished before a stop is saved."""
+    """Do the work, or estimate it. A stop is raised, after what was finished is saved."""
+    watcher = watcher or Watcher()
     with open_client(dataset, settings, dry_run=dry_run) as client:
-        session = Session(LlmStore(dataset), client, watcher or Watcher(), dry_run=dry_run, saving=saving)
+        session = Session(LlmStore(dataset), client, watcher, dry_run=dry_run, saving=saving)
         outcome = run_work(session, work)
         session.save()
+    if outcome.stopped:
+        watcher.before_stop(outcome)
+        raise outcome.stopped
     return outcome
+
+
+def check_counts(least: int, **counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and count < least:
+            raise UsageError(f"{name} is {count}. Give {least} or more.")

@@ -1,9 +1,11 @@
 """Help for a translator: the idioms in a text, each with ranked translations beside the dictionary's."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from idiomkit.chat.consent import Job, run_at_once
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.request import digest
 from idiomkit.chat.settings import LlmSettings, target_name
@@ -13,7 +15,8 @@ from idiomkit.dataset.llm_store import LlmStore
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.search.finder import Finder, Hit
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.languages import chosen_language
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 from idiomkit.llm.prompts.strategies import (
@@ -22,9 +25,9 @@ from idiomkit.llm.prompts.strategies import (
     paragraph_strategies,
     sentence_strategies,
 )
-from idiomkit.llm.session import Session, run_session
+from idiomkit.llm.session import Session, check_counts, run_session
 from idiomkit.llm.steps.dialogue import Dialogue
-from idiomkit.llm.steps.judge import judge
+from idiomkit.llm.steps.judge import PAPERS_RUNS, judge
 from idiomkit.llm.steps.spans import find_spans
 from idiomkit.llm.steps.translations import Subject, draw_examples, translate
 
@@ -95,9 +98,7 @@ def _meant(hits: Sequence[Hit], text: str) -> list[Hit]:
 class Suggester:
     """Finds a text's idioms on being made. The text goes into the journal, never into the dataset text."""
 
-    def __init__(
-        self, dataset: Dataset, text: str, language: str | None = None, target: str = ENGLISH
-    ) -> None:
+    def __init__(self, dataset: Dataset, text: str, language: str | None, target: str) -> None:
         self.text = text = text.strip().replace("\r\n", "\n")
         if not text:
             raise InputError("There is no text. Give a sentence or a paragraph.")
@@ -124,7 +125,8 @@ class Suggester:
     def translate(
         self,
         settings: LlmSettings,
-        strategies: str | None = None,
+        strategies: Sequence[str] | None,
+        judge_runs: int,
         *,
         dry_run: bool = False,
         watcher: Watcher | None = None,
@@ -149,7 +151,7 @@ class Suggester:
                 for row in session.store.translations.of(idiom.id)
                 if (row.sentence, row.target) == (self.text, settings.target)
             ]
-            await judge(session, made)
+            await judge(session, made, judge_runs)
             await find_spans(session, made)
             if dry_run:
                 return
@@ -183,7 +185,7 @@ class Suggester:
 
         await session.each("Translations", self.idioms, lambda idiom: (follow(idiom, s) for s in strategies))
 
-    def suggestions(self, limit: int = 5) -> list[Suggestion]:
+    def suggestions(self, limit: int) -> list[Suggestion]:
         """The idioms in the order of the text, each with at most `limit` of the dataset's translations."""
         store, suggestions = LlmStore(self._dataset), []
         for idiom, hit in self._found.values():
@@ -199,3 +201,30 @@ class Suggester:
             made, best = self._made.get(idiom.id, []), list(stored.values())[:limit]
             suggestions.append(Suggestion(idiom.form, idiom.language, hit.start, hit.end, book, made, best))
         return suggestions
+
+
+@explaining_file_errors()
+def suggest(
+    dataset: Dataset,
+    text: str,
+    *,
+    llm: LlmSettings | None = None,
+    strategies: Sequence[str] | None = None,
+    judge_runs: int = PAPERS_RUNS,
+    top: int = 5,
+    target: str | None = None,
+    language: str | None = None,
+    carry_out: Callable[[Job], None] = run_at_once,
+) -> list[Suggestion]:
+    """`llm suggest`: the idioms in a text, each with the dictionary's and the `top` stored translations.
+
+    With `llm`, that model also translates the text. `target` is by default that of `llm`, or else English.
+    The command's `carry_out` estimates the job and asks first.
+    """
+    check_counts(1, judge_runs=judge_runs)
+    check_counts(0, top=top)
+    target = target or (llm.target if llm else ENGLISH)
+    suggester = Suggester(dataset, text, chosen_language(language), target)
+    if llm and suggester.idioms:
+        carry_out(partial(suggester.translate, llm.into(target), strategies, judge_runs))
+    return suggester.suggestions(top)

@@ -7,10 +7,9 @@ from statistics import fmean
 import pytest
 
 from idiomkit.chat.settings import LlmSettings
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.llm_records import DRAWS, SENTENCES, TRANSLATIONS
 from idiomkit.dataset.records import SENTENCE_RESULTS, Result, Snapshot
-from idiomkit.llm.pipeline import translate_idioms
+from idiomkit.llm.pipeline import translate_in_context
 from tests.llm.model import POSITIONS, numbered, score
 
 pytestmark = pytest.mark.usefixtures("idioms")
@@ -196,9 +195,8 @@ def test_a_sample_is_seeded(llm, server):
 
 def test_the_library_runs_inside_a_notebooks_event_loop(dataset, server):
     async def cell():
-        idioms = list(load_catalogue(dataset).idioms.values())
-        return translate_idioms(
-            dataset, idioms, LlmSettings("writer", base_url=server.url), steps=["sentences"]
+        return translate_in_context(
+            dataset, llm=LlmSettings("writer", base_url=server.url), steps="sentences"
         )
 
     assert asyncio.run(cell()).added == {"sentences": 30}
@@ -221,4 +219,32 @@ def test_replaying_gpt4_gives_back_its_translations(llm, server, shared, run, da
     assert (noise["sentences"], noise["sentences_with_idiom"]) == (20, 19)
     server.calls.clear()
     llm("run --idiom 雷霆万钧 --idiom 弱肉强食 --idiom 年百年中")
+    assert not server.calls
+
+
+def test_more_runs_of_the_judge_cost_only_themselves(llm, server, exported, dataset, run):
+    def strategy_score():
+        figures = json.loads(run(dataset, "llm", "stats", "--json").stdout)
+        return figures["comparisons"][0]["strategies"][0]["creativity"]["mean"]
+
+    assert "Estimate: 5 requests" in llm(f"run {ONE} --strategies baseline --judge-runs 1 --dry-run").stdout
+    llm(f"run {ONE} --strategies baseline --judge-runs 1")
+    [row] = exported()
+    scores = [score("creativity", row["translation"], seed) for seed in range(7)]
+    assert (len(server.calls), row["creativity_runs"], strategy_score()) == (5, scores[:1], scores[0])
+    (dataset.folder / "journal.sqlite").unlink()
+    for option, further, held in (("", 4, 5), ("--judge-runs 2", 0, 5), ("--judge-runs 7", 2, 7)):
+        server.calls.clear()
+        llm(f"judge {ONE} {option}")
+        assert len(server.calls) == 2 * further
+        assert exported()[0]["creativity_runs"] == scores[:held]
+        assert strategy_score() == pytest.approx(fmean(scores[:held]))
+
+
+def test_an_imported_mean_is_not_taken_for_one_run(llm, server, dataset, run, tmp_path):
+    line = {"language": "zh", "idiom": "画蛇添足", "sentence": "他画蛇添足了。", "strategy": "baseline"}
+    line |= {"translation": "He overdid it.", "judge": "writer", "faithfulness": 4, "creativity": 2.4}
+    (path := tmp_path / "theirs.jsonl").write_text(json.dumps(line), encoding="utf-8")
+    run(dataset, "import", path)
+    llm("judge")
     assert not server.calls

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -11,6 +11,7 @@ from string import Formatter
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from idiomkit._lists import as_list
 from idiomkit.chat.request import digest
 from idiomkit.dataset.llm_records import PARETO
 from idiomkit.dataset.records import PETCI_ENGINES
@@ -117,11 +118,11 @@ def sentence_strategies(folder: Path) -> dict[str, Strategy]:
         raise InputError(f"{path}: {error}. Mend it; docs/llm.md describes the file.") from None
 
 
-def choose_strategies(known: dict[str, Strategy], names: str) -> list[Strategy]:
+def choose_strategies(known: dict[str, Strategy], names: Sequence[str]) -> list[Strategy]:
     """The strategies in a list such as "pareto,baseline" or "Zero-Shot Creatively", in their own order."""
     groups = {"all": tuple(known), "pareto": PARETO} | {short: (name,) for short, name in _INITIALS.items()}
     chosen: set[str] = set()
-    for given in names.strip(", ").split(","):
+    for given in ",".join(as_list(names)).strip(", ").split(","):
         name = re.sub(r"[\s_]+", "-", given.strip().lower())
         if not known.keys() >= (meant := set(groups.get(name, [name]))):
             raise UsageError(f'No strategy is named "{given.strip()}". Choose from: all, {", ".join(known)}.')

@@ -1,6 +1,5 @@
 """The rejected replies, with their words where the journal has them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from idiomkit.chat.reply import read_reply
@@ -8,6 +7,8 @@ from idiomkit.chat.request import JOURNAL_JOB
 from idiomkit.dataset.llm_records import REJECTIONS
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import journal_to_read
+from idiomkit.errors import explaining_file_errors
+from idiomkit.languages import chosen_language
 
 
 class RejectedReply(NamedTuple):
@@ -18,10 +19,15 @@ class RejectedReply(NamedTuple):
     reply: str | None
 
 
-def rejected_replies(dataset: Dataset, language: str | None = None) -> Iterator[RejectedReply]:
+@explaining_file_errors()
+def rejected_replies(dataset: Dataset, *, language: str | None = None) -> list[RejectedReply]:
+    """`llm rejected`: the replies that did not become data, and why."""
+    rejected = []
     with journal_to_read(dataset.folder) as journal:
-        for row in dataset.read(REJECTIONS, language=language):
+        for row in dataset.read(REJECTIONS, language=chosen_language(language)):
             entry = journal.get(JOURNAL_JOB, row.reply)
             reply = read_reply(entry["response"]) if entry else None
             words = reply.text if reply else None
-            yield RejectedReply(row.idiom.partition(":")[2], row.step, row.model, row.reason, words)
+            form = row.idiom.partition(":")[2]
+            rejected.append(RejectedReply(form, row.step, row.model, row.reason, words))
+    return rejected

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
+from idiomkit._lists import as_list
 from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import digest
 from idiomkit.chat.settings import LlmSettings
@@ -13,10 +14,10 @@ from idiomkit.dataset.llm_records import MinedList, Verdict
 from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.llm.prompts.fixed import PROMPTS, cjk_filler, filler, numbered, user
 from idiomkit.llm.replies import parsing
-from idiomkit.llm.session import Session, run_session
+from idiomkit.llm.session import Session, check_counts, run_session
 
 MINING = "zh:"  # where the rejections of mining are filed
 
@@ -51,6 +52,7 @@ def choose_initials(names: str) -> list[str]:
     return list(chosen)
 
 
+@explaining_file_errors()
 def mined_idioms(dataset: Dataset) -> list[Mined]:
     """Each distinct mined form. It is plausible only if no model that was asked denies it."""
     store, spellings = LlmStore(dataset), _known(dataset)
@@ -83,11 +85,12 @@ def plausible_idioms(
     return [plausible_idiom(form) for form in _sample(set(names or forms), sample, seed)]
 
 
+@explaining_file_errors()
 def mine_idioms(
     dataset: Dataset,
-    settings: LlmSettings,
     *,
-    initials: str = "all",
+    llm: LlmSettings,
+    initials: Sequence[str] = "all",
     runs: int = 5,
     check: int = 10_000,
     explain: int = 0,
@@ -96,9 +99,12 @@ def mine_idioms(
     watcher: Watcher | None = None,
 ) -> Outcome:
     """List idioms by initial, check a sample of those that the dataset lacks, and explain some it accepts."""
-    lists = [(initial, run) for initial in choose_initials(initials) for run in range(runs)]
+    check_counts(1, runs=runs)
+    check_counts(0, check=check, explain=explain)
+    chosen = choose_initials(",".join(as_list(initials)))
+    lists = [(initial, run) for initial in chosen for run in range(runs)]
     work = partial(_mine, lists=lists, check=check, explain=explain, seed=seed)
-    return run_session(dataset, settings, work, dry_run=dry_run, watcher=watcher)
+    return run_session(dataset, llm, work, dry_run=dry_run, watcher=watcher)
 
 
 def _known(dataset: Dataset) -> Spellings:
