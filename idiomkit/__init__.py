@@ -28,13 +28,19 @@ if TYPE_CHECKING:
     from idiomkit.dataset.validation import check
     from idiomkit.evaluation.changes import diff
     from idiomkit.evaluation.evaluating import evaluate
+    from idiomkit.evaluation.scoring.judge import Judge
     from idiomkit.formats.exporting import export
     from idiomkit.handouts.glossing import gloss
+    from idiomkit.llm.pipeline import translate_in_context, translate_paragraphs
+    from idiomkit.llm.replies.rejected import rejected_replies
+    from idiomkit.llm.steps.mining import mine_idioms, mined_idioms
+    from idiomkit.llm.suggest import suggest
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.relations.pairs import relation_records
     from idiomkit.releases.evidence import pack_evidence, unpack_evidence
     from idiomkit.releases.writing import release
     from idiomkit.report.page import write_report
+    from idiomkit.stats.contexts.summary import summarise_llm
     from idiomkit.stats.petci.summary import statistics
     from idiomkit.stats.poi.counting import count_in_corpora
     from idiomkit.stats.records import IdiomRecord, TranslationRecord, idiom_records, translation_records
@@ -42,6 +48,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "Dataset": "dataset.storage.folder",
     "IdiomRecord": "stats.records",
+    "Judge": "evaluation.scoring.judge",
     "LlmSettings": "chat.settings",
     "Overrides": "ocr.job",
     "TranslationRecord": "stats.records",
@@ -65,13 +72,20 @@ _MODULES = {
     "list_sources": "curation.sources",
     "lookup": "dataset.search.lookup",
     "merge": "curation.removing",
+    "mine_idioms": "llm.steps.mining",
+    "mined_idioms": "llm.steps.mining",
     "pack_evidence": "releases.evidence",
     "read_scans": "ocr.job",
+    "rejected_replies": "llm.replies.rejected",
     "relation_records": "relations.pairs",
     "release": "releases.writing",
     "remove": "curation.removing",
     "split_entry": "curation.corrections.entries",
     "statistics": "stats.petci.summary",
+    "suggest": "llm.suggest",
+    "summarise_llm": "stats.contexts.summary",
+    "translate_in_context": "llm.pipeline",
+    "translate_paragraphs": "llm.pipeline",
     "translation_records": "stats.records",
     "undo": "curation.decisions",
     "unpack_evidence": "releases.evidence",
@@ -83,6 +97,7 @@ __all__ = [
     "Dataset",
     "IdiomRecord",
     "IdiomkitError",
+    "Judge",
     "LlmSettings",
     "Overrides",
     "TranslationRecord",
@@ -107,13 +122,20 @@ __all__ = [
     "list_sources",
     "lookup",
     "merge",
+    "mine_idioms",
+    "mined_idioms",
     "pack_evidence",
     "read_scans",
+    "rejected_replies",
     "relation_records",
     "release",
     "remove",
     "split_entry",
     "statistics",
+    "suggest",
+    "summarise_llm",
+    "translate_in_context",
+    "translate_paragraphs",
     "translation_records",
     "undo",
     "unpack_evidence",

@@ -17,6 +17,7 @@ from idiomkit.errors import UsageError
 PUBLIC = {name: getattr(idiomkit, name) for name in idiomkit.__all__}
 FUNCTIONS = {name: each for name, each in PUBLIC.items() if inspect.isfunction(each)}
 SENTENCE = "他们只好弃车保帅，别再画蛇添足了。"
+ESTIMATE = {"llm": idiomkit.LlmSettings("m", base_url="http://127.0.0.1:9"), "dry_run": True}
 
 # What a function needs beside the dataset, in a folder with corpus.txt and more.csv.
 NEEDS = {
@@ -31,9 +32,13 @@ NEEDS = {
     "join_entry": {"idiom": "弃车保帅"},
     "lookup": {"query": "lily"},
     "merge": {"idiom": "弃车保帅", "into": "画蛇添足"},
+    "mine_idioms": ESTIMATE,
     "release": {"version": "1.0", "path": "out"},
     "remove": {"idiom": "画蛇添足"},
     "split_entry": {"idiom": "画蛇添足", "text": "overdo it", "headword": "多此一举"},
+    "suggest": {"text": SENTENCE},
+    "translate_in_context": ESTIMATE | {"sentences": 1},
+    "translate_paragraphs": ESTIMATE,
     "write_report": {"path": "out.html"},
 }
 # These need a translator or a scan to give a result, and are only asked to refuse.
@@ -45,10 +50,13 @@ ONE_ITEM = {
     "aligned": "corpus.txt",
     "corpora": "corpus.txt",
     "examples": SENTENCE,
+    "initials": "an",
     "names": "画蛇添足",
     "roles": "gold",
     "source": "my-book",
     "sources": "my-book",
+    "steps": "sentences",
+    "strategies": "baseline",
     "tags": "fables",
     "translation_columns": "translation",
     "translations": "trust to luck",
