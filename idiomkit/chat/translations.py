@@ -14,6 +14,7 @@ _BLOCK_QUOTE = re.compile(r"^\s*(?:>\s*)+")  # "> He gilded the lily."
 MARKER = re.compile(r"(?:\*\*)?(?:[(（]?\d{1,3}[.)）、．:：](?:\*\*)?(?!\d+[%\s])\s*|[-*•]\s+)")
 _CHATTER = re.compile(r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?[.!]?", re.I)
 _PREAMBLE = re.compile(r"(?:\w+(?: \w+)?[,.!] )?here(?:['’]s| is| are)\b.*\btranslat", re.I)
+_TITLE = re.compile("^#|translation|version", re.I)  # "### Literal", "Creative translation"
 _REMARK = re.compile(
     r"[(*_\s]*(?:note|explanation|literally|in this (?:translation|version)|here, "
     r"|(?:the|this) (?:\w+ )?(?:idiom|translation|analogy))\b",
@@ -57,7 +58,8 @@ def _is_framing(line: str) -> bool:
     if line.endswith((":", "：")):
         return not SPEECH.fullmatch(line)
     is_preamble = _PREAMBLE.match(line) and ":" not in line
-    return bool(not line or is_preamble or _CHATTER.fullmatch(line) or is_heading(line))
+    is_title = is_heading(line) and _TITLE.search(line)  # "Natural" alone may translate an idiom
+    return bool(not line or is_preamble or is_title or _CHATTER.fullmatch(line))
 
 
 def without_framing(reply: str, target: str, source: str | None = None) -> list[str]:

@@ -21,7 +21,7 @@ from idiomkit.chat.translations import (
 from idiomkit.chat.unusable import BadReply
 
 _CJK_LETTER = regex.compile(rf"[{CJK}]")
-_BOLD_WORDS = re.compile(r"(?:\*\*)?[A-Za-z/ -]+\*\*")  # "**British**", and no full stop
+_BOLD_WORDS = re.compile(r"(?:\*\*)?[A-Za-z/-]+(?: [A-Za-z/-]+)?\*\*")  # "**British**", and no full stop
 _GLOSS = regex.compile(rf"\s*(?:[(（][^{CJK}]{{12,}}[)）]|\s[-–—]\s[^{CJK}]{{12,}})$")
 
 

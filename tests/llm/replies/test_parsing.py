@@ -241,7 +241,7 @@ def test_a_translation_loses_its_label_and_block_quote(reply):
         ("**Warning:** do not overdo it.", "注意：别画蛇添足。", "Warning: do not overdo it."),
         ("**Gilding the lily**: that is what he did.", SOURCE, "Gilding the lily: that is what he did."),
         ("He overdid it (again)", SOURCE, "He overdid it (again)"),
-        ("natural", "自然而然", "natural"),
+        ("**Natural**\n\nIt is said of what happens unforced.", "自然而然", "Natural"),
     ],
 )
 def test_a_sentences_own_opening_is_no_label(reply, source, expected):
