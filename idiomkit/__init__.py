@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from idiomkit.curation.corrections.texts import correct
     from idiomkit.curation.decisions import list_decisions, undo
     from idiomkit.curation.importing import import_file
+    from idiomkit.curation.outside_scores import import_scores
     from idiomkit.curation.removing import merge, remove
     from idiomkit.curation.sources import edit_source, list_sources
     from idiomkit.curation.wanted import wanted
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from idiomkit.ocr.job import Overrides, read_scans
     from idiomkit.relations.pairs import relation_records
     from idiomkit.releases.evidence import pack_evidence, unpack_evidence
+    from idiomkit.releases.status import status
     from idiomkit.releases.writing import release
     from idiomkit.report.page import write_report
     from idiomkit.stats.contexts.summary import summarise_llm
@@ -67,6 +69,7 @@ _MODULES = {
     "gloss": "handouts.glossing",
     "idiom_records": "stats.records",
     "import_file": "curation.importing",
+    "import_scores": "curation.outside_scores",
     "join_entry": "curation.corrections.entries",
     "list_decisions": "curation.decisions",
     "list_sources": "curation.sources",
@@ -82,6 +85,7 @@ _MODULES = {
     "remove": "curation.removing",
     "split_entry": "curation.corrections.entries",
     "statistics": "stats.petci.summary",
+    "status": "releases.status",
     "suggest": "llm.suggest",
     "summarise_llm": "stats.contexts.summary",
     "translate_in_context": "llm.pipeline",
@@ -117,6 +121,7 @@ __all__ = [
     "gloss",
     "idiom_records",
     "import_file",
+    "import_scores",
     "join_entry",
     "list_decisions",
     "list_sources",
@@ -132,6 +137,7 @@ __all__ = [
     "remove",
     "split_entry",
     "statistics",
+    "status",
     "suggest",
     "summarise_llm",
     "translate_in_context",

@@ -110,7 +110,7 @@ class AnswerStore:
             stored = self.dataset.read(self._table, engine=snapshot.engine, snapshot=snapshot.name)
             yield from (row for row in stored if row.translations)
 
-    def _withdrawn(self) -> dict[Snapshot, Withdrawal]:
+    def withdrawn(self) -> dict[Snapshot, Withdrawal]:
         """The snapshots of its series that nothing uses, oldest first."""
         decided = withdrawals(read_corrections(self.dataset))
         alike = (each for each in self.dataset.read(SNAPSHOTS) if _KIND(each) == _KIND(self.snapshot))
@@ -153,7 +153,7 @@ class AnswerStore:
             for query, value in kept
             if value and self._occasion in ("", value["occasion"])
         ]
-        refused = {(each.query, each.date) for each in self._results_of(self._withdrawn())} if answers else ()
+        refused = {(each.query, each.date) for each in self._results_of(self.withdrawn())} if answers else ()
         return [answer for answer in answers if (answer.query.text, answer.date) not in refused]
 
     def put(self, *answers: EngineAnswer) -> None:
@@ -207,7 +207,7 @@ class AnswerStore:
         For as long as a site goes on like this, one snapshot takes them all.
         """
         used = max((each.date for each in self.results(own=False)), default="")
-        waiting = [pair for pair in self._withdrawn().items() if pair[1].held and pair[0].date >= used]
+        waiting = [pair for pair in self.withdrawn().items() if pair[1].held and pair[0].date >= used]
         with self.dataset.transaction() as text:
             if not any(self.results(own=True)):
                 text.drop_snapshot(self.snapshot)

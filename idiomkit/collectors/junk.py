@@ -13,7 +13,7 @@ from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages.glossary import glosses
 from idiomkit.languages.targets import is_english
 
-_FEWEST_MISFITS = 8  # fewer may be a few hard idioms
+_FEWEST_ANSWERS = 8  # most of fewer may be hard idioms
 
 
 def _expected(idiom: Idiom, snapshot: Snapshot) -> list[str]:
@@ -33,7 +33,7 @@ def _shares_a_word(text: str, expected: Sequence[str]) -> bool:
 
 def why_junk(dataset: Dataset, snapshot: Snapshot, answers: Sequence[EngineAnswer]) -> str:
     """Empty unless most of the answers that can be checked fit nothing. They are not yet in the text."""
-    if snapshot.sentences or len(answers) < _FEWEST_MISFITS:
+    if snapshot.sentences or len(answers) < _FEWEST_ANSWERS:
         return ""
     catalogue = load_catalogue(dataset, target=snapshot.target, only={each.query.idiom for each in answers})
     checked, misfits = 0, []
@@ -45,7 +45,7 @@ def why_junk(dataset: Dataset, snapshot: Snapshot, answers: Sequence[EngineAnswe
                 misfits.append(Rendering(snapshot.engine, idiom, answer.translations[0]))
 
     def are_most() -> bool:
-        return len(misfits) >= _FEWEST_MISFITS and 2 * len(misfits) > checked
+        return checked >= _FEWEST_ANSWERS and 2 * len(misfits) > checked
 
     if are_most():  # good paraphrases share no word either
         translated = [each for each in misfits if dictionary_translations(each.idiom, snapshot.target)]

@@ -15,6 +15,7 @@ from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.dataset.llm_records import Setup
+from idiomkit.dataset.records import LLM_METHOD
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import StoppedError, UsageError
 from idiomkit.languages import LANGUAGES
@@ -22,7 +23,6 @@ from idiomkit.languages import LANGUAGES
 PROMPT = (
     "Translate this {language} {kind} into {target}. Reply with one translation and nothing else.\n{text}"
 )
-_METHOD = "LLM "
 
 
 class ModelRoute(Route):
@@ -34,7 +34,7 @@ class ModelRoute(Route):
             raise UsageError("base_url= is for sites and APIs. Name a model's server in its LlmSettings.")
         self._dataset, self._settings, self._watcher = dataset, options.llm, options.watcher
         self._target = target_name(options.target)
-        self._method = _METHOD + self._settings.model
+        self._method = LLM_METHOD + self._settings.model
         asked = self._settings.base_url, self._settings.model, dict(self._settings.params), PROMPT
         self.name = f"llm {digest(*asked)}"
         self.outcome = Outcome()
@@ -67,7 +67,8 @@ class ModelRoute(Route):
 
     def _questions(self, queries: Sequence[EngineQuery], store: AnswerStore) -> list[Question[str]]:
         kind = "sentence" if store.snapshot.sentences else "idiom"
-        run = len(store.refreshes) + store.snapshot.refresh  # so that a refresh gets new replies
+        # So that a refresh gets new replies, as does the run after a withdrawn one
+        run = len(store.refreshes) + store.snapshot.refresh + len(store.withdrawn())
 
         def question(query: EngineQuery) -> Question[str]:
             language = LANGUAGES[query.language]

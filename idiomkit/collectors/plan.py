@@ -43,7 +43,7 @@ def _being_refreshed(known: list[Snapshot], new: Snapshot) -> list[Snapshot]:
     return known[:-1] if continues_refresh else []
 
 
-class Plan:
+class CollectionPlan:
     """Which snapshot to fill, and with what. Making a plan leaves the dataset text alone."""
 
     def __init__(
@@ -62,9 +62,8 @@ class Plan:
             AnswerStore(dataset, journal, each, route.name) for each in known if not each.finished
         ]
         if scope.since is not None:
-            self.store = self._pass_for(
-                queries, scope.since, AnswerStore(dataset, journal, new, route.name, is_listed=False)
-            )
+            unopened = AnswerStore(dataset, journal, replace(new, refresh=True), route.name, is_listed=False)
+            self.store = self.left_open.pop() if self._pass_goes_on(known, queries, scope.since) else unopened
             queries = self.store.stale(queries, scope.since)
             self.whole = scope.purpose(dataset, self.store.snapshot)
         elif known and not known[-1].finished and not new.refresh:
@@ -86,20 +85,18 @@ class Plan:
         distinct = {query.wording: query for query in self.wanted if query not in answered}
         self.to_ask = sorted(distinct.values(), key=lambda query: self.store.key(query) in failed)[:limit]
 
-    def _pass_for(self, queries: list[EngineQuery], since: str, unopened: AnswerStore) -> AnswerStore:
+    def _pass_goes_on(self, known: list[Snapshot], queries: list[EngineQuery], since: str) -> bool:
         """A pass takes each idiom once, as it goes stale, however many days that is.
 
         It is left unfinished only when its own results are stale, and all that it lacks have failed.
         """
-        known = series(unopened.dataset, unopened.snapshot)
-        if known and known[-1].refresh and not known[-1].finished and not known[-1].idioms:
-            current = self.left_open[-1]
-            due = current.stale(queries, since)
-            lacking, failed = current.lacking(due), current.failed_before()
-            is_outlived = len(lacking) + len(current.pending()) < len(due)
-            if not is_outlived or any(current.key(query) not in failed for query in lacking):
-                return self.left_open.pop()
-        return replace(unopened, snapshot=replace(unopened.snapshot, refresh=True))
+        if not known or known[-1].finished or known[-1].idioms or not known[-1].refresh:
+            return False
+        current = self.left_open[-1]
+        due = current.stale(queries, since)
+        lacking, failed = current.lacking(due), current.failed_before()
+        is_outlived = len(lacking) + len(current.pending()) < len(due)
+        return not is_outlived or any(current.key(query) not in failed for query in lacking)
 
     def carry_out(self, progress: Progress, notify: Report) -> Collected:
         store, route, collected = self.store, self.route, Collected()
@@ -160,9 +157,8 @@ class Plan:
                     unanswered.append(outcome)
                     notify(f"No result for {outcome.query.text[:40]}: {outcome.reason}.")
                 progress(done, count)
-                if done == _FIRST_LOOK < count and why_junk(
-                    self.store.dataset, snapshot, self.store.pending()
-                ):
+                is_time_to_look = done == _FIRST_LOOK < count
+                if is_time_to_look and why_junk(self.store.dataset, snapshot, self.store.pending()):
                     break
         return unanswered
 

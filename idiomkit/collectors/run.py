@@ -12,7 +12,7 @@ from idiomkit.collectors.answers import Read
 from idiomkit.collectors.engines import open_route, stored_name
 from idiomkit.collectors.model import ModelRoute
 from idiomkit.collectors.options import Options, Via
-from idiomkit.collectors.plan import Collected, Plan
+from idiomkit.collectors.plan import Collected, CollectionPlan
 from idiomkit.collectors.route import Route
 from idiomkit.collectors.scope import QueryScope
 from idiomkit.dataset.records import Snapshot, days_ago, today
@@ -92,10 +92,10 @@ def collect(
         if not isinstance(route, ModelRoute):
             raise UsageError("--dry-run goes with --via llm. To try a site or an API, use --check.")
         with journal_to_read(dataset.folder) as journal:
-            plan = Plan(dataset, journal, route, scope, new, limit)
+            plan = CollectionPlan(dataset, journal, route, scope, new, limit)
         return Collected(llm=route.estimate(plan.to_ask, plan.store))
     with dataset.lock(), dataset.journal() as journal:
-        plan, run = Plan(dataset, journal, route, scope, new, limit), f"{engine} {target}"
+        plan, run = CollectionPlan(dataset, journal, route, scope, new, limit), f"{engine} {target}"
         try:
             collected = plan.carry_out(progress, notify)
         except IdiomkitError as error:

@@ -13,7 +13,7 @@ from idiomkit.dataset.llm_records import ASPECTS
 from idiomkit.dataset.llm_store import LlmStore
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError
+from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.source_file import SourceFile
 
 _SENTENCE = ("sentence", "src", "source")
@@ -66,6 +66,7 @@ def _spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+@explaining_file_errors()
 def import_scores(dataset: Dataset, path: str | os.PathLike[str], name: str) -> ScoresRead:
     """Store a file's scores under `name`, matching its rows by sentence and translation."""
     if (name := slug(name)) in ASPECTS:

@@ -287,11 +287,11 @@ def gather_idioms(
     return catalogue
 
 
-def _alternatives_beside(main: Result, older: Iterable[Result]) -> Iterator[Result]:
+def _alternatives_beside(main: Result, older: Iterable[Result], corrections: Corrections) -> Iterator[Result]:
     """What is left of older results, where a route without alternatives has given a new main translation."""
     for result in older:
         if others := tuple(text for text in result.translations[1:] if text not in main.translations):
-            yield replace(result, translations=others)
+            yield corrections.narrowed(result, others)
 
 
 def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
@@ -312,7 +312,9 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
             own, older = newest[home, engine], with_alternatives.get((home, engine), [])
             idiom.results.setdefault(engine, []).extend(own)
             if older and older[0].snapshot != own[0].snapshot:
-                idiom.alternatives.setdefault(engine, []).extend(_alternatives_beside(own[0], older))
+                idiom.alternatives.setdefault(engine, []).extend(
+                    _alternatives_beside(own[0], older, catalogue.corrections)
+                )
             engines.add(engine)
     catalogue.engines = [name for name in PETCI_ENGINES if name in engines] + sorted(
         engines - set(PETCI_ENGINES)

@@ -121,6 +121,14 @@ class Corrections:
         """The texts of an entry or result that `apply` gave, with their ids."""
         return self._texts[record] if record in self._texts else texts_as_read(record)
 
+    def narrowed(self, result: Result, translations: tuple[str, ...]) -> Result:
+        """A result that `apply` gave, with only some of its translations. They keep their ids."""
+        part = replace(result, translations=translations)
+        if result in self._texts:
+            self._texts[part] = [text for text in self._texts[result] if text.value in translations]
+            self._read[part] = self._read[result]
+        return part
+
     def as_read(self, record: EntryOrResult) -> tuple[str, ...]:
         """The translations that a corrected entry or result had before."""
         return self._read.get(record, record).translations

@@ -25,7 +25,7 @@ from idiomkit.releases.states import state_from
 USUAL_AGE = 30  # days, after which a refresh is advised
 
 
-class Failure(TypedDict):
+class LastFailure(TypedDict):
     date: str
     message: str
 
@@ -38,7 +38,7 @@ class EngineStatus(TypedDict):
     oldest: str | None  # the dates of those results
     newest: str | None
     held: list[str]  # the snapshots that seem to be junk, and wait for a person
-    failure: Failure | None  # what stopped the last run in this folder
+    failure: LastFailure | None  # what stopped the last run in this folder
 
 
 class Status(TypedDict):

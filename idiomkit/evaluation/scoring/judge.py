@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from idiomkit._progress import Progress, no_progress
-from idiomkit.chat.consent import Job
+from idiomkit.chat.consent import Job, run_at_once
 from idiomkit.chat.job import ask_all
 from idiomkit.chat.question import Outcome, Question, Watcher
 from idiomkit.chat.request import said
@@ -99,11 +99,6 @@ def _judged(item: ScoredItem, judgement: Judgement | None) -> ScoredItem:
     )
 
 
-def _run_at_once(job: Job) -> None:
-    if stopped := job().stopped:
-        raise stopped
-
-
 class _Rehearsal(Scorer):
     """It only notes what a judge would be asked."""
 
@@ -127,7 +122,7 @@ class Judge(Scorer):
     dataset: Dataset
 
     def __init__(
-        self, dataset: Dataset, settings: LlmSettings, carry_out: Callable[[Job], None] = _run_at_once
+        self, dataset: Dataset, settings: LlmSettings, carry_out: Callable[[Job], None] = run_at_once
     ) -> None:
         super().__init__(dataset, required=False)
         self.settings, self.carry_out = settings, carry_out
