@@ -137,7 +137,12 @@ class Deberta:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+            model.SerializeToString(),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=[
+                "SkipLayerNormFusion"
+            ],  # its one step is slower than the two that it replaces
         )
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What is known of one idiom: how dictionaries translate it, and what its characters say one by one."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -14,6 +14,7 @@ from idiomkit.languages.glossary import glosses
 from idiomkit.languages.targets import is_english
 
 _BETWEEN_SENSES = re.compile(r";| [-–—/] ")
+_clean = lru_cache(maxsize=50_000)(clean)  # an evaluation asks for an idiom's translations several times
 
 
 def sourced_translations(idiom: Idiom, target: str) -> dict[str, str]:
@@ -21,7 +22,7 @@ def sourced_translations(idiom: Idiom, target: str) -> dict[str, str]:
     sources: dict[str, str] = {}
     for entry in idiom.entries:
         for text in entry.translations:
-            if WORD.search(cleaned := clean(text, language=idiom.language, target=target)):
+            if WORD.search(cleaned := _clean(text, language=idiom.language, target=target)):
                 sources.setdefault(cleaned, entry.source)
     return sources
 
