@@ -9,7 +9,7 @@ from playwright.sync_api import Error
 
 from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Misgiving, Read, Unanswered
 from idiomkit.collectors.web.browser import first_line
-from idiomkit.collectors.web.finding import KNOWN_SENTENCE, Boxes, find_boxes
+from idiomkit.collectors.web.finding import KNOWN_SENTENCE, Boxes, find_boxes, is_its_translation
 from idiomkit.collectors.web.profile import Profile
 from idiomkit.collectors.web.readings import disagreements, distinct, unsure_readings
 from idiomkit.collectors.web.session import BrowserSession
@@ -105,6 +105,9 @@ class Site:
             raise Blocked("the page has no translator on it") if is_only_a_notice else failure
         if not first.result:
             raise Blocked("it does not translate even a plain sentence")
+        seen = self.session.tab().look()
+        if seen.source and any(is_its_translation(each["whole"]) for each in seen.results):
+            raise failure  # the profile fits, and the fault is this query's
         source, result = first.shared_with(self._find_boxes())
         if not (source and result):
             raise failure
@@ -114,7 +117,11 @@ class Site:
         try:
             settled = self._with_retry(query)
         except QueryFailed as failure:
-            if not failure.role or failure.fault or self._is_mended:  # only a missing box can be found
+            lacks_box = failure.role and not failure.fault
+            # A fallback may have matched some other element, which stays empty for every query.
+            is_silent = failure.fault in (NotReady.EMPTY, NotReady.PLACEHOLDER) and not failure.role
+            has_wrong_box = is_silent and self._failures and self.previous is None
+            if self._is_mended or not (lacks_box or has_wrong_box):
                 raise
             self._mend(failure)
             settled = self._with_retry(query)

@@ -31,6 +31,10 @@ class Boxes(NamedTuple):
         return Boxes(source, result)
 
 
+def is_its_translation(text: str) -> bool:
+    return all(word in text.lower() for word in _ITS_WORDS)
+
+
 def _wait_for(tab: Tab, box: str, look: Callable[[], object], *, steady: float = 0) -> list[str]:
     """A box's selectors, once they have been the same for so many seconds."""
     arguments = {"box": box, "words": _ITS_WORDS, "notSource": tab.profile.selectors.of_the_target}

@@ -82,7 +82,12 @@ def _is_foreign(word: str) -> bool:
 def differ(shown: str, *wanted: str) -> bool:
     """True if the page names a language, and it is none of the codes for the one wanted."""
     codes = (code.lower().partition("-")[0] for code in wanted)
-    return shown.lower().partition("-")[0] not in ("", "auto", *codes)
+    language = shown.lower().partition("-")[0]
+    if language in ("", "auto", *codes):
+        return False
+    import langcodes
+
+    return langcodes.tag_is_valid(language) and langcodes.get(language).has_name_data()
 
 
 def fault_in(

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from idiomkit.collectors.web.finding import KNOWN_SENTENCE
+from idiomkit.collectors.web.wording import differ
 from idiomkit.dataset.records import DOUBTS, RESULTS
 from idiomkit.demo.practice import Block, Fault, practice_site
 
@@ -117,3 +118,14 @@ def test_googles_newest_real_page_names_its_model(idioms, real_page, collect):
     with serving(lambda: real_page("google-2025-12-empty.html") + answering) as site:
         result = collect(idioms, site, "google", "--limit", 1, "--read", "page")
     assert [each.model for each in idioms.read(RESULTS)] == ["Classic"] and "does not offer" in result.stderr
+
+
+def test_a_selector_that_matches_an_empty_element_is_mended_too(idioms, answers, collect, stored, override):
+    override(idioms, "google", 'timeout = 1\n[selectors]\nresult = ["[data-part=star]"]')
+    with practice_site(answers) as site:
+        collect(idioms, site, "google", "--read", "page", code=5)
+    assert list(stored(idioms)) == ["守株待兔", "画蛇添足"]
+
+
+def test_a_mark_that_names_no_language_is_not_another_language():
+    assert [differ(mark, "en") for mark in ("de", "en-GB", "x7f", "qen")] == [True, False, False, False]
