@@ -37,8 +37,11 @@ class EngineHistory(ScoredSection):
 
     @cached_property
     def _histories(self) -> dict[str, History]:
+        """By engine. A history ends at the snapshot that the report is about."""
         dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
-        for (engine, target), snapshots in histories(dataset).items():
+        for (engine, target), every in histories(dataset).items():
+            chosen = [place for place, each in enumerate(every) if each in self.study.snapshots]
+            snapshots = every[: max(chosen) + 1] if chosen else every
             if target == catalogue.target and len(snapshots) > 1:
                 found[engine] = history_of(dataset, catalogue, snapshots, self.scorer, self.progress)
         return {engine: each for engine, each in found.items() if each and judged(each.scored.items)}
