@@ -5,11 +5,13 @@ import os
 import re
 import shlex
 import subprocess
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import openpyxl
 import pytest
 
+from idiomkit.dataset import records as stored
 from idiomkit.demo.practice import practice_site
 
 SECTIONS = (Path(__file__).parents[1] / "docs/walkthroughs.md").read_text("utf-8").split("\n## ")[1:]
@@ -61,8 +63,16 @@ def follow(run, shared, tmp_path, monkeypatch):
         yield follow
 
 
-def test_the_maintainer_and_then_the_contributor(follow, tmp_path):
-    printed = follow(SECTIONS[0], tmp_path)
+class AYearLater(datetime):
+    @classmethod
+    def now(cls, zone=None):
+        return datetime.now(zone) + timedelta(days=365)
+
+
+def test_the_maintainer_and_then_the_contributor(follow, tmp_path, monkeypatch):
+    # The downloaded PETCI has its own date, but the part that stands for it is dated by its import.
+    let_it_age = {"idiomkit status": lambda: monkeypatch.setattr(stored, "datetime", AYearLater)}
+    printed = follow(SECTIONS[0], tmp_path, let_it_age)
     assert "better" in printed["idiomkit diff -o ../changes.html"].split("\n\n")[0]
     assert "in twos and threes" in (tmp_path / "idioms-2.0/CHANGES.md").read_text("utf-8")
 

@@ -52,17 +52,17 @@ def test_from_eitels_pages_to_a_report(dataset, shared, run, text_of, tmp_path):
     assert text_of(dataset) == before
 
     form = load_catalogue(dataset).idioms[doubt.idiom].form
-    answers = {form: ["what the site said"], "計算": ["calculate"]}
+    answers = {form: ["a bowl of cold rice"], "計算": ["calculate"]}
     with practice_site(answers) as site:
         quickly = ["--base-url", site.url, "--delay", 0, "--settle", 0.2]
         run(dataset, "collect", "deepl", *quickly, "--idiom", form, "--idiom", "計算")
     (row,) = (row for row in load_catalogue(dataset).rows() if row.idiom.form == form)
     assert any(MENDED in entry.translations for entry in row.idiom.entries)
-    assert list(row.machine["deepl"]) == ["what the site said"]
+    assert list(row.machine["deepl"]) == ["a bowl of cold rice"]
 
     items = json.loads(run(dataset, "evaluate", "--json").stdout)["items"]
     is_good = {item["translation"]: item["label"] == "good" for item in items}
-    assert is_good == {"what the site said": False, "calculate": True}
+    assert is_good == {"a bowl of cold rice": False, "calculate": True}
 
     run(dataset, "report", "-o", tmp_path / "report.html")
     run(dataset, "check")

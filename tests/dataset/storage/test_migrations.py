@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from idiomkit.dataset.records import SNAPSHOTS
+from idiomkit.dataset.records import RESULTS, SNAPSHOTS
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.demo.practice import practice_site
 
@@ -32,6 +32,23 @@ def released(shared, tmp_path, request):
     with tarfile.open(shared / f"data/released/{request.param}.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
     return Dataset(tmp_path / "dataset")
+
+
+def hidden_alternatives(released):
+    """By form, the imported alternatives that the release hid once DeepL's API had answered."""
+    results = list(released.read(RESULTS, engine="deepl"))
+    asked = {result.idiom for result in results if result.method == "API"}
+    imported = [result for result in results if result.method == "import"]
+    return {result.query: result.translations[1:] for result in imported if result.idiom in asked}
+
+
+def expected_petci(released):
+    """The release's own export, with the alternatives that it hid."""
+    rows = json.loads((released.folder.with_name("expected") / "raw.json").read_bytes())
+    hidden = hidden_alternatives(released)
+    for row in rows:
+        row["deepl"] += hidden.get(row["chinese"], ())
+    return json.dumps(rows, ensure_ascii=False, indent=4).encode()
 
 
 def test_a_folder_in_format_1_opens_whole(run, tmp_path):
@@ -108,23 +125,26 @@ def test_llm_records_and_the_journal_are_not_paid_for_again(run, tmp_path):
 def test_the_released_dataset_opens_whole_and_unchanged(released, run, text_of, tmp_path):
     before, expected = text_of(released), tmp_path / "expected"
     assert run(released, "check").stdout == ""
-    assert exported(run, released, "petci-raw") == (expected / "raw.json").read_bytes()
+    assert exported(run, released, "petci-raw") == expected_petci(released)
+    hidden = {(form, text) for form, texts in hidden_alternatives(released).items() for text in texts}
     for format, name in (("jsonl", "table.jsonl"), ("contexts", "contexts.jsonl")):
-        pairs = zip(
-            (expected / name).read_bytes().splitlines(),
-            exported(run, released, format).splitlines(),
-            strict=True,
+        old_rows = map(json.loads, (expected / name).read_bytes().splitlines())
+        new_rows = map(json.loads, exported(run, released, format).splitlines())
+        shown_before = (
+            row
+            for row in new_rows
+            if row.get("source") != "deepl" or (row["idiom"], row["translation"]) not in hidden
         )
-        assert all(json.loads(old).items() <= json.loads(new).items() for old, new in pairs)
+        assert all(old.items() <= new.items() for old, new in zip(old_rows, shown_before, strict=True))
     assert text_of(released) == before
 
 
 def test_the_released_dataset_resumes_its_snapshot(released, run, monkeypatch):
     monkeypatch.setenv("DEEPL_AUTH_KEY", "practice")
     monkeypatch.setenv("GOOGLE_TRANSLATE_API_KEY", "practice")
-    forms = [row["chinese"] for row in json.loads(exported(run, released, "petci-raw"))]
+    rows = json.loads(exported(run, released, "petci-raw"))
     snapshots = [snapshot.id for snapshot in released.read(SNAPSHOTS)]
-    with practice_site({form: [f"answer {number}"] for number, form in enumerate(forms)}) as site:
+    with practice_site({row["chinese"]: row["book"][:1] or ["an answer"] for row in rows}) as site:
         [engine] = [snapshot.engine for snapshot in released.read(SNAPSHOTS) if not snapshot.finished]
         run(released, "collect", engine, "--via", "api", "--base-url", site.url)
     assert {snapshot.id: snapshot.finished for snapshot in released.read(SNAPSHOTS)} == dict.fromkeys(
@@ -141,7 +161,7 @@ def test_the_released_dataset_keeps_its_decisions_when_it_is_upgraded(released, 
     assert run(released, "check").stdout == ""
 
 
-def test_the_released_dataset_is_read_without_a_byte_written(released, run, tmp_path, monkeypatch):
+def test_the_released_dataset_is_read_without_a_byte_written(released, run, monkeypatch):
     """File modes do not bind root, so each way of writing to the folder is refused here."""
 
     def refusing(write):
@@ -159,7 +179,7 @@ def test_the_released_dataset_is_read_without_a_byte_written(released, run, tmp_
     assert run(released, "check").stdout == ""
     assert "idiomkit undo" in run(released, "decisions").stderr
     assert "一败涂地" in run(released, "lookup", "一败").stdout
-    assert exported(run, released, "petci-raw") == (tmp_path / "expected/raw.json").read_bytes()
+    assert exported(run, released, "petci-raw") == expected_petci(released)
     assert sorted(released.folder.rglob("*")) == files
 
 

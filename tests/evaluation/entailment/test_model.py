@@ -73,7 +73,7 @@ def test_a_large_report_scores_a_stated_sample(refreshed, run, monkeypatch):
     monkeypatch.setattr(page, "MOST_SCORED", 10)
     run(refreshed, "report")
     text = (refreshed.folder / "report.html").read_text(encoding="utf-8")
-    assert text.count("with seed 0: 10 of 16 translations") == 2
+    assert text.count("with seed 0: 10 of 16 translations") == 3  # Quality, Changes and History
 
 
 class _WrongHub(BaseHTTPRequestHandler):
