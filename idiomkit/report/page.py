@@ -27,9 +27,8 @@ from idiomkit.report.sections import LEADING_PICTURES, SECTIONS
 from idiomkit.stats.petci.summary import Study, StudyScope
 
 MOST_HEADLINES = 5
-MOST_SCORED = (
-    10_000  # translations in a section; past that, a sample gives its rates to within a point or two
-)
+# Translations in a section. Past that, a sample gives its rates to within a point or two.
+MOST_SCORED = 10_000
 _IDIOMS_FOR_A_PROCESS = 300  # with fewer, it would spend more time on loading libraries than it saves
 _RECORDS_GO_HERE = b"<!--records-->"
 

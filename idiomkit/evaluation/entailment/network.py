@@ -140,9 +140,7 @@ class Deberta:
             model.SerializeToString(),
             options,
             providers=["CPUExecutionProvider"],
-            disabled_optimizers=[
-                "SkipLayerNormFusion"
-            ],  # its one step is slower than the two that it replaces
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it replaces
         )
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:
