@@ -13,6 +13,7 @@ from idiomkit.dataset.records import (
     PETCI_ENGINES,
     RELEASED,
     SNAPSHOTS,
+    Edition,
     Snapshot,
     days_ago,
 )
@@ -20,7 +21,8 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import FAILURES_JOB, journal_to_read
 from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import DEFAULT_TARGET
-from idiomkit.releases.states import state_from
+from idiomkit.releases.history import compare
+from idiomkit.releases.states import State, state_from
 
 USUAL_AGE = 30  # days, after which a refresh is advised
 
@@ -80,12 +82,14 @@ def _engines(dataset: Dataset, catalogues: Sequence[Catalogue]) -> Iterator[Engi
         )
 
 
-def _unreleased(dataset: Dataset, catalogues: list[Catalogue], version: str | None) -> int:
-    if version is None:
+def _unreleased(dataset: Dataset, catalogues: list[Catalogue], last: Edition | None) -> int:
+    """The idioms that `diff --since` would list. Counting them needs no texts from git."""
+    if last is None:
         return len(catalogues[0].idioms)
-    then = {each.idiom: each for each in dataset.read(RELEASED, version=version)}
-    now = {each.idiom: each for each in state_from(catalogues).fingerprints}
-    return sum(then.get(key) != now.get(key) for key in then.keys() | now.keys())
+    then = State(list(dataset.read(RELEASED, version=last.version)), last.decisions, texts={})
+    changes = compare(last.version, then, state_from(catalogues))
+    changed = {(each.language, each.idiom) for each in changes.changed}
+    return len(changes.added) + len(changes.removed) + len(changed)
 
 
 def _refresh_command(engine: EngineStatus, idioms: int, snapshots: Sequence[Snapshot]) -> str:
@@ -131,7 +135,6 @@ def status(dataset: Dataset) -> Status:
     pages = {(page.source, page.key) for page in dataset.read(PAGES)}
     checked = {(each.source, each.page) for each in catalogue.corrections.of_kind(PageCheck)}
     last = max(dataset.read(EDITIONS), key=lambda edition: edition.order, default=None)
-    version = last.version if last else None
     records = (
         record
         for each in catalogues
@@ -145,8 +148,8 @@ def status(dataset: Dataset) -> Status:
         pages=len(pages),
         checked_pages=len(pages & checked),
         engines=list(_engines(dataset, catalogues)),
-        release=version,
-        unreleased=_unreleased(dataset, catalogues, version),
+        release=last.version if last else None,
+        unreleased=_unreleased(dataset, catalogues, last),
         next="",
     )
     found["next"] = next(_steps(dataset, catalogue, found))

@@ -164,3 +164,10 @@ def test_the_scheduled_workflow_opens_a_pull_request_with_the_verdict(book, git,
     assert (tmp_path / "gh").read_text(encoding="utf-8").startswith("pr create")
     assert "is better than" in (tmp_path / "body.md").read_text(encoding="utf-8").splitlines()[0]
     assert "refresh-translations" in git("ls-remote", "origin")
+
+
+def test_a_release_with_splits_leaves_nothing_unreleased(book, run, tmp_path):
+    run(book, "release", "1.0", "-o", tmp_path / "out", "--splits", "50,25,25")
+    assert idiomkit.status(book)["unreleased"] == 0
+    idiomkit.add_idiom(book, "人艰不拆", "life is hard enough, so spare me the truth")
+    assert idiomkit.status(book)["unreleased"] == 1
