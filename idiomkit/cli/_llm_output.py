@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from idiomkit.cli._shared import progress_bar, say, says_yes, show, show_table
 
 if TYPE_CHECKING:
@@ -91,6 +93,13 @@ def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None
     show_all(outcome)
     if outcome.stopped:
         raise outcome.stopped
+
+
+def carry_out_or_exit(job: Job, options: dict[str, Any]) -> None:
+    """For a command that goes on with the job's results, of which --dry-run leaves it none."""
+    carry_out(job, options)
+    if options["dry_run"]:
+        click.get_current_context().exit()
 
 
 def show_tables(tables: Iterable[TextTable]) -> None:

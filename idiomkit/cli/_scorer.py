@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +14,6 @@ from idiomkit.cli._llm_options import chat_options, refuse_request_options, sett
 from idiomkit.cli._shared import F, progress_bar
 
 if TYPE_CHECKING:
-    from idiomkit.chat.consent import Job
     from idiomkit.dataset.storage.folder import Dataset
     from idiomkit.evaluation.scoring.judge import Judge
 
@@ -28,18 +28,12 @@ def scorer_options(command: F) -> F:
 
 
 def _judge(dataset: Dataset, options: dict[str, Any]) -> Judge:
-    from idiomkit.cli._llm_output import carry_out
+    from idiomkit.cli._llm_output import carry_out_or_exit
     from idiomkit.evaluation.scoring.judge import Judge
 
     if options["scorer"] not in (None, "llm") or not options["model"]:
         raise click.UsageError("--scorer llm and --model NAME go together.")
-
-    def run(job: Job) -> None:
-        carry_out(job, options)
-        if options["dry_run"]:
-            click.get_current_context().exit()
-
-    return Judge(dataset, settings_from(options), run)
+    return Judge(dataset, settings_from(options), partial(carry_out_or_exit, options=options))
 
 
 @contextmanager

@@ -19,11 +19,10 @@ from idiomkit.cli._llm_options import (
     target_option,
     test_set_option,
 )
-from idiomkit.cli._llm_output import carry_out, show_suggestion, show_tables
+from idiomkit.cli._llm_output import carry_out, carry_out_or_exit, show_suggestion, show_tables
 from idiomkit.cli._shared import json_option, language_option, open_dataset, say, show, show_json
 
 if TYPE_CHECKING:
-    from idiomkit.chat.consent import Job
     from idiomkit.chat.question import Outcome
 
 _TO_RUN = '"pareto" (the paper\'s four best), "all", or names with commas between.'
@@ -217,11 +216,6 @@ def suggest(text: str, as_json: bool, **options: Any) -> None:
 
     from idiomkit.llm.suggest import MAX_TEXT_CHARS, suggest
 
-    def ask_first(job: "Job") -> None:
-        carry_out(job, options)
-        if options["dry_run"]:
-            click.get_current_context().exit()
-
     if text == "-":
         text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
     suggestions = suggest(
@@ -233,7 +227,7 @@ def suggest(text: str, as_json: bool, **options: Any) -> None:
         top=options["top"],
         target=options["target"],
         language=options["language"],
-        carry_out=ask_first,
+        carry_out=partial(carry_out_or_exit, options=options),
     )
     if not suggestions:
         say("The text holds none of the dataset's idioms.")

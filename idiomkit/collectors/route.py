@@ -17,9 +17,8 @@ Report = Callable[[str], None]
 
 class Route(ABC):
     name: str  # words for the route and its host; the journal's answers are reused only under one name
-    target_codes: Mapping[str, str] | None = (
-        None  # as for `service_code`; None where any tag is sent as it is
-    )
+    # As for `service_code`. None where any tag is sent as it is.
+    target_codes: Mapping[str, str] | None = None
 
     @abstractmethod
     def start(self) -> AbstractContextManager[Ask]:

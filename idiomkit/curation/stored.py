@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
-from idiomkit.dataset.decision_records import Edit, Join, NewEntry
+from idiomkit.dataset.decision_records import Edit, Join
 from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, RESULTS, SOURCES, Entry, Example, Result
 from idiomkit.dataset.spellings import Spellings, spells
@@ -33,9 +33,7 @@ class StoredIdioms:
         self.catalogue = load_catalogue(dataset, machine=False)
         self.spellings, self._corrections = self.catalogue.spellings, self.catalogue.corrections
         self.sources = {source.name: source for source in dataset.read(SOURCES)}
-        additions = [
-            each for each in self._corrections.of_kind(NewEntry) if each.added.source in self.sources
-        ]
+        additions = self._corrections.additions_to(self.sources)
         entries = with_added([*dataset.read(ENTRIES), *dataset.read(ADDED)], additions)
         self.entries = {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
         self._entries_of: dict[str, list[Entry]] = defaultdict(list)  # by stored id, as is the next

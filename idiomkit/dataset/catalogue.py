@@ -45,9 +45,8 @@ class Idiom:
     aliases: tuple[str, ...] = ()  # its other spellings
     entries: list[Entry] = field(default_factory=list)
     results: dict[str, list[Result]] = field(default_factory=dict)
-    alternatives: dict[str, list[Result]] = field(
-        default_factory=dict
-    )  # older ones, where `results` has none
+    # Older ones, where `results` has none
+    alternatives: dict[str, list[Result]] = field(default_factory=dict)
     frequency: int | None = None  # the highest that any source gives
 
     @property

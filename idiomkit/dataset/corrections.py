@@ -1,12 +1,20 @@
 """Applying people's decisions to text as read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar, cast
 
-from idiomkit.dataset.decision_records import Correction, Dismissal, Edit, Join, PageCheck, Respelling
+from idiomkit.dataset.decision_records import (
+    Correction,
+    Dismissal,
+    Edit,
+    Join,
+    NewEntry,
+    PageCheck,
+    Respelling,
+)
 from idiomkit.dataset.decisions import are_rivals, are_twins
 from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, Region, Result
 from idiomkit.dataset.texts import Text, corrected, joined, texts_as_read, with_texts
@@ -57,6 +65,9 @@ class Corrections:
 
     def of_kind(self, kind: type[C]) -> list[C]:
         return [each for each in self.all if isinstance(each, kind)]
+
+    def additions_to(self, sources: Container[str]) -> list[NewEntry]:
+        return [each for each in self.of_kind(NewEntry) if each.added.source in sources]
 
     def meet(self, entries: Iterable[Entry]) -> None:
         """Take note of entries as read, before any is applied: a join needs both of its own."""

@@ -34,9 +34,8 @@ class Identities:
     def __init__(self, standing: Sequence[Entry], corrections: Corrections) -> None:
         """`standing` is what `corrections` has made of the entries as read."""
         self._respellings = corrections.respellings
-        self.aliases: dict[
-            str, str
-        ] = {}  # a spelling's id, and the home that has that spelling under another
+        # A spelling's id, and the home that has that spelling under another
+        self.aliases: dict[str, str] = {}
         for each in (each for own in self._respellings.values() for each in own if each.alias):
             self._unite(self.aliases, each.alias, each.into)
         self._by_home = self._grouped(standing)
@@ -101,6 +100,10 @@ class Identities:
                 return self.home(entry)
         home = self._alias(result.idiom)
         return home if home in self._by_home and self._was_spelt(home, result.query) else None
+
+    def current_of_result(self, result: Result) -> str | None:
+        home = self.home_of_result(result)
+        return self.current(home) if home else None
 
     def _was_spelt(self, home: str, query: str) -> bool:
         """False for what was asked while the idiom had a spelling that has been taken back."""

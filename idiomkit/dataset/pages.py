@@ -87,7 +87,7 @@ class Book:
         self.source, self.language, self.pages = as_read.source, as_read.language, as_read.pages
         own_checks = (each for each in corrections.of_kind(PageCheck) if each.source == self.source)
         self.checks = {each.page: each for each in own_checks if each.page in self.pages}
-        additions = [each for each in corrections.of_kind(NewEntry) if each.added.source == self.source]
+        additions = corrections.additions_to([self.source])
         additions = [each for each in additions if each.added.idiom.startswith(self.language)]
         self._additions = self._by_page(additions)
         self._merged = {idiom for each in corrections.of_kind(Merge) for idiom in each.idioms}

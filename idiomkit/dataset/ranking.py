@@ -70,15 +70,14 @@ def ranked_entries(
     """The entries before their texts are corrected, the gold source's first."""
     names = source_names(dataset)
     rank = {name: place for place, name in enumerate(names)} | {dataset.settings.gold: -1}
-    later = {
-        each.alias for each in corrections.of_kind(Respelling)
-    }  # added to an idiom under its new spelling
+    # What was added to an idiom under its new spelling comes later.
+    later = {each.alias for each in corrections.of_kind(Respelling)}
     contributed = sorted(
         dataset.read(ADDED, only, language=language),
         key=lambda each: (each.idiom in later, each.date, each.idiom),
     )
     read = list(chain(dataset.read(ENTRIES, only, language=language), contributed))
-    additions = [each for each in corrections.of_kind(NewEntry) if each.added.source in names]
+    additions = corrections.additions_to(names)
     additions = [each for each in additions if each.added.idiom.startswith(language or "")]
     if only is not None:
         additions = [each for each in additions if each.added.idiom in only]

@@ -36,7 +36,7 @@ def orphans(
 ) -> Iterator[Correction]:
     """The corrections that have nothing to act on. `pages` are pairs of a source and a key."""
     applier = Corrections(corrections)
-    entries = with_added(read, [each for each in applier.of_kind(NewEntry) if each.added.source in sources])
+    entries = with_added(read, applier.additions_to(sources))
     applier.meet(entries)
     for entry in entries:
         applier.apply(entry)

@@ -9,7 +9,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
 from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, NewEntry, Undone
+from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, Undone
 from idiomkit.dataset.decisions import standing
 from idiomkit.dataset.evaluation_records import EVALUATION_TABLES
 from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
@@ -146,7 +146,7 @@ class _Checker:
     def of_the_whole(self, gold: str) -> Iterator[DatasetFault]:
         """The faults that show once every line has been seen."""
         corrections = Corrections(standing(DECISIONS.arrange(self.decided), self.undone))
-        additions = [each for each in corrections.of_kind(NewEntry) if each.added.source in self.sources]
+        additions = corrections.additions_to(self.sources)
         places = {(entry.id, entry.target): place for entry, place in reversed(self.entries.items())}
         places |= {(each.added.id, each.added.target): self.decided[each] for each in additions}
         read = list(ENTRIES.arrange(self.entries))

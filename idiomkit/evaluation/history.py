@@ -30,8 +30,7 @@ def _answers(dataset: Dataset, catalogue: Catalogue, snapshot: Snapshot) -> dict
     """By idiom, for those of the catalogue that a dictionary translates."""
     answers: dict[str, Result] = {}
     for read in dataset.read(RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
-        home = catalogue.identities.home_of_result(read)
-        idiom = catalogue.idioms.get(catalogue.identities.current(home)) if home else None
+        idiom = catalogue.idioms.get(catalogue.identities.current_of_result(read) or "")
         if idiom and idiom.lead.translations:
             answers.setdefault(idiom.id, catalogue.corrections.apply(read) or read)
     return answers

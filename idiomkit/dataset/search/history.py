@@ -17,7 +17,7 @@ def add_history(dataset: Dataset, found: Sequence[FoundIdiom], target: str | Non
     snapshots = [each for each in snapshots_by_age(dataset, corrections.all) if target in (None, each.target)]
     for snapshot in sorted(snapshots, key=lambda each: (each.engine, each.target)):
         for read in dataset.read(RESULTS, stored_ids, engine=snapshot.engine, snapshot=snapshot.name):
-            home, result = identities.home_of_result(read), corrections.apply(read) or read
+            result = corrections.apply(read) or read
             answer = FoundAnswer(
                 engine=result.engine,
                 target=result.target,
@@ -28,6 +28,6 @@ def add_history(dataset: Dataset, found: Sequence[FoundIdiom], target: str | Non
                 model=result.model,
                 translations=list(result.translations),
             )
-            history = histories.get(identities.current(home)) if home else None
+            history = histories.get(identities.current_of_result(read) or "")
             if history is not None and answer not in history:
                 history.append(answer)
