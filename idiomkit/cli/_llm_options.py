@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from idiomkit.cli._shared import F, language_option, selection_options
+from idiomkit.cli._shared import F, language_option, selection_options, together
 from idiomkit.errors import UsageError
 
 if TYPE_CHECKING:
@@ -50,17 +51,37 @@ def _params(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> di
     return params
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
-    def add(command: F) -> F:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
+class _ModelOption(click.Option):
+    """An option that a command gets in its parameter `asking`."""
 
 
-class RequestOption(click.Option):
+class _RequestOption(_ModelOption):
     """An option that means nothing unless a model is asked."""
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What the command line says about asking a model."""
+
+    dry_run: bool
+    yes: bool
+    model: str | None
+    given: dict[str, Any]  # the other fields of `LlmSettings`
+
+    def settings(self) -> LlmSettings:
+        from idiomkit.chat.settings import LlmSettings
+
+        return LlmSettings(self.model or "", **self.given)
+
+
+def _with_asking(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def gathering(**given: Any) -> None:
+        declared = click.get_current_context().command.params
+        own = {each.name: given.pop(each.name) for each in declared if isinstance(each, _ModelOption)}
+        command(asking=Asking(own.pop("dry_run"), own.pop("yes"), own.pop("model", None), own), **given)
+
+    return gathering
 
 
 def refuse_request_options(why: str, but: str = "") -> None:
@@ -68,14 +89,18 @@ def refuse_request_options(why: str, but: str = "") -> None:
     context = click.get_current_context()
     for each in context.command.params:
         is_given = context.get_parameter_source(each.name or "") is ParameterSource.COMMANDLINE
-        if is_given and isinstance(each, RequestOption) and each.name != but:
+        if is_given and isinstance(each, _RequestOption) and each.name != but:
             raise UsageError(f"{each.opts[0]} {why}")
 
 
 option = click.option
-_request_option = partial(click.option, cls=RequestOption)
-model_option = option("--model", required=True, metavar="NAME", help="The model that writes.")
-judge_option = option(
+_model_option = partial(click.option, cls=_ModelOption)
+_request_option = partial(click.option, cls=_RequestOption)
+model_option = _model_option("--model", required=True, metavar="NAME", help="The model that writes.")
+only_judge_option = _model_option(
+    "--model", "--judge-model", "model", required=True, metavar="NAME", help="The model that scores."
+)
+judge_option = _request_option(
     "--judge-model", default="", metavar="NAME", help="The model that scores (default: --model)."
 )
 judge_runs_option = option(
@@ -86,13 +111,13 @@ judge_runs_option = option(
     metavar="N",
     help="How often the judge gives each score. Raising it later asks only for the further runs.",
 )
-same_model_option = option(
+same_model_option = _request_option(
     "--same-model", is_flag=True, help="Go on from results that were made with another server or --param."
 )
 target_option = option(
     "--target", default="English", show_default=True, help="The language to translate into."
 )
-request_options = _together(
+request_options = together(
     _request_option(
         "--concurrency",
         type=click.IntRange(1, 512),
@@ -142,22 +167,26 @@ request_options = _together(
     _request_option("--retry-failed", is_flag=True, help="Ask again where earlier replies were unusable."),
     _request_option("--keep-going", is_flag=True, help="Go on even if most replies are unusable."),
     _request_option("--dry-run", is_flag=True, help="Estimate requests and dollars, and send nothing."),
-    option("--yes", "-y", is_flag=True, help="Start without showing the estimate and asking."),
+    _model_option("--yes", "-y", is_flag=True, help="Start without showing the estimate and asking."),
+    _with_asking,
 )
-server_options = _together(
-    option(
+server_options = together(
+    _request_option(
         "--base-url",
+        default="",
         metavar="URL",
         help="An OpenAI-compatible server (default: OPENAI_BASE_URL, else OpenAI). Key: OPENAI_API_KEY.",
     ),
     request_options,
 )
-# For a command that asks a model only when told to. It takes these as `**options`, for `settings_from`.
-chat_options = _together(option("--model", metavar="NAME", help="The language model to ask."), server_options)
+# For a command that asks a model only when told to
+chat_options = together(
+    _model_option("--model", metavar="NAME", help="The language model to ask."), server_options
+)
 test_set_option = option(
     "--test-set", metavar="NAME", help="Take the sentences from this test set, which `poi --test-set` stores."
 )
-idiom_options = _together(
+idiom_options = together(
     selection_options,
     language_option,
     option("--plausible", is_flag=True, help="Work on the plausible idioms of `llm mine`, not on real ones."),
@@ -170,27 +199,3 @@ def strategies_option(default: str | None, meaning: str) -> Callable[[F], F]:
 
 def sentences_option(meaning: str) -> Callable[[F], F]:
     return option("--sentences", type=click.IntRange(1, 100), metavar="N", help=meaning)
-
-
-def settings_from(options: dict[str, Any]) -> LlmSettings:
-    """Every such command has the `request_options`, but only some have a judge or a target."""
-    from idiomkit.chat.settings import LlmSettings
-
-    return LlmSettings(
-        model=options["model"] or "",
-        judge_model=options.get("judge_model", ""),
-        base_url=options["base_url"] or "",
-        target=options.get("target") or "English",
-        concurrency=options["concurrency"],
-        rpm=options["rpm"],
-        tpm=options["tpm"],
-        max_cost=options["max_cost"],
-        prices=options["prices"],
-        params=options["params"],
-        max_tokens=options["max_tokens"],
-        timeout=options["timeout"],
-        batch=options["batch"],
-        retry_failed=options["retry_failed"],
-        keep_going=options["keep_going"],
-        same_model=options.get("same_model", False),
-    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +12,7 @@ from idiomkit.cli._shared import progress_bar, say, says_yes, show, show_table
 if TYPE_CHECKING:
     from idiomkit.chat.consent import Job
     from idiomkit.chat.question import Outcome
+    from idiomkit.cli._llm_options import Asking
     from idiomkit.llm.suggest import Candidate, Suggestion
     from idiomkit.report.tables import TextTable
 
@@ -65,7 +66,7 @@ def _show_estimate(expected: Outcome, out: Print, max_cost: float | None) -> Non
         say("That is above --max-cost, so the run would stop at the cap.")
 
 
-def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None:
+def carry_out(job: Job, asking: Asking, *, saved: bool = False) -> None:
     """Run a job once the user agrees, print its totals, and raise whatever stopped it.
 
     With --dry-run only the estimate is printed, and the caller has no results. The totals go to stderr,
@@ -75,19 +76,19 @@ def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None
     from idiomkit.chat.question import Watcher
 
     def agrees(expected: Outcome) -> bool:
-        _show_estimate(expected, say, options["max_cost"])
+        _show_estimate(expected, say, asking.given["max_cost"])
         return says_yes("Send them?")
 
     def show_all(outcome: Outcome) -> None:
         _show_outcome(outcome, saved)
         _show_leftovers(outcome)
 
-    if options["dry_run"]:
+    if asking.dry_run:
         expected = estimate(job)
-        _show_estimate(expected, show, options["max_cost"])
+        _show_estimate(expected, show, asking.given["max_cost"])
         _show_leftovers(expected)
         return
-    if not options["yes"]:
+    if not asking.yes:
         require_consent(job, agrees)
     outcome = job(watcher=Watcher(progress_bar, say, show_all))
     show_all(outcome)
@@ -95,10 +96,10 @@ def carry_out(job: Job, options: dict[str, Any], *, saved: bool = False) -> None
         raise outcome.stopped
 
 
-def carry_out_or_exit(job: Job, options: dict[str, Any]) -> None:
+def carry_out_or_exit(job: Job, asking: Asking) -> None:
     """For a command that goes on with the job's results, of which --dry-run leaves it none."""
-    carry_out(job, options)
-    if options["dry_run"]:
+    carry_out(job, asking)
+    if asking.dry_run:
         click.get_current_context().exit()
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -18,6 +20,35 @@ if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """One decorator for several options, which --help lists in this order."""
+
+    def add(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+def gathered(name: str, kind: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the options that are fields of a dataclass as one object, in its parameter `name`.
+
+    `kind` names the class, as in "idiomkit.collectors.options:Options", so that --help need not load it.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_object(**given: object) -> None:
+            dataclass = pkgutil.resolve_name(kind)
+            own = {field.name: given.pop(field.name) for field in fields(dataclass) if field.name in given}
+            command(**given, **{name: dataclass(**own)})
+
+        return with_object
+
+    return decorate
 
 
 class _Language(click.ParamType):
@@ -97,17 +128,14 @@ def selection_options(command: F) -> F:
     ]
 
     @wraps(command)
-    def stating_frequencies(**given: Any) -> None:
+    def stating_frequencies(**given: object) -> None:
         if given["frequent"]:
             from idiomkit.dataset.selection import frequency_basis
 
-            say(frequency_basis(open_dataset(), given["language"]))
+            say(frequency_basis(open_dataset(), cast("str | None", given["language"])))
         command(**given)
 
-    decorated: Any = stating_frequencies
-    for option in reversed(options):
-        decorated = option(decorated)
-    return cast(F, decorated)
+    return cast(F, together(*options)(stating_frequencies))
 
 
 def open_dataset() -> Dataset:

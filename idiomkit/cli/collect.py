@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit._plural import counted
-from idiomkit.cli._llm_options import refuse_request_options, request_options, settings_from, test_set_option
+from idiomkit.cli._llm_options import Asking, refuse_request_options, request_options, test_set_option
 from idiomkit.cli._llm_output import carry_out
 from idiomkit.cli._shared import (
+    gathered,
     language_option,
     open_dataset,
     progress_bar,
@@ -25,6 +25,7 @@ from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Outcome, Watcher
+    from idiomkit.collectors.options import Options
     from idiomkit.collectors.run import Collected
 
 _SPOT_CHECKS = 3
@@ -76,7 +77,8 @@ _SPOT_CHECKS = 3
     help="One of a site's or an API's models, or the model for --via llm and the options below.",
 )
 @request_options
-def command(check: bool, **options: Any) -> None:
+@gathered("options", "idiomkit.collectors.options:Options")
+def command(options: Options, check: bool, asking: Asking) -> None:
     """Collect translations from Google Translate, DeepL, another site or a model.
 
     ENGINE is google, deepl, a site that has a profile in the dataset's profiles/, or with --via llm a name
@@ -85,74 +87,39 @@ def command(check: bool, **options: Any) -> None:
     Continues the engine's unfinished snapshot, or else asks for the idioms that lack a result. It can be
     stopped at any time and run again. Exit code 5 means a block or a quota, and 6 a changed page or junk.
     """
+    from idiomkit.collectors.check import check_engine
     from idiomkit.collectors.run import collect
 
-    if options["via"] == "llm":
-        options |= {"llm": settings_from(options), "base_url": None, "model": None}
+    if options.via == "llm":
+        asking = replace(asking, model=options.model, given=asking.given | {"base_url": options.base_url})
+        options = replace(options, llm=asking.settings(), base_url=None, model=None)
     else:
         refuse_request_options("is only for --via llm, with a --model. Leave it out.")
     if check:
-        return _check(options)
-    ask = partial(
-        collect,
-        open_dataset(),
-        **_how_to_ask(options),
-        limit=options["limit"],
-        refresh=options["refresh"],
-        older_than=options["older_than"],
-        sentences=options["sentences"],
-        test_set=options["test_set"],
-        language=options["language"],
-        names=options["names"],
-        frequent=options["frequent"],
-        sample=options["sample"],
-        seed=options["seed"],
-        notify=say,
-    )
-    if options["via"] == "llm":
-        return _ask_model(ask, options)
-    with progress_bar(f"Asking {options['engine']}") as progress:
-        collected = ask(progress=progress)
-    _summarise(collected, spot_check=options["via"] == "web")
+        check_engine(open_dataset(), replace(options, notify=show))
+        return
+    if options.via == "llm":
+        _ask_model(options, asking)
+        return
+    with progress_bar(f"Asking {options.engine}") as progress:
+        collected = collect(open_dataset(), replace(options, progress=progress, notify=say))
+    _summarise(collected, spot_check=options.via == "web")
     if count := len(collected.unanswered):
         raise StoppedError(f"{count:,} got no result. Run the command again, without --refresh, to retry.")
 
 
-def _how_to_ask(options: dict[str, Any]) -> dict[str, Any]:
-    """The arguments that a collection and its --check share, so that the check tries what would be run."""
-    return {
-        "engine": options["engine"],
-        "via": options["via"],
-        "read": options["read"],
-        "base_url": options["base_url"],
-        "delay": options["delay"],
-        "settle": options["settle"],
-        "visible": options["visible"],
-        "target": options["target"],
-        "model": options["model"],
-        "llm": options.get("llm"),
-    }
+def _ask_model(options: Options, asking: Asking) -> None:
+    from idiomkit.collectors.run import collect
 
-
-def _ask_model(collect: Callable[..., Collected], options: dict[str, Any]) -> None:
     def job(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
-        collected = collect(dry_run=dry_run, watcher=watcher)
+        collected = collect(open_dataset(), replace(options, dry_run=dry_run, watcher=watcher, notify=say))
         if not dry_run and (collected.snapshot or not collected.llm.stopped):
             _summarise(collected, spot_check=False)
         if (count := len(collected.unanswered)) and not collected.llm.stopped:
             collected.llm.stopped = StoppedError(f"{count:,} got no result. Add --retry-failed to retry.")
         return collected.llm
 
-    carry_out(job, options)
-
-
-def _check(options: dict[str, Any]) -> None:
-    from idiomkit.collectors.check import check_engine
-    from idiomkit.collectors.options import Options
-
-    how = Options(**_how_to_ask(options))
-    text = next(iter(options["names"]), None)
-    check_engine(open_dataset(), how, text=text, language=options["language"], report=show)
+    carry_out(job, asking)
 
 
 def _summarise(collected: Collected, *, spot_check: bool) -> None:

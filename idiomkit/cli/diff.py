@@ -21,7 +21,7 @@ from idiomkit.cli._shared import (
 if TYPE_CHECKING:
     from idiomkit.evaluation.changes import Comparison
 
-_OF_SNAPSHOTS = ("old", "new", "language", "source", "target", "scorer", "model")  # the options
+_OF_SNAPSHOTS = ("old", "new", "language", "source", "target", "scorer")  # the options
 _CHANGES_SHOWN = 10  # so that the opening verdict stays in sight
 
 
@@ -58,7 +58,7 @@ def command(
     if since is not None:
         from idiomkit.releases.history import changes_since
 
-        if output or only_list or any(options[name] for name in _OF_SNAPSHOTS):
+        if output or only_list or options["asking"].model or any(options[name] for name in _OF_SNAPSHOTS):
             raise click.UsageError("--since compares the whole dataset, and goes only with --json.")
         changes = changes_since(dataset, since)
         if as_json:

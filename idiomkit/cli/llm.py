@@ -1,30 +1,50 @@
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
-from functools import partial
+from dataclasses import asdict, replace
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from idiomkit.cli._llm_options import (
+    Asking,
+    chat_options,
     idiom_options,
     judge_option,
     judge_runs_option,
     model_option,
+    only_judge_option,
+    refuse_request_options,
     same_model_option,
     sentences_option,
     server_options,
-    settings_from,
     strategies_option,
     target_option,
     test_set_option,
 )
 from idiomkit.cli._llm_output import carry_out, carry_out_or_exit, show_suggestion, show_tables
-from idiomkit.cli._shared import json_option, language_option, open_dataset, say, show, show_json
+from idiomkit.cli._shared import (
+    gathered,
+    json_option,
+    language_option,
+    open_dataset,
+    say,
+    show,
+    show_json,
+    together,
+)
 
 if TYPE_CHECKING:
-    from idiomkit.chat.question import Outcome
+    from idiomkit.chat.question import Outcome, Watcher
+    from idiomkit.dataset.storage.folder import Dataset
+    from idiomkit.llm.pipeline import ContextJob, ParagraphJob
+    from idiomkit.llm.session import ModelJob
+    from idiomkit.llm.steps.mining import MiningJob
 
+J = TypeVar("J", bound="ModelJob")
 _TO_RUN = '"pareto" (the paper\'s four best), "all", or names with commas between.'
 _QUICKLY_COMPARED = 30_000_000  # bytes, or about 50,000 translations
 _TO_TAKE = "Only the translations by these strategies, and the engines'."
@@ -40,18 +60,34 @@ def command() -> None:
     """
 
 
-def _start(function: Callable[..., "Outcome"], options: dict[str, Any], **more: object) -> None:
-    """Carry out a function of the stage. The options that are not about requests are its keywords."""
-    settings = settings_from(options)
-    about_requests = {*vars(settings), "dry_run", "yes"}
-    keywords = {name: value for name, value in options.items() if name not in about_requests}
-    carry_out(partial(function, open_dataset(), llm=settings, **keywords, **more), options, saved=True)
+def _job(kind: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The options that every job has. The command gets them and its own as a `job` of this kind."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_settings(asking: Asking, **given: object) -> None:
+            gathered("job", kind)(command)(asking=asking, llm=asking.settings(), **given)
+
+        return same_model_option(server_options(with_settings))
+
+    return decorate
 
 
-def _steps(options: dict[str, Any], *steps: str) -> None:
+_context_job = together(idiom_options, _job("idiomkit.llm.pipeline:ContextJob"))
+_on_sentences = together(sentences_option(_TO_USE), test_set_option, target_option, _context_job)
+
+
+def _start(function: Callable[[Dataset, J], Outcome], job: J, asking: Asking) -> None:
+    def attempt(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
+        return function(open_dataset(), replace(job, dry_run=dry_run, watcher=watcher))
+
+    carry_out(attempt, asking, saved=True)
+
+
+def _steps(job: ContextJob, asking: Asking, *steps: str) -> None:
     from idiomkit.llm.pipeline import translate_in_context
 
-    _start(translate_in_context, options, steps=steps)
+    _start(translate_in_context, replace(job, steps=steps), asking)
 
 
 @command.command()
@@ -62,17 +98,15 @@ def _steps(options: dict[str, Any], *steps: str) -> None:
 @sentences_option(_TO_WRITE)
 @test_set_option
 @target_option
-@idiom_options
-@same_model_option
-@server_options
-def run(**options: Any) -> None:
+@_context_job
+def run(job: ContextJob, asking: Asking) -> None:
     """Make sentences, translations, scores and spans, and compare the strategies."""
     from idiomkit.dataset.llm_store import stored_bytes
     from idiomkit.report.llm_tables import result_tables
     from idiomkit.stats.contexts.summary import summarise_llm
 
-    _steps(options, "sentences", "translate", "judge", "spans")
-    if options["dry_run"]:
+    _steps(job, asking, *job.steps)
+    if asking.dry_run:
         return
     if stored_bytes(dataset := open_dataset()) > _QUICKLY_COMPARED:
         return say("`idiomkit llm stats` compares the strategies, over all stored translations.")
@@ -83,57 +117,38 @@ def run(**options: Any) -> None:
 @command.command()
 @model_option
 @sentences_option(_TO_WRITE)
-@idiom_options
-@same_model_option
-@server_options
-def sentences(**options: Any) -> None:
+@_context_job
+def sentences(job: ContextJob, asking: Asking) -> None:
     """Write sentences that hold each idiom."""
-    _steps(options, "sentences")
+    _steps(job, asking, "sentences")
 
 
 @command.command()
 @model_option
 @strategies_option("pareto", _TO_RUN)
-@sentences_option(_TO_USE)
-@test_set_option
-@target_option
-@idiom_options
-@same_model_option
-@server_options
-def translate(**options: Any) -> None:
+@_on_sentences
+def translate(job: ContextJob, asking: Asking) -> None:
     """Translate the stored sentences."""
-    _steps(options, "translate")
+    _steps(job, asking, "translate")
 
 
 @command.command()
-@click.option(
-    "--model", "--judge-model", "model", required=True, metavar="NAME", help="The model that scores."
-)
+@only_judge_option
 @judge_runs_option
 @strategies_option(None, _TO_TAKE)
-@sentences_option(_TO_USE)
-@test_set_option
-@target_option
-@idiom_options
-@same_model_option
-@server_options
-def judge(**options: Any) -> None:
+@_on_sentences
+def judge(job: ContextJob, asking: Asking) -> None:
     """Score the stored translations, the engines' included."""
-    _steps(options, "judge")
+    _steps(job, asking, "judge")
 
 
 @command.command()
 @model_option
 @strategies_option(None, _TO_TAKE)
-@sentences_option(_TO_USE)
-@test_set_option
-@target_option
-@idiom_options
-@same_model_option
-@server_options
-def spans(**options: Any) -> None:
+@_on_sentences
+def spans(job: ContextJob, asking: Asking) -> None:
     """Find the words that render the idiom in each stored translation."""
-    _steps(options, "spans")
+    _steps(job, asking, "spans")
 
 
 @command.command()
@@ -141,13 +156,12 @@ def spans(**options: Any) -> None:
 @strategies_option("all", "The paragraph prompts to use, with commas between.")
 @target_option
 @idiom_options
-@same_model_option
-@server_options
-def paragraphs(**options: Any) -> None:
+@_job("idiomkit.llm.pipeline:ParagraphJob")
+def paragraphs(job: ParagraphJob, asking: Asking) -> None:
     """Write a paragraph in four genres for each idiom, and translate each ten ways."""
     from idiomkit.llm.pipeline import translate_paragraphs
 
-    _start(translate_paragraphs, options)
+    _start(translate_paragraphs, job, asking)
 
 
 @command.command()
@@ -168,14 +182,13 @@ def paragraphs(**options: Any) -> None:
     "--explain", type=click.IntRange(min=0), default=0, metavar="N", help="Explain N plausible idioms."
 )
 @click.option("--seed", default=0, show_default=True, help="The seed of the sample.")
-@same_model_option
-@server_options
-def mine(**options: Any) -> None:
+@_job("idiomkit.llm.steps.mining:MiningJob")
+def mine(job: MiningJob, asking: Asking) -> None:
     """Ask the model for Chinese idioms, and tell real ones from plausible ones."""
     from idiomkit.llm.steps.mining import mine_idioms
 
-    _start(mine_idioms, options)
-    if not options["dry_run"]:
+    _start(mine_idioms, job, asking)
+    if not asking.dry_run:
         say("`idiomkit llm mined` lists them.")
 
 
@@ -198,7 +211,6 @@ def mined(as_json: bool) -> None:
 
 @command.command()
 @click.argument("text")
-@click.option("--model", metavar="NAME", help="Also have this model translate the text.")
 @judge_option
 @judge_runs_option
 @strategies_option(None, 'For a sentence, "pareto" by default; for a paragraph, four of its prompts.')
@@ -209,25 +221,37 @@ def mined(as_json: bool) -> None:
 @language_option
 @json_option
 @same_model_option
-@server_options
-def suggest(text: str, as_json: bool, **options: Any) -> None:
-    """Find the idioms in TEXT ("-" reads standard input) and rank translations of them."""
-    from dataclasses import asdict
+@chat_options
+def suggest(
+    text: str,
+    judge_runs: int,
+    strategies: str | None,
+    top: int,
+    target: str,
+    language: str | None,
+    as_json: bool,
+    asking: Asking,
+) -> None:
+    """Find the idioms in TEXT ("-" reads standard input) and rank translations of them.
 
+    With --model, that model translates the text too.
+    """
     from idiomkit.llm.suggest import MAX_TEXT_CHARS, suggest
 
+    if not asking.model:
+        refuse_request_options("goes with --model. Without one nothing is sent.")
     if text == "-":
         text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
     suggestions = suggest(
         open_dataset(),
         text,
-        llm=settings_from(options) if options["model"] else None,
-        strategies=options["strategies"],
-        judge_runs=options["judge_runs"],
-        top=options["top"],
-        target=options["target"],
-        language=options["language"],
-        carry_out=partial(carry_out_or_exit, options=options),
+        llm=asking.settings() if asking.model else None,
+        strategies=strategies,
+        judge_runs=judge_runs,
+        top=top,
+        target=target,
+        language=language,
+        carry_out=partial(carry_out_or_exit, asking=asking),
     )
     if not suggestions:
         say("The text holds none of the dataset's idioms.")

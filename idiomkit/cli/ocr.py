@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from idiomkit._plural import counted
-from idiomkit.cli._llm_options import chat_options, refuse_request_options, settings_from
+from idiomkit.cli._llm_options import Asking, chat_options, refuse_request_options
 from idiomkit.cli._shared import LANGUAGE, open_dataset, progress_bar, say, show
 
 if TYPE_CHECKING:
@@ -125,7 +126,12 @@ def command(scans: tuple[Path, ...], **options: Any) -> None:
     """
     dataset = open_dataset()
     summary = _read(dataset, scans, options)
-    while summary and summary.objection and not options["preview"] and (way_out := _way_out(summary)):
+    while (
+        summary
+        and summary.objection
+        and not options["preview"]
+        and (way_out := _way_out(summary, options["asking"]))
+    ):
         options |= way_out | {"again": False}
         summary = _read(dataset, scans, options)
     if summary:
@@ -136,7 +142,7 @@ def _has_terminal() -> bool:
     return sys.stdin.isatty()
 
 
-def _way_out(summary: "ScanSummary") -> dict[str, Any]:
+def _way_out(summary: "ScanSummary", asking: Asking) -> dict[str, Any]:
     """Ask a person at a terminal how to go on. Gives the options for that, or none."""
     if not _has_terminal():
         return {}
@@ -148,7 +154,7 @@ def _way_out(summary: "ScanSummary") -> dict[str, Any]:
         typed = click.Path(exists=True, dir_okay=False, path_type=Path)
         return {"teach": click.prompt("The list of typed entries", type=typed, err=True)}
     if answer == "model":
-        return {"reader": "llm", "model": click.prompt("The model's name", err=True)}
+        return {"reader": "llm", "asking": replace(asking, model=click.prompt("The model's name", err=True))}
     return {"take": int(answer)} if answer in numbers else {}
 
 
@@ -181,11 +187,11 @@ def _read(dataset: "Dataset", scans: tuple[Path, ...], options: dict[str, Any]) 
         again=options["again"],
         pictures=options["pictures"],
         jobs=options["jobs"],
-        timeout=options["timeout"],
+        timeout=options["asking"].given["timeout"],
     )
     if options["reader"] == "llm":
         return _with_model(read, options)
-    if options["model"] or options["dry_run"]:
+    if options["asking"].model or options["asking"].dry_run:
         raise click.UsageError("--model and --dry-run go with --reader llm. To add nothing, use --preview.")
     refuse_request_options("is only for --reader llm. Leave it out.", but="timeout")
     with progress_bar("Reading pages") as progress:
@@ -199,7 +205,7 @@ def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> 
     from idiomkit.chat.question import Outcome, Watcher
     from idiomkit.cli._llm_output import carry_out
 
-    settings, done = settings_from(options), []
+    settings, done = options["asking"].settings(), []
 
     def job(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
         if dry_run:
@@ -211,7 +217,7 @@ def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> 
             done.append(summary)
         return summary.outcome or Outcome()
 
-    carry_out(job, options)
+    carry_out(job, options["asking"])
     return done[0] if done else None
 
 

@@ -3,7 +3,6 @@
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.engines import open_route
 from idiomkit.collectors.options import Options
-from idiomkit.collectors.route import Report
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.storage.folder import Dataset
@@ -12,16 +11,10 @@ from idiomkit.errors import StoppedError
 _EXAMPLES = {"zh": "一石二鸟", "ja": "一石二鳥", "ko": "일석이조"}
 
 
-def check_engine(
-    dataset: Dataset,
-    options: Options,
-    *,
-    text: str | None = None,
-    language: str | None = None,
-    report: Report,
-) -> EngineAnswer:
-    """Try `text`, or else the dataset's first idiom, and give each step to `report`."""
-    route = open_route(dataset, options, report)
+def check_engine(dataset: Dataset, options: Options) -> EngineAnswer:
+    """Try the first idiom that is named, or else the dataset's first, and give each step to `notify`."""
+    route, report = open_route(dataset, options), options.notify
+    text, language = next(iter(options.names), None), options.language
     idioms = load_catalogue(dataset, language=language, machine=False).idioms.values()
     if idiom := next((idiom for idiom in idioms if text in (None, idiom.form)), None):
         query = EngineQuery(idiom.id, idiom.form)

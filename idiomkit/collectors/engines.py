@@ -4,8 +4,6 @@ A site is a profile, built in or in the dataset's `profiles/`. An API is a file 
 `APIS`. A language model takes any name that is free.
 """
 
-from collections.abc import Callable
-
 from idiomkit.collectors.api.base import Api
 from idiomkit.collectors.api.deepl import DeepLApi
 from idiomkit.collectors.api.google import GoogleApi
@@ -37,9 +35,11 @@ def stored_name(dataset: Dataset, name: str) -> str:
     return slug(name)
 
 
-def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]) -> Route:
+def open_route(dataset: Dataset, options: Options) -> Route:
     """Nothing is started or contacted yet."""
     engine, sites = slug(options.engine), site_names(dataset.folder)
+    if (options.via == "llm") != (options.llm is not None):
+        raise UsageError("--via llm and --model go together. Give both or neither.")
     if options.via == "llm":
         from idiomkit.collectors.model import ModelRoute
 
@@ -51,7 +51,8 @@ def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]
     if options.via == "api":
         if engine not in APIS:
             raise UsageError(f'There is no API collector for "{engine}". There is for {" and ".join(APIS)}.')
-        return ApiRoute(APIS[engine](options.origin, options.target, notify, options.model), options.pause)
+        api = APIS[engine](options.origin, options.target, options.notify, options.model)
+        return ApiRoute(api, options.pause)
     if engine not in sites and not options.base_url:
         raise UsageError(
             f'There is no collector for "{engine}". Choose from {", ".join(sites)}; or give a new site\'s '
@@ -60,4 +61,4 @@ def open_route(dataset: Dataset, options: Options, notify: Callable[[str], None]
         )
     from idiomkit.collectors.web.route import WebRoute
 
-    return WebRoute(dataset, options, notify)
+    return WebRoute(dataset, options)

@@ -5,21 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from idiomkit._choices import one_of
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
-from idiomkit.chat.question import Outcome, Watcher
-from idiomkit.chat.settings import LlmSettings
+from idiomkit.chat.question import Outcome
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import Translation
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
-from idiomkit.llm.prompts.fixed import language_name
+from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.llm.prompts.strategies import (
     Strategy,
     choose_strategies,
     paragraph_strategies,
     sentence_strategies,
 )
-from idiomkit.llm.selection import IdiomChoice
+from idiomkit.llm.selection import IdiomJob
 from idiomkit.llm.session import Session, check_counts, run_session
 from idiomkit.llm.steps.judge import PAPERS_RUNS, judge
 from idiomkit.llm.steps.paragraphs import run_paragraphs
@@ -112,44 +111,28 @@ class Pipeline:
         return chosen
 
 
-def _check(idioms: Sequence[Idiom], settings: LlmSettings) -> None:
-    if not idioms:
-        raise InputError("There are no idioms to work on. Add some with `idiomkit import` or `idiomkit add`.")
-    if same := next((idiom for idiom in idioms if language_name(idiom.id) == settings.target), None):
-        raise UsageError(f"{same.form} is already {settings.target}. Choose other idioms with --language.")
+@dataclass(kw_only=True)
+class ContextJob(IdiomJob):
+    steps: Sequence[str] = STEPS
+    strategies: Sequence[str] | None = None
+    sentences: int | None = None
+    judge_runs: int = PAPERS_RUNS
+    test_set: str | None = None
 
 
 @explaining_file_errors()
-def translate_in_context(
-    dataset: Dataset,
-    *,
-    llm: LlmSettings,
-    steps: Sequence[str] = STEPS,
-    strategies: Sequence[str] | None = None,
-    sentences: int | None = None,
-    judge_runs: int = PAPERS_RUNS,
-    test_set: str | None = None,
-    target: str | None = None,
-    language: str | None = None,
-    names: Sequence[str] = (),
-    frequent: int | None = None,
-    sample: int | None = None,
-    seed: int = 0,
-    plausible: bool = False,
-    dry_run: bool = False,
-    watcher: Watcher | None = None,
-) -> Outcome:
+@keywords_of(ContextJob)
+def translate_in_context(dataset: Dataset, job: ContextJob) -> Outcome:
     """`llm run`, or those of its `steps` that are named: "sentences", "translate", "judge" and "spans".
 
     Without `strategies` it translates by "pareto", or else judges and marks every stored translation.
     Without `sentences` it writes ten for each idiom, or else takes all that there are. `target` is by
     default that of `llm`. It does not ask before it spends: `dry_run` gives the estimate.
     """
-    check_counts(1, sentences=sentences, judge_runs=judge_runs, frequent=frequent, sample=sample)
-    steps = [one_of(STEPS, step, "step") for step in as_list(steps)]
-    settings = llm.into(target)
-    idioms, lines = IdiomChoice(language, names, frequent, sample, seed, plausible, test_set).find(dataset)
-    _check(idioms, settings)
+    sentences, strategies = job.sentences, job.strategies
+    check_counts(1, sentences=sentences, judge_runs=job.judge_runs)
+    steps = [one_of(STEPS, step, "step") for step in as_list(job.steps)]
+    idioms, lines = job.find(dataset, job.test_set)
     if lines is not None:
         steps = [step for step in steps if step != "sentences"]
     if sentences is None and "sentences" in steps:
@@ -157,34 +140,18 @@ def translate_in_context(
     if strategies is None and "translate" in steps:
         strategies = "pareto"
     chosen = [] if strategies is None else choose_strategies(sentence_strategies(dataset.folder), strategies)
-    pipeline = Pipeline(idioms, chosen, sentences, steps, judge_runs, lines)
-    return run_session(dataset, settings, pipeline.run, dry_run=dry_run, watcher=watcher)
+    return run_session(dataset, job, Pipeline(idioms, chosen, sentences, steps, job.judge_runs, lines).run)
+
+
+@dataclass(kw_only=True)
+class ParagraphJob(IdiomJob):
+    strategies: Sequence[str] = "all"
 
 
 @explaining_file_errors()
-def translate_paragraphs(
-    dataset: Dataset,
-    *,
-    llm: LlmSettings,
-    strategies: Sequence[str] = "all",
-    target: str | None = None,
-    language: str | None = None,
-    names: Sequence[str] = (),
-    frequent: int | None = None,
-    sample: int | None = None,
-    seed: int = 0,
-    plausible: bool = False,
-    dry_run: bool = False,
-    watcher: Watcher | None = None,
-) -> Outcome:
+@keywords_of(ParagraphJob)
+def translate_paragraphs(dataset: Dataset, job: ParagraphJob) -> Outcome:
     """`llm paragraphs`: write a paragraph in four genres for each idiom, and translate it ten ways."""
-    check_counts(1, frequent=frequent, sample=sample)
-    settings = llm.into(target)
-    idioms, _ = IdiomChoice(language, names, frequent, sample, seed, plausible).find(dataset)
-    _check(idioms, settings)
-    chosen = choose_strategies(paragraph_strategies(), strategies)
-
-    async def work(session: Session) -> None:
-        await run_paragraphs(session, idioms, chosen)
-
-    return run_session(dataset, settings, work, dry_run=dry_run, watcher=watcher)
+    idioms, _ = job.find(dataset)
+    chosen = choose_strategies(paragraph_strategies(), job.strategies)
+    return run_session(dataset, job, lambda session: run_paragraphs(session, idioms, chosen))

@@ -1,6 +1,7 @@
 """One `llm` command's work: an `Asker` that keeps its results and rejections in the dataset text."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from idiomkit.chat.asker import Asker
@@ -84,19 +85,20 @@ class Session(Asker):
         self.save()
 
 
+@dataclass(kw_only=True)
+class ModelJob:
+    llm: LlmSettings
+    dry_run: bool = False
+    watcher: Watcher | None = None
+
+
 def run_session(
-    dataset: Dataset,
-    settings: LlmSettings,
-    work: Callable[[Session], Awaitable[None]],
-    *,
-    dry_run: bool = False,
-    saving: bool = True,
-    watcher: Watcher | None = None,
+    dataset: Dataset, job: ModelJob, work: Callable[[Session], Awaitable[None]], *, saving: bool = True
 ) -> Outcome:
     """Do the work, or estimate it. A stop is raised, after what was finished is saved."""
-    watcher = watcher or Watcher()
-    with open_client(dataset, settings, dry_run=dry_run) as client:
-        session = Session(LlmStore(dataset), client, watcher, dry_run=dry_run, saving=saving)
+    watcher = job.watcher or Watcher()
+    with open_client(dataset, job.llm, dry_run=job.dry_run) as client:
+        session = Session(LlmStore(dataset), client, watcher, dry_run=job.dry_run, saving=saving)
         outcome = run_work(session, work)
         session.save()
     if outcome.stopped:

@@ -25,7 +25,7 @@ from idiomkit.llm.prompts.strategies import (
     paragraph_strategies,
     sentence_strategies,
 )
-from idiomkit.llm.session import Session, check_counts, run_session
+from idiomkit.llm.session import ModelJob, Session, check_counts, run_session
 from idiomkit.llm.steps.dialogue import Dialogue
 from idiomkit.llm.steps.judge import PAPERS_RUNS, judge
 from idiomkit.llm.steps.spans import find_spans
@@ -144,7 +144,8 @@ class Suggester:
                 rows = (session.store.current(row) for owner, row in made if owner is idiom)
                 self._made[idiom.id] = ranked(rows, settings.judge_model)
 
-        return run_session(self._dataset, settings, work, dry_run=dry_run, saving=False, watcher=watcher)
+        job = ModelJob(llm=settings, dry_run=dry_run, watcher=watcher)
+        return run_session(self._dataset, job, work, saving=False)
 
     async def _as_sentence(self, session: Session, strategies: Sequence[Strategy]) -> None:
         subjects = [Subject(idiom, [self.text]) for idiom in self.idioms]

@@ -42,12 +42,12 @@ _ALWAYS_THERE = ("source", "result", "sentences", "panel", "alternatives")
 
 
 class WebRoute(Route):
-    def __init__(self, dataset: Dataset, options: Options, notify: Report = lambda news: None) -> None:
+    def __init__(self, dataset: Dataset, options: Options) -> None:
         if not is_english(options.target):
             if options.read == "ocr":
                 raise UsageError("OCR reads only English results. Leave out --read ocr for this target.")
             options = replace(options, read="page")
-        self._dataset, self._options, self._notify = dataset, options, notify
+        self._dataset, self._options, self._notify = dataset, options, options.notify
         self._override = override_path(dataset.folder, options.engine)
         if options.base_url and slug(options.engine) not in site_names(dataset.folder):
             profile = new_profile(options.base_url)

@@ -1,14 +1,14 @@
 """Mining Chinese idioms from a model. Nothing mined joins the dataset's idioms."""
 
 from collections.abc import Awaitable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal, NamedTuple
 
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
-from idiomkit.chat.question import Outcome, Question, Watcher
+from idiomkit.chat.question import Outcome, Question
 from idiomkit.chat.request import digest
-from idiomkit.chat.settings import LlmSettings
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.llm_records import MinedList, Verdict
 from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
@@ -17,7 +17,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.llm.prompts.fixed import PROMPTS, cjk_filler, filler, numbered, user
 from idiomkit.llm.replies import parsing
-from idiomkit.llm.session import Session, check_counts, run_session
+from idiomkit.llm.session import ModelJob, Session, check_counts, run_session
 
 MINING = "zh:"  # where the rejections of mining are filed
 
@@ -85,26 +85,24 @@ def plausible_idioms(
     return [plausible_idiom(form) for form in _sample(set(names or forms), sample, seed)]
 
 
+@dataclass(kw_only=True)
+class MiningJob(ModelJob):
+    initials: Sequence[str] = "all"
+    runs: int = 5
+    check: int = 10_000
+    explain: int = 0
+    seed: int = 0
+
+
 @explaining_file_errors()
-def mine_idioms(
-    dataset: Dataset,
-    *,
-    llm: LlmSettings,
-    initials: Sequence[str] = "all",
-    runs: int = 5,
-    check: int = 10_000,
-    explain: int = 0,
-    seed: int = 0,
-    dry_run: bool = False,
-    watcher: Watcher | None = None,
-) -> Outcome:
+@keywords_of(MiningJob)
+def mine_idioms(dataset: Dataset, job: MiningJob) -> Outcome:
     """List idioms by initial, check a sample of those that the dataset lacks, and explain some it accepts."""
-    check_counts(1, runs=runs)
-    check_counts(0, check=check, explain=explain)
-    chosen = choose_initials(",".join(as_list(initials)))
-    lists = [(initial, run) for initial in chosen for run in range(runs)]
-    work = partial(_mine, lists=lists, check=check, explain=explain, seed=seed)
-    return run_session(dataset, llm, work, dry_run=dry_run, watcher=watcher)
+    check_counts(1, runs=job.runs)
+    check_counts(0, check=job.check, explain=job.explain)
+    chosen = choose_initials(",".join(as_list(job.initials)))
+    lists = [(initial, run) for initial in chosen for run in range(job.runs)]
+    return run_session(dataset, job, lambda session: _mine(session, lists, job))
 
 
 def _known(dataset: Dataset) -> Spellings:
@@ -115,9 +113,7 @@ def _sample(forms: Iterable[str], size: int | None, seed: int) -> list[str]:
     return sorted(forms, key=lambda form: digest(seed, form))[:size]
 
 
-async def _mine(
-    session: Session, lists: Sequence[tuple[str, int]], check: int, explain: int, seed: int
-) -> None:
+async def _mine(session: Session, lists: Sequence[tuple[str, int]], job: MiningJob) -> None:
     store, model = session.store, session.settings.model
 
     def listing(item: tuple[str, int]) -> Iterator[Awaitable[None]]:
@@ -137,12 +133,12 @@ async def _mine(
     await session.each("Lists", lists, listing)
     spellings = _known(store.dataset)
     listed = {form for item in lists if (row := store.mined.get("zh", (*item, model))) for form in row.forms}
-    sample = _sample((form for form in listed if not spellings.find("zh", form)), check, seed)
+    sample = _sample((form for form in listed if not spellings.find("zh", form)), job.check, job.seed)
     await session.each("Checks", sample, checking)
     accepted = [
         form for form in sample if (said := store.verdicts.get("zh", (form, model))) and said.accepted
     ]
-    await session.each("Explanations", accepted[:explain], explaining)
+    await session.each("Explanations", accepted[: job.explain], explaining)
 
 
 async def _list(session: Session, initial: str, run: int) -> None:
