@@ -42,9 +42,7 @@ def jobs(dataset, scratch):
         "import-again": Job(
             ["import", scratch / "raw.json"], lambda each: idiomkit.import_file(each, scratch / "raw.json")
         ),
-        "first-audit": Job(
-            ["audit"], idiomkit.audit, 10, lambda: (dataset.derived / "audit.json").unlink(missing_ok=True)
-        ),
+        "first-audit": Job(["audit"], idiomkit.audit, 10, lambda: shutil.rmtree(dataset.derived, True)),
         "audit": Job(["audit"], idiomkit.audit),
         "correct-from": Job(["correct", "--from", workbook], lambda each: correct_from(each, workbook), 5),
         "export-xlsx": Job(

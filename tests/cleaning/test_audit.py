@@ -156,7 +156,8 @@ def test_an_audit_after_small_changes_equals_a_fresh_one(dataset, run, monkeypat
     )
     doubts = audit(dataset)
     assert (examined, len(doubts)) == (["守株待兔", "杯弓蛇影"], 2)
-    (dataset.derived / "audit.json").write_text("[")
+    [memory] = dataset.derived.glob("audit-*")
+    memory.write_text("[")
     assert audit(dataset) == doubts
 
 

@@ -6,19 +6,22 @@ A dataset enters, and doubts leave, the most suspicious first. Start at `audit` 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
+from idiomkit._cores import in_background
 from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.audit.findings import LEAST_SCORE
 from idiomkit.cleaning.audit.headwords import headword_doubts
-from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.proneness import weighed
 from idiomkit.cleaning.audit.rescoring import Rescorer
 from idiomkit.cleaning.audit.translations import TranslationAudit
 from idiomkit.cleaning.variants import Variants, find_variants
 from idiomkit.dataset.catalogue import Catalogue, load_catalogues
 from idiomkit.dataset.records import DOUBTS, SOURCES, Doubt
+from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.freshness import file_states, sources_state
 from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import is_english
 
@@ -36,25 +39,28 @@ def audit(
 def audit_catalogues(
     dataset: Dataset, catalogues: Sequence[Catalogue], rescorer: Rescorer | None, progress: Progress
 ) -> list[Doubt]:
-    memory = Memory(dataset)
-    own = [doubt for doubt in headword_doubts(catalogues[0], memory) if doubt.score >= LEAST_SCORE]
+    memory = Cache(dataset, "audit", sources_state(dataset, file_states(dataset)))
+    with in_background([partial(_about_idioms, dataset, catalogues)], 1) as meanwhile:
+        audits = [TranslationAudit(each, memory) for each in catalogues if is_english(each.target)]
+        own, offers = next(meanwhile)
     imported = {source.name for source in dataset.read(SOURCES) if source.method != "ocr"}
     proneness: dict[str, float] = {}
-    for catalogue in catalogues:
-        if is_english(catalogue.target):
-            translations = TranslationAudit(catalogue, memory, rescorer)
-            own += translations.doubts(progress)
-            proneness = translations.proneness_of(imported) | proneness
-    own = list(weighed(own, proneness))
+    for translations in audits:
+        own += translations.doubts(rescorer, progress)
+        proneness = translations.proneness_of(imported) | proneness
+    return queue(catalogues, [*dataset.read(DOUBTS), *weighed(own, proneness), *offers])
+
+
+def _about_idioms(dataset: Dataset, catalogues: Sequence[Catalogue]) -> tuple[list[Doubt], list[Doubt]]:
+    """The doubts about headwords, and the offers to merge variants."""
+    headwords = [doubt for doubt in headword_doubts(dataset, catalogues[0]) if doubt.score >= LEAST_SCORE]
+    offers = []
     for pair in find_variants(catalogues):
         # New frequencies can turn a pair round, and a person's answer holds for it either way.
-        if not catalogues[0].corrections.settling(
-            _merge_offer(Variants(pair.second, pair.first, pair.reason))
-        ):
-            own.append(_merge_offer(pair))
-    if not rescorer:
-        memory.save()
-    return queue(catalogues, [*dataset.read(DOUBTS), *own])
+        turned = Variants(pair.second, pair.first, pair.reason)
+        if not catalogues[0].corrections.settling(_merge_offer(turned)):
+            offers.append(_merge_offer(pair))
+    return headwords, offers
 
 
 def _merge_offer(pair: Variants) -> Doubt:

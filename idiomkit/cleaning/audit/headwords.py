@@ -9,10 +9,11 @@ from functools import cache
 from Levenshtein import hamming
 
 from idiomkit.cleaning.audit.findings import TextDoubt, as_doubt
-from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Doubt, Entry
+from idiomkit.dataset.storage.cache import Cache
+from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.languages import source_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.lexicon import chinese_words
@@ -24,18 +25,20 @@ _KIND = "headword"
 _CLAUSE = re.compile(r"\w{4,12}")
 
 
-def headword_doubts(catalogue: Catalogue, memory: Memory) -> Iterator[Doubt]:
+def headword_doubts(dataset: Dataset, catalogue: Catalogue) -> Iterator[Doubt]:
     by_source: dict[str, list[Entry]] = defaultdict(list)
     for entry in catalogue.entries:
         by_source[entry.source].append(entry)
     forms = {fold(idiom.form) for idiom in catalogue.idioms.values()}
+    chinese = [entry.form for entry in catalogue.entries if language_of(entry.idiom) == "zh"]
+    near = dict(zip(chinese, Cache(dataset, "headwords").made_once(chinese, str, _known_near), strict=True))
     for entries in by_source.values():
         repeats = Counter(fold(entry.form) for entry in entries)
         for place, entry in enumerate(entries):
             form, language = entry.form, language_of(entry.idiom)
             found = [*_stray_characters(form, language)]
             if language == "zh":
-                for start, known, count, alike in memory.recall(form, _known_near, form):
+                for start, known, count, alike in near[form]:
                     around = [*entries[max(place - 2, 0) : place], *entries[place + 1 : place + 3]]
                     neighbours = [other.form for other in around]
                     # A dataset that has both probably means both, and a common idiom should be there.

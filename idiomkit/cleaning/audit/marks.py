@@ -17,6 +17,7 @@ from idiomkit.languages.script import has_cjk
 STYLE_SHARE = 0.002
 """A slip is rarer than this share of a source's translations."""
 BRACKETS = {")": "(", "]": "[", "}": "{", "）": "（", "”": "“"}
+_BRACKET = re.compile("|".join(map(re.escape, [*BRACKETS, *BRACKETS.values()])))
 
 
 class MarkRule(NamedTuple):
@@ -99,12 +100,13 @@ class SourceHabits:
 
 def brackets(text: str, before: str = "") -> Iterator[Finding]:
     opened: list[int] = []
-    for place, mark in enumerate(text):
+    for match in _BRACKET.finditer(text):
+        place, mark = match.start(), match[0]
         if mark in BRACKETS.values():
             opened.append(place)
-        elif mark in BRACKETS and opened and text[opened[-1]] == BRACKETS[mark]:
+        elif opened and text[opened[-1]] == BRACKETS[mark]:
             opened.pop()
-        elif mark in BRACKETS:
+        else:
             goes_on = before.count(BRACKETS[mark]) > before.count(mark)  # then the mark is right
             yield Finding(0.85, f'"{mark}" closes nothing', place, place + 1, None if goes_on else "")
     if opened:

@@ -5,8 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from itertools import chain
+from functools import cache, lru_cache
+from itertools import chain, repeat
 
 from idiomkit.languages.english import is_word, token_spans, tokenise
 from idiomkit.languages.lexicon import english_bigrams, english_tags, english_words
@@ -21,16 +21,21 @@ DISCOUNT = 0.85
 WEB_WEIGHT = 12  # the web's say after a word, in words of the dataset
 HABIT = 3  # times as often as by chance
 UNKNOWN = 2e-9
+_TEXTS_IN_HAND = 200  # every rule looks at each translation of an idiom
+
+Row = tuple[str, ...]
 
 
+@lru_cache(maxsize=_TEXTS_IN_HAND)
 def spans(text: str) -> list[re.Match[str]]:
     """The tokens as the model has them: each part of a compound, and contractions whole."""
     return list(token_spans(text, compounds=False, clitics=False))
 
 
-def tokens(text: str) -> list[str]:
+@lru_cache(maxsize=_TEXTS_IN_HAND)
+def tokens(text: str) -> Row:
     """The same in lower case, with edges so that each has two tokens before it."""
-    return [EDGE, EDGE, *tokenise(text.lower().replace("’", "'"), compounds=False, clitics=False), EDGE]
+    return EDGE, EDGE, *tokenise(text.lower().replace("’", "'"), compounds=False, clitics=False), EDGE
 
 
 @cache
@@ -51,42 +56,44 @@ def _on_web(token: str) -> float:
     return UNKNOWN * (10 if is_word(token) else 0.5 ** min(max(len(token) - 4, 0), 20))
 
 
-def _trigrams(row: Sequence[str]) -> Iterator[tuple[str, ...]]:
+def _trigrams(row: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     return zip(row, row[1:], row[2:], strict=False)
 
 
+class _Followers(dict[str, int]):
+    """How often each token follows one context."""
+
+    total = 0
+
+    def add(self, token: str, count: int) -> None:
+        self.total += count
+        if seen := self.get(token, 0) + count:
+            self[token] = seen
+        else:
+            del self[token]
+
+    def blend(self, token: str, fallback: float, weight: float) -> float:
+        """Discounted counts, with `fallback` given the rest and `weight` more sightings."""
+        if not self.total:
+            return fallback
+        own = self.get(token, DISCOUNT) - DISCOUNT
+        return (own + (DISCOUNT * len(self) + weight) * fallback) / (self.total + weight)
+
+
 class _Counts:
-    """How often each token follows no context, one token, and two."""
+    """What follows no context, one token, and two."""
 
     def __init__(self, rows: Iterable[Sequence[str]]) -> None:
-        self.grams: Counter[tuple[str, ...]] = Counter(chain.from_iterable(map(_trigrams, rows)))
-        self.totals: dict[tuple[str, ...], int] = defaultdict(int)
-        self.kinds: dict[tuple[str, ...], int] = defaultdict(int)  # of tokens that follow a context
-        for length in (3, 2, 1):
-            for gram, count in [item for item in self.grams.items() if len(item[0]) == length]:
-                self.totals[gram[:-1]] += count
-                self.kinds[gram[:-1]] += 1
-                if length > 1:
-                    self.grams[gram[1:]] += count
+        self.anywhere = _Followers()
+        self.after_one: dict[str, _Followers] = defaultdict(_Followers)
+        self.after_two: dict[tuple[str, str], _Followers] = defaultdict(_Followers)
+        self.add(Counter(chain.from_iterable(map(_trigrams, rows))).items())
 
-    def add(self, row: Sequence[str], count: int) -> None:
-        grams, totals = self.grams, self.totals
-        for first, second, token in _trigrams(row):
-            for context in ((first, second), (second,), ()):
-                gram = (*context, token)
-                before = grams[gram]
-                grams[gram] = before + count
-                totals[context] += count
-                if not (before and before + count):
-                    self.kinds[context] += count
-
-    def blend(self, context: tuple[str, ...], token: str, fallback: float, weight: float) -> float:
-        """Discounted counts, with `fallback` given the rest and `weight` more sightings."""
-        if not (total := self.totals.get(context)):
-            return fallback
-        seen = self.grams.get((*context, token))
-        own = seen - DISCOUNT if seen else 0
-        return (own + (DISCOUNT * self.kinds[context] + weight) * fallback) / (total + weight)
+    def add(self, counts: Iterable[tuple[tuple[str, str, str], int]]) -> None:
+        for (first, second, token), count in counts:
+            self.anywhere.add(token, count)
+            self.after_one[second].add(token, count)
+            self.after_two[first, second].add(token, count)
 
 
 class English:
@@ -94,37 +101,37 @@ class English:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._web, self._pairs = english_words(), english_bigrams()
-        self._known = {tuple(tokens(text)) for text in set(texts)}
+        self._known = set(map(tokens, texts))
         self._words = _Counts(self._known)
         self._tags = _Counts([*map(_tag, row)] for row in self._known)
 
     def _add(self, row: Sequence[str], count: int) -> None:
-        self._words.add(row, count)
-        self._tags.add([*map(_tag, row)], count)
+        self._words.add(zip(_trigrams(row), repeat(count)))
+        self._tags.add(zip(_trigrams([*map(_tag, row)]), repeat(count)))
 
     @contextmanager
-    def without(self, *texts: str) -> Iterator[None]:
-        """Forget some texts for a while, so that they cannot vouch for themselves."""
-        rows = {tuple(tokens(text)) for text in texts} & self._known
-        self._known -= rows
-        for row in rows:
-            self._add(row, -1)
+    def without(self, text: str) -> Iterator[None]:
+        """Forget a text for a while, so that it cannot vouch for itself."""
+        if (row := tokens(text)) not in self._known:
+            yield
+            return
+        self._known.remove(row)
+        self._add(row, -1)
         try:
             yield
         finally:
-            self._known |= rows
-            for row in rows:
-                self._add(row, 1)
+            self._known.add(row)
+            self._add(row, 1)
 
     def commonness(self, word: str) -> float:
         """The log of a word's chance, whatever stands around it."""
         return math.log(self._alone(word))
 
     def uses(self, word: str) -> int:
-        return self._words.grams.get((word,), 0)
+        return self._words.anywhere.get(word, 0)
 
     def has_pair(self, first: str, second: str) -> bool:
-        return self._words.grams.get((first, second), 0) > 0 or f"{first} {second}" in self._pairs
+        return second in self._words.after_one[first] or f"{first} {second}" in self._pairs
 
     def is_habit(self, first: str, second: str) -> bool:
         """True for two words that the dataset keeps putting together, or the web does far above chance."""
@@ -132,40 +139,40 @@ class English:
             return False
         by_chance = self._web.get(first, 0) * self._web.get(second, 0) / WEB_WORDS
         on_web = self._pairs.get(f"{first} {second}", 0) / PAIR_SCALE
-        return self._words.grams.get((first, second), 0) > 1 or on_web > HABIT * by_chance > 0
+        return self._words.after_one[first].get(second, 0) > 1 or on_web > HABIT * by_chance > 0
 
     def is_usual(self, first: str, word: str, last: str) -> bool:
         """True where the dataset has these three words together elsewhere, more than once."""
-        return self._words.grams.get((first, word, last), 0) > 1
+        return self._words.after_two[first, word].get(last, 0) > 1
 
     def log_chance(self, row: Sequence[str], least: float = -math.inf) -> float:
         """Of the tokens after the first two, which are only their context. It stops once below `least`."""
         total = 0.0
-        for three in _trigrams(row):
+        for first, second, token in _trigrams(row):
             if total < least:
                 break
-            total += math.log(self._chance(*three))
+            total += math.log(self._chance(first, second, token))
         return total
 
     def _chance(self, first: str, second: str, token: str) -> float:
-        alone = self._alone(token)
-        fallback = min(alone * self._grammar(first, second, token), 0.5)
+        chance = min(self._alone(token) * self._grammar(first, second, token), 0.5)
         if second in self._web and token in self._web:
             seen = self._web[second]
             if pair := self._pairs.get(f"{second} {token}"):
                 on_web = min(pair / PAIR_SCALE / seen, 1.0)
             else:
-                on_web = min(fallback, 0.3 * PAIR_FLOOR / seen)
-            fallback = 0.3 * fallback + 0.7 * on_web
-        after_one = self._words.blend((second,), token, fallback, WEB_WEIGHT)
-        return self._words.blend((first, second), token, after_one, 2)
+                on_web = min(chance, 0.3 * PAIR_FLOOR / seen)
+            chance = 0.3 * chance + 0.7 * on_web
+        chance = self._words.after_one[second].blend(token, chance, WEB_WEIGHT)
+        followers = self._words.after_two.get((first, second))
+        return followers.blend(token, chance, 2) if followers else chance
 
     def _alone(self, token: str) -> float:
-        return self._words.blend((), token, _on_web(token), 20_000)
+        return self._words.anywhere.blend(token, _on_web(token), 20_000)
 
     def _grammar(self, first: str, second: str, token: str) -> float:
         """How much likelier the token's part of speech is here than anywhere."""
-        tag = _tag(token)
-        anywhere = self._tags.blend((), tag, 0.02, 50)
-        after_one = self._tags.blend((_tag(second),), tag, anywhere, 30)
-        return self._tags.blend((_tag(first), _tag(second)), tag, after_one, 30) / anywhere
+        tag, before = _tag(token), _tag(second)
+        anywhere = self._tags.anywhere.blend(tag, 0.02, 50)
+        after_one = self._tags.after_one[before].blend(tag, anywhere, 30)
+        return self._tags.after_two[_tag(first), before].blend(tag, after_one, 30) / anywhere

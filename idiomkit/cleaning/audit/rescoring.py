@@ -13,8 +13,8 @@ WEIGHT = 0.6
 MOST_A_TEXT = 3
 
 
-Rereadings = dict[tuple[int, str], list[Alternative]]
-"""By the number of the passage, and the text."""
+Rereadings = dict[tuple[str, str], list[Alternative]]
+"""By the key of the passage, and the text."""
 
 
 def rescore(found: Rereadings, rescorer: Rescorer) -> Rereadings:
@@ -32,4 +32,4 @@ def rescore(found: Rereadings, rescorer: Rescorer) -> Rereadings:
         witnesses = reading.witnesses + (reading.prior + gain > 0)  # the model alone would make the change
         return replace(reading, gain=WEIGHT * gain + (1 - WEIGHT) * reading.gain, witnesses=witnesses)
 
-    return {(number, text): [revised(text, one) for one in group] for (number, text), group in best.items()}
+    return {(key, text): [revised(text, one) for one in group] for (key, text), group in best.items()}

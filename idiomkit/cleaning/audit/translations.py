@@ -1,12 +1,13 @@
 """Auditing the English translations, an entry or a result at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from typing import TypeVar
 
 from idiomkit._cores import in_background
-from idiomkit._progress import Progress
+from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.audit.boundaries import merged, split_or_cut
 from idiomkit.cleaning.audit.findings import (
     LEAST_SCORE,
@@ -17,7 +18,6 @@ from idiomkit.cleaning.audit.findings import (
     verdict_on,
 )
 from idiomkit.cleaning.audit.marks import SourceHabits
-from idiomkit.cleaning.audit.memory import Memory
 from idiomkit.cleaning.audit.ngrams import English, tokens
 from idiomkit.cleaning.audit.proneness import proneness
 from idiomkit.cleaning.audit.rescoring import Rescorer, rescore
@@ -25,6 +25,9 @@ from idiomkit.cleaning.audit.words import Alternative, rereadings, unlisted_word
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.records import CONTRIBUTED, Doubt, EntryOrResult
+from idiomkit.dataset.storage.cache import Cache
+
+T = TypeVar("T")
 
 LONGEST_TEXT = 1000
 _BATCH = 250  # passages that a worker examines at a time
@@ -60,7 +63,7 @@ class _Auditor:
         return self._styles[source]
 
     def learn(self) -> English:
-        """Do now what the first passage would."""
+        """Do now, once for all workers, what the first passage would."""
         return self._english
 
     def examine(self, passage: AuditedTexts) -> Found:
@@ -102,6 +105,15 @@ def _verdicts(found: Found) -> list[TextDoubt]:
     return [verdict_on(text, each) for text, each in weighed if any(one.score >= LEAST_SCORE for one in each)]
 
 
+def _rescored(examined: dict[str, Found], rescorer: Rescorer) -> dict[str, list[TextDoubt]]:
+    asked = {(key, text): others for key, found in examined.items() for text, _, others in found}
+    revised = rescore(asked, rescorer)
+    return {
+        key: _verdicts([(text, findings, revised[key, text]) for text, findings, _ in found])
+        for key, found in examined.items()
+    }
+
+
 def _passages(catalogue: Catalogue) -> Iterator[tuple[EntryOrResult, AuditedTexts]]:
     for idiom in catalogue.idioms.values():
         records = [record for record in catalogue.entries_and_results(idiom) if record.translations]
@@ -126,63 +138,58 @@ def _key(passage: AuditedTexts) -> str:
     return digest(repr(passage), 16)
 
 
+def _on_all_cores(
+    work: Callable[[AuditedTexts], T], passages: dict[str, AuditedTexts], progress: Progress
+) -> dict[str, T]:
+    def do_batch(start: int) -> list[T]:
+        return [work(passage) for passage in every[start : start + _BATCH]]
+
+    every, results = list(passages.values()), list[T]()
+    tasks = [partial(do_batch, start) for start in range(0, len(every), _BATCH)]
+    with in_background(tasks, len(tasks) if len(tasks) > 1 else 0) as batches:
+        for batch in batches:
+            results += batch
+            progress(len(results), len(every))
+    return dict(zip(passages, results, strict=True))
+
+
 class TranslationAudit:
-    def __init__(self, catalogue: Catalogue, memory: Memory, rescorer: Rescorer | None) -> None:
-        self._catalogue, self._memory, self._rescorer = catalogue, memory, rescorer
-        self._auditor = _Auditor(catalogue)
-        self._examine = cache(self._auditor.examine) if rescorer else self._auditor.examine
+    """`memory` has the verdicts of earlier audits, so that a small change costs a small audit."""
 
-    def _recalled(self, key: str, passage: AuditedTexts) -> list[TextDoubt]:
-        verdicts = self._memory.recall(key, lambda one: _verdicts(self._examine(one)), passage)
-        return [TextDoubt(*verdict) for verdict in verdicts]
+    def __init__(self, catalogue: Catalogue, memory: Cache) -> None:
+        self._catalogue, self._memory, self._auditor = catalogue, memory, _Auditor(catalogue)
+        self._records = [(record, _key(passage), passage) for record, passage in _passages(catalogue)]
+        self._passages = {key: passage for _, key, passage in self._records}
+        self._known = memory.get(self._passages)
+        if len(self._known) < len(self._passages):
+            self._auditor.learn()
 
-    def _examined(self, batch: Sequence[tuple[str, AuditedTexts]]) -> list[tuple[str, list[TextDoubt]]]:
-        return [(key, _verdicts(self._examine(passage))) for key, passage in batch]
+    def _verdicts(self, passages: dict[str, AuditedTexts], progress: Progress) -> dict[str, list[TextDoubt]]:
+        self._known |= self._memory.get(passages.keys() - self._known.keys())
+        lacking = {key: passage for key, passage in passages.items() if key not in self._known}
+        new = _on_all_cores(lambda passage: _verdicts(self._auditor.examine(passage)), lacking, progress)
+        self._memory.put(new)
+        self._known |= new
+        return {key: [TextDoubt(*verdict) for verdict in self._known[key]] for key in passages}
 
-    def _plain_verdicts(self, passages: Sequence[AuditedTexts], progress: Progress) -> list[list[TextDoubt]]:
-        """Those that the last audit lacks are worked out on all cores."""
-        keyed = [(_key(passage), passage) for passage in passages]
-        new = [(key, passage) for key, passage in keyed if self._memory.lacks(key)]
-        if len(new) > _BATCH:
-            self._auditor.learn()  # once, for all workers
-            starts = range(0, len(new), _BATCH)
-            tasks = [partial(self._examined, new[start : start + _BATCH]) for start in starts]
-            with in_background(tasks, len(tasks)) as batches:
-                for number, batch in enumerate(batches, 1):
-                    self._memory.learn(batch)
-                    progress(number, len(tasks))
-        return [self._recalled(key, passage) for key, passage in keyed]
-
-    def _rescored_verdicts(
-        self, passages: Sequence[AuditedTexts], rescorer: Rescorer, progress: Progress
-    ) -> Iterator[list[TextDoubt]]:
-        examined: list[Found] = []
-        for passage in passages:
-            examined.append(self._examine(passage))
-            progress(len(examined), len(passages))
-        asked = {(number, text): others for number, found in enumerate(examined) for text, _, others in found}
-        revised = rescore(asked, rescorer)
-        for number, found in enumerate(examined):
-            yield _verdicts([(text, findings, revised[number, text]) for text, findings, _ in found])
-
-    def doubts(self, progress: Progress) -> Iterator[Doubt]:
-        pairs = list(_passages(self._catalogue))
-        passages = [passage for _, passage in pairs]
-        if self._rescorer:
-            verdicts = list(self._rescored_verdicts(passages, self._rescorer, progress))
+    def doubts(self, rescorer: Rescorer | None, progress: Progress) -> Iterator[Doubt]:
+        if rescorer:
+            verdicts = _rescored(_on_all_cores(self._auditor.examine, self._passages, progress), rescorer)
         else:
-            verdicts = self._plain_verdicts(passages, progress)
-        for (record, _), own in zip(pairs, verdicts, strict=True):
-            yield from (as_doubt(record, "translation", verdict) for verdict in own)
+            verdicts = self._verdicts(self._passages, progress)
+        for record, key, _ in self._records:
+            yield from (as_doubt(record, "translation", verdict) for verdict in verdicts[key])
 
     def proneness_of(self, sources: Collection[str]) -> dict[str, float]:
         """By their texts as read, so that mending the plainest slips does not hide the others."""
+        passages = {_key(passage): passage for passage in _passages_as_read(self._catalogue, sources)}
         texts: dict[str, set[str]] = defaultdict(set)
         slips: dict[str, set[str]] = defaultdict(set)
-        for passage in _passages_as_read(self._catalogue, sources):
-            texts[passage.source].update(passage.texts)
-            for verdict in self._recalled(_key(passage), passage):
-                if verdict.kind == "spelling" and verdict.suggestion is not None:
-                    slips[passage.source].add(verdict.text)
+        for key, verdicts in self._verdicts(passages, no_progress).items():
+            source = passages[key].source
+            texts[source].update(passages[key].texts)
+            slips[source].update(
+                each.text for each in verdicts if each.kind == "spelling" and each.suggestion
+            )
         words = {source: sum(len(text.split()) for text in own) for source, own in texts.items()}
         return {source: proneness(len(slips[source]), count) for source, count in words.items()}

@@ -14,7 +14,7 @@ from idiomkit.cleaning.audit.misreadings import (
     halves,
     misreadings,
 )
-from idiomkit.cleaning.audit.ngrams import WEB_WORDS, English, spans, tokens
+from idiomkit.cleaning.audit.ngrams import WEB_WORDS, English, Row, spans, tokens
 from idiomkit.languages.english import ABBREVIATIONS, is_word
 from idiomkit.languages.lexicon import english_words
 from idiomkit.languages.pinyin import is_pinyin, pinyin_keys
@@ -41,6 +41,8 @@ DISCOUNTS = (0.5, 0.8, 0.9)
 """The share of its score that a doubt without a suggestion keeps, by its witnesses."""
 SELDOM = 5
 """A word that the dataset uses more often than this is no slip for its outline alone."""
+_PLAIN_WORD = re.compile(r"(?:[a-z]+|[A-Z][a-z]{2,})(?:['’][a-z]+)?")  # lily, Heaven's
+_ABBREVIATING = re.compile(r"^\.\w|^\d|\b\w\.\w$|\b[b-hj-z]['’]s")  # a.m., 4th, p's and q's
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +119,7 @@ def _seems_meant(word: str) -> bool:
     return any(map(is_word, (word, *stems)))
 
 
-def _witnesses(english: English, three: list[str], other: str, slip: float, idiom_words: Counter[str]) -> int:
+def _witnesses(english: English, three: Row, other: str, slip: float, idiom_words: Counter[str]) -> int:
     """How much speaks for `other` in place of the middle word, beyond its being commoner.
 
     Each neighbour that it habitually stands by counts, as do a slip that worn type is known for and another
@@ -133,7 +135,7 @@ def _witnesses(english: English, three: list[str], other: str, slip: float, idio
 
 
 def _alternatives(
-    english: English, passage: AuditedTexts, row: list[str], at: int
+    english: English, passage: AuditedTexts, row: Row, at: int
 ) -> Iterator[tuple[int, list[str], float, str]]:
     """How many tokens to replace, with what, the log-odds of that slip, and the reason to give."""
     before, word, after = row[at - 1 : at + 2]
@@ -169,12 +171,8 @@ def unlisted_words(english: English, passage: AuditedTexts, text: str) -> Iterat
 def _is_checkable(span: re.Match[str]) -> bool:
     """False for a mark, a foreign or shouted word, an initial, and part of an abbreviation such as "a.m."."""
     around = span.string[max(span.start() - 1, 0) : span.end() + 2]
-    plain = re.fullmatch(r"[a-z]+(?:['’][a-z]+)?|[A-Z][a-z]{2,}(?:['’][a-z]+)?", span[0])
-    return (
-        bool(plain)
-        and span[0] not in ABBREVIATIONS
-        and not re.search(r"^\.\w|^\d|\b\w\.\w$|\b[b-hj-z]['’]s", around)
-    )
+    is_plain = _PLAIN_WORD.fullmatch(span[0]) and span[0] not in ABBREVIATIONS
+    return bool(is_plain) and not _ABBREVIATING.search(around)
 
 
 def _is_topic(word: str, idiom_words: Counter[str], own: int) -> bool:

@@ -20,11 +20,11 @@ def _digest(key: str) -> bytes:
 
 
 class Cache:
-    """Values that JSON can hold. Another build starts empty, and so does a damaged or unwritable file."""
+    """Values that JSON can hold. Another build or `state` starts empty, and so does a damaged file."""
 
-    def __init__(self, dataset: Dataset, name: str) -> None:
+    def __init__(self, dataset: Dataset, name: str, state: str = "") -> None:
         self._name = name
-        self._path = dataset.derived / f"{name}-{_digest(build_signature()).hex()[:8]}.sqlite"
+        self._path = dataset.derived / f"{name}-{_digest(build_signature() + state).hex()[:8]}.sqlite"
 
     def _start_afresh(self) -> None:
         self._path.parent.mkdir(exist_ok=True)
