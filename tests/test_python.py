@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import idiomkit
+from idiomkit.collectors.options import Options
 from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.errors import UsageError
 
@@ -183,6 +184,13 @@ def test_no_two_classes_share_a_name():
     sources = (path.read_text("utf-8") for path in Path(idiomkit.__file__).parent.rglob("*.py"))
     names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", source))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_an_options_object_may_stand_for_its_keywords(dataset):
+    with pytest.raises(UsageError, match="--dry-run goes with"):
+        idiomkit.collect(dataset, Options("deepl", dry_run=True))
+    with pytest.raises(TypeError, match="limits"):
+        idiomkit.collect(dataset, "deepl", limits=1)
 
 
 def test_a_page_reader_is_no_engine():

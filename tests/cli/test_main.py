@@ -2,7 +2,7 @@ import inspect
 import json
 import subprocess
 import sys
-import tarfile
+from pathlib import Path
 
 import click
 
@@ -50,13 +50,12 @@ WITHDRAWN = {
     "ocr": {"--engine"},
     "read_scans": {"engine", "model", "layout", "columns"},
     "export": {"sources"},
+    "Overrides": {"headword_band", "gloss_band", "sayings"},
 }
 
 
-def test_every_released_flag_and_argument_is_still_there(outside):
-    with tarfile.open(outside / "released/58680a3.tar.gz") as archive:
-        name = next(name for name in archive.getnames() if name.endswith("interface.json"))
-        released = json.load(archive.extractfile(name))
+def test_every_released_flag_and_argument_is_still_there():
+    released = json.loads(Path(__file__).with_name("released_interface.json").read_bytes())
     for path, flags in released["commands"].items():
         command = main
         for word in path.split():

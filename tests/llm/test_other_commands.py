@@ -109,6 +109,7 @@ def test_suggest_can_retry_what_failed(llm, server):
 
 def test_suggest_without_a_model(run, dataset):
     assert "gild the lily (book)" in run(dataset, "llm", "suggest", "这是画蛇添足。").stdout
+    assert "goes with --model" in run(dataset, "llm", "suggest", "画蛇添足", "--max-cost", 1, code=2).stderr
     assert "none of" in run(dataset, "llm", "suggest", "你好。").stderr
     assert "limit" in run(dataset, "llm", "suggest", "好" * 5001, code=3).stderr
 
