@@ -8,8 +8,7 @@ A job is a function that takes `dry_run` and `watcher` and returns an `Outcome`:
         ...  # unless dry_run, keep the answers that are not None
         return outcome
 
-`consent.require_consent` has its estimate agreed to. A command leaves that, and the printing, to
-`cli._llm_output.carry_out`.
+A command has its estimate agreed to, and its totals printed, by `cli._llm_output.carry_out`.
 """
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from idiomkit.cli._shared import progress_bar, say, says_yes, show, show_table
+from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
     from idiomkit.chat.consent import Job
@@ -60,10 +61,18 @@ def _show_leftovers(outcome: Outcome) -> None:
         say(note)
 
 
-def _show_estimate(expected: Outcome, out: Print, max_cost: float | None) -> None:
-    _show_totals(expected, out, "Estimate")
-    if max_cost is not None and expected.cost > max_cost:
+def _show_estimate(job: Job, asking: Asking) -> bool:
+    """True if the job has something to send. The estimate is a dry run's result, and otherwise a message."""
+    expected, cap = job(dry_run=True), asking.given["max_cost"]
+    if expected.stopped:
+        raise expected.stopped
+    if expected.requests or asking.dry_run:
+        _show_totals(expected, show if asking.dry_run else say, "Estimate")
+    if cap is not None and expected.cost > cap:
         say("That is above --max-cost, so the run would stop at the cap.")
+    if asking.dry_run:
+        _show_leftovers(expected)
+    return expected.requests > 0
 
 
 def carry_out(job: Job, asking: Asking, *, saved: bool = False) -> None:
@@ -72,24 +81,17 @@ def carry_out(job: Job, asking: Asking, *, saved: bool = False) -> None:
     With --dry-run only the estimate is printed, and the caller has no results. The totals go to stderr,
     unless the job is `saved` as LLM records, which makes them its result.
     """
-    from idiomkit.chat.consent import estimate, require_consent
     from idiomkit.chat.question import Watcher
-
-    def agrees(expected: Outcome) -> bool:
-        _show_estimate(expected, say, asking.given["max_cost"])
-        return says_yes("Send them?")
 
     def show_all(outcome: Outcome) -> None:
         _show_outcome(outcome, saved)
         _show_leftovers(outcome)
 
     if asking.dry_run:
-        expected = estimate(job)
-        _show_estimate(expected, show, asking.given["max_cost"])
-        _show_leftovers(expected)
+        _show_estimate(job, asking)
         return
-    if not asking.yes:
-        require_consent(job, agrees)
+    if not asking.yes and _show_estimate(job, asking) and not says_yes("Send them?"):
+        raise StoppedError("Nothing was sent. To start without being asked, add --yes.")
     outcome = job(watcher=Watcher(progress_bar, say, show_all))
     show_all(outcome)
     if outcome.stopped:

@@ -7,7 +7,6 @@ A site is a profile, built in or in the dataset's `profiles/`. An API is a file 
 from idiomkit.collectors.api.base import Api
 from idiomkit.collectors.api.deepl import DeepLApi
 from idiomkit.collectors.api.google import GoogleApi
-from idiomkit.collectors.api.route import ApiRoute
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Route
 from idiomkit.collectors.web.profile import override_path, site_names
@@ -51,8 +50,7 @@ def open_route(dataset: Dataset, options: Options) -> Route:
     if options.via == "api":
         if engine not in APIS:
             raise UsageError(f'There is no API collector for "{engine}". There is for {" and ".join(APIS)}.')
-        api = APIS[engine](options.origin, options.target, options.notify, options.model)
-        return ApiRoute(api, options.pause)
+        return APIS[engine](options)
     if engine not in sites and not options.base_url:
         raise UsageError(
             f'There is no collector for "{engine}". Choose from {", ".join(sites)}; or give a new site\'s '

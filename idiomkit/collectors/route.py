@@ -9,9 +9,7 @@ from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.answers import METHODS, EngineAnswer, EngineQuery, Unanswered
 
 Outcomes = Generator[EngineAnswer | Unanswered, None, None]
-Ask = Callable[
-    [Sequence[EngineQuery], AnswerStore], Outcomes
-]  # puts each answer in the store before it gives it
+Ask = Callable[[Sequence[EngineQuery], AnswerStore], Outcomes]  # stores each answer before it gives it
 Report = Callable[[str], None]
 
 

@@ -1,7 +1,7 @@
 """One `llm` command's work: an `Asker` that keeps its results and rejections in the dataset text."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from idiomkit.chat.asker import Asker
@@ -50,6 +50,8 @@ class Session(Asker):
         self._to_record.append(setup)
 
     async def ask(self, question: Question[T], *, send: bool = True) -> Answer[T] | None:
+        if not question.model:  # its rejections are filed under the model's name
+            question = replace(question, model=self.settings.model)
         answer = await super().ask(question, send=send)
         if answer and question.step in self._setups:
             self._to_record.append(self._setups.pop(question.step))
@@ -83,6 +85,15 @@ class Session(Asker):
     ) -> None:
         await super().each(title, items, tasks)
         self.save()
+
+    async def each_undone(
+        self,
+        title: str,
+        items: Sequence[T],
+        is_done: Callable[[T], object],
+        task: Callable[[T], Awaitable[None]],
+    ) -> None:
+        await self.each(title, items, lambda item: [] if is_done(item) else [task(item)])
 
 
 @dataclass(kw_only=True)

@@ -2,14 +2,19 @@
 
 import json
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from idiomkit.chat.unusable import RecentReplies
+from idiomkit.collectors.answer_store import AnswerStore
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered, is_echo
+from idiomkit.collectors.options import Options
+from idiomkit.collectors.route import Ask, Outcomes, Report, Route
 from idiomkit.dataset.records import API_METHOD
 from idiomkit.errors import IdiomkitError, InputError, StoppedError, UsageError
 from idiomkit.languages.script import fold
@@ -25,24 +30,24 @@ class Translated(NamedTuple):
     model: str
 
 
-class Api(ABC):
+class Api(Route):
     """A subclass says how to write a request and how to read its reply."""
 
-    name: str
+    service: str
     key_variables: tuple[str, ...]
     max_texts: int
     max_bytes = 100_000  # of JSON in one request; DeepL's limit is 128 KiB, and Google's is higher
     path: str
     usual_model: str = ""
-    target_codes: Mapping[str, str] | None = None
 
-    def __init__(
-        self, origin: str | None, target: str, notify: Callable[[str], None], model: str | None = None
-    ) -> None:
+    def __init__(self, options: Options) -> None:
+        self._options, self.target = options, options.target
         self._variable = next(filter(api_key, self.key_variables), self.key_variables[0])
-        self.key, self.target, self._notify = api_key(self._variable), target, notify
-        self.origin = origin or self.usual_origin()
-        self.model = model or self.usual_model
+        self.key = api_key(self._variable)
+        self.origin = options.origin or self.usual_origin()
+        self.host = urlsplit(self.origin).netloc
+        self.model = options.model or self.usual_model
+        self.name = f"api {self.host}" if self.model == self.usual_model else f"api {self.host} {self.model}"
 
     @abstractmethod
     def usual_origin(self) -> str: ...
@@ -57,18 +62,36 @@ class Api(ABC):
     def read(self, reply: Any) -> list[Translated]:
         """An error in looking up its parts means that the reply has another shape."""
 
-    @property
-    def host(self) -> str:
-        return urlsplit(self.origin).netloc
-
-    def require_key(self) -> None:
+    @contextmanager
+    def start(self) -> Iterator[Ask]:
         if not self.key:
-            raise UsageError(f"{self.name} needs a key. Put it in the variable {self._variable}.")
+            raise UsageError(f"{self.service} needs a key. Put it in the variable {self._variable}.")
+        yield self._ask
 
-    def ask(self, queries: Sequence[EngineQuery], delay: float) -> Iterator[list[EngineAnswer | Unanswered]]:
-        """Translate in batches, giving each batch's outcomes before asking for the next."""
+    def try_one(self, query: EngineQuery, report: Report) -> EngineAnswer | Unanswered:
+        with self.start():
+            return next(self._ask_batch([query]))[0]
+
+    def _ask(self, queries: Sequence[EngineQuery], store: AnswerStore) -> Outcomes:
+        tally, failed = RecentReplies(), store.failed_before()
+        for outcomes in self._in_batches(queries):
+            store.put(*(outcome for outcome in outcomes if isinstance(outcome, EngineAnswer)))
+            for outcome in outcomes:
+                if isinstance(outcome, Unanswered):
+                    store.log_failure(*outcome)
+                if store.key(outcome.query) not in failed:
+                    tally.add(outcome.query, outcome.reason if isinstance(outcome, Unanswered) else "")
+                yield outcome
+            if tally.is_hopeless:
+                raise StoppedError(
+                    f"Stopped early: {tally} from {self.service} held no translation. "
+                    "Check the idioms' language and --target."
+                )
+
+    def _in_batches(self, queries: Sequence[EngineQuery]) -> Iterator[list[EngineAnswer | Unanswered]]:
+        """Each batch's outcomes, before the next is asked for."""
         for number, batch in enumerate(self._batches(queries)):
-            time.sleep(delay if number else 0)
+            time.sleep(self._options.pause if number else 0)
             yield from self._ask_batch(batch)
 
     def _batches(self, queries: Sequence[EngineQuery]) -> Iterator[list[EngineQuery]]:
@@ -113,7 +136,9 @@ class Api(ABC):
                 if (tries := tries + 1) >= problem.cause.tries:
                     raise
                 if (pause := problem.pause(tries)) >= _NOTABLE_WAIT:
-                    self._notify(f"{self.name} is busy or out of reach. Trying again in {pause:.0f} seconds.")
+                    self._options.notify(
+                        f"{self.service} is not answering. Trying again in {pause:.0f} seconds."
+                    )
                 time.sleep(pause)
 
     def _translate(self, texts: list[str], language: str) -> list[Translated]:
@@ -132,11 +157,11 @@ class Api(ABC):
         problem.message = problem.message.replace(self.key, "[key]")
         if problem.cause.scope is FailureScope.ACCOUNT:
             of_the_key = problem.cause in (failures.BAD_KEY, failures.SWITCHED_OFF)
-            return (InputError if of_the_key else StoppedError)(problem.advice(self.name, self._variable))
+            return (InputError if of_the_key else StoppedError)(problem.advice(self.service, self._variable))
         if problem.cause.scope is FailureScope.REQUEST:
             step = f"Check that it translates these idioms' language into {self.target}, and any --model."
         elif problem.cause is failures.THROTTLED:
             step = "It has had too many requests. Try again later, with a longer --delay."
         else:
             step = "Check the connection, or try again later."
-        return StoppedError(f"{self.name} at {self.origin} failed ({problem.message}). {step}")
+        return StoppedError(f"{self.service} at {self.origin} failed ({problem.message}). {step}")

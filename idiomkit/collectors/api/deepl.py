@@ -24,7 +24,7 @@ _TARGETS = {
 
 
 class DeepLApi(Api):
-    name = "DeepL's API"
+    service = "DeepL's API"
     key_variables = ("DEEPL_AUTH_KEY", "DEEPL_API_KEY")
     max_texts = 50
     path = "/v2/translate"

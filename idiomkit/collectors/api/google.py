@@ -8,7 +8,7 @@ _CODES = {"zh": "zh-CN", "zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "nb": "no"}
 
 
 class GoogleApi(Api):
-    name = "Google Cloud Translation"
+    service = "Google Cloud Translation"
     key_variables = ("GOOGLE_TRANSLATE_API_KEY", "GOOGLE_API_KEY")
     max_texts = 128
     path = "/language/translate/v2"

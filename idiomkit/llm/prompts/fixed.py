@@ -4,7 +4,7 @@ import hashlib
 import tomllib
 from importlib.resources import files
 
-from idiomkit.chat.request import Messages
+from idiomkit.chat.request import Messages, said
 from idiomkit.dataset.names import language_of
 from idiomkit.languages import LANGUAGES
 
@@ -19,7 +19,7 @@ def language_name(idiom_id: str) -> str:
 
 
 def user(template: str, **fields: object) -> Messages:
-    return (("user", template.format(**fields)),)
+    return said(template.format(**fields))
 
 
 def filler(characters: int, *seed: object) -> str:

@@ -1,8 +1,8 @@
 """Mining Chinese idioms from a model. Nothing mined joins the dataset's idioms."""
 
-from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from idiomkit._keywords import keywords_of
@@ -66,9 +66,8 @@ def mined_idioms(dataset: Dataset) -> list[Mined]:
         if not (given := verdicts.get(form)):
             return Mined(form, "unchecked")
         explanation = next((verdict.explanation for verdict in given if verdict.explanation), "")
-        return Mined(
-            form, "plausible" if all(verdict.accepted for verdict in given) else "rejected", explanation
-        )
+        is_accepted = all(verdict.accepted for verdict in given)
+        return Mined(form, "plausible" if is_accepted else "rejected", explanation)
 
     return [classify(form) for form in sorted({form for row in store.mined for form in row.forms})]
 
@@ -116,77 +115,52 @@ def _sample(forms: Iterable[str], size: int | None, seed: int) -> list[str]:
 async def _mine(session: Session, lists: Sequence[tuple[str, int]], job: MiningJob) -> None:
     store, model = session.store, session.settings.model
 
-    def listing(item: tuple[str, int]) -> Iterator[Awaitable[None]]:
-        if not store.mined.get("zh", (*item, model)):
-            yield _list(session, *item)
+    def listing(item: tuple[str, int]) -> MinedList | None:
+        return store.mined.get("zh", (*item, model))
 
-    def checking(form: str) -> Iterator[Awaitable[None]]:
-        if not store.verdicts.get("zh", (form, model)):
-            yield _check(session, form)
+    def verdict(form: str) -> Verdict | None:
+        return store.verdicts.get("zh", (form, model))
 
-    def explaining(form: str) -> Iterator[Awaitable[None]]:
-        if (verdict := store.verdicts.get("zh", (form, model))) and not verdict.explanation:
-            yield _explain(session, verdict)
+    def is_explained(given: Verdict) -> bool:
+        return bool((verdict(given.form) or given).explanation)
 
     for step, prompt in (("lists", "mine"), ("checks", "verify"), ("explanations", "explain")):
         session.admit(step, PROMPTS[prompt])
-    await session.each("Lists", lists, listing)
+    await session.each_undone("Lists", lists, listing, lambda item: _list(session, *item))
     spellings = _known(store.dataset)
-    listed = {form for item in lists if (row := store.mined.get("zh", (*item, model))) for form in row.forms}
+    listed = {form for row in filter(None, map(listing, lists)) for form in row.forms}
     sample = _sample((form for form in listed if not spellings.find("zh", form)), job.check, job.seed)
-    await session.each("Checks", sample, checking)
-    accepted = [
-        form for form in sample if (said := store.verdicts.get("zh", (form, model))) and said.accepted
-    ]
-    await session.each("Explanations", accepted[: job.explain], explaining)
+    await session.each_undone("Checks", sample, verdict, partial(_check, session))
+    accepted = [given for given in map(verdict, sample) if given and given.accepted]
+    await session.each_undone(
+        "Explanations", accepted[: job.explain], is_explained, partial(_explain, session)
+    )
 
 
 async def _list(session: Session, initial: str, run: int) -> None:
-    model, prompt = session.settings.model, user(PROMPTS["mine"], pinyin=initial)
-
     def stand_in() -> str:
         start = int(digest(initial, run)[:6], 16)
         return numbered([cjk_filler(4, start + place) for place in range(150)])
 
-    question = Question(
-        "lists",
-        prompt,
-        3000,
-        parsing.mined_idioms,
-        stand_in,
-        model=model,
-        run=run,
-        topic=MINING,
-        about=(initial,),
-    )
+    prompt, read = user(PROMPTS["mine"], pinyin=initial), parsing.mined_idioms
+    question = Question("lists", prompt, 3000, read, stand_in, run=run, topic=MINING, about=(initial,))
     if answer := await session.ask(question):
-        session.outcome.added["lists"] += session.store.mined.put(
-            MinedList(initial, run, model, tuple(answer.value))
-        )
+        mined = MinedList(initial, run, session.settings.model, tuple(answer.value))
+        session.outcome.added["lists"] += session.store.mined.put(mined)
 
 
 async def _check(session: Session, form: str) -> None:
-    model, prompt = session.settings.model, user(PROMPTS["verify"], idiom=form)
-    question = Question(
-        "checks", prompt, 100, parsing.verdict, lambda: "Yes", model=model, topic=MINING, about=(form,)
-    )
+    prompt = user(PROMPTS["verify"], idiom=form)
+    question = Question("checks", prompt, 100, parsing.verdict, lambda: "Yes", topic=MINING, about=(form,))
     if answer := await session.ask(question):
-        session.outcome.added["checks"] += session.store.verdicts.put(Verdict(form, model, answer.value))
+        verdict = Verdict(form, session.settings.model, answer.value)
+        session.outcome.added["checks"] += session.store.verdicts.put(verdict)
 
 
 async def _explain(session: Session, verdict: Verdict) -> None:
-    form, prompt = verdict.form, user(PROMPTS["explain"], idiom=verdict.form)
-    question = Question(
-        "explanations",
-        prompt,
-        1000,
-        parsing.prose,
-        lambda: filler(800, form),
-        model=verdict.model,
-        topic=MINING,
-        about=(form,),
-    )
+    form = verdict.form
+    prompt, stand_in = user(PROMPTS["explain"], idiom=form), partial(filler, 800, form)
+    question = Question("explanations", prompt, 1000, parsing.prose, stand_in, topic=MINING, about=(form,))
     if answer := await session.ask(question):
-        session.outcome.added["explanations"] += session.store.verdicts.put(
-            replace(verdict, explanation=answer.value)
-        )
+        explained = replace(verdict, explanation=answer.value)
+        session.outcome.added["explanations"] += session.store.verdicts.put(explained)

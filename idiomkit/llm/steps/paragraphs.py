@@ -1,6 +1,7 @@
 """The paragraph pipeline: a paragraph in each genre round an idiom's first sentence, translated ten ways."""
 
 from collections.abc import Awaitable, Iterator, Sequence
+from functools import partial
 
 from idiomkit.chat import unusable
 from idiomkit.chat.question import Question
@@ -26,22 +27,16 @@ async def run_paragraphs(session: Session, idioms: Sequence[Idiom], strategies: 
         for genre in GENRES
     ]
 
-    def writing(place: tuple[Idiom, str, str]) -> Iterator[Awaitable[None]]:
-        if not store.paragraphs.get(place[0].id, place[1:]):
-            yield _write(session, *place)
+    def written(place: tuple[Idiom, str, str]) -> Paragraph | None:
+        return store.paragraphs.get(place[0].id, place[1:])
+
+    def instructed(goal: tuple[str, str]) -> Instructions | None:
+        return store.instructions.get(goal[0], (goal[1], session.settings.model))
 
     session.admit("paragraphs", PROMPTS["paragraph"])
-    await session.each("Paragraphs", places, writing)
-    paragraphs = [
-        (idiom, paragraph)
-        for idiom, sentence, genre in places
-        if (paragraph := store.paragraphs.get(idiom.id, (sentence, genre)))
-    ]
+    await session.each_undone("Paragraphs", places, written, lambda place: _write(session, *place))
+    paragraphs = [(place[0], paragraph) for place in places if (paragraph := written(place))]
     goals = {(idiom.language, s.goal) for idiom, _ in paragraphs for s in strategies if s.goal}
-
-    def instructing(goal: tuple[str, str]) -> Iterator[Awaitable[None]]:
-        if not store.instructions.get(goal[0], (goal[1], session.settings.model)):
-            yield _instruct(session, *goal)
 
     def translating(item: tuple[Idiom, Paragraph]) -> Iterator[Awaitable[None]]:
         for strategy in strategies:
@@ -52,13 +47,13 @@ async def run_paragraphs(session: Session, idioms: Sequence[Idiom], strategies: 
         session.admit("instructions", PROMPTS["instructions"])
     for strategy in strategies:
         session.admit(f"paragraph translations: {strategy.name}", strategy.prompts)
-    await session.each("Instructions", sorted(goals), instructing)
+    await session.each_undone(
+        "Instructions", sorted(goals), instructed, lambda goal: _instruct(session, *goal)
+    )
     await session.each("Paragraph translations", paragraphs, translating)
 
 
 async def _write(session: Session, idiom: Idiom, sentence: str, genre: str) -> None:
-    model = session.settings.model
-
     def read(reply: str) -> str:
         text = parsing.paragraph(reply, sentence, PROMPTS["paragraph"])
         if not holds_idiom(text, idiom):
@@ -69,30 +64,19 @@ async def _write(session: Session, idiom: Idiom, sentence: str, genre: str) -> N
         return sentence + cjk_filler(200, GENRES.index(genre))
 
     prompt = user(PROMPTS["paragraph"], genre=genre, language=language_name(idiom.id), sentence=sentence)
-    question = Question(
-        "paragraphs", prompt, 1500, read, stand_in, model=model, topic=idiom.id, about=(sentence, genre)
-    )
+    question = Question("paragraphs", prompt, 1500, read, stand_in, topic=idiom.id, about=(sentence, genre))
     if answer := await session.ask(question):
-        paragraph = Paragraph(idiom.id, sentence, genre, answer.value, model, today())
+        paragraph = Paragraph(idiom.id, sentence, genre, answer.value, session.settings.model, today())
         session.outcome.added["paragraphs"] += session.store.paragraphs.put(paragraph)
 
 
 async def _instruct(session: Session, language: str, goal: str) -> None:
     """Auto-CoT: the model writes the steps that its later prompts tell it to follow."""
-    model = session.settings.model
     prompt = user(PROMPTS["instructions"], language=language_name(language), goal=goal)
-    question = Question(
-        "instructions",
-        prompt,
-        2000,
-        parsing.prose,
-        lambda: filler(2400, goal),
-        model=model,
-        topic=f"{language}:",
-        about=(goal,),
-    )
+    stand_in, topic = partial(filler, 2400, goal), f"{language}:"
+    question = Question("instructions", prompt, 2000, parsing.prose, stand_in, topic=topic, about=(goal,))
     if answer := await session.ask(question):
-        instructions = Instructions(language, goal, answer.value, model)
+        instructions = Instructions(language, goal, answer.value, session.settings.model)
         session.outcome.added["instructions"] += session.store.instructions.put(instructions)
 
 

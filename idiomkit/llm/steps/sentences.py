@@ -1,6 +1,6 @@
 """Step 1: sentences that hold an idiom."""
 
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Sequence
 
 from idiomkit.chat import unusable
 from idiomkit.chat.question import Question
@@ -30,14 +30,16 @@ async def write_sentences(session: Session, idioms: Sequence[Idiom], count: int)
     """
     store, asked = session.store, max(count, PAPERS_COUNT)
 
-    def tasks(idiom: Idiom) -> Iterator[Awaitable[None]]:
+    def has_enough(idiom: Idiom) -> bool:
         held = len(usable_sentences(store, idiom))
         dropped = sum(row.attempt is None for row in store.rejections.of(idiom.id))
-        if not held or (held < count and len(store.sentences.of(idiom.id)) + dropped < asked):
-            yield _write(session, idiom, count, asked)
+        is_reply_used_up = len(store.sentences.of(idiom.id)) + dropped >= asked
+        return held > 0 and (held >= count or is_reply_used_up)
 
     session.admit(STEP, PROMPTS["sentences"])
-    await session.each("Sentences", idioms, tasks)
+    await session.each_undone(
+        "Sentences", idioms, has_enough, lambda idiom: _write(session, idiom, count, asked)
+    )
 
 
 async def _write(session: Session, idiom: Idiom, count: int, asked: int) -> None:
@@ -69,14 +71,12 @@ async def _write(session: Session, idiom: Idiom, count: int, asked: int) -> None
             break
         if text in answer.value[:place] or not _uses(text, idiom):
             reason = unusable.REPEAT if _uses(text, idiom) else unusable.NO_IDIOM
-            session.reject(
-                Rejection(idiom.id, STEP, digest(text, place)[:16], model, reason, reply=answer.key)
-            )
+            subject = digest(text, place)[:16]
+            session.reject(Rejection(idiom.id, STEP, subject, model, reason, reply=answer.key))
         elif text not in held:
             held.add(text)
-            session.outcome.added["sentences"] += store.sentences.put(
-                Sentence(idiom.id, text, model, today())
-            )
+            sentence = Sentence(idiom.id, text, model, today())
+            session.outcome.added["sentences"] += store.sentences.put(sentence)
 
 
 def _uses(text: str, idiom: Idiom) -> bool:

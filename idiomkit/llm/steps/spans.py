@@ -1,6 +1,6 @@
 """Step 6: the words of each translation that render the idiom."""
 
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from idiomkit.chat import unusable
@@ -15,12 +15,11 @@ from idiomkit.llm.session import Session
 
 
 async def find_spans(session: Session, translations: Sequence[tuple[Idiom, Translation]]) -> None:
-    def tasks(item: tuple[Idiom, Translation]) -> Iterator[Awaitable[None]]:
-        if session.store.current(item[1]).span is None:
-            yield _find(session, *item)
+    def stored_span(item: tuple[Idiom, Translation]) -> Span | None:
+        return session.store.current(item[1]).span
 
     session.admit("spans", PROMPTS["span"])
-    await session.each("Spans", translations, tasks)
+    await session.each_undone("Spans", translations, stored_span, lambda item: _find(session, *item))
 
 
 async def _find(session: Session, idiom: Idiom, translation: Translation) -> None:
@@ -28,11 +27,8 @@ async def _find(session: Session, idiom: Idiom, translation: Translation) -> Non
 
     def read(reply: str) -> Span:
         words, exact = parsing.span(reply, text, sentence)
-        if (
-            len(words) <= len(idiom.form) + 2
-            and holds_idiom(words, idiom)
-            and not is_cjk_target(translation.target)
-        ):
+        is_the_idiom = len(words) <= len(idiom.form) + 2 and holds_idiom(words, idiom)
+        if is_the_idiom and not is_cjk_target(translation.target):
             raise unusable.BadReply(unusable.UNTRANSLATED)
         return Span(words, model, exact)
 
@@ -47,8 +43,7 @@ async def _find(session: Session, idiom: Idiom, translation: Translation) -> Non
         translation=text,
         idiom=idiom.form,
     )
-    if answer := await session.ask(
-        Question("spans", prompt, 150, read, stand_in, model=model, topic=idiom.id, about=(sentence, text))
-    ):
+    question = Question("spans", prompt, 150, read, stand_in, topic=idiom.id, about=(sentence, text))
+    if answer := await session.ask(question):
         session.store.translations.put(replace(session.store.current(translation), span=answer.value))
         session.outcome.added["spans"] += 1

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from idiomkit.chat.settings import target_name
@@ -77,28 +77,22 @@ async def translate(session: Session, subjects: Sequence[Subject], strategies: S
         done = _Done(session, subject.idiom)
         for sentence in subject.sentences:
             draw = session.store.draws.get(subject.idiom.id, (sentence, session.settings.target))
-            for strategy in (strategy for strategy in strategies if draw or not strategy.few_shot):
-                for genre in (
-                    genre for genre in strategy.genres if not done.texts(sentence, strategy, genre)
-                ):
-                    examples = draw.examples if draw and strategy.few_shot else ()
-                    yield follow(subject.idiom, sentence, strategy, genre, examples, done)
+            for strategy in strategies:
+                if strategy.few_shot and not draw:
+                    continue
+                examples = draw.examples if draw and strategy.few_shot else ()
+                for genre in strategy.genres:
+                    if not done.texts(sentence, strategy, genre):
+                        stored = partial(done.texts, sentence, genre=genre)
+                        yield follow(
+                            Dialogue(session, subject.idiom, sentence, stored, genre, examples), strategy
+                        )
 
-    async def follow(
-        idiom: Idiom,
-        sentence: str,
-        strategy: Strategy,
-        genre: str,
-        examples: Sequence[tuple[str, str]],
-        done: _Done,
-    ) -> None:
-        dialogue = Dialogue(
-            session, idiom, sentence, lambda s: done.texts(sentence, s, genre), genre, examples
-        )
-        turn = await dialogue.follow(strategy)
+    async def follow(dialogue: Dialogue, strategy: Strategy) -> None:
+        turn, settings = await dialogue.follow(strategy), session.settings
         for position, text in enumerate(turn.translations if turn else ()):
-            origin = Origin(strategy.name, session.settings.model, genre, position, strategy.recipe)
-            row = Translation(idiom.id, sentence, text, (origin,), session.settings.target, today())
+            origin = Origin(strategy.name, settings.model, dialogue.genre, position, strategy.recipe)
+            row = Translation(dialogue.idiom.id, dialogue.source, text, (origin,), settings.target, today())
             session.outcome.added["translations"] += session.store.add_translation(row)
 
     for strategy in strategies:

@@ -3,6 +3,7 @@
 import pytest
 
 from idiomkit.collectors.api.deepl import DeepLApi
+from idiomkit.collectors.options import Options
 from idiomkit.collectors.web.profile import load_profile
 from idiomkit.dataset.records import DOUBTS
 from idiomkit.demo.practice import practice_site
@@ -152,5 +153,5 @@ def test_an_api_that_only_echoes_is_not_paid_to_the_end(dataset, fill, collect):
 )
 def test_deepl_is_asked_for_the_nearest_code_that_it_lists(target, code, tmp_path):
     tag = target_code(target)
-    assert DeepLApi(None, tag, print).body([], "zh")["target_lang"] == code.upper()
+    assert DeepLApi(Options("deepl", target=tag)).body([], "zh")["target_lang"] == code.upper()
     assert load_profile("deepl", tmp_path).target_code(tag) == code
