@@ -8,7 +8,7 @@ import click
 from idiomkit.cli._shared import TARGET, json_option, language_option, open_dataset, say, show, show_json
 
 if TYPE_CHECKING:
-    from idiomkit.dataset.search.found import FoundDetails, FoundIdiom, FoundTranslation
+    from idiomkit.dataset.search.lookup import FoundDetails, FoundIdiom, FoundTranslation
 
 
 def _trail(translation: FoundTranslation) -> str:

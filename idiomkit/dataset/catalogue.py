@@ -6,15 +6,12 @@ from functools import cached_property
 from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections, PublicCorrections
-from idiomkit.dataset.decision_records import Correction
-from idiomkit.dataset.decisions import read_corrections, withdrawals
+from idiomkit.dataset.decisions import read_corrections, snapshots_by_age, withdrawals
 from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.identity import Identities, with_linked
 from idiomkit.dataset.names import language_of, slug
-from idiomkit.dataset.ranking import ranked_entries, source_names
+from idiomkit.dataset.ranking import ranked_entries, source_names, stored_entries
 from idiomkit.dataset.records import (
-    ADDED,
-    ENTRIES,
     PETCI_ENGINES,
     RESULTS,
     SNAPSHOTS,
@@ -158,11 +155,8 @@ class Catalogue:
             answers.append(next((result for result in older if result.entry == row_entry.key), older[0]))
         if len(results) == 1 or row_entry is not idiom.lead:
             return answers
-        guests = (
-            each
-            for each in idiom.all_results(engine)
-            if self.identities.home_of_result(each) in self.identities.merged
-        )
+        home_of, merged = self.identities.home_of_result, self.identities.merged
+        guests = (each for each in idiom.all_results(engine) if home_of(each) in merged)
         return answers + [each for each in guests if each not in answers]
 
     def _machine(self, entry: Entry, engine: str) -> tuple[str, ...]:
@@ -191,9 +185,8 @@ class Catalogue:
                         known.update(text.casefold() for text in new)
                         book += new
                         sources += [other.source] * len(new)
-            machine = {
-                engine: self._machine(entry, engine) for engine in self.engines if engine in idiom.results
-            }
+            engines = (engine for engine in self.engines if engine in idiom.results)
+            machine = {engine: self._machine(entry, engine) for engine in engines}
             yield Row(idiom, entry, tuple(book), tuple(sources), machine)
 
     def entries_and_results(self, idiom: Idiom) -> list[EntryOrResult]:
@@ -239,21 +232,15 @@ def engine_names(dataset: Dataset) -> list[str]:
     return list(dict.fromkeys([*PETCI_ENGINES, *(snapshot.engine for snapshot in dataset.read(SNAPSHOTS))]))
 
 
-def targets(dataset: Dataset) -> list[str]:
-    """The languages that the dataset translates bare idioms into. The default is always first."""
-    entries = chain(dataset.read(ENTRIES), dataset.read(ADDED))
-    return _with_engines_targets(dataset, {entry.target for entry in entries})
+def targets(dataset: Dataset, of_entries: Collection[str] | None = None) -> list[str]:
+    """The languages that the dataset translates bare idioms into. The default is always first.
 
-
-def _with_engines_targets(dataset: Dataset, entries_targets: Collection[str]) -> list[str]:
-    every = {*entries_targets, *(snapshot.target for snapshot in dataset.read(SNAPSHOTS))}
+    Give those of the entries, if they have been read.
+    """
+    if of_entries is None:
+        of_entries = {entry.target for entry in stored_entries(dataset)}
+    every = {*of_entries, *(snapshot.target for snapshot in dataset.read(SNAPSHOTS))}
     return [DEFAULT_TARGET, *sorted(every - {DEFAULT_TARGET})]
-
-
-def snapshots_by_age(dataset: Dataset, corrections: Iterable[Correction] | None = None) -> list[Snapshot]:
-    """The snapshots in use, oldest first. Give the corrections in force, if they have been read."""
-    withdrawn = withdrawals(read_corrections(dataset) if corrections is None else corrections)
-    return [snapshot for snapshot in dataset.read(SNAPSHOTS) if snapshot.id not in withdrawn]
 
 
 def find_snapshot(dataset: Dataset, name: str) -> Snapshot:
@@ -261,9 +248,7 @@ def find_snapshot(dataset: Dataset, name: str) -> Snapshot:
     snapshots = list(dataset.read(SNAPSHOTS))
     matches = [each for each in snapshots if name in (each.id, each.id.replace(STAND_IN, ""), each.name)]
     if len(matches) != 1:
-        known = (
-            ", ".join(snapshot.id for snapshot in matches or snapshots) or "none yet; run `idiomkit collect`"
-        )
+        known = ", ".join(each.id for each in matches or snapshots) or "none yet; run `idiomkit collect`"
         raise InputError(f'"{name}" does not name one snapshot. Choose from: {known}.')
     return matches[0]
 
@@ -297,11 +282,9 @@ def gather_idioms(
         for form in (entry.form, *entry.spellings):
             if form != idiom.form and form not in idiom.aliases:
                 idiom.aliases += (form,)
-    for entry in (each for each in entries if each.frequency is not None):
-        if idiom := catalogue.idioms.get(catalogue.id_of(entry)):
-            idiom.frequencies[entry.source] = max(
-                entry.frequency or 0, idiom.frequencies.get(entry.source, 0)
-            )
+    for entry in entries:
+        if entry.frequency is not None and (idiom := catalogue.idioms.get(catalogue.id_of(entry))):
+            idiom.frequencies[entry.source] = max(entry.frequency, idiom.frequencies.get(entry.source, 0))
     return catalogue
 
 
@@ -330,13 +313,11 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
             own, older = newest[home, engine], with_alternatives.get((home, engine), [])
             idiom.results.setdefault(engine, []).extend(own)
             if older and older[0].snapshot != own[0].snapshot:
-                idiom.alternatives.setdefault(engine, []).extend(
-                    _alternatives_beside(own[0], older, catalogue.corrections)
-                )
+                alternatives = _alternatives_beside(own[0], older, catalogue.corrections)
+                idiom.alternatives.setdefault(engine, []).extend(alternatives)
             engines.add(engine)
-    catalogue.engines = [name for name in PETCI_ENGINES if name in engines] + sorted(
-        engines - set(PETCI_ENGINES)
-    )
+    leading = [name for name in PETCI_ENGINES if name in engines]
+    catalogue.engines = leading + sorted(engines.difference(leading))
 
 
 def stored_source(typed: str, names: Sequence[str]) -> str:
@@ -368,9 +349,8 @@ def load_catalogue(
     in_force = read_corrections(dataset)
     corrections = PublicCorrections(in_force) if dataset.is_public else Corrections(in_force)
     only = None if only is None else with_linked(only, corrections.all)
-    catalogue = gather_idioms(
-        ranked_entries(dataset, corrections, language, only), corrections, source, target
-    )
+    entries = ranked_entries(dataset, corrections, language, only)
+    catalogue = gather_idioms(entries, corrections, source, target)
     if not machine:
         return catalogue
     pinned = {snapshot.engine.removesuffix(STAND_IN) for snapshot in snapshots}
@@ -393,5 +373,5 @@ def load_catalogues(
 ) -> list[Catalogue]:
     """One catalogue for each target, the default first."""
     first = load_catalogue(dataset, language=language, only=only)
-    others = _with_engines_targets(dataset, first.other_targets)[1:]
+    others = targets(dataset, first.other_targets)[1:]
     return [first, *(load_catalogue(dataset, language=language, target=each, only=only) for each in others)]

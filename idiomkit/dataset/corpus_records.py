@@ -78,8 +78,6 @@ USAGES = Table(Usage, "corpora/{corpus}/concordance.jsonl")
 TEST_SETS = Table(HeldLine, "test-sets/{name}.jsonl")
 LOCAL_USAGES = Table(Usage, "{corpus}.jsonl")  # in `Dataset.concordances`, which git ignores
 
-CORPUS_TABLES: tuple[Table, ...] = (CORPORA, COUNTS, USAGES, TEST_SETS)
-
 
 def _in_own_language(lines: list[HeldLine]) -> list[HeldLine]:
     """Of one corpus's lines, those whose idiom is in the sentence's language."""

@@ -24,13 +24,14 @@ H = TypeVar("H", Entry, Result)
 C = TypeVar("C", bound=Correction)
 
 
+def _bears_on(correction: Edit | Join, target: str) -> bool:
+    """A headword or a join is that of an entry in all its targets."""
+    return isinstance(correction, Join) or correction.field == "headword" or correction.target == target
+
+
 def _approves(edit: Edit, doubt: Doubt) -> bool:
     same_list = (edit.entry.source, edit.field) == (doubt.source, doubt.field)
     return same_list and doubt.entry in (None, edit.entry.key) and doubt.text in edit.text and not edit.unread
-
-
-def _with_regions(read: EntryOrResult, regions: list[Region]) -> EntryOrResult:
-    return replace(read, regions=(*read.regions, *regions)) if regions and isinstance(read, Entry) else read
 
 
 class Corrections:
@@ -76,22 +77,15 @@ class Corrections:
             self._joining |= {(entry.id, entry.target): entry for entry in entries if entry.id in named}
 
     def about(self, record: EntryOrResult) -> list[Edit | Join]:
-        """A headword or a join is that of an entry in all its targets."""
-        own = self._by_entry.get(record.id, ())
-        return [
-            each
-            for each in own
-            if isinstance(each, Join) or each.field == "headword" or each.target == record.target
-        ]
+        return [each for each in self._by_entry.get(record.id, ()) if _bears_on(each, record.target)]
 
     def edits_of(self, record: EntryOrResult) -> list[Edit]:
         return [each for each in self.about(record) if isinstance(each, Edit)]
 
     def _holds(self, join: Join, target: str) -> bool:
         """False where an entry of the two is missing, or another branch has removed the host."""
-        is_contested = any(
-            are_rivals(join, each) for each in self._by_entry[join.host] if isinstance(each, Edit)
-        )
+        host_edits = (each for each in self._by_entry[join.host] if isinstance(each, Edit))
+        is_contested = any(are_rivals(join, each) for each in host_edits)
         return {(join.entry, target), (join.host, target)} <= self._joining.keys() and not is_contested
 
     def _corrected(self, read: EntryOrResult) -> tuple[list[Text], list[Region]]:
@@ -123,8 +117,8 @@ class Corrections:
         leaving = (each for each in own if isinstance(each, Join) and each.entry == read.id)
         if any(self._holds(join, read.target) for join in leaving):
             return None
-        record = with_texts(_with_regions(read, regions), texts)
-        if record is None:
+        printed = replace(read, regions=(*read.regions, *regions)) if isinstance(read, Entry) else read
+        if (record := with_texts(printed, texts)) is None:
             return None
         self._texts[record], self._read[record] = texts, read
         return cast(H, record)

@@ -11,17 +11,6 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import FORMAT_VERSION, SETTINGS_FILE
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 
-_SETTINGS = """\
-format = {format}
-title = {title}  # shown in reports and releases; if empty, the folder's name
-
-# gold = "my-dictionary"  # the source whose first translation is gold; the first one added by default
-# browser = "/path/to/chromium"
-# authors = "Family, Given; A Group"  # for the citation of a release
-# licence = "CC-BY-SA-4.0"
-# repository = "https://github.com/OWNER/NAME"  # where readers of the report can send suggestions
-# description = "What the dataset is for, in a sentence or two"
-"""
 _GIT_RULES = {
     ".gitignore": ["/journal.sqlite*", "/evidence/", "/derived/", "/.lock"],
     ".gitattributes": ["*.jsonl text eol=lf"],
@@ -30,10 +19,14 @@ WORKFLOW = ".github/workflows/idiomkit.yml"
 _WORKFLOWS = {WORKFLOW: "workflow.yml", ".github/workflows/refresh.yml": "refresh.yml"}
 
 
+def _starter(name: str) -> str:
+    return files(__package__).joinpath("starter", name).read_text(encoding="utf-8")
+
+
 def _write_workflows(folder: Path, url: str) -> None:
     """One that is there is replaced only to give it a `url`."""
     for name, starter in _WORKFLOWS.items():
-        text = files(__package__).joinpath("starter", starter).read_text(encoding="utf-8")
+        text = _starter(starter)
         if url:
             text = text.replace("${{ vars.IDIOMKIT_URL }}", url.removeprefix("git+"))
         if url or not (folder / name).exists():
@@ -60,8 +53,9 @@ def create_dataset(folder: str | os.PathLike[str], *, title: str = "", install_f
         lines = present + [rule.encode() for rule in rules if rule.encode() not in present]
         write_file(folder / name, b"\n".join(lines) + b"\n", own=True)
     if not (guide := folder / "CONTRIBUTING.md").exists():
-        write_file(guide, files(__package__).joinpath("starter/contributing.md").read_bytes(), own=True)
+        write_file(guide, _starter("contributing.md"), own=True)
     _write_workflows(folder, install_from)
-    settings = _SETTINGS.format(format=FORMAT_VERSION, title=json.dumps(title, ensure_ascii=False))
+    quoted_title = json.dumps(title, ensure_ascii=False)
+    settings = _starter("settings.toml").format(format=FORMAT_VERSION, title=quoted_title)
     write_file(folder / SETTINGS_FILE, settings, own=True)
     return Dataset(folder)

@@ -147,9 +147,8 @@ class NewEntry(Correction):
 
     @property
     def summary(self) -> Summary:
-        return Summary(
-            self.added.idiom, self.added.source, self.kind, (), (self.added.form,), self.added.target
-        )
+        entry = self.added
+        return Summary(entry.idiom, entry.source, self.kind, (), (entry.form,), entry.target)
 
     @property
     def idioms(self) -> set[str]:
@@ -324,9 +323,6 @@ class Undone(Record):
 
 
 DECISIONS = TableOfKinds(
-    Correction,
-    "decisions/{decision}.jsonl",
-    arrange=lambda corrections: sorted(corrections, key=lambda each: (each.order, each.date, each.decision)),
-    named_after="decision",
+    Correction, "decisions/{decision}.jsonl", order=("order", "date", "decision"), named_after="decision"
 )
 UNDONE = Table(Undone, "undone/{decision}+{part}.jsonl")

@@ -17,7 +17,7 @@ from idiomkit.dataset.decision_records import (
     Withdrawal,
 )
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import today
+from idiomkit.dataset.records import SNAPSHOTS, Snapshot, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
 
@@ -38,6 +38,12 @@ def read_corrections(text: Dataset | Transaction) -> list[Correction]:
 def withdrawals(corrections: Iterable[Correction]) -> dict[str, Withdrawal]:
     """The newest for each snapshot that has one, by the snapshot's id."""
     return {each.snapshot_id: each for each in corrections if isinstance(each, Withdrawal)}
+
+
+def snapshots_by_age(dataset: Dataset, corrections: Iterable[Correction] | None = None) -> list[Snapshot]:
+    """The snapshots in use, oldest first. Give the corrections in force, if they have been read."""
+    withdrawn = withdrawals(read_corrections(dataset) if corrections is None else corrections)
+    return [snapshot for snapshot in dataset.read(SNAPSHOTS) if snapshot.id not in withdrawn]
 
 
 def _removes_host(removal: Correction, join: Correction) -> bool:

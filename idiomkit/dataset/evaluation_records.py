@@ -42,5 +42,3 @@ class Labelled(Record):
 OUTPUTS = Table(Output, "test-sets/{name}/{target}/{system}.jsonl")
 DRAWN = Table(Drawn, "labels/samples/{name}.jsonl")
 LABELLED = Table(Labelled, "labels/by/{labeller}.jsonl")
-
-EVALUATION_TABLES: tuple[Table, ...] = (OUTPUTS, DRAWN, LABELLED)

@@ -207,19 +207,6 @@ MINED_LISTS = Table(MinedList, "{language}/llm/mined.jsonl")
 VERDICTS = Table(Verdict, "{language}/llm/verdicts.jsonl")
 SETUPS = Table(Setup, "llm-setups/{name}.jsonl")
 
-LLM_TABLES: tuple[Table, ...] = (
-    SENTENCES,
-    TRANSLATIONS,
-    DRAWS,
-    REJECTIONS,
-    PARAGRAPHS,
-    PARAGRAPH_TRANSLATIONS,
-    INSTRUCTIONS,
-    MINED_LISTS,
-    VERDICTS,
-    SETUPS,
-)
-
 
 def stands_apart(idiom: str) -> bool:
     """True for an id that needs no entry: a plausible idiom's, or that of a request about no idiom."""

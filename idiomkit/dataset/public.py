@@ -17,11 +17,10 @@ from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decision_records import Edit, NewEntry
 from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.evaluation_records import LABELLED, Labelled
-from idiomkit.dataset.hosts import LOOPBACK, STAND_IN, own_hosts
+from idiomkit.dataset.hosts import LOOPBACK, STAND_IN, StandIns, own_hosts
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.public_fields import Disclosure, blank_fields, public_fields
 from idiomkit.dataset.records import LLM_METHOD, SENTENCE_RESULTS, Entry, Result, Snapshot
-from idiomkit.dataset.stand_ins import StandIns
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import R, Table
 from idiomkit.languages.translations import is_placeholder

@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decision_records import NewEntry, Respelling
 from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, SOURCES, Entry, EntryId
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.transaction import Transaction
 
 
 def source_names(dataset: Dataset) -> list[str]:
     """The dictionaries by rank, but for the setting `gold`."""
     return [*(source.name for source in dataset.read(SOURCES)), CONTRIBUTED]
+
+
+def stored_entries(text: Dataset | Transaction, only: Collection[str] | None = None) -> list[Entry]:
+    """The dictionaries' entries and the contributed ones, as read."""
+    return [*text.read(ENTRIES, only), *text.read(ADDED, only)]
 
 
 def with_added(read: Sequence[Entry], additions: Iterable[NewEntry]) -> list[Entry]:
@@ -72,11 +77,9 @@ def ranked_entries(
     rank = {name: place for place, name in enumerate(names)} | {dataset.settings.gold: -1}
     # What was added to an idiom under its new spelling comes later.
     later = {each.alias for each in corrections.of_kind(Respelling)}
-    contributed = sorted(
-        dataset.read(ADDED, only, language=language),
-        key=lambda each: (each.idiom in later, each.date, each.idiom),
-    )
-    read = list(chain(dataset.read(ENTRIES, only, language=language), contributed))
+    contributed = list(dataset.read(ADDED, only, language=language))
+    contributed.sort(key=lambda each: (each.idiom in later, each.date, each.idiom))
+    read = [*dataset.read(ENTRIES, only, language=language), *contributed]
     additions = corrections.additions_to(names)
     additions = [each for each in additions if each.added.idiom.startswith(language or "")]
     if only is not None:

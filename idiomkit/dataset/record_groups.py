@@ -1,6 +1,5 @@
 """A large table whose records are read, changed and written a group at a time."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -11,7 +10,7 @@ from typing import Any, BinaryIO, Generic
 
 from pydantic import ValidationError
 
-from idiomkit.dataset.names import language_of
+from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.storage.files import file_state
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import R, Table
@@ -128,7 +127,7 @@ class RecordGroups(Generic[R]):
         self._changed.add(self._group(record))
 
     def _home(self, group: str) -> Path:
-        part = hashlib.sha256(group.encode()).hexdigest()[0]
+        part = digest(group, 1)
         return self._table.path(self._dataset.data, language=language_of(group), part=part, **self._parts)
 
     def _new_content(self, path: Path, changed: set[str]) -> Iterator[bytes]:

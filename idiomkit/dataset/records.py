@@ -3,16 +3,15 @@
 A field that has its default value is not written. Dates are ISO 8601. `evidence` is a SHA-256.
 """
 
-import dataclasses
-import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from pydantic import JsonValue
 
+from idiomkit.dataset.names import digest
 from idiomkit.dataset.storage.table import Record, Table
 from idiomkit.languages.targets import DEFAULT_TARGET
 
@@ -27,7 +26,6 @@ Detail = Literal[
     "reading", "frequency", "literal", "note", "citation", "example", "spelling", "tag", "see_also"
 ]
 TextField = Literal["headword", "translation"] | Detail
-
 
 API_METHOD, LLM_METHOD = "API", "LLM "  # of a result; the second is followed by the model
 
@@ -68,9 +66,7 @@ class Source(Record):
     title: str = ""
     licence: str = ""
     order: int = 0
-    settings: dict[str, JsonValue] = dataclasses.field(
-        default_factory=dict
-    )  # how it was read, such as a layout
+    settings: dict[str, JsonValue] = field(default_factory=dict)  # how it was read, such as a layout
     citation: str = ""  # how its makers ask to be cited
 
     @property
@@ -161,7 +157,7 @@ class Sheet(Record):
     id: str
     order: int
     paths: tuple[str, ...]  # digests of the person's name with its path: in full, and from the dataset
-    options: dict[str, JsonValue] = dataclasses.field(default_factory=dict)
+    options: dict[str, JsonValue] = field(default_factory=dict)
     copy: str = ""  # evidence: the whole file, if only a part of a general dictionary was taken
     name: str = ""  # of that file
 
@@ -180,7 +176,7 @@ class TypedEntry(Record):
 
     @classmethod
     def of(cls, entry: Entry) -> "TypedEntry":
-        return cls(*(getattr(entry, each.name) for each in dataclasses.fields(cls)))
+        return cls(*(getattr(entry, each.name) for each in fields(cls)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -292,7 +288,7 @@ class Doubt(Record):
             parts += (str(self.entry), self.target)
         if self.by:
             parts += (self.by, str(self.suggestion))
-        return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+        return digest("\0".join(parts), 16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -323,7 +319,7 @@ class Edition(Record):
     version: str
     date: str
     order: int
-    checksums: dict[str, str] = dataclasses.field(default_factory=dict)  # by file
+    checksums: dict[str, str] = field(default_factory=dict)  # by file
     decisions: tuple[str, ...] = ()  # those that it includes
     shares: tuple[int, ...] = ()  # of its train, dev and test splits, in percent
 
@@ -337,30 +333,25 @@ class Released(Record):
     digests: dict[str, str]  # of its translations, by source
     split: str = ""
     # By source, a digest of each text that went out. An idiom that was withheld has none.
-    published: dict[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
+    published: dict[str, tuple[str, ...]] = field(default_factory=dict)
     merged: tuple[str, ...] = ()  # the ids of the idioms that were part of it
 
 
 def _by_rank(sources: Iterable[Source]) -> list[Source]:
     """Two branches' sources of one name are one, which has the credits that either was given."""
     ranked: dict[str, Source] = {}
-    for source in sorted(sources, key=lambda source: (source.order, source.date, source.name)):
+    for source in sorted(sources, key=attrgetter("order", "date", "name")):
         first = ranked.get(source.name, source)
-        ranked[source.name] = replace(
-            first,
-            title=first.title or source.title,
-            licence=first.licence or source.licence,
-            citation=first.citation or source.citation,
-        )
+        gaps = [name for name in ("title", "licence", "citation") if not getattr(first, name)]
+        ranked[source.name] = replace(first, **{name: getattr(source, name) for name in gaps})
     return list(ranked.values())
 
 
 def _by_age(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
     """Oldest first. Two branches' passes of one name are one snapshot, which is unfinished if either is."""
-    standing = {
-        each.id: each for each in sorted(snapshots, key=lambda each: (not each.finished, not each.idioms))
-    }
-    return sorted(standing.values(), key=lambda each: (each.date, each.order, each.id))
+    unfinished_last = sorted(snapshots, key=lambda each: (not each.finished, not each.idioms))
+    standing = {each.id: each for each in unfinished_last}
+    return sorted(standing.values(), key=attrgetter("date", "order", "id"))
 
 
 def _joined(additions: Iterable[Entry]) -> Iterable[Entry]:
@@ -380,42 +371,20 @@ def _listed_once(pages: Iterable[SourcePage]) -> Iterable[SourcePage]:
     return listed.values()
 
 
-SOURCES = Table(Source, "sources/{name}+{part}.jsonl", arrange=_by_rank, named_after="name")
+SOURCES = Table(Source, "sources/{name}+{part}.jsonl", join=_by_rank, named_after="name")
 SHEETS = Table(Sheet, "sheets/{source}+{part}.jsonl", named_after="source")
-ENTRIES = Table(Entry, "{language}/entries/{source}+{part}.jsonl", arrange=_joined, named_after="source")
-ADDED = Table(Entry, "{language}/contributed/{name}.jsonl", arrange=_joined)
-SNAPSHOTS = Table(Snapshot, "snapshots/{engine}/{name}+{part}.jsonl", arrange=_by_age, named_after="name")
+ENTRIES = Table(Entry, "{language}/entries/{source}+{part}.jsonl", join=_joined, named_after="source")
+ADDED = Table(Entry, "{language}/contributed/{name}.jsonl", join=_joined)
+SNAPSHOTS = Table(Snapshot, "snapshots/{engine}/{name}+{part}.jsonl", join=_by_age, named_after="name")
 RESULTS = Table(Result, "{language}/machine/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot")
 SENTENCE_RESULTS = Table(
     Result, "{language}/machine-sentences/{engine}/{snapshot}+{part}.jsonl", named_after="snapshot"
 )
 LESSONS = Table(Lesson, "{language}/lessons/{source}.jsonl")
-PAGES = Table(SourcePage, "{language}/pages/{source}+{part}.jsonl", arrange=_listed_once)
+PAGES = Table(SourcePage, "{language}/pages/{source}+{part}.jsonl", join=_listed_once)
 REPLACED = Table(EarlierReading, "{language}/replaced/{source}/{decision}.jsonl")
 CHECKED = Table(Lesson, "{language}/checked/{source}/{decision}.jsonl")  # their entries are the dataset's
 DOUBTS = Table(Doubt, "{language}/doubts/{source}+{part}.jsonl")
 CONTRIBUTORS = Table(Contributor, "contributors/{part}.jsonl")
-EDITIONS = Table(
-    Edition,
-    "releases/{version}/release.jsonl",
-    arrange=lambda editions: sorted(editions, key=attrgetter("order", "date")),
-)
+EDITIONS = Table(Edition, "releases/{version}/release.jsonl", order=("order", "date"))
 RELEASED = Table(Released, "releases/{version}/idioms.jsonl")
-
-CORE_TABLES: tuple[Table, ...] = (
-    SOURCES,
-    ENTRIES,
-    ADDED,
-    SNAPSHOTS,
-    RESULTS,
-    SENTENCE_RESULTS,
-    LESSONS,
-    PAGES,
-    CHECKED,
-    DOUBTS,
-    REPLACED,
-    SHEETS,
-    CONTRIBUTORS,
-    EDITIONS,
-    RELEASED,
-)

@@ -18,7 +18,7 @@ from idiomkit.dataset.decision_records import (
 )
 from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.identity import with_linked
-from idiomkit.dataset.ranking import with_added
+from idiomkit.dataset.ranking import stored_entries, with_added
 from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, PAGES, RESULTS, SOURCES, Entry, Result
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.dataset.texts import texts_as_read
@@ -43,9 +43,8 @@ def orphans(
     for result in results:
         applier.apply(result)
     entry_ids = {entry.id for entry in entries}
-    idioms = {entry.idiom for entry in entries}.union(
-        *(each.idioms for own in applier.respellings.values() for each in own)
-    )
+    respellings = chain.from_iterable(applier.respellings.values())
+    idioms = {entry.idiom for entry in entries}.union(*(each.idioms for each in respellings))
     for each in corrections:
         match each:
             case Edit() | Join():
@@ -70,9 +69,7 @@ def orphans_in(text: Transaction, corrections: Sequence[Correction]) -> list[Cor
     results = text.read(RESULTS, of_engines) if of_engines else []
     has_checks = any(isinstance(each, PageCheck) for each in corrections)
     pages = {(page.source, page.key) for page in text.read(PAGES)} if has_checks else set()
-    return list(
-        orphans(corrections, text.read(ENTRIES, ids) + text.read(ADDED, ids), results, sources, pages)
-    )
+    return list(orphans(corrections, stored_entries(text, ids), results, sources, pages))
 
 
 def _replaced_entries(before: Transaction, after: Transaction) -> list[Entry]:
@@ -80,11 +77,9 @@ def _replaced_entries(before: Transaction, after: Transaction) -> list[Entry]:
     old = [*before.differing(ENTRIES, after), *before.differing(ADDED, after)]
     if not old:
         return []
-    ids = {entry.idiom for entry in old}
-    now = {(entry.id, entry.target): entry for entry in after.read(ENTRIES, ids) + after.read(ADDED, ids)}
-    kept = {
-        text for entry in old if (new := now.get((entry.id, entry.target))) for text in texts_as_read(new)
-    }
+    names = {(entry.id, entry.target) for entry in old}
+    now = stored_entries(after, {entry.idiom for entry in old})
+    kept = {text for entry in now if (entry.id, entry.target) in names for text in texts_as_read(entry)}
     return [entry for entry in old if not kept.issuperset(texts_as_read(entry))]
 
 
@@ -101,7 +96,7 @@ def _touched(before: Transaction, after: Transaction, changed: Iterable[Correcti
 
 def _left_behind(
     kept: Sequence[Correction], made: list[Correction], undone: list[Correction]
-) -> list[Correction]:
+) -> Iterator[Correction]:
     """What `orphans` cannot tell from the outcome alone.
 
     That is work by hand on an entry whose row leaves its sheet, an entry whose place is taken back, and the
@@ -110,21 +105,18 @@ def _left_behind(
     leaving = {each.entry for each in made if isinstance(each, Edit) and each.removes_entry and each.sheet}
     places = {each.added.id for each in undone if isinstance(each, NewEntry)}
     places -= {each.added.id for each in kept if isinstance(each, NewEntry)}
-    pages = {
-        (each.source, key) for each in made + undone if isinstance(each, Rereading) for key in each.pages
-    }
-    lost: list[Correction] = []
+    rereadings = (each for each in made + undone if isinstance(each, Rereading))
+    pages = {(each.source, key) for each in rereadings for key in each.pages}
     for each in kept:
         match each:
             case Edit(sheet="") if each.entry in leaving and each.text not in ((), each.found):
-                lost.append(each)
+                yield each
             case Join() if each.host in leaving:
-                lost.append(each)
+                yield each
             case NewEntry() if each.after in places:
-                lost.append(each)
+                yield each
             case PageCheck() if (each.source, each.page) in pages:
-                lost.append(each)
-    return lost
+                yield each
 
 
 def refusal(lost: Sequence[Correction]) -> InputError:
@@ -153,7 +145,7 @@ def refuse_losses(before: Transaction, after: Transaction) -> None:
         raise InputError(f"Nothing was stored, since these entries would be lost: {listed}.")
     if not (kept := [each for each in new if each.name in old_names]):
         return
-    lost = _left_behind(kept, made, undone)
+    lost = list(_left_behind(kept, made, undone))
     if (touched := _touched(before, after, made + undone)) is not None:
         ids = with_linked(touched, [*old, *new])
         if before.differing(PAGES, after):

@@ -1,13 +1,12 @@
 """Choosing the idioms that a job works on, and the one language that a figure is about."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.frequencies import Scale, commonest_first, frequency_scales
-from idiomkit.dataset.names import language_of
+from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.languages import LANGUAGES
@@ -85,9 +84,7 @@ def select_idioms(
         language, scales = with_frequencies(dataset, with_only(catalogue, {idiom.id for idiom in idioms}))
         idioms = commonest_first((idiom for idiom in idioms if idiom.language == language), scales)[:frequent]
     if sample is not None:
-        idioms = sorted(idioms, key=lambda idiom: hashlib.sha256(f"{seed}:{idiom.id}".encode()).digest())[
-            :sample
-        ]
+        idioms = sorted(idioms, key=lambda idiom: digest(f"{seed}:{idiom.id}", 64))[:sample]
     return idioms
 
 

@@ -6,19 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from idiomkit._plural import counted
+from idiomkit.dataset import corpus_records, decision_records, evaluation_records, llm_records, records
 from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
-from idiomkit.dataset.corpus_records import CORPUS_TABLES
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, Undone
+from idiomkit.dataset.decision_records import DECISIONS, Correction, Edit, Undone
 from idiomkit.dataset.decisions import standing
-from idiomkit.dataset.evaluation_records import EVALUATION_TABLES
-from idiomkit.dataset.llm_records import LLM_TABLES, stands_apart
+from idiomkit.dataset.llm_records import stands_apart
 from idiomkit.dataset.names import file_stem, language_of
 from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import (
     ADDED,
     CONTRIBUTED,
-    CORE_TABLES,
     ENTRIES,
     Entry,
     Released,
@@ -38,6 +36,12 @@ from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk
 from idiomkit.languages.translations import translation_warning
 
+TABLES = [  # of the dataset text, in the order of their modules
+    table
+    for module in (records, decision_records, corpus_records, evaluation_records, llm_records)
+    for table in vars(module).values()
+    if isinstance(table, Table) and table is not corpus_records.LOCAL_USAGES
+]
 _SYSTEM_FILES = {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
 _HIDDEN = (".", "~$", "@eaDir")  # how the names of hidden files, Office's locks and Synology's folders start
 
@@ -63,7 +67,7 @@ class _Place(NamedTuple):
 
 
 class _Checker:
-    """Sees the tables in the order of CORE_TABLES, where a record comes before those that refer to it."""
+    """Sees the tables in the order of `TABLES`, where a record comes before those that refer to it."""
 
     def __init__(self) -> None:
         self.first_line: dict[tuple[object, ...], _Place] = {}
@@ -71,7 +75,7 @@ class _Checker:
         self.snapshots: set[str] = set()
         self.entries: dict[Entry, _Place] = {}  # as read
         self.ranks: dict[str, tuple[int, _Place]] = {}  # each source's order
-        self.mentions: dict[tuple[str, str], list[int]] = {}  # the lines of each file that name each idiom
+        self.mentions: dict[str, list[tuple[int, str]]] = {}  # each file's lines, with the idiom of each
         self.decided: dict[Correction, _Place] = {}
         self.undone: list[Undone] = []
         self.results: list[Result] = []
@@ -112,9 +116,10 @@ class _Checker:
     def result(self, result: Result, path: Path, place: _Place) -> Iterator[str]:
         self.results.append(result)
         snapshot = f"{result.engine}/{result.snapshot}"
+        its_file = file_stem(result.engine), file_stem(result.snapshot)
         if snapshot not in self.snapshots:
             yield f'the snapshot "{snapshot}" is not in data/snapshots/'
-        elif not _is_in_its_file(result, path):
+        elif (path.parent.name, path.stem.partition("+")[0]) != its_file:
             yield f"belongs in the file of the snapshot {snapshot}"
         if not result.translations:
             yield "the result has no translation"
@@ -123,7 +128,7 @@ class _Checker:
     def faults(self, record: Record, table: Table, path: Path, place: _Place) -> Iterator[str]:
         idiom = getattr(record, "idiom", "")
         if idiom and not isinstance(record, Entry | Correction | Released) and not stands_apart(idiom):
-            self.mentions.setdefault((place.path, idiom), []).append(place.line)
+            self.mentions.setdefault(place.path, []).append((place.line, idiom))
         match record:
             case Source():
                 self.sources.add(record.name)
@@ -204,26 +209,19 @@ class _Checker:
 
     def unused_lines(self, corrections: Corrections) -> Iterator[DatasetFault]:
         known = {entry.idiom for entry in self.entries}.union(*(each.idioms for each in corrections.all))
-        unused, first = Counter[str](), dict[str, tuple[int, str]]()
-        for (path, idiom), lines in self.mentions.items():
-            if idiom not in known:
-                unused[path] += len(lines)
-                first.setdefault(path, (lines[0], idiom))
-        for path, (line, idiom) in first.items():
+        for path, mentions in self.mentions.items():
+            if not (unused := [(line, idiom) for line, idiom in mentions if idiom not in known]):
+                continue
+            line, idiom = unused[0]
             message = f"no entry has the idiom {idiom}, so this line is not used"
-            if unused[path] > 1:
-                message += f", nor are {counted(unused[path] - 1, 'other')} like it"
+            if len(unused) > 1:
+                message += f", nor are {counted(len(unused) - 1, 'other')} like it"
             yield DatasetFault(path, line, message, warning=True)
 
 
 def _is_clutter(path: Path) -> bool:
     """True for what file managers, editors and sync clients leave in any folder. `path` is within data/."""
     return path.name.casefold() in _SYSTEM_FILES or any(part.startswith(_HIDDEN) for part in path.parts)
-
-
-def _is_in_its_file(result: Result, path: Path) -> bool:
-    snapshot = path.stem.partition("+")[0]
-    return (path.parent.name, snapshot) == (file_stem(result.engine), file_stem(result.snapshot))
 
 
 def _entry_warnings(entry: Entry) -> Iterator[str]:
@@ -237,9 +235,8 @@ def _entry_warnings(entry: Entry) -> Iterator[str]:
 @explaining_file_errors()
 def check(dataset: Dataset) -> list[DatasetFault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
-    tables = (*CORE_TABLES, DECISIONS, UNDONE, *CORPUS_TABLES, *EVALUATION_TABLES, *LLM_TABLES)
     try:
-        files = {path: table for table in tables for path in dataset.files(table)}
+        files = {path: table for table in TABLES for path in dataset.files(table)}
     except BrokenLineError as error:  # which keeps the text from being upgraded
         path, line, message = error.args
         return [DatasetFault(path.relative_to(dataset.folder).as_posix(), line, message)]
@@ -258,7 +255,6 @@ def check(dataset: Dataset) -> list[DatasetFault]:
         message = "no command reads this file; move it out of data/, or bring it in with `idiomkit import`"
         faults.append(DatasetFault(path.relative_to(dataset.folder).as_posix(), 1, message))
     if dataset.settings.gold and dataset.settings.gold not in checker.sources:
-        faults.append(
-            DatasetFault(SETTINGS_FILE, 1, f'gold names "{dataset.settings.gold}", which is not a source')
-        )
+        message = f'gold names "{dataset.settings.gold}", which is not a source'
+        faults.append(DatasetFault(SETTINGS_FILE, 1, message))
     return faults

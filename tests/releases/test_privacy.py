@@ -19,6 +19,7 @@ from idiomkit.dataset import records
 from idiomkit.dataset.public import PublicDataset, without_folders
 from idiomkit.dataset.public_fields import Disclosure, public_fields
 from idiomkit.dataset.storage.table import Record
+from idiomkit.dataset.validation import TABLES
 from idiomkit.demo.practice import practice_site
 from idiomkit.errors import InputError
 from idiomkit.formats.registry import EXPORTERS, WORKING_FORMATS
@@ -26,14 +27,6 @@ from idiomkit.report import paper, plotting
 from tests.chat.server import serving
 from tests.evaluation.conftest import IDIOMS
 
-TABLES = (
-    *records.CORE_TABLES,
-    decisions.DECISIONS,
-    decisions.UNDONE,
-    *corpora.CORPUS_TABLES,
-    *evaluation.EVALUATION_TABLES,
-    *llm.LLM_TABLES,
-)
 # With `public_fields`, this accounts for every field. The other kinds of record are private as a whole.
 DECISION = "author reason"
 PRIVATE = {

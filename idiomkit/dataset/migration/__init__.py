@@ -5,24 +5,30 @@ follows from the text alone, and adds no file that a later command rewrites, so 
 """
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from idiomkit.dataset.storage.commit import ignore_in_git
+from idiomkit.dataset.storage.files import file_state
 from idiomkit.dataset.storage.settings import FORMAT_VERSION, SETTINGS_FILE, read_settings
 
 _FORMER = ("data/corrections", "data/corrections.jsonl", "data/snapshots.jsonl", "data/sources.jsonl")
 
 
-def outdated_state(folder: Path) -> list[int]:
+@cache
+def _format(folder: Path, settings_state: str) -> int:
+    return read_settings(folder).format
+
+
+def outdated_state(folder: Path) -> list[str]:
     """Empty for text in the present format. Else it changes when that text does.
 
     A branch that was not upgraded may bring older files into a folder that was.
     """
-    former = [folder / name for name in _FORMER if (folder / name).exists()]
-    if not former and read_settings(folder).format == FORMAT_VERSION:
-        return []
-    return [path.stat().st_mtime_ns for path in (folder / SETTINGS_FILE, *former)]
+    states = [file_state(folder / name) for name in (SETTINGS_FILE, *_FORMER) if (folder / name).exists()]
+    is_present = len(states) == 1 and _format(folder, states[0]) == FORMAT_VERSION
+    return [] if is_present else states
 
 
 def rescued_models(folder: Path, models: Path) -> Path:

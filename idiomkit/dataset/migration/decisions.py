@@ -15,17 +15,8 @@ from idiomkit.dataset import decision_records as kinds
 from idiomkit.dataset.decision_records import DECISIONS, UNDONE, Correction, Edit, Respelling, Undone
 from idiomkit.dataset.decisions import overlap
 from idiomkit.dataset.names import digest, idiom_id, language_of
-from idiomkit.dataset.records import (
-    ADDED,
-    DOUBTS,
-    ENTRIES,
-    RESULTS,
-    SOURCES,
-    Entry,
-    EntryId,
-    EntryOrResult,
-    Region,
-)
+from idiomkit.dataset.ranking import stored_entries
+from idiomkit.dataset.records import DOUBTS, RESULTS, SOURCES, Entry, EntryId, EntryOrResult, Region
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.table import Table
 from idiomkit.dataset.storage.transaction import Transaction
@@ -63,7 +54,7 @@ class FormerCorrection(Correction):
         return kind(**shared | values | {"upgraded": True})
 
 
-_FORMER = Table(FormerCorrection, "corrections/{decision}.jsonl", named_after="decision")
+_FORMER = Table(FormerCorrection, "corrections/{decision}.jsonl", DECISIONS.order, named_after="decision")
 
 
 def take_corrections(text: Transaction) -> list[FormerCorrection]:
@@ -72,14 +63,13 @@ def take_corrections(text: Transaction) -> list[FormerCorrection]:
     if (path := text.data / "corrections.jsonl").exists():
         numbers = (number for number, _ in _FORMER.scan(path))
         for line, each in zip(numbers, _FORMER.read(path), strict=True):
-            found.append(
-                replace(each, order=line, part=1, decision=digest(repr((line, each.idiom, each.found))))
-            )
+            decision = digest(repr((line, each.idiom, each.found)))
+            found.append(replace(each, order=line, part=1, decision=decision))
         text.write_bytes(path, ())
     for path in text.files(_FORMER):
         found += [replace(each, part=part) for part, each in enumerate(text.read_file(_FORMER, path), 1)]
     text.delete(_FORMER)
-    return list(DECISIONS.arrange(dict.fromkeys(found)))  # type: ignore[arg-type]
+    return list(_FORMER.arrange(dict.fromkeys(found)))
 
 
 def _edits(former: FormerCorrection, record: EntryOrResult, texts: Sequence[Text]) -> Iterator[Edit]:
@@ -234,7 +224,7 @@ def _ended(
 
 
 def convert(text: Transaction, formers: Sequence[FormerCorrection]) -> None:
-    entries = text.read(ENTRIES) + text.read(ADDED)
+    entries = stored_entries(text)
     older = _Older(text, entries, formers)
     sources = {source.name for source in text.read(SOURCES)}
     used = {entry.idiom for entry in entries}.union(older.homes.values())

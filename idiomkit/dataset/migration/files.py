@@ -49,10 +49,8 @@ def _list_pages(text: Transaction) -> None:
         plain = (path for path in text.files(ENTRIES, source=source) if "+" not in path.name)
         for entries in (text.read_file(ENTRIES, path) for path in plain):
             places = {each.page: each.places[0] for each in entries if each.page and each.places}
-            pages = [
-                SourcePage(source, key, places[key], "read") for key in places if (source, key) not in listed
-            ]
-            if pages:
+            unlisted = (key for key in places if (source, key) not in listed)
+            if pages := [SourcePage(source, key, places[key], "read") for key in unlisted]:
                 text.add_part(PAGES, pages, language=language_of(entries[0].idiom), source=source)
 
 

@@ -10,7 +10,7 @@ from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
 from idiomkit.dataset.decision_records import DECISIONS
 from idiomkit.dataset.decisions import read_corrections, withdrawals
 from idiomkit.dataset.identity import with_linked
-from idiomkit.dataset.records import ADDED, SOURCES, Entry, Source
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, SOURCES, EntryOrResult, Result, Source
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.search.keys import search_keys
 from idiomkit.dataset.storage.folder import Dataset
@@ -29,36 +29,31 @@ CREATE VIRTUAL TABLE texts USING fts5(text, idiom UNINDEXED, target UNINDEXED, t
 """
 
 
+def _filled(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
+
+
+def _trail(record: EntryOrResult, sources: dict[str, Source]) -> dict[str, Any]:
+    """How, when and where an entry or a result was read."""
+    if isinstance(record, Result):
+        where = _filled(snapshot=record.snapshot, place=record.host, model=record.model)
+        return _filled(method=record.method, date=record.date) | where
+    source = sources.get(record.source) or Source(CONTRIBUTED, "", "add")
+    place = ", ".join(record.places) or ("" if record.key is None else f"id {record.key}")
+    return _filled(method=source.method, date=record.date or source.date, place=place, repairs=record.repairs)
+
+
 def _translations(idiom: Idiom, catalogue: Catalogue, sources: dict[str, Source]) -> Iterator[dict[str, Any]]:
-    """Each translation with its trail: how, when and where it was read, and what a person changed."""
-    answered: dict[tuple[str, str, str], object] = {}
+    answered: dict[tuple[str, str, str], Result] = {}
     for record in catalogue.entries_and_results(idiom):
-        trail: dict[str, Any]
-        if isinstance(record, Entry):
-            name, source = record.source, sources.get(record.source)
-            places = record.places or (() if record.key is None else (f"id {record.key}",))
-            trail = {
-                "method": source.method if source else "add",
-                "date": record.date or (source and source.date),
-            }
-            trail |= {"place": ", ".join(places), "repairs": record.repairs}
-        elif answered.setdefault((record.engine, record.idiom, record.snapshot), record) is not record:
-            continue  # an answer for another entry of the idiom
-        else:
-            name = record.engine
-            trail = {
-                "method": record.method,
-                "date": record.date,
-                "snapshot": record.snapshot,
-                "place": record.host,
-                "model": record.model,
-            }
-        corrected = catalogue.corrections.origins(record)
+        if isinstance(record, Result):
+            first = answered.setdefault((record.engine, record.idiom, record.snapshot), record)
+            if first is not record:  # which answers for another entry of the idiom
+                continue
+        trail, corrected = _trail(record, sources), catalogue.corrections.origins(record)
         for text in record.translations:
-            own = trail | {"evidence": record.evidence, "corrected_from": corrected.get(text)}
-            yield {"text": text, "source": name, "target": record.target} | {
-                key: value for key, value in own.items() if value
-            }
+            more = _filled(evidence=record.evidence, corrected_from=corrected.get(text))
+            yield {"text": text, "source": record.id.source, "target": record.target} | trail | more
 
 
 def _details(idiom: Idiom, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
@@ -67,17 +62,13 @@ def _details(idiom: Idiom, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
         own = {name: getattr(entry, name) for name in ("literal", "note", "citation", "tags", "see_also")}
         own["examples"] = [asdict(example) for example in entry.examples]
         if entry.target == catalogue.target and any(own.values()):
-            yield {"source": entry.source, "target": entry.target} | {
-                key: value for key, value in own.items() if value
-            }
+            yield {"source": entry.source, "target": entry.target} | _filled(**own)
 
 
 def _text_rows(number: int, record: dict[str, Any]) -> Iterator[tuple[int, str, int, str]]:
     """Row ids put shorter translations first, and a dictionary's before an engine's."""
-    texts = dict.fromkeys(
-        (each["text"], "snapshot" in each, each["target"]) for each in record["translations"]
-    )
-    for place, (text, by_machine, target) in enumerate(texts):
+    texts = ((each["text"], "snapshot" in each, each["target"]) for each in record["translations"])
+    for place, (text, by_machine, target) in enumerate(dict.fromkeys(texts)):
         yield (2 * min(len(text), 255) + by_machine) << 40 | number << 16 | place, text, number, target
 
 
@@ -119,9 +110,8 @@ def _idioms_in(dataset: Dataset, name: str) -> list[str]:
 
 def _note_files(index: sqlite3.Connection, dataset: Dataset, states: dict[str, str]) -> set[str]:
     """Remember which idioms each small file is about, and give them all."""
-    idioms = {
-        name: _idioms_in(dataset, name) for name in states if name.endswith(".jsonl") and "/." not in name
-    }
+    tables = (name for name in states if name.endswith(".jsonl") and "/." not in name)
+    idioms = {name: _idioms_in(dataset, name) for name in tables}
     rows = ((name, state, json.dumps(idioms.get(name, []))) for name, state in states.items())
     index.executemany("REPLACE INTO small_files VALUES (?, ?, ?)", rows)
     return {idiom for own in idioms.values() for idiom in own}
@@ -143,27 +133,22 @@ def update_index(
 ) -> bool:
     """Index again the idioms that the `changed` files are or were about. False if they are too many."""
     with index:
-        gone = (
-            index.execute("DELETE FROM small_files WHERE name = ? RETURNING idioms", (name,)).fetchall()
-            for name in changed
-        )
-        ids = {idiom for rows in gone for (idioms,) in rows for idiom in json.loads(idioms)}
-        ids |= _note_files(index, dataset, {name: small[name] for name in changed if name in small})
+        forget = "DELETE FROM small_files WHERE name = ? RETURNING idioms"
+        gone = [idioms for name in changed for (idioms,) in index.execute(forget, (name,))]
+        ids = _note_files(index, dataset, {name: small[name] for name in changed if name in small})
+        ids.update(*map(json.loads, gone))
         ids = with_linked(ids, read_corrections(dataset))
         if len(ids) > FEW_IDIOMS or _EVERY_IDIOM in ids:
             index.rollback()
             return False
         numbers = {}
         for key in ids:
-            for number, record in index.execute(
-                "DELETE FROM idioms WHERE id = ? RETURNING number, record", (key,)
-            ).fetchall():
+            deleted = index.execute("DELETE FROM idioms WHERE id = ? RETURNING number, record", (key,))
+            for number, record in deleted.fetchall():
                 numbers[key] = number
-                index.executemany(
-                    "DELETE FROM texts WHERE rowid = ?",
-                    (row[:1] for row in _text_rows(number, json.loads(record))),
-                )
-        index.executemany("DELETE FROM keys WHERE idiom = ?", ((number,) for number in numbers.values()))
+                row_ids = (row[:1] for row in _text_rows(number, json.loads(record)))
+                index.executemany("DELETE FROM texts WHERE rowid = ?", row_ids)
+                index.execute("DELETE FROM keys WHERE idiom = ?", (number,))
         last = max([*numbers.values(), index.execute("SELECT max(number) FROM idioms").fetchone()[0] or 0])
         numbers |= {key: last + place for place, key in enumerate(sorted(ids - numbers.keys()), 1)}
         _add(index, dataset, load_catalogues(dataset, only=ids), numbers)

@@ -9,8 +9,9 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import chain
+from typing import NamedTuple, NotRequired, TypedDict
 
-from idiomkit.dataset.search.found import FoundIdiom
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import file_states, is_small_change, sources_state
 from idiomkit.errors import InputError, explaining_file_errors
@@ -22,19 +23,7 @@ from idiomkit.languages.targets import target_code
 
 MAX_QUERY_CHARS = 200
 _INDEX_LAYOUT = 4
-
-
-def _is_current(index: sqlite3.Connection, dataset: Dataset, state: str, small: dict[str, str]) -> bool:
-    """True if the index matches the text, if need be after an update."""
-    if index.execute("SELECT state FROM built").fetchone() != (state,):
-        return False
-    indexed = dict(index.execute("SELECT name, state FROM small_files"))
-    if not (changed := {name for name, _ in indexed.items() ^ small.items()}):
-        return True
-    from idiomkit.dataset.search.index import update_index
-
-    return update_index(index, dataset, small, changed)
-
+_TRIED_PER_HIT = 100  # matches, where those of other languages are passed over
 
 # Equal matches go by their idioms' ids, since the numbers depend on when the index was built.
 _WHOLE_KEY = "SELECT number FROM keys JOIN idioms ON idiom = number WHERE key = ? ORDER BY converted, id"
@@ -53,14 +42,80 @@ _TRANSLATED = """
 """
 
 
-def _by_key(index: sqlite3.Connection, keys: list[str], limit: int, *, whole: bool) -> Iterator[int]:
-    for key in filter(None, dict.fromkeys(keys)):
-        rows = index.execute(_WHOLE_KEY, (key,)) if whole else index.execute(_PART_OF_KEY, (key, limit))
-        yield from (idiom for (idiom,) in rows)
+class FoundTranslation(TypedDict):
+    text: str
+    source: str  # a dictionary or an engine
+    target: str
+    method: NotRequired[str]
+    date: NotRequired[str]
+    snapshot: NotRequired[str]
+    place: NotRequired[str]  # in the dictionary, or the engine's host
+    model: NotRequired[str]
+    repairs: NotRequired[list[str]]
+    corrected_from: NotRequired[str]
+    evidence: NotRequired[str]  # the digest of its picture
+    picture: NotRequired[str | None]  # that picture's path; None where this copy lacks it
 
 
-def _cognates(index: sqlite3.Connection, idioms: list[int]) -> Iterator[int]:
-    return (number for idiom in idioms for (number,) in index.execute(_COGNATES, (idiom,)))
+class FoundDetails(TypedDict):
+    """What an entry has beside its translations."""
+
+    source: str
+    target: str
+    literal: NotRequired[str]
+    note: NotRequired[str]
+    citation: NotRequired[str]
+    tags: NotRequired[list[str]]
+    see_also: NotRequired[list[str]]
+    examples: NotRequired[list[dict[str, str]]]  # each with its `text` and `translation`
+
+
+class FoundAnswer(TypedDict):
+    """What an engine answered in one snapshot."""
+
+    engine: str
+    target: str
+    date: str
+    snapshot: str
+    method: str
+    host: str
+    model: str
+    translations: list[str]
+
+
+class FoundIdiom(TypedDict):
+    """What `lookup` gives for an idiom, which is also what `lookup --json` prints."""
+
+    idiom: str
+    language: str
+    id: str
+    aliases: list[str]
+    reading: str
+    frequency: int | None
+    frequency_source: str
+    cognate_key: str
+    translations: list[FoundTranslation]
+    details: list[FoundDetails]
+    history: NotRequired[list[FoundAnswer]]  # by engine and target, the oldest first
+
+
+class _Query(NamedTuple):
+    text: str
+    language: str | None
+    target: str | None
+    limit: int
+
+
+def _is_current(index: sqlite3.Connection, dataset: Dataset, state: str, small: dict[str, str]) -> bool:
+    """True if the index matches the text, if need be after an update."""
+    if index.execute("SELECT state FROM built").fetchone() != (state,):
+        return False
+    indexed = dict(index.execute("SELECT name, state FROM small_files"))
+    if not (changed := {name for name, _ in indexed.items() ^ small.items()}):
+        return True
+    from idiomkit.dataset.search.index import update_index
+
+    return update_index(index, dataset, small, changed)
 
 
 def _by_translation(index: sqlite3.Connection, query: str, target: str | None, limit: int) -> Iterator[int]:
@@ -80,38 +135,31 @@ def _written_keys(index: sqlite3.Connection, query: str) -> list[str]:
     return [fold(query), plain, as_hiragana(plain), *map("".join, zip(*pairs, strict=True))]
 
 
-def _matches(index: sqlite3.Connection, query: str, target: str | None, limit: int) -> Iterator[int]:
-    keys = _written_keys(index, query) if has_cjk(query) else [toneless(query)]
-    yield from (whole := list(_by_key(index, keys, limit, whole=True)))
-    yield from _cognates(index, whole)
-    parts, translated = _by_key(index, keys, limit, whole=False), _by_translation(index, query, target, limit)
-    if has_cjk(query):
-        yield from parts
-        yield from translated
-    else:
-        yield from translated
-        yield from parts
+def _matches(index: sqlite3.Connection, query: _Query) -> Iterator[int]:
+    """The numbers of idioms in any language, the best first. One may come several times."""
+    is_cjk, limit = has_cjk(query.text), query.limit * (_TRIED_PER_HIT if query.language else 1)
+    written = _written_keys(index, query.text) if is_cjk else [toneless(query.text)]
+    keys = list(filter(None, dict.fromkeys(written)))
+    whole = [number for key in keys for (number,) in index.execute(_WHOLE_KEY, (key,))]
+    cognates = (number for idiom in whole for (number,) in index.execute(_COGNATES, (idiom,)))
+    parts = (number for key in keys for (number,) in index.execute(_PART_OF_KEY, (key, limit)))
+    translated = _by_translation(index, query.text, query.target, limit)
+    return chain(whole, cognates, chain(parts, translated) if is_cjk else chain(translated, parts))
 
 
-def _search(
-    index: sqlite3.Connection, query: str, language: str | None, target: str | None, limit: int
-) -> list[FoundIdiom]:
+def _search(index: sqlite3.Connection, query: _Query) -> list[FoundIdiom]:
     found: dict[int, FoundIdiom] = {}
-    for idiom in _matches(index, query, target, limit if language is None else 100 * limit):
-        if idiom not in found:
-            record = json.loads(
-                index.execute("SELECT record FROM idioms WHERE number = ?", (idiom,)).fetchone()[0]
-            )
-            if language in (None, record["language"]):
-                found[idiom] = record
-        if len(found) == limit:
+    for number in _matches(index, query):
+        (stored,) = index.execute("SELECT record FROM idioms WHERE number = ?", (number,)).fetchone()
+        record = json.loads(stored)
+        if query.language in (None, record["language"]):
+            found.setdefault(number, record)
+        if len(found) == query.limit:
             break
     return list(found.values())
 
 
-def _find(
-    dataset: Dataset, query: str, language: str | None, target: str | None, limit: int
-) -> list[FoundIdiom]:
+def _find(dataset: Dataset, query: _Query) -> list[FoundIdiom]:
     path = dataset.derived / "lookup.sqlite"
     states = file_states(dataset)
     state = sources_state(dataset, states, _INDEX_LAYOUT)
@@ -123,7 +171,7 @@ def _find(
             closing(sqlite3.connect(path)) as index,
         ):
             if _is_current(index, dataset, state, small):
-                return _search(index, query, language, target, limit)
+                return _search(index, query)
     from idiomkit.dataset.search.index import build_index
     from idiomkit.dataset.storage.files import write_file
 
@@ -131,7 +179,7 @@ def _find(
         with suppress(OSError, InputError):  # a read-only dataset is searched without keeping the index
             path.with_name(f"{path.name}-journal").unlink(missing_ok=True)  # of a killed update
             write_file(path, index.serialize())
-        return _search(index, query, language, target, limit)
+        return _search(index, query)
 
 
 @explaining_file_errors()
@@ -153,7 +201,7 @@ def lookup(
         raise InputError(f"Give an idiom, pinyin or English of 1 to {MAX_QUERY_CHARS} characters to look up.")
     language = chosen_language(language)
     target = target_code(target) if target else None
-    found = _find(dataset, query.encode(errors="replace").decode(), language, target, limit)
+    found = _find(dataset, _Query(query.encode(errors="replace").decode(), language, target, limit))
     for record in found:
         if target:
             record["translations"] = [each for each in record["translations"] if each["target"] == target]

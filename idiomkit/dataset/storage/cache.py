@@ -50,10 +50,8 @@ class Cache:
         found = {}
         with suppress(OSError, sqlite3.DatabaseError), self._database() as database:
             for key in keys:
-                if row := database.execute(
-                    "SELECT value FROM results WHERE key = ?", (_digest(key),)
-                ).fetchone():
-                    found[key] = json.loads(row[0])
+                for (value,) in database.execute("SELECT value FROM results WHERE key = ?", (_digest(key),)):
+                    found[key] = json.loads(value)
         return found
 
     def put(self, values: Mapping[str, Any]) -> None:

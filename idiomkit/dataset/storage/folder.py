@@ -41,7 +41,7 @@ class Dataset:
         self.derived = self.folder / "derived"
         self.concordances = self.folder / "concordances"
         self.models = rescued_models(self.folder, self.folder / "trained-models")
-        self._upgrade: tuple[list[int], Transaction] | None = None  # with the state that it was made from
+        self._upgrade: tuple[list[str], Transaction] | None = None  # with the state that it was made from
 
     def __repr__(self) -> str:
         return f"Dataset({str(self.folder)!r})"

@@ -26,9 +26,7 @@ MIGRATIONS = (
     CREATE INDEX attempts_by_item ON attempts (job, key);
     """,
 )
-_PAGE = 500
-
-
+_ITEMS_IN_MEMORY = 500
 FAILURES_JOB = "failures"  # by "ENGINE TARGET", what stopped the last run of `collect`
 
 
@@ -98,10 +96,10 @@ class Journal:
     def items(self, job: str) -> Iterator[tuple[str, Any]]:
         """A job's finished items in key order, read a page at a time."""
         page = "SELECT key, value FROM results WHERE job = ? AND key {} ? ORDER BY key LIMIT ?"
-        rows = self._run(page.format(">="), job, "", _PAGE)
+        rows = self._run(page.format(">="), job, "", _ITEMS_IN_MEMORY)
         while rows:
             yield from ((key, json.loads(value)) for key, value in rows)
-            rows = self._run(page.format(">"), job, rows[-1][0], _PAGE)
+            rows = self._run(page.format(">"), job, rows[-1][0], _ITEMS_IN_MEMORY)
 
     def jobs(self, prefix: str) -> list[str]:
         """The jobs that start with `prefix` and have a finished item."""
@@ -125,9 +123,8 @@ class Journal:
 
     def attempts(self, job: str, key: str | None = None) -> list[Attempt]:
         where, values = ("job = ?", [job]) if key is None else ("job = ? AND key = ?", [job, key])
-        rows = self._run(
-            f"SELECT key, outcome, detail, cost FROM attempts WHERE {where} ORDER BY rowid", *values
-        )
+        query = f"SELECT key, outcome, detail, cost FROM attempts WHERE {where} ORDER BY rowid"
+        rows = self._run(query, *values)
         return [Attempt(key, outcome, json.loads(detail), cost) for key, outcome, detail, cost in rows]
 
     def spent(self, job: str) -> float:

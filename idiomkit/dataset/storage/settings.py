@@ -46,6 +46,6 @@ def read_settings(folder: Path) -> Settings:
                 f'{path}: unknown setting "{key}". The settings are {", ".join(Settings._fields)}.'
             )
         expected = type(Settings._field_defaults[key])
-        if type(value) is not expected and (type(value), expected) != (int, float):
+        if type(value) is not expected:
             raise SettingsError(f'{path}: "{key}" must be a {expected.__name__}, not {value!r}.')
     return Settings(**values)

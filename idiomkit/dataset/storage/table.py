@@ -5,8 +5,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast
 
@@ -72,22 +74,22 @@ def _lines_with(signs: Sequence[bytes], file: BinaryIO) -> Iterator[tuple[int, b
         first += block.count(b"\n")
 
 
+@dataclass(eq=False)
 class Table(Generic[R]):
     """In `pattern`, "+{part}" may be absent from a file's name. `Transaction.add_part` fills it.
 
-    `arrange` orders the records of all files and joins those that are one thing. `named_after` is the field
-    of its records that a file has its name from.
+    The records of all files are sorted by the fields in `order`, and `join` makes one of those that are one
+    thing. `named_after` is the field of its records that a file has its name from.
     """
 
-    def __init__(
-        self,
-        record: type[R],
-        pattern: str,
-        *,
-        arrange: Callable[[Iterable[R]], Iterable[R]] = iter,
-        named_after: str = "",
-    ) -> None:
-        self.record, self.pattern, self.arrange, self._named_after = record, pattern, arrange, named_after
+    record: type[R]
+    pattern: str
+    order: tuple[str, ...] = ()
+    join: Callable[[Iterable[R]], Iterable[R]] = iter
+    named_after: str = ""
+
+    def arrange(self, records: Iterable[R]) -> Iterable[R]:
+        return self.join(sorted(records, key=attrgetter(*self.order)) if self.order else records)
 
     def path(self, root: Path, **parts: str) -> Path:
         pattern = self.pattern if "part" in parts else self.pattern.replace(_PART, "")
@@ -115,12 +117,12 @@ class Table(Generic[R]):
 
     def is_misnamed(self, path: Path, record: R) -> bool:
         """True if no command would have put the record in a file of that name, as with a copy of a file."""
-        if not self._named_after:
+        if not self.named_after:
             return False
         name, plus, part = path.stem.partition("+")
         if plus and not _PART_NAME.fullmatch(part):
             return True
-        return unicodedata.normalize("NFC", name) != file_stem(getattr(record, self._named_after))
+        return unicodedata.normalize("NFC", name) != file_stem(getattr(record, self.named_after))
 
     def encode(self, record: R) -> bytes:
         return _adapter(type(record)).dump_json(record, exclude_defaults=True) + b"\n"
