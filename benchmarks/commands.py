@@ -19,6 +19,7 @@ from dataset import WORDS, write_copies
 
 import idiomkit
 from idiomkit.curation.corrections.errata import correct_from
+from idiomkit.curation.corrections.texts import CorrectOptions
 
 LINE = "他这样做真是画蛇添足。"
 
@@ -44,7 +45,9 @@ def jobs(dataset, scratch):
         ),
         "first-audit": Job(["audit"], idiomkit.audit, 10, lambda: shutil.rmtree(dataset.derived, True)),
         "audit": Job(["audit"], idiomkit.audit),
-        "correct-from": Job(["correct", "--from", workbook], lambda each: correct_from(each, workbook), 5),
+        "correct-from": Job(
+            ["correct", "--from", workbook], lambda each: correct_from(each, workbook, CorrectOptions()), 5
+        ),
         "export-xlsx": Job(
             ["export", "--format", "xlsx", "-o", workbook],
             lambda each: idiomkit.export(each, workbook, format="xlsx"),

@@ -1,9 +1,15 @@
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit.cli._corrected import show_corrected
-from idiomkit.cli._shared import TARGET, entry_option, language_option, open_dataset, reason_option
+from idiomkit.cli._shared import TARGET, entry_option, gathered, language_option, open_dataset, reason_option
+
+if TYPE_CHECKING:
+    from idiomkit.curation.corrections.texts import CorrectOptions
 
 _USAGE = "Give IDIOM OLD NEW, or --replace OLD NEW, or --from FILE."
 
@@ -25,18 +31,9 @@ _USAGE = "Give IDIOM OLD NEW, or --replace OLD NEW, or --from FILE."
 @click.option("--target", type=TARGET, help="Only translations into this language.")
 @reason_option
 @click.option("--dry-run", is_flag=True, help="Show the changes, and store nothing.")
+@gathered("options", "idiomkit.curation.corrections.texts:CorrectOptions")
 def command(
-    texts: tuple[str, ...],
-    replace: tuple[str, str] | None,
-    file: Path | None,
-    source: str | None,
-    entry: str | None,
-    field: str | None,
-    everywhere: bool,
-    language: str | None,
-    target: str | None,
-    reason: str,
-    dry_run: bool,
+    texts: tuple[str, ...], replace: tuple[str, str] | None, file: Path | None, options: CorrectOptions
 ) -> None:
     """Correct a text. The text as read stays, and `undo` takes a correction back.
 
@@ -48,44 +45,16 @@ def command(
 
     if sum(map(bool, (texts, replace, file))) != 1 or len(texts) not in (0, 3):
         raise click.UsageError(_USAGE)
-    if entry and not texts:
+    if options.entry and not texts:
         raise click.UsageError("--entry goes with IDIOM OLD NEW only.")
-    if field and file:
+    if options.field and file:
         raise click.UsageError('With --from, name a row\'s field in a column "field".')
-    dataset = open_dataset()
+    if options.everywhere and replace:
+        raise click.UsageError("--replace changes every entry anyway. Leave out --all.")
     if file:
-        done = correct_from(
-            dataset,
-            file,
-            source=source,
-            language=language,
-            target=target,
-            everywhere=everywhere,
-            dry_run=dry_run,
-            reason=reason,
-        )
+        done = correct_from(open_dataset(), file, options)
     elif replace:
-        done = replace_everywhere(
-            dataset,
-            *replace,
-            source=source,
-            language=language,
-            target=target,
-            dry_run=dry_run,
-            field=field,
-            reason=reason,
-        )
+        done = replace_everywhere(open_dataset(), *replace, options)
     else:
-        done = correct(
-            dataset,
-            *texts,
-            source=source,
-            entry=entry,
-            language=language,
-            target=target,
-            everywhere=everywhere,
-            dry_run=dry_run,
-            field=field,
-            reason=reason,
-        )
-    show_corrected(done, from_file=bool(file), dry_run=dry_run)
+        done = correct(open_dataset(), *texts, **vars(options))
+    show_corrected(done, from_file=bool(file), dry_run=options.dry_run)

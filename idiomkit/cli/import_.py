@@ -1,30 +1,28 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit._plural import counted
 from idiomkit.cli._corrected import show_changes
-from idiomkit.cli._shared import LANGUAGE, TARGET, open_dataset, reason_option, say, show
-from idiomkit.formats.registry import ALIASES, IMPORTERS, READERS, TABLES
+from idiomkit.cli._shared import LANGUAGE, TARGET, gathered, open_dataset, reason_option, say, show
+from idiomkit.formats.registry import IMPORTERS, READERS, TABLES, with_aliases
 
 if TYPE_CHECKING:
     from idiomkit.curation.summary import ImportSummary
+    from idiomkit.formats.source_file import ImportOptions
 
 _WARNINGS_SHOWN = 20
 _ROWS_SHOWN = 3  # of those that a dry run would take
 
 
 @click.command("import")
-@click.argument("file")
+@click.argument("path", metavar="FILE")
 @click.option(
     "--format",
-    type=click.Choice(
-        [*TABLES, *READERS, *IMPORTERS, *(name for name in ALIASES if ALIASES[name] in READERS | TABLES)],
-        case_sensitive=False,
-    ),
+    type=click.Choice(with_aliases(TABLES | READERS | IMPORTERS), case_sensitive=False),
     help="The format, if the file's content does not give it away.",
 )
 @click.option("--language", type=LANGUAGE, help="The idioms' language (default: as the file shows, else zh).")
@@ -39,7 +37,7 @@ _ROWS_SHOWN = 3  # of those that a dry run would take
     "translation_columns",
     multiple=True,
     metavar="NAME|N",
-    help='May repeat; "none" reads no translations.',
+    help='A column that holds translations; may repeat. "none" reads no translations.',
 )
 @click.option("--url", metavar="URL", help='With "petci": a mirror of the published file.')
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
@@ -49,7 +47,8 @@ _ROWS_SHOWN = 3  # of those that a dry run would take
 @click.option("--sheet", default="", metavar="ID", help="With --update: the sheet that FILE replaces.")
 @reason_option
 @click.option("--verbose", "-v", is_flag=True, help="List every row, also those that went well.")
-def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
+@gathered("options", "idiomkit.formats.source_file:ImportOptions")
+def command(options: ImportOptions, url: str | None, verbose: bool) -> None:
     """Read FILE into the dataset.
 
     In place of FILE, "petci" downloads PETCI, and "cc-cedict" reads the copy of CC-CEDICT that is installed.
@@ -60,17 +59,16 @@ def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
     from idiomkit.formats.dictionaries import petci_download
 
     dataset = open_dataset()
-    if file.lower() == "petci":
+    if str(options.path).lower() == "petci":
         with tempfile.TemporaryDirectory() as folder:
-            summary = import_file(
-                dataset, petci_download.download(Path(folder), url or petci_download.URL), **options
-            )
+            options.path = petci_download.download(Path(folder), url or petci_download.URL)
+            summary = import_file(dataset, options)
     elif url:
         raise click.UsageError("--url goes with `import petci` only.")
     else:
-        summary = import_file(dataset, file, **options)
+        summary = import_file(dataset, options)
 
-    _show_counts(summary, options["update"], options["dry_run"])
+    _show_counts(summary, options.update, options.dry_run)
     if summary.outdated:
         show(
             f"The file has changed or dropped texts of {counted(summary.outdated, 'idiom')}, and an import "
@@ -80,9 +78,12 @@ def command(file: str, url: str | None, verbose: bool, **options: Any) -> None:
     _show_rows("warning", summary.warnings, None if verbose else _WARNINGS_SHOWN)
     for note in summary.notes:
         say(note)
-    if options["update"]:
-        _show_update(summary)
-    elif verbose or options["dry_run"]:
+    if options.update:
+        for idiom in summary.removed:
+            show(f"removed {idiom}")
+        show_changes(summary.changes)
+        _show_rows("added", summary.added, None)
+    elif verbose or options.dry_run:
         _show_rows("added", summary.added, None if verbose else _ROWS_SHOWN)
         _show_rows("merged", summary.merged, None if verbose else _ROWS_SHOWN)
     if summary.decision:
@@ -108,10 +109,3 @@ def _show_rows(kind: str, rows: list[tuple[str, str]], most: int | None) -> None
         show(f"{kind} {place}: {text}")
     if len(shown) < len(rows):
         show(f"{kind}: {len(rows) - len(shown):,} more (--verbose lists them)")
-
-
-def _show_update(summary: ImportSummary) -> None:
-    for idiom in summary.removed:
-        show(f"removed {idiom}")
-    show_changes(summary.changes)
-    _show_rows("added", summary.added, None)

@@ -13,13 +13,8 @@ if TYPE_CHECKING:
 
 def _trail(translation: FoundTranslation) -> str:
     """Where a translation came from."""
-    parts = [
-        translation["source"],
-        translation.get("method"),
-        translation.get("model"),
-        translation.get("date"),
-        translation.get("place"),
-    ]
+    keys = ("source", "method", "model", "date", "place")
+    parts = [str(translation.get(key, "")) for key in keys]
     if "evidence" in translation:
         absent = "" if translation["picture"] else " (the picture is absent; see `idiomkit evidence`)"
         parts.append(f"evidence {translation['evidence'][:12]}{absent}")

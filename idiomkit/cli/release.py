@@ -1,16 +1,20 @@
-from pathlib import Path
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit.cli._export_filters import export_filters
 from idiomkit.cli._publishing import notes_option, other_hosts_option
-from idiomkit.cli._shared import open_dataset, say, show
+from idiomkit.cli._shared import gathered, open_dataset, say, show
+
+if TYPE_CHECKING:
+    from idiomkit.releases.writing import ReleaseOptions
 
 
 @click.command("release")
 @click.argument("version")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="The folder to write.")
+@click.option("-o", "--output", "path", type=click.Path(), help="The folder to write.")
 @click.option("--since", metavar="VERSION", help="List the changes since this release. Default: the last.")
 @click.option("--again", is_flag=True, help="Replace an unpublished release of this version.")
 @click.option(
@@ -20,7 +24,7 @@ from idiomkit.cli._shared import open_dataset, say, show
 )
 @click.option(
     "--split",
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="FILE",
     help="JSON that fixes the part of some entries or idioms, as `models train` takes it.",
 )
@@ -30,18 +34,17 @@ from idiomkit.cli._shared import open_dataset, say, show
 @other_hosts_option
 @click.option("--dry-run", is_flag=True, help="Only print what it would hold and leave out.")
 @export_filters
-def command(version: str, output: Path | None, **options: Any) -> None:
+@gathered("options", "idiomkit.releases.writing:ReleaseOptions")
+def command(options: ReleaseOptions) -> None:
     """Write a release: the data, a card, a citation, licences, changes and checksums."""
     from idiomkit.releases.writing import release
 
-    done = release(open_dataset(), version, output, **options)
+    done = release(open_dataset(), options)
     for note in done.notes:
         say(note)
     show(done.contents)
-    if options["dry_run"]:
+    if options.dry_run:
         return
     show(done.summary)
-    say(
-        f"Wrote {len(done.files)} files to {output}. Commit data/releases, "
-        "which the next release is compared with."
-    )
+    advice = "Commit data/releases, which the next release is compared with."
+    say(f"Wrote {len(done.files)} files to {options.path}. {advice}")

@@ -45,8 +45,7 @@ def command(
         confirm=ask,
     )
     name = idiom or source or snapshot
-    show(
-        f"Removed {name}. To take this back: idiomkit undo {decision}"
-        if decision
-        else f"{name} is removed already."
-    )
+    if decision:
+        show(f"Removed {name}. To take this back: idiomkit undo {decision}")
+    else:
+        show(f"{name} is removed already.")

@@ -1,8 +1,10 @@
 """Adding one idiom by hand."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.curation.merging import Merger
 from idiomkit.curation.stored import StoredIdioms, facts_of
@@ -20,6 +22,30 @@ from idiomkit.languages import chosen_language, source_language
 from idiomkit.languages.pinyin import pinyin_keys
 from idiomkit.languages.script import fold, script_language, tidy
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
+
+
+@dataclass
+class Contribution:
+    idiom: str
+    translations: Sequence[str] = ()
+    _: KW_ONLY
+    language: str | None = None
+    target: str = DEFAULT_TARGET
+    reading: str = ""
+    literal: str = ""
+    examples: Sequence[str | tuple[str, str]] = ()
+    note: str = ""
+    citation: str = ""
+    tags: Sequence[str] = ()
+
+    def as_item(self) -> Item:
+        """It has no headword or language yet."""
+        item = Item("", "", tuple(as_list(self.translations)), target=target_code(self.target))
+        item.reading, item.literal, item.note = self.reading, self.literal, self.note
+        item.citation, item.tags = self.citation, tuple(as_list(self.tags))
+        for each in [self.examples] if isinstance(self.examples, str) else self.examples:
+            item.examples += (split_example(each) if isinstance(each, str) else Example(*each),)
+        return item
 
 
 class Addition(NamedTuple):
@@ -60,46 +86,24 @@ def near_misses(catalogue: Catalogue, language: str, form: str) -> list[Idiom]:
 
 
 @explaining_file_errors()
-def add_idiom(
-    dataset: Dataset,
-    idiom: str,
-    translations: Sequence[str] = (),
-    *,
-    language: str | None = None,
-    target: str = DEFAULT_TARGET,
-    reading: str = "",
-    literal: str = "",
-    examples: Sequence[str | tuple[str, str]] = (),
-    note: str = "",
-    citation: str = "",
-    tags: Sequence[str] = (),
-) -> Addition:
+@keywords_of(Contribution)
+def add_idiom(dataset: Dataset, given: Contribution) -> Addition:
     """Add an idiom, or more to one that exists in any spelling, in a small file of its own.
 
     Without `language`, Hangul means Korean and kana Japanese. Anything else is Chinese, unless only another
     language has an idiom in just that spelling. An example is a sentence, perhaps followed by its
     translation, or a pair of the two.
     """
-    language = chosen_language(language or None)
-    item = Item("", "", tuple(as_list(translations)), target=target_code(target))
-    item.reading, item.literal, item.note, item.citation = reading, literal, note, citation
-    item.tags = tuple(as_list(tags))
-    if isinstance(examples, str):
-        examples = [examples]
-    item.examples = tuple(
-        split_example(each) if isinstance(each, str) else Example(*each) for each in examples
-    )
+    language, item = chosen_language(given.language or None), given.as_item()
     with dataset.lock():
         merger = Merger(StoredIdioms(dataset), Source(CONTRIBUTED, today(), "add"))
-        item.language = code = language or language_meant(idiom, reading, merger.catalogue)
-        take_headword(item, idiom)
+        item.language = code = language or language_meant(given.idiom, given.reading, merger.catalogue)
+        take_headword(item, given.idiom)
         warnings = tidy_item(item)
         if reason := refusal(item):
-            raise InputError(
-                f'Cannot add this: {reason}. Use it like: idiomkit add 画蛇添足 -t "gild the lily"'
-            )
-        idioms = merger.catalogue.idioms
-        if known := idioms.get(merger.spellings.find(code, item.form) or ""):
+            usage = 'idiomkit add 画蛇添足 -t "gild the lily"'
+            raise InputError(f"Cannot add this: {reason}. Use it like: {usage}")
+        if known := merger.catalogue.spelt(code, item.form):
             own_id, spelt_id = merger.spellings.id_for(code, item.form), merger.catalogue.identities.spelt_id
             item.form = next(tidy(entry.form) for entry in known.entries if spelt_id(entry) == own_id)
             _drop_known(item, merger.stored.corrected(known))
@@ -109,14 +113,7 @@ def add_idiom(
                 merger.write(transaction)
         gained = merger.gained()
     near = [] if known else [other.form for other in near_misses(merger.catalogue, code, item.form)]
-    details = dict.fromkeys(name for name, _ in gained if name != "translations")
+    details = tuple(dict.fromkeys(name for name, _ in gained if name != "translations"))
     texts = tuple(text for text in item.translations if ("translations", text) in gained)
-    return Addition(
-        known.form if known else item.form,
-        not known,
-        texts,
-        near,
-        tuple(details),
-        (*warnings, *(text for _, text in merger.warnings)),
-        code,
-    )
+    warnings += (text for _, text in merger.warnings)
+    return Addition((known or item).form, not known, texts, near, details, tuple(warnings), code)

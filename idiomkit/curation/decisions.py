@@ -51,12 +51,8 @@ def _refuse_if_hidden(taken: Sequence[Correction], everything: Sequence[Correcti
     """Taking back a change to an entry that was removed since would show nowhere."""
     edited = {each.entry for each in taken if isinstance(each, Edit) and not each.removes_entry}
     for each in everything:
-        if (
-            isinstance(each, Edit)
-            and each.removes_entry
-            and each.entry in edited
-            and each.order > taken[0].order
-        ):
+        is_later = each.order > taken[0].order
+        if is_later and isinstance(each, Edit) and each.removes_entry and each.entry in edited:
             raise InputError(
                 f"A later decision builds on this one: {each.decision}, {each}. Undo that first."
             )
@@ -74,14 +70,12 @@ def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
         own = [each for each in everything if len(start) >= _SHORTEST_ID and each.decision.startswith(start)]
         taken = [each for each in own if part in ("", str(each.part))]
         if not taken or len({each.decision for each in own}) > 1:
-            raise InputError(
-                f'"{decision_id}" does not name one decision in force. `idiomkit decisions` lists them.'
-            )
+            advice = "`idiomkit decisions` lists them"
+            raise InputError(f'"{decision_id}" does not name one decision in force. {advice}.')
         _refuse_if_hidden(taken, everything)
         alike = {each.summary: each for each in taken}
-        twins = [
-            each for each in everything if each.summary in alike and are_twins(each, alike[each.summary])
-        ]
+        similar = (each for each in everything if each.summary in alike)
+        twins = [each for each in similar if are_twins(each, alike[each.summary])]
         for each in (*taken, *twins):
             match each:
                 case SourceRemoval():

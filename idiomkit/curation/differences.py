@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from idiomkit.curation.sheets import Said, Sheets, SheetText
 from idiomkit.curation.stored import LISTS, SINGLES
+from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.records import ENTRIES, Entry, EntryId, TextField
@@ -34,10 +35,7 @@ class FieldEdit(NamedTuple):
 class Differences:
     edits: list[FieldEdit] = field(default_factory=list)
     additions: list[tuple[Entry, EntryId | None]] = field(default_factory=list)  # each after another entry
-    rows_changed: list[tuple[str, str]] = field(default_factory=list)  # places and idioms, as are the next
-    rows_added: list[tuple[str, str]] = field(default_factory=list)
-    overruled: list[tuple[str, str]] = field(default_factory=list)  # places, and the corrections that hold
-    unchanged: int = 0
+    rows: ImportSummary = field(default_factory=ImportSummary)  # it warns of the corrections that hold
 
 
 class _Row(NamedTuple):
@@ -107,11 +105,11 @@ class SheetComparison:
                 self._compare(entry_id, row, last, found)
                 last = entry_id
             elif entry_id in self._read and not self._stored.has_left_its_sheet(self._read[entry_id]):
-                found.overruled.append((row.place, f"{row.form} was removed or joined, and stays so"))
+                found.rows.warnings.append((row.place, f"{row.form} was removed or joined, and stays so"))
             else:
                 key = self._free_key(entry_id, row)
                 found.additions += [(replace(entry, key=key), last) for entry in row.targets.values()]
-                found.rows_added.append((row.place, row.form))
+                found.rows.added.append((row.place, row.form))
         if may_remove:
             found.edits += self._removals(rows)
         return found
@@ -121,10 +119,8 @@ class SheetComparison:
         for item in items:
             idiom, key = self._stored.entry_for(self._sheet.source, item)
             details = {name: getattr(item, name) for name in (*LISTS, *SINGLES)}
-            places = (f"{self._origin} {item.place}",)
-            entry = Entry(
-                idiom, self._sheet.source, item.form, key=key, target=item.target, places=places, **details
-            )
+            details["places"] = (f"{self._origin} {item.place}",)
+            entry = Entry(idiom, self._sheet.source, item.form, key=key, target=item.target, **details)
             targets = rows.setdefault(entry.id, _Row(item.place, {})).targets
             targets[item.target] = targets.get(item.target, entry).joined(entry)
         return rows
@@ -148,9 +144,8 @@ class SheetComparison:
                 return True
             if standing and is_near(entry.form, standing.form):
                 said = _traced(self._sheet.said[entry_id].get(target, set()), self._by_hand(standing))
-                return entry.key == entry_id.key or any(
-                    ("translation", each) in said for each in entry.translations
-                )
+                has_a_translation = any(("translation", each) in said for each in entry.translations)
+                return entry.key == entry_id.key or has_a_translation
         return False
 
     def _free_key(self, entry_id: EntryId, row: _Row) -> int | str:
@@ -173,13 +168,12 @@ class SheetComparison:
                 corrected = _as_corrected(given, name, by_hand)
                 found.edits += self._edits(standing, name, corrected)
                 for text in (text for text in given if text not in corrected):
-                    found.overruled.append(
-                        (row.place, f'{entry.form}: "{text}" was corrected, and that holds')
-                    )
+                    warning = f'{entry.form}: "{text}" was corrected, and that holds'
+                    found.rows.warnings.append((row.place, warning))
         if len(found.edits) + len(found.additions) > before:
-            found.rows_changed.append((row.place, row.form))
+            found.rows.merged.append((row.place, row.form))
         else:
-            found.unchanged += 1
+            found.rows.unchanged += 1
 
     def _by_hand(self, entry: Entry) -> list[Edit]:
         return [each for each in self._corrections.edits_of(entry) if not each.sheet]

@@ -15,7 +15,6 @@ from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Sheet
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.errors import InputError
-from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item
 from idiomkit.formats.reading import read_listing
 
@@ -32,7 +31,7 @@ def _entries_for(stored: StoredIdioms, record: Sheet, content: bytes, new: Seque
     file, merger = sheets.file, Merger(stored, stored.sources[record.source], sheets)
     file.known, file.only_existing = _spellings(new), True
     with suppress(InputError):  # it has none of them
-        for item in read_listing(file, file.format or detect_format(file)).items:
+        for item in read_listing(file).items:
             merger.take(item)
     return merger
 
@@ -51,7 +50,6 @@ def top_ups(sheets: Sheets, source: str, new: Sequence[Item], notes: list[str]) 
         merger = _entries_for(stored, record, path.read_bytes(), own)
         summary = merger.summary()
         if gained := len(summary.added + summary.merged):
-            notes.append(
-                f"Added {counted(gained, 'entry', 'entries')} of {record.source} for the new idioms."
-            )
+            entries = counted(gained, "entry", "entries")
+            notes.append(f"Added {entries} of {record.source} for the new idioms.")
             yield merger

@@ -1,17 +1,15 @@
 """Importing a file: find its format, read it, vet its items and merge them."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from idiomkit._lists import as_list
+from idiomkit._keywords import keywords_of
 from idiomkit._plural import counted
 from idiomkit.curation.corrections.drafts import Draft
-from idiomkit.curation.corrections.edited_exports import Edits
-from idiomkit.curation.corrections.edited_petci import NEVER_RENAMES
-from idiomkit.curation.corrections.errata import apply_export
+from idiomkit.curation.corrections.edited_exports import Edits, apply_table
+from idiomkit.curation.corrections.edited_petci import NEVER_RENAMES, apply_petci
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.curation.general_dictionaries import top_ups
 from idiomkit.curation.merging import Merger
@@ -23,50 +21,26 @@ from idiomkit.curation.summary import ImportSummary
 from idiomkit.curation.updating import count_outdated, update_source
 from idiomkit.dataset.catalogue import engine_names
 from idiomkit.dataset.names import slug
-from idiomkit.dataset.records import (
-    CONTRIBUTED,
-    CONTRIBUTORS,
-    PETCI_ENGINES,
-    RESERVED_NAMES,
-    SOURCES,
-    Source,
-    today,
-)
+from idiomkit.dataset.ranking import source_names
+from idiomkit.dataset.records import CONTRIBUTED, CONTRIBUTORS, PETCI_ENGINES, RESERVED_NAMES, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.columns.exported import refuse_respelt_dates
 from idiomkit.formats.columns.names import engine_named
 from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item, Listing
-from idiomkit.formats.reading import read_listing, read_records
-from idiomkit.formats.registry import IMPORTER_KEYS, IMPORTERS, SUGGESTIONS, load
-from idiomkit.formats.source_file import SourceFile
-from idiomkit.languages import LANGUAGES, chosen_language
+from idiomkit.formats.reading import read_items, read_listing, read_records
+from idiomkit.formats.registry import IMPORTER_KEYS, IMPORTERS, SUGGESTIONS, TABLES, load
+from idiomkit.formats.source_file import ImportOptions, SourceFile
+from idiomkit.languages import LANGUAGES
 from idiomkit.languages.cedict import cedict_file
-from idiomkit.languages.targets import target_code
 
 GENERAL_DICTIONARIES = ("cedict", "edict", "kaikki")
 
 
 @explaining_file_errors()
-def import_file(
-    dataset: Dataset,
-    path: str | os.PathLike[str],
-    *,
-    format: str | None = None,
-    language: str | None = None,
-    source: str | None = None,
-    encoding: str | None = None,
-    idiom_column: str | None = None,
-    translation_columns: str | Sequence[str] = (),
-    dry_run: bool = False,
-    target: str | None = None,
-    engine: str | None = None,
-    only_existing: bool = False,
-    update: bool = False,
-    reason: str = "",
-    sheet: str = "",
-) -> ImportSummary:
+@keywords_of(ImportOptions)
+def import_file(dataset: Dataset, options: ImportOptions) -> ImportSummary:
     """Add a file's idioms and translations. Doing it again, or failing, changes nothing.
 
     `target` is the language of translations whose column names none, and `engine` stores them as that
@@ -75,68 +49,65 @@ def import_file(
     that it replaces, where that is unclear. A sheet is read as it was before, unless told otherwise. The path
     "cc-cedict" stands for the copy of that dictionary that is installed.
     """
-    if update and engine:
+    if options.update and options.engine:
         raise UsageError("--update is for a dictionary. Import an engine's new output without it.")
-    if (reason or sheet) and not update:
-        raise UsageError(f"{'--reason' if reason else '--sheet'} goes with --update only.")
-    language = chosen_language(language)
-    file = SourceFile(
-        cedict_file() if str(path).lower() == "cc-cedict" else Path(path),
-        language,
-        source,
-        encoding,
-        target_code(target) if target else None,
-        idiom_column,
-        tuple(as_list(translation_columns)),
-        slug(engine) if engine else None,
-        format.lower() if format else None,
-        only_existing=only_existing,
-        dry_run=dry_run,
-    )
+    if (options.reason or options.sheet) and not options.update:
+        raise UsageError(f"{'--reason' if options.reason else '--sheet'} goes with --update only.")
+    file = SourceFile(**vars(options))
+    file.path = cedict_file() if str(options.path).lower() == "cc-cedict" else Path(options.path)
     with dataset.lock():
         file.engines = engine_names(dataset)
-        sheets = Sheets(StoredIdioms(dataset), file, update=update, chosen=sheet)
-        format = _format_without_entries(file)
-        if format and update:
-            kind = SUGGESTIONS if format == SUGGESTIONS else "translated sentences"
-            raise UsageError(f"{path} holds {kind}, which are only added. Leave out --update.")
+        sheets = Sheets(StoredIdioms(dataset), file)
+        format = _apparent_format(file)
+        _refuse_idle_options(file, format)
         if format == SUGGESTIONS:
             summary = import_suggestions(dataset, file)
-        elif format:
+        elif format in IMPORTERS:
             summary = merge_contexts(sheets, load(IMPORTERS, format)(file))
         else:
             _settle_engine(file)
-            format, listing, dictionary = _read(sheets)
-            file = sheets.file
+            listing, dictionary = _read(sheets)
+            file, format, sheets.is_excerpt = sheets.file, listing.format, listing.is_excerpt
             _refuse_mixed_names(dataset, file, listing.items)
-            sheets.is_excerpt = listing.is_excerpt
-            if update or _is_new_edition(sheets, dictionary, listing, format):
-                summary = update_source(sheets, dictionary.name, listing, reason, may_remove=update)
+            if file.update or _is_new_edition(sheets, dictionary, listing):
+                summary = update_source(sheets, dictionary.name, listing)
             else:
-                summary = _merge(sheets, dictionary, listing, format)
+                summary = _merge(sheets, dictionary, listing)
             _add_findings(summary, listing)
     summary.notes.insert(0, f"Read as {format}" + (f", encoding {file.encoding}." if file.encoding else "."))
     return summary
 
 
-def _format_without_entries(file: SourceFile) -> str:
+def _apparent_format(file: SourceFile) -> str:
     with suppress(InputError):  # the encoding that its sheet remembers may yet make it readable
-        if (format := file.format or detect_format(file)) in IMPORTER_KEYS:
-            return format
+        return detect_format(file)
     return ""
 
 
-def _read(sheets: Sheets) -> tuple[str, Listing, Source]:
+def _refuse_idle_options(options: ImportOptions, format: str) -> None:
+    has_entries = format not in IMPORTER_KEYS
+    has_columns = format in ("", "anki", *TABLES)
+    is_idle = {
+        "--update": options.update and not has_entries,
+        "--translation-column": options.translation_columns and not has_entries,
+        "--idiom-column": options.idiom_column and not has_columns,
+        "--encoding": options.encoding and format == "xlsx",
+    }
+    if idle := [option for option in is_idle if is_idle[option]]:
+        raise UsageError(f"{idle[0]} has no effect on a file in the format {format}. Leave it out.")
+
+
+def _read(sheets: Sheets) -> tuple[Listing, Source]:
     """Read the file as the sheet that it carries on was read, or else afresh."""
     sheets.file.known = sheets.stored.spellings
     for sheet, file in sheets.recalled():
         with suppress(InputError):
-            listing = read_listing(file, format := file.format or detect_format(file))
+            listing = read_listing(file)
             if sheets.earlier_version(sheet.source, listing.items) is sheet:
                 sheets.file = file
-                return format, listing, sheets.stored.sources[sheet.source]
-    listing = read_listing(sheets.file, format := sheets.file.format or detect_format(sheets.file))
-    return format, listing, _source(sheets.file, listing)
+                return listing, sheets.stored.sources[sheet.source]
+    listing = read_listing(sheets.file)
+    return listing, _source(sheets.file, listing)
 
 
 def _settle_engine(file: SourceFile) -> None:
@@ -156,7 +127,7 @@ def _settle_engine(file: SourceFile) -> None:
 
 def _refuse_mixed_names(dataset: Dataset, file: SourceFile, items: Sequence[Item]) -> None:
     """Corrections and exports tell a dictionary from an engine by its name alone."""
-    dictionaries = {CONTRIBUTED, *(source.name for source in dataset.read(SOURCES))}
+    dictionaries = set(source_names(dataset))
     named = {item.source for item in items if item.source} | ({slug(file.source)} if file.source else set())
     engines = {engine for item in items for engine in item.machine}
     if clash := (engines - {*file.engines}) & dictionaries or named & {*engines, *file.engines}:
@@ -167,10 +138,14 @@ def _refuse_mixed_names(dataset: Dataset, file: SourceFile, items: Sequence[Item
 
 def _refuse_edited_export(dataset: Dataset, file: SourceFile, *, is_table: bool) -> None:
     """An import only adds, so it would keep each old text beside its correction."""
-    records = read_records(file.path, file.encoding) if is_table else None
-    if records is not None and not any(cells.get("row_id") for _, cells in records):
+    records = read_records(file) if is_table else []
+    if is_table and not any(cells.get("row_id") for _, cells in records):
         return
-    apply_export(edits := Edits(Draft(dataset)), file.path, records, Where())
+    edits = Edits(Draft(dataset))
+    if is_table:
+        apply_table(edits, records)
+    else:
+        apply_petci(edits, read_items(file.path), Where())
     renamed = sum(NEVER_RENAMES in reason for _, reason in edits.refused)
     edited, strangers = edits.applied + renamed, len(edits.refused) - renamed
     # Another dataset may have sources of the same names, but then few of its rows are ours.
@@ -195,20 +170,20 @@ def _source(file: SourceFile, listing: Listing) -> Source:
     return listing.source or Source(f"{name}-list" if taken else name, today(), "import")
 
 
-def _is_new_edition(sheets: Sheets, source: Source, listing: Listing, format: str) -> bool:
+def _is_new_edition(sheets: Sheets, source: Source, listing: Listing) -> bool:
     """True where a published dictionary now reads otherwise, so that adding would keep its old golds."""
-    is_published = listing.source is not None and format in GENERAL_DICTIONARIES
+    is_published = listing.source is not None and listing.format in GENERAL_DICTIONARIES
     has_senses = not (sheets.file.engine or sheets.file.untranslated)
     return is_published and has_senses and count_outdated(sheets, source.name, listing.items) > 0
 
 
-def _merge(sheets: Sheets, source: Source, listing: Listing, format: str) -> ImportSummary:
+def _merge(sheets: Sheets, source: Source, listing: Listing) -> ImportSummary:
     stored, file, items = sheets.stored, sheets.file, listing.items
-    held = all(map(stored.holds, items))
-    if format == "petci-raw" and not (held or file.language):  # an export in it does not name its languages
+    held, is_petci = all(map(stored.holds, items)), listing.format == "petci-raw"
+    if is_petci and not (held or file.language):  # an export in it does not name its languages
         held = all(any(stored.holds(replace(item, language=code)) for code in LANGUAGES) for item in items)
     is_table = any(item.exported for item in items)
-    if stored.catalogue.idioms and (is_table or (format == "petci-raw" and not file.source and not held)):
+    if stored.catalogue.idioms and (is_table or (is_petci and not file.source and not held)):
         _refuse_edited_export(stored.dataset, file, is_table=is_table)
     outdated = 0 if is_table else count_outdated(sheets, source.name, items)
     # The same list saved under another name is not a second dictionary, unless the user says so.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from idiomkit.curation.sheets import Sheets
@@ -10,7 +11,7 @@ from idiomkit.curation.stored import LISTS, SINGLES, EntryKey, Fact, StoredIdiom
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.decision_records import Merge
 from idiomkit.dataset.decisions import record_decision
-from idiomkit.dataset.names import idiom_id, language_of
+from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import CONTRIBUTED, RESULTS, Entry, Result, Snapshot, Source, today
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.formats.items import Item
@@ -50,12 +51,8 @@ class _Growth:
     def disagreements(self, item: Item) -> Iterator[str]:
         """The details that the item gives otherwise than the stored entry has them."""
         for name, value in facts_of(item):
-            if (
-                name in SINGLES
-                and name != "frequency"
-                and getattr(self.entry, name)
-                and (name, value) not in self.known
-            ):
+            is_settled = name in SINGLES and name != "frequency" and getattr(self.entry, name)
+            if is_settled and (name, value) not in self.known:
                 yield name
 
     def added(self) -> Entry:
@@ -113,28 +110,24 @@ class Merger:
                 by_id[item.idiom_id].append(item)
         for wanted, own in by_id.items():
             new = [item for item in own if not self.stored.ids(item)]
-            host = min(
-                own, key=lambda item: (idiom_id(item.language, item.form) != wanted, not item.gives_gold)
-            )
+            spelt_so = [item for item in own if idiom_id(item.language, item.form) == wanted]
+            host = max(spelt_so or own, key=attrgetter("gives_gold"))
             if not new or (host not in new and not self.spellings.find(host.language, host.form)):
                 continue
-            host_id = self.spellings.id_for(
-                host.language, host.form, "" if self.stored.uses(wanted) else wanted
-            )
+            free_id = "" if self.stored.uses(wanted) else wanted
+            host_id = self.spellings.id_for(host.language, host.form, free_id)
             for item in new:
                 if not self.spellings.find(item.language, item.form):
-                    self._merges.append(
-                        Merge(self.spellings.id_for(item.language, item.form), item.form, host_id)
-                    )
+                    guest_id = self.spellings.id_for(item.language, item.form)
+                    self._merges.append(Merge(guest_id, item.form, host_id))
 
     def take(self, item: Item, *, again: bool = False) -> None:
         """With `again`, a contribution that was removed is added anew."""
         source = item.source or self._source.name
         self._items[source].append(item)
         idiom, key = self.stored.contribution_for(item) if again else self.stored.entry_for(source, item)
-        new = self.catalogue.identities.current(idiom) not in self._idioms and (
-            again or not self.stored.has_entry(source, idiom)
-        )
+        was_there = not again and self.stored.has_entry(source, idiom)
+        new = self.catalogue.identities.current(idiom) not in self._idioms and not was_there
         outcome = self._outcomes.setdefault((item.place, item.form), _Outcome(new))
         only_machine = bool(item.machine) and not item.translations and (item.exported or not item.verbatim)
         if not only_machine or (new and not self.stored.holds(item)):
@@ -154,16 +147,11 @@ class Merger:
         stored = self.stored.entries.get(key)
         if (growth := self._growths.get(key)) is None:
             bare = Entry(idiom, source, item.form, key=key[2], target=item.target)
-            growth = self._growths[key] = _Growth(
-                stored or bare, self.stored.facts(stored) if stored else set()
-            )
-            self.warnings += (  # only for an entry's first row, which is the one that gives its details
-                (
-                    item.place,
-                    f"{item.form}: {source} has another {name}, which stays. `idiomkit correct` changes it",
-                )
-                for name in growth.disagreements(item)
-            )
+            known = self.stored.facts(stored) if stored else set()
+            growth = self._growths[key] = _Growth(stored or bare, known)
+            for name in growth.disagreements(item):  # of an entry's first row, which gives its details
+                warning = f"{source} has another {name}, which stays. `idiomkit correct` changes it"
+                self.warnings.append((item.place, f"{item.form}: {warning}"))
         if stored and item.exported:  # which shows the idiom's frequency, whichever source gave it
             item.frequency = None if self.stored.holds(replace(item, translations=())) else item.frequency
         if stored and any(each.field == "frequency" for each in self.catalogue.corrections.edits_of(stored)):
@@ -187,14 +175,8 @@ class Merger:
 
     def summary(self) -> ImportSummary:
         summary = ImportSummary(warnings=self.warnings)
-        fresh = {
-            (which, *key)
-            for which, results in self._results.items()
-            for key in results
-            if self._is_fresh(which, *key)
-        }
         for row, outcome in self._outcomes.items():
-            if outcome.changed or not fresh.isdisjoint(outcome.answers):
+            if outcome.changed or any(self._is_fresh(*answer) for answer in outcome.answers):
                 (summary.added if outcome.new else summary.merged).append(row)
             else:
                 summary.unchanged += 1
@@ -241,22 +223,8 @@ class Merger:
         name = name or f"{date}-{source.name}"[:50].strip("-.")
         snapshot = Snapshot(engine, name, date, "import", finished=True, target=target, source=source.name)
         name = transaction.open_snapshot(snapshot).name
-        results = (
-            Result(
-                idiom,
-                engine,
-                name,
-                item.form,
-                tuple(texts),
-                "import",
-                item.date or date,
-                entry=key,
-                target=target,
-            )
-            for (idiom, key), (item, texts, _) in answers.items()
-        )
-        by_language: dict[str, list[Result]] = defaultdict(list)
-        for result in results:
-            by_language[language_of(result.idiom)].append(result)
-        for language, own in by_language.items():
-            transaction.add_part(RESULTS, own, language=language, engine=engine, snapshot=name)
+        results = []
+        for (idiom, key), (item, texts, _) in answers.items():
+            result = Result(idiom, engine, name, item.form, tuple(texts), "import", item.date or date)
+            results.append(replace(result, entry=key, target=target))
+        transaction.add_by_language(RESULTS, results, engine=engine, snapshot=name)

@@ -7,21 +7,8 @@ from idiomkit.curation.merging import Merger
 from idiomkit.curation.sheets import Sheets
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import (
-    ENGLISH,
-    PLAUSIBLE,
-    Origin,
-    Rating,
-    Sentence,
-    Span,
-    Translation,
-)
-from idiomkit.dataset.llm_store import (
-    DOUBT_SOURCE,
-    LlmStore,
-    holds_idiom,
-    plausible_idiom,
-)
+from idiomkit.dataset.llm_records import ENGLISH, PLAUSIBLE, Origin, Rating, Runs, Sentence, Span, Translation
+from idiomkit.dataset.llm_store import DOUBT_SOURCE, LlmStore, holds_idiom, plausible_idiom
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import PETCI_ENGINES, Doubt, Source, today
 from idiomkit.errors import InputError
@@ -45,10 +32,7 @@ def merge_contexts(sheets: Sheets, contexts: ContextFile) -> ImportSummary:
         line.target = line.target or (target_name(file.target) if file.target else None)
         line.model = line.model or file.engine
         named = line.language or file.language or "zh", line.idiom.strip()
-        known = (
-            merger.spellings.find(language_code(named[0]) or "zh", named[1]) if file.only_existing else True
-        )
-        if not known:
+        if file.only_existing and not merger.spellings.find(language_code(named[0]) or "zh", named[1]):
             summary.skipped += 1
             continue
         if named not in idioms:
@@ -60,9 +44,8 @@ def merge_contexts(sheets: Sheets, contexts: ContextFile) -> ImportSummary:
         if not store.sentences.get(idiom.id, line.sentence):
             store.sentences.put(Sentence(idiom.id, line.sentence, line.sentence_model or UNKNOWN, today()))
             if idiom.language != PLAUSIBLE and not holds_idiom(line.sentence, idiom):
-                store.doubts.put(
-                    Doubt(idiom.id, DOUBT_SOURCE, "other", line.sentence, "the sentence lacks its idiom", 0.5)
-                )
+                reason = "the sentence lacks its idiom"
+                store.doubts.put(Doubt(idiom.id, DOUBT_SOURCE, "other", line.sentence, reason, 0.5))
                 summary.warnings.append((place, f"the sentence lacks {idiom.form}; `llm` will pass over it"))
         if line.span and line.span not in line.translation:
             summary.warnings.append((place, "the span is not in the translation, so it is left out"))
@@ -71,9 +54,8 @@ def merge_contexts(sheets: Sheets, contexts: ContextFile) -> ImportSummary:
             line.position, positions[slot] = positions[slot], positions[slot] + 1
         origin_added, detail_added = _take(store, idiom, line)
         if origin_added or detail_added:
-            (summary.added if origin_added else summary.merged).append(
-                (place, f"{idiom.form} {line.strategy}")
-            )
+            rows = summary.added if origin_added else summary.merged
+            rows.append((place, f"{idiom.form} {line.strategy}"))
         else:
             summary.unchanged += 1
     if not (summary.added or summary.merged or summary.unchanged or summary.skipped):
@@ -110,6 +92,10 @@ def _idiom(merger: Merger, place: str, named_language: str, form: str) -> Idiom 
     return merger.catalogue.idioms.get(idiom_id) or Idiom(idiom_id, form)
 
 
+def _runs(given: Runs | None, mean: float | None) -> Runs:
+    return given or (() if mean is None else (mean,))
+
+
 def _take(store: LlmStore, idiom: Idiom, line: ContextLine) -> tuple[bool, bool]:
     """Store a line. Tells whether its origin was new, and whether its span or scores were."""
     strategy = slug(line.strategy).replace("_", "-")
@@ -120,13 +106,7 @@ def _take(store: LlmStore, idiom: Idiom, line: ContextLine) -> tuple[bool, bool]
     held = known and any(replace(other, recipe="") == origin for other in known.origins)
     origin_added = not held and store.add_translation(row)
     row, judge = store.current(row), line.judge or UNKNOWN
-    runs = [
-        given or (() if mean is None else (mean,))
-        for given, mean in (
-            (line.faithfulness_runs, line.faithfulness),
-            (line.creativity_runs, line.creativity),
-        )
-    ]
+    runs = _runs(line.faithfulness_runs, line.faithfulness), _runs(line.creativity_runs, line.creativity)
     if any(runs) and not row.rating(judge):
         row = replace(row, ratings=(*row.ratings, Rating(judge, *runs)))
     if line.span and line.span in row.text and not row.span:

@@ -15,31 +15,17 @@ from idiomkit.dataset.catalogue import find_snapshot
 from idiomkit.dataset.decision_records import Merge, SourceRemoval, Withdrawal
 from idiomkit.dataset.decisions import read_corrections, record_decision, take_back, withdrawals
 from idiomkit.dataset.names import slug
-from idiomkit.dataset.records import (
-    ADDED,
-    CONTRIBUTED,
-    ENTRIES,
-    RESULTS,
-    SENTENCE_RESULTS,
-    SNAPSHOTS,
-    SOURCES,
-)
+from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, RESULTS, SNAPSHOTS, SOURCES
 from idiomkit.dataset.safeguard import orphans_in
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.storage.transaction import Transaction
+from idiomkit.dataset.validation import TABLES
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 
 Confirm = Callable[[str], None]
 _JOURNAL_JOB = "removed"
-_BY_SOURCE = (
-    records.DOUBTS,
-    records.LESSONS,
-    records.PAGES,
-    records.CHECKED,
-    records.REPLACED,
-    records.SHEETS,
-)
+_BY_SOURCE = [table for table in TABLES if "{source}" in table.pattern]
 
 
 def _go_ahead(question: str) -> None:
@@ -95,11 +81,10 @@ def _remove_idiom(
         draft = Draft(dataset, language)
         if naming.was_removed(draft, name, where):
             return ""
-        entries = {slot.record.id: slot for slot in naming.slots_named(draft, name, where) if slot.is_entry}
+        entries = {slot.record.id: slot for slot in naming.entries_named(draft, name, where)}
         if not (slots := list(entries.values())):
-            raise InputError(
-                f'{where.source} is an engine. Reject its text with: idiomkit correct {name} TEXT ""'
-            )
+            command = f'idiomkit correct {name} TEXT ""'
+            raise InputError(f"{where.source} is an engine. Reject its text with: {command}")
         confirm(f"Remove {slots[0].idiom.form} from {naming.listed(slots)}?")
         for slot in slots:
             draft.change(slot, "headword", slot.of("headword"), ())
@@ -113,10 +98,8 @@ def add_merge(draft: Draft, idiom: str, into: str, confirm: Confirm = _go_ahead)
     if guest is host:
         return
     if guest.language != host.language:
-        raise InputError(
-            f"{guest.form} is {guest.language} and {host.form} is {host.language}. "
-            "Only idioms of one language merge."
-        )
+        languages = f"{guest.form} is {guest.language} and {host.form} is {host.language}"
+        raise InputError(f"{languages}. Only idioms of one language merge.")
     confirm(f"Merge {guest.form} into {host.form}, whose gold and spelling will stand for both?")
     draft.made.append(Merge(guest.id, guest.form, host.id))
 
@@ -144,12 +127,12 @@ def merge(
 def _files_of(transaction: Transaction, name: str) -> tuple[list[Path], str]:
     """The files that hold a source's or an engine's text, and a phrase that counts it."""
     table, parts = (ADDED, {}) if name == CONTRIBUTED else (ENTRIES, {"source": name})
-    paths = [*transaction.files(table, **parts), *transaction.files(SOURCES, name=name)]
+    paths = transaction.files(SOURCES, name=name) + (transaction.files(ADDED) if table is ADDED else [])
     paths += [path for each in _BY_SOURCE for path in transaction.files(each, source=name)]
     snapshots = [each for each in transaction.read(SNAPSHOTS) if name in (each.engine, each.source)]
     for snapshot in snapshots:
         paths += transaction.files(SNAPSHOTS, engine=snapshot.engine, name=snapshot.name)
-        for results in (RESULTS, SENTENCE_RESULTS):
+        for results in (RESULTS, records.SENTENCE_RESULTS):
             paths += transaction.files(results, engine=snapshot.engine, snapshot=snapshot.name)
     entries = counted(len(transaction.read(table, **parts)), "entry", "entries")
     return paths, entries + "".join(f", the snapshot {snapshot.id}" for snapshot in snapshots)

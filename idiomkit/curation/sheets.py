@@ -5,8 +5,8 @@ share a source, but each is a *sheet* with an id of its own, so that updating on
 A sheet is known by where its file lay, and its rows only confirm that.
 """
 
+import json
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -87,12 +87,10 @@ class SheetText:
 
 
 class Sheets:
-    """The dataset's sheets, beside a file that is being imported. `chosen` is the id that the user gave."""
+    """The dataset's sheets, beside a file that is being imported."""
 
-    def __init__(
-        self, stored: StoredIdioms, file: SourceFile, *, update: bool = False, chosen: str = ""
-    ) -> None:
-        self.stored, self.file, self.update, self.chosen = stored, file, update, chosen
+    def __init__(self, stored: StoredIdioms, file: SourceFile) -> None:
+        self.stored, self.file = stored, file
         self._given = {name: value for name in _OPTIONS if (value := getattr(file, name))}
         records = sorted(stored.dataset.read(SHEETS), key=lambda each: each.order)
         self._records = {(each.source, each.id): each for each in records}
@@ -107,9 +105,9 @@ class Sheets:
     def reopened(cls, stored: StoredIdioms, record: Sheet, content: bytes) -> "Sheets":
         """For the copy of a sheet's file, as if it lay where that did."""
         options: dict[str, Any] = record.options
-        file = SourceFile(Path(record.name), **options)
+        file = SourceFile(Path(record.name), sheet=record.id, **options)
         file.content = content
-        sheets = cls(stored, file, chosen=record.id)
+        sheets = cls(stored, file)
         sheets._paths = record.paths
         return sheets
 
@@ -158,7 +156,7 @@ class Sheets:
     def recalled(self) -> Iterator[tuple[SheetText, SourceFile]]:
         """The sheets that the file may be, each with the file as that one was read."""
         sources = [slug(self.file.source or self.file.name.stem)]
-        if self.update and not self.file.source:
+        if self.file.update and not self.file.source:
             sources += [each.source for each in self._records.values() if self._lay_here(each)]
         # A file that was saved again as UTF-8 has left its encoding behind.
         is_utf_8 = self.file.content.decode(errors="ignore").encode() == self.file.content
@@ -175,9 +173,9 @@ class Sheets:
     def earlier_version(self, source: str, items: Sequence[Item]) -> SheetText | None:
         """The sheet that the file carries on. None if there is none, or if that is unclear."""
         sheets = self.imported(source)
-        if self.chosen or not sheets:
-            return next((sheet for sheet in sheets if sheet.id == self.chosen), None)
-        is_named = self.update and self.file.source is not None and len(sheets) == 1
+        if self.file.sheet or not sheets:
+            return next((sheet for sheet in sheets if sheet.id == self.file.sheet), None)
+        is_named = self.file.update and self.file.source is not None and len(sheets) == 1
         if is_named and sheets[0].record and self._lay_here(sheets[0].record):
             return sheets[0]
         rows = set().union(*(_rows(item.language, item.form, item.translations) for item in items))
@@ -197,9 +195,7 @@ class Sheets:
     def remember(self, transaction: Transaction, source: str, sheet_id: str) -> None:
         """Note where the file lies and how it was read, unless that is known."""
         old = self._records.get((source, sheet_id), Sheet(source, sheet_id, 0, ()))
-        given = {
-            name: list(value) if isinstance(value, tuple) else value for name, value in self._given.items()
-        }
+        given = json.loads(json.dumps(self._given))  # as the record will be read, with lists for tuples
         new = replace(old, order=old.order + 1, paths=self._paths, options=old.options | given)
         if self.is_excerpt:
             copy = self.stored.dataset.keep_evidence(self.file.content, ".txt")
@@ -213,9 +209,5 @@ class Sheets:
         """Keep what one import brought in files of its own, after the source's earlier ones."""
         number = 1 + len(transaction.files(ENTRIES, source=source))
         sheet_id = sheet.id if sheet else digest(b"".join(map(ENTRIES.encode, entries)), _ID_LENGTH)
-        by_language: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
-            by_language[language_of(entry.idiom)].append(entry)
-        for language, own in by_language.items():
-            transaction.add_part(ENTRIES, own, f"{number:03}-{sheet_id}-", language=language, source=source)
+        transaction.add_by_language(ENTRIES, entries, f"{number:03}-{sheet_id}-", source=source)
         self.remember(transaction, source, sheet_id)

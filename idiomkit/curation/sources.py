@@ -1,6 +1,7 @@
 """Changing how a source is credited, and where it ranks."""
 
 from dataclasses import replace
+from typing import Any
 
 from idiomkit.dataset.catalogue import stored_source
 from idiomkit.dataset.records import SOURCES, Source
@@ -33,12 +34,8 @@ def edit_source(
     with dataset.transaction() as transaction:
         sources = list(transaction.read(SOURCES))
         old = _named(sources, source)
-        new = replace(
-            old,
-            title=old.title if title is None else title,
-            licence=old.licence if licence is None else licence,
-            citation=old.citation if citation is None else citation,
-        )
+        credit: dict[str, Any] = {"title": title, "licence": licence, "citation": citation}
+        new = replace(old, **{name: text for name, text in credit.items() if text is not None})
         transaction.save_source(new)
         if before is not None and (other := _named(sources, before)) is not old:
             sources.remove(old)

@@ -6,8 +6,8 @@ from itertools import chain, count
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.decision_records import Edit, Join
-from idiomkit.dataset.ranking import with_added
-from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, RESULTS, SOURCES, Entry, Example, Result
+from idiomkit.dataset.ranking import stored_entries, with_added
+from idiomkit.dataset.records import CONTRIBUTED, RESULTS, SOURCES, Entry, Example, Result
 from idiomkit.dataset.spellings import Spellings, spells
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.formats.items import Item
@@ -34,7 +34,7 @@ class StoredIdioms:
         self.spellings, self._corrections = self.catalogue.spellings, self.catalogue.corrections
         self.sources = {source.name: source for source in dataset.read(SOURCES)}
         additions = self._corrections.additions_to(self.sources)
-        entries = with_added([*dataset.read(ENTRIES), *dataset.read(ADDED)], additions)
+        entries = with_added(stored_entries(dataset), additions)
         self.entries = {(entry.source, entry.idiom, entry.key, entry.target): entry for entry in entries}
         self._entries_of: dict[str, list[Entry]] = defaultdict(list)  # by stored id, as is the next
         self._results_of: dict[str, list[Result]] = defaultdict(list)
@@ -56,15 +56,15 @@ class StoredIdioms:
         if (name := (item.language, item.form)) not in self._ids:
             former = self._former.matches(*name) if self._corrections.all else []
             current = self.spellings.matches(*name) if self.entries else []
-            entries = [
-                entry for idiom in filter(None, map(self.catalogue.get, current)) for entry in idiom.entries
-            ]
-            stored, homes = (
-                (entry.idiom for entry in entries),
-                map(self.catalogue.identities.spelt_id, entries),
-            )
+            idioms = filter(None, map(self.catalogue.get, current))
+            entries = [entry for idiom in idioms for entry in idiom.entries]
+            stored = (entry.idiom for entry in entries)
+            homes = map(self.catalogue.identities.spelt_id, entries)
             self._ids[name] = list(dict.fromkeys([*former, *stored, *homes, *current]))
         return self._ids[name]
+
+    def _entries(self, item: Item) -> list[Entry]:
+        return [entry for idiom in self.ids(item) for entry in self._entries_of.get(idiom, ())]
 
     def corrected(self, idiom: Idiom) -> list[Entry]:
         """The idiom's entries in every target, as they stand."""
@@ -83,23 +83,19 @@ class StoredIdioms:
 
         It is the entry that the row made before, be that respelt, merged or removed since.
         """
-        entries = (entry for idiom in self.ids(item) for entry in self._entries_of.get(idiom, ()))
-        own = [entry for entry in entries if entry.source == source and self._is_its_row(entry, item)]
+        own = [each for each in self._entries(item) if each.source == source and self._is_its_row(each, item)]
         if not own:
             return self.spellings.id_for(item.language, item.form), item.key
         own = [entry for entry in own if not self.has_left_its_sheet(entry)] or own
-        best = min(
-            own,
-            key=lambda entry: (fold(item.form) not in map(fold, self._forms(entry)), entry.key != item.key),
-        )
+        form = fold(item.form)
+        best = min(own, key=lambda entry: (form not in map(fold, self._forms(entry)), entry.key != item.key))
         if item.key is None or item.key == best.key:
             return best.idiom, best.key
         return next(iter(self.spellings.stored_ids(item.language, item.form)), best.idiom), item.key
 
     def _texts_given(self, entry: Entry, field: str) -> list[str]:
-        return [
-            text for each in self._corrections.edits_of(entry) if each.field == field for text in each.text
-        ]
+        edits = self._corrections.edits_of(entry)
+        return [text for each in edits if each.field == field for text in each.text]
 
     def _forms(self, entry: Entry) -> list[str]:
         return [entry.form, *self._texts_given(entry, "headword")]
@@ -146,26 +142,19 @@ class StoredIdioms:
     def has_answer(self, item: Item, engine: str) -> bool:
         """True if the engine has given each of the item's texts, in the item's snapshot if it names one."""
         results = self._results(item, engine)
-        # An import numbers a snapshot whose name is taken.
-        named = any(
-            item.snapshot in ("", result.snapshot, result.snapshot.rpartition(".")[0]) for result in results
-        )
-        return named and {text for result in results for text in result.translations}.issuperset(
-            item.machine[engine]
-        )
+        names = {result.snapshot for result in results}
+        names |= {name.rpartition(".")[0] for name in names}  # an import numbers one whose name is taken
+        given = {text for result in results for text in result.translations}
+        return bool(results) and item.snapshot in ("", *names) and given.issuperset(item.machine[engine])
 
     def holds(self, item: Item) -> bool:
         """True if the dataset, in whichever source, has or had everything that the item brings."""
         if (name := (item.language, item.form, item.target)) not in self._facts:
-            entries = [entry for idiom in self.ids(item) for entry in self._entries_of.get(idiom, ())]
-            self._facts[name] = {
-                *(
-                    fact
-                    for entry in entries
-                    for fact in self.facts(entry)
-                    if entry.target == item.target or fact[0] != "translations"
-                ),
-                *(("translations", text) for result in self._results(item) for text in result.translations),
-            }
+            answers = (text for result in self._results(item) for text in result.translations)
+            facts: set[Fact] = {("translations", text) for text in answers}
+            for entry in self._entries(item):
+                in_target = entry.target == item.target
+                facts.update(fact for fact in self.facts(entry) if in_target or fact[0] != "translations")
+            self._facts[name] = facts
         answered = all(self.has_answer(item, engine) for engine, texts in item.machine.items() if texts)
         return bool(self.ids(item)) and answered and self._facts[name].issuperset(facts_of(item))

@@ -1,8 +1,7 @@
 """Contributors' suggestions: the file that a report saves them in, and making an accepted one a decision."""
 
-from collections import defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from pydantic import BaseModel, Field
 
@@ -63,10 +62,8 @@ def contribute(draft: Draft, entry: Entry, language: str) -> None:
     """Add what an entry has to the contributions. An idiom keeps one entry there, whose gold stays."""
     idiom = draft.catalogue.spelt(language, entry.form)
     slots = draft.slots_of(idiom) if idiom else []
-    own = (
-        slot for slot in slots if (slot.record.id.source, slot.record.target) == (CONTRIBUTED, entry.target)
-    )
-    if (slot := next(own, None)) is None:
+    contributed = (slot for slot in slots if slot.record.id.source == CONTRIBUTED)
+    if (slot := next((slot for slot in contributed if slot.record.target == entry.target), None)) is None:
         key = f"added-{digest(repr(entry), 8)}"
         stored_id = draft.catalogue.spellings.id_for(language, entry.form)
         draft.made.append(NewEntry(replace(entry, idiom=stored_id, key=key, date=today()), None))
@@ -103,31 +100,25 @@ def _correction(each: _Suggestion, catalogue: Catalogue, language: str, said: Do
 
 
 def _proposal(each: _Suggestion, language: str, target: str) -> Entry:
-    form = typed_text(each.idiom, "headword", language)
-    reading = typed_text(each.reading, "reading", language)
-    literal = typed_text(each.literal, "literal", language)
-    texts = tuple(filter(None, (typed_text(text, "translation", language) for text in each.translations)))
-    example = Example(
-        *(typed_text(text, "example", language) for text in (each.example, each.example_translation))
-    )
-    examples = (example,) if example.text else ()
-    return Entry(
-        "", CONTRIBUTED, form, texts, reading=reading, literal=literal, examples=examples, target=target
-    )
+    tidy = partial(typed_text, language=language)
+    texts = tuple(filter(None, (tidy(text, "translation") for text in each.translations)))
+    reading, literal = tidy(each.reading, "reading"), tidy(each.literal, "literal")
+    example = Example(tidy(each.example, "example"), tidy(each.example_translation, "example"))
+    entry = Entry("", CONTRIBUTED, tidy(each.idiom, "headword"), texts, reading=reading, literal=literal)
+    return replace(entry, examples=(example,) if example.text else (), target=target)
 
 
 def _doubt(each: _Suggestion, catalogue: Catalogue, name: str) -> Doubt:
     language = chosen_language(each.language or None) or language_meant(each.idiom, each.reading, catalogue)
     reason = ": ".join(filter(None, [f"{name} suggests this", " ".join(each.reason.split())]))
     idiom = catalogue.spellings.id_for(language, typed_text(each.idiom, "headword", language))
-    said = Doubt(
-        idiom, CONTRIBUTED, "other", each.idiom, reason, _SCORE, target=catalogue.target, kind=_KIND, by=name
-    )
+    target = catalogue.target
+    said = Doubt(idiom, CONTRIBUTED, "other", each.idiom, reason, _SCORE, target=target, kind=_KIND, by=name)
     if each.old:
         return _correction(each, catalogue, language, said)
     if not each.translations:
         return replace(said, text=f"{each.idiom}: {' '.join(each.reason.split())}")
-    proposal = _proposal(each, language, catalogue.target)
+    proposal = _proposal(each, language, target)
     texts = (text for field in TEXT_FIELDS for text in values_of(proposal, field))
     return replace(said, text=" · ".join(filter(None, texts)), proposal=proposal)
 
@@ -152,7 +143,7 @@ def import_suggestions(dataset: Dataset, file: SourceFile) -> ImportSummary:
     name = " ".join(saved.name.split())
     known = {doubt.id for doubt in dataset.read(DOUBTS, source=CONTRIBUTED)}
     catalogue_in = cache(lambda target: load_catalogue(dataset, machine=False, target=target_code(target)))
-    doubts: dict[str, list[Doubt]] = defaultdict(list)  # by language
+    doubts: list[Doubt] = []
     for number, each in enumerate(saved.suggestions, 1):
         place = f"suggestion {number}"
         try:
@@ -164,16 +155,13 @@ def import_suggestions(dataset: Dataset, file: SourceFile) -> ImportSummary:
             summary.unchanged += 1
             continue
         known.add(doubt.id)
-        doubts[language_of(doubt.idiom)].append(doubt)
+        doubts.append(doubt)
         summary.added.append((place, each.idiom))
     if doubts and not file.dry_run:
-        ids = tuple(doubt.id for own in doubts.values() for doubt in own)
+        ids = tuple(doubt.id for doubt in doubts)
         with dataset.transaction() as transaction:
-            for language, own in doubts.items():
-                transaction.add_part(DOUBTS, own, language=language, source=CONTRIBUTED)
+            transaction.add_by_language(DOUBTS, doubts, source=CONTRIBUTED)
             transaction.add_part(CONTRIBUTORS, [Contributor(name, saved.licence, today(), doubts=ids)])
-    if summary.added:
-        summary.notes.append(
-            f"Decide the {counted(len(summary.added), 'suggestion')} with `idiomkit review`."
-        )
+    if doubts:
+        summary.notes.append(f"Decide the {counted(len(doubts), 'suggestion')} with `idiomkit review`.")
     return summary

@@ -27,37 +27,31 @@ def count_outdated(sheets: Sheets, source: str, items: Sequence[Item]) -> int:
     return len(outdated)
 
 
-def update_source(
-    sheets: Sheets, source: str, listing: Listing, reason: str, *, may_remove: bool
-) -> ImportSummary:
+def update_source(sheets: Sheets, source: str, listing: Listing) -> ImportSummary:
     """Change, add and remove the entries of the sheet that the file is a later version of."""
     file, dataset = sheets.file, sheets.stored.dataset
     if any(item.exported for item in listing.items):
-        raise InputError(
-            f"{file.path} is an export. Make its edits with: idiomkit correct --from {file.path}"
-        )
+        command = f"idiomkit correct --from {file.path}"
+        raise InputError(f"{file.path} is an export. Make its edits with: {command}")
     if file.engine or file.untranslated:
         raise InputError("An update needs the dictionary's own translations. Leave out --update to only add.")
     sheet = _edited_sheet(sheets, source, listing.items)
-    # A refused row may be any entry's.
-    found = SheetComparison(sheets, sheet).differences(
-        _of_dictionary(listing.items), may_remove=may_remove and not listing.refused
-    )
+    may_remove = file.update and not listing.refused  # a refused row may be any entry's
+    found = SheetComparison(sheets, sheet).differences(_of_dictionary(listing.items), may_remove=may_remove)
     draft = Draft(dataset)
     _draft_update(draft, found, sheet)
-    done = draft.finish(reason or f"as {file.origin} now has it", file.dry_run)
-    if done.decision or (sheets.chosen and not file.dry_run):
+    done = draft.finish(file.reason or f"as {file.origin} now has it", file.dry_run)
+    if done.decision or (file.sheet and not file.dry_run):
         with dataset.transaction() as transaction:
             sheets.remember(transaction, source, sheet.id)
 
-    summary = ImportSummary(found.rows_added, found.rows_changed, found.unchanged, warnings=found.overruled)
-    summary.decision, summary.notes = done.decision, done.notes
+    summary = replace(found.rows, decision=done.decision, notes=done.notes)
     for change in done.changes:
         if change.field == "headword" and not change.new:
             summary.removed.append(change.idiom)
         elif change.field != "entry":
             summary.changes.append(change)
-    if listing.refused and may_remove:
+    if listing.refused and file.update:
         summary.notes.append("No entry is removed while a row is refused. Mend those rows, and update again.")
     if len(sheets.of(source)) > 1:
         summary.notes.append(f"{source} has more than this sheet, and the rest stays.")

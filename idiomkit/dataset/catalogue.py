@@ -369,9 +369,17 @@ def load_catalogue(
 
 
 def load_catalogues(
-    dataset: Dataset, *, language: str | None = None, only: Collection[str] | None = None
+    dataset: Dataset,
+    *,
+    language: str | None = None,
+    only: Collection[str] | None = None,
+    snapshots: Sequence[Snapshot] = (),
 ) -> list[Catalogue]:
     """One catalogue for each target, the default first."""
-    first = load_catalogue(dataset, language=language, only=only)
-    others = targets(dataset, first.other_targets)[1:]
-    return [first, *(load_catalogue(dataset, language=language, target=each, only=only) for each in others)]
+
+    def load(target: str) -> Catalogue:
+        own = [snapshot for snapshot in snapshots if snapshot.target == target]
+        return load_catalogue(dataset, language=language, only=only, snapshots=own, target=target)
+
+    first = load(DEFAULT_TARGET)
+    return [first, *map(load, targets(dataset, first.other_targets)[1:])]

@@ -34,6 +34,10 @@ def _approves(edit: Edit, doubt: Doubt) -> bool:
     return same_list and doubt.entry in (None, edit.entry.key) and doubt.text in edit.text and not edit.unread
 
 
+def _with_regions(read: EntryOrResult, regions: list[Region]) -> EntryOrResult:
+    return replace(read, regions=(*read.regions, *regions)) if regions and isinstance(read, Entry) else read
+
+
 class Corrections:
     """Applies corrections in the order made, so that one may correct another's result."""
 
@@ -117,8 +121,8 @@ class Corrections:
         leaving = (each for each in own if isinstance(each, Join) and each.entry == read.id)
         if any(self._holds(join, read.target) for join in leaving):
             return None
-        printed = replace(read, regions=(*read.regions, *regions)) if isinstance(read, Entry) else read
-        if (record := with_texts(printed, texts)) is None:
+        record = with_texts(_with_regions(read, regions), texts)
+        if record is None:
             return None
         self._texts[record], self._read[record] = texts, read
         return cast(H, record)

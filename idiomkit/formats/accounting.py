@@ -1,7 +1,7 @@
 """Holding a row to its words: each ends in a field or is known markup, or else the row is refused."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 from idiomkit.formats.cells.glosses import without_markup
@@ -13,13 +13,6 @@ from idiomkit.languages.script import fold, has_cjk
 _WORD = re.compile(r"[^\W\d_\u2e80-\U0010ffff]+|[^\W\x00-\u2e7f]+")  # of letters, or a run of CJK
 
 
-def _texts(item: Item) -> Iterator[str]:
-    yield from (item.form, item.reading, item.literal, item.note, item.citation)
-    yield from (*item.translations, *item.spellings, *item.tags, *item.see_also)
-    yield from (text for each in item.examples for text in (each.text, each.translation))
-    yield from (text for texts in item.machine.values() for text in texts)
-
-
 def _is_redundant(word: str, item: Item) -> bool:
     """True for a label, and for a second reading or that of an example, which no field is for."""
     may_be_reading = bool(item.reading or item.examples)
@@ -28,7 +21,7 @@ def _is_redundant(word: str, item: Item) -> bool:
 
 def lost_words(cells: Iterable[str], items: Sequence[Item]) -> list[str]:
     """The words of a row's cells that none of its items has."""
-    texts = {text for item in items for text in _texts(item)}
+    texts = {text for item in items for text in (item.form, *item.all_translations(), *item.details())}
     if not (changed := [cell for cell in cells if cell and cell not in texts]):
         return []
     kept = fold("".join(texts))

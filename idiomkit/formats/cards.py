@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom
-from idiomkit.dataset.records import Example
+from idiomkit.dataset.records import Entry, Example
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt, sense_key
 from idiomkit.languages import chinese, pinyin
@@ -50,39 +50,28 @@ def spoken(idiom: Idiom) -> str:
     return pinyin.with_tone_marks(given) or chinese.usual_reading(idiom.form)
 
 
+def _first(entries: Iterable[Entry], field: str) -> str:
+    return next(filter(None, (getattr(entry, field) for entry in entries)), "")
+
+
 def card_of(excerpt: Excerpt, idiom: Idiom, target: str) -> Card:
     """Machine output is shown only if asked for."""
-    senses: dict[str, tuple[str, str, str]] = {}
+    filters, senses = excerpt.filters, dict[str, tuple[str, str, str]]()
     for role, text, source in excerpt.translations(idiom):
-        is_asked = role != "machine" or "machine" in excerpt.roles or source in excerpt.sources
+        is_asked = role != "machine" or "machine" in filters.roles or source in filters.source
         if is_asked and (text := excerpt.cleaned(text, idiom.language, target)):
             senses.setdefault(sense_key(text), (role, text, source))
-    shown = list(senses.values())[: excerpt.senses]
+    shown = list(senses.values())[: filters.senses]
     translations = {text: source for role, text, source in shown if role != "machine"}
     machine = {text: source for role, text, source in shown if role == "machine"}
-    entries = [entry for entry in idiom.entries if not excerpt.sources or entry.source in excerpt.sources]
-
-    def first(name: str) -> str:
-        return next(filter(None, (getattr(entry, name) for entry in entries)), "")
-
+    entries = [entry for entry in idiom.entries if filters.keeps_source(entry.source)]
+    literal, note, citation = (_first(entries, name) for name in ("literal", "note", "citation"))
     examples = tuple(dict.fromkeys(example for entry in entries for example in entry.examples))
     tags = tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags))
     reading = spoken(idiom) if shown else ""
-    credited = {entry.source for entry in entries if entry.literal or entry.examples or entry.citation}
-    credited.update(translations.values())
-    return Card(
-        idiom,
-        target,
-        reading,
-        translations,
-        machine,
-        first("literal"),
-        examples,
-        first("note"),
-        first("citation"),
-        tags,
-        credited,
-    )
+    used = {entry.source for entry in entries if entry.literal or entry.examples or entry.citation}
+    used.update(translations.values())
+    return Card(idiom, target, reading, translations, machine, literal, examples, note, citation, tags, used)
 
 
 def cards_in(excerpt: Excerpt, catalogue: Catalogue) -> list[Card]:

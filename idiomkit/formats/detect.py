@@ -2,22 +2,17 @@
 
 import re
 import zipfile
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any
 
 from idiomkit.errors import InputError
-from idiomkit.formats.registry import IMPORTER_KEYS
+from idiomkit.formats.registry import IMPORTER_KEYS, format_named
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.languages.script import has_cjk, script_language
 
 _AS_TABLE = "Save its idioms as CSV, XLSX or JSON"
 _BY_PYGLOSSARY = "Convert it with `pyglossary FILE idioms.csv`"
-_DICTIONARY_FILES = {
-    ".mdx": "MDict",
-    ".ifo": "StarDict",
-    ".idx": "StarDict",
-    ".dict": "StarDict",
-    ".dz": "StarDict",
-}
+_DICTIONARY_FILES = {".mdx": "MDict"} | dict.fromkeys((".ifo", ".idx", ".dict", ".dz"), "StarDict")
 _BINARY_FILES = {
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file. Save it as XLSX or CSV",
     (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"): "a scan. Read it with `idiomkit ocr`",
@@ -96,9 +91,8 @@ def _archive_format(file: SourceFile) -> str:
     if any(name.startswith("term_bank_") for name in names):
         return "yomitan"
     other = f"a zip archive of {', '.join(names[:5]) or 'nothing'}. Unpack it, and import one file at a time"
-    raise InputError(
-        f"{file.path} is {next((_ARCHIVES[name] for name in names if name in _ARCHIVES), other)}."
-    )
+    kind = next((_ARCHIVES[name] for name in names if name in _ARCHIVES), other)
+    raise InputError(f"{file.path} is {kind}.")
 
 
 def _is_pleco(lines: list[str]) -> bool:
@@ -110,9 +104,8 @@ def _is_pleco(lines: list[str]) -> bool:
 
 def _text_format(file: SourceFile) -> str:
     suffix = file.name.suffix.lower()
-    if suffix in (".json", ".jsonl", ".ndjson") or (
-        _JSON_START.match(file.text) and suffix not in _BY_SUFFIX
-    ):
+    looks_like_json = _JSON_START.match(file.text) and suffix not in _BY_SUFFIX
+    if looks_like_json or suffix in (".json", ".jsonl", ".ndjson"):
         return _json_format(file)
     head = "\n".join(line[:300] for line in re.split("\r\n?|\n", file.text[:100_000])[:400])
     table = {".csv": "csv", ".tsv": "tsv"}.get(suffix, "list")
@@ -135,6 +128,9 @@ def _text_format(file: SourceFile) -> str:
 
 
 def detect_format(file: SourceFile) -> str:
+    """The format that the user named, or else the one that the content shows."""
+    if file.format:
+        return format_named(file.format)
     head = file.content[:20_000]
     if program := _DICTIONARY_FILES.get(file.path.suffix.lower()):
         raise InputError(f"{file.path} is part of a dictionary for {program}. {_BY_PYGLOSSARY}.")
@@ -145,10 +141,7 @@ def detect_format(file: SourceFile) -> str:
         return _archive_format(file)
     if file.name.suffix.lower() == ".xlsx":
         return "xlsx"
-    if (
-        b"\0\0" in head[:2_000]
-        and not file.encoding
-        and not head.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
-    ):
+    is_marked_as_text = file.encoding or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF8))
+    if b"\0\0" in head[:2_000] and not is_marked_as_text:
         raise InputError(f"{file.path} is a binary file. {_AS_TABLE}; if it is text, name its --encoding.")
     return _text_format(file)

@@ -1,6 +1,7 @@
 """What importers read from a file."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 from idiomkit.dataset.records import Contributor, Example, Source
 from idiomkit.languages.targets import DEFAULT_TARGET
@@ -34,6 +35,15 @@ class Item:
     idiom_id: str = ""
     gives_gold: bool = False
 
+    def details(self) -> list[str]:
+        """Its texts beside the headword and the translations."""
+        examples = (text for each in self.examples for text in (each.text, each.translation))
+        lists = (*self.spellings, *self.tags, *self.see_also, *examples)
+        return [self.reading, self.literal, self.note, self.citation, *lists]
+
+    def all_translations(self) -> list[str]:
+        return list(chain(self.translations, *self.machine.values()))
+
 
 @dataclass
 class Listing:
@@ -43,6 +53,7 @@ class Listing:
     refused: list[tuple[str, str]] = field(default_factory=list)
     warnings: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    format: str = ""
     source: Source | None = None  # where the file is a known publication
     contributors: list[Contributor] = field(default_factory=list)  # who filled in a sheet of `wanted`
     is_excerpt: bool = False  # of a general dictionary, which has more for idioms that the dataset may gain

@@ -10,16 +10,17 @@ from idiomkit.formats.columns.header import SEARCH_ROWS
 from idiomkit.formats.columns.rows import Grid, read_tables
 from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item, Listing
-from idiomkit.formats.registry import ALIASES, READERS, TABLES, load
+from idiomkit.formats.registry import READERS, TABLES, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text
 from idiomkit.formats.vetting import refusal, tidy_item
 
 
-def read_listing(file: SourceFile, format: str) -> Listing:
+def read_listing(file: SourceFile) -> Listing:
     """The file's items that can be stored, tidied, with the reason for each row that cannot."""
-    read = load(TABLES | READERS, format)
-    listing: Listing = read_tables(read(file), file) if ALIASES.get(format, format) in TABLES else read(file)
+    read = load(TABLES | READERS, format := detect_format(file))
+    listing: Listing = read_tables(read(file), file) if format in TABLES else read(file)
+    listing.format = format
     accepted = []
     for item in listing.items:
         if file.only_existing and not file.known.find(item.language, item.form):
@@ -49,8 +50,7 @@ def read_listing(file: SourceFile, format: str) -> Listing:
 
 def read_items(path: str | os.PathLike[str], language: str | None = None) -> list[Item]:
     """The items that importing the file would store."""
-    file = SourceFile(Path(path), language)
-    return read_listing(file, detect_format(file)).items
+    return read_listing(SourceFile(Path(path), language)).items
 
 
 def read_grids(file: SourceFile) -> tuple[str, list[Grid]]:
@@ -63,14 +63,12 @@ def read_grids(file: SourceFile) -> tuple[str, list[Grid]]:
     return format, grids
 
 
-def read_records(
-    path: str | os.PathLike[str], encoding: str | None = None
-) -> list[tuple[str, dict[str, str]]]:
+def read_records(file: SourceFile) -> list[tuple[str, dict[str, str]]]:
     """The rows of a table, each with its place in the file and its cells by lower-cased header name.
 
     A cell that holds a list has one member a line.
     """
-    format, grids = read_grids(SourceFile(Path(path), encoding=encoding))
+    format, grids = read_grids(file)
     records = []
     for grid in grids:
         rows = [(place, cells) for place, cells in grid.rows if any(cell.strip() for cell in cells)]

@@ -1,6 +1,6 @@
 """The formats by name, each as "module:function" so that listing them loads none."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from idiomkit.errors import UsageError
@@ -28,8 +28,8 @@ TABLES = {
     "xlsx": "tables.xlsx:grids",
     "json": "tables.jsonl:grids",
     "jsonl": "tables.jsonl:grids",
-    "yaml": "tables.yaml:grids",
-    "toml": "tables.toml:grids",
+    "yaml": "tables.documents:yaml_grids",
+    "toml": "tables.documents:toml_grids",
     "html": "tables.html:grids",
     "markdown": "tables.markdown:grids",
 }
@@ -80,8 +80,15 @@ ALIASES = {
 }
 
 
+def with_aliases(table: dict[str, str]) -> list[str]:
+    return [*table, *(alias for alias, name in ALIASES.items() if name in table)]
+
+
+def format_named(name: str) -> str:
+    return ALIASES.get(name.lower(), name.lower())
+
+
 def load(table: dict[str, str], name: str) -> Any:
-    if (target := table.get(ALIASES.get(name, name))) is None:
+    if (target := table.get(name)) is None:
         raise UsageError(f'There is no format "{name}". Choose from: {", ".join(table)}.')
-    module, function = target.split(":")
-    return getattr(import_module(f"{__package__}.{module}"), function)
+    return resolve_name(f"{__package__}.{target}")

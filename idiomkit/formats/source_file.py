@@ -2,11 +2,12 @@
 
 import codecs
 import io
+import os
 import re
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,11 +16,15 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from idiomkit._compression import SUFFIXES, decompressed
+from idiomkit._lists import as_list
+from idiomkit.dataset.names import slug
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.table import describe_invalid
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.encodings import LEGACY_ENCODINGS, encoding_of
+from idiomkit.languages import chosen_language
 from idiomkit.languages.script import has_cjk
+from idiomkit.languages.targets import target_code
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -28,19 +33,37 @@ MAX_UNPACKED_BYTES = 512 * 2**20
 
 
 @dataclass
-class SourceFile:
-    path: Path
-    language: str | None = None  # this and the next three are None where the user named none
+class ImportOptions:
+    """What the user says of a file. An option that is None is worked out from the file."""
+
+    path: str | os.PathLike[str]
+    language: str | None = None
+    _: KW_ONLY
+    format: str | None = None
     source: str | None = None
     encoding: str | None = None
-    target: str | None = None
     idiom_column: str | None = None
-    translation_columns: tuple[str, ...] = ()
-    engine: str | None = None  # whose output the translations are
-    format: str | None = None  # where the user named one
-    engines: Collection[str] = ()  # names that mark a column or a row as machine output
-    only_existing: bool = False
+    translation_columns: str | Sequence[str] = ()
     dry_run: bool = False
+    target: str | None = None
+    engine: str | None = None  # whose output the translations are
+    only_existing: bool = False
+    update: bool = False
+    reason: str = ""
+    sheet: str = ""
+
+    def __post_init__(self) -> None:
+        self.language = chosen_language(self.language)
+        self.target = target_code(self.target) if self.target else None
+        self.format = self.format.lower() if self.format else None
+        self.engine = slug(self.engine) if self.engine else None
+        self.translation_columns = tuple(as_list(self.translation_columns))
+
+
+@dataclass
+class SourceFile(ImportOptions):
+    path: Path
+    engines: Collection[str] = ()  # names that mark a column or a row as machine output
     known: Spellings = field(default_factory=Spellings)  # the idioms that the dataset has
 
     @property
@@ -69,12 +92,10 @@ class SourceFile:
         if self.path.is_dir():
             raise InputError(f"{self.path} is a folder. Name a file; for scanned pages, use `idiomkit ocr`.")
         with self.path.open("rb") as file, self.damage_named("file"):
-            too_large = self.path.stat().st_size > MAX_FILE_BYTES
-            content = b"" if too_large else decompressed(file).read(MAX_FILE_BYTES + 1)
-        if too_large or len(content) > MAX_FILE_BYTES:
-            raise InputError(
-                f"{self.path} is past the limit of {MAX_FILE_BYTES >> 20} MB. Split it into smaller files."
-            )
+            content = decompressed(file).read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            limit = f"{MAX_FILE_BYTES >> 20} MB"
+            raise InputError(f"{self.path} is past the limit of {limit}. Split it into smaller files.")
         if not content.strip():
             raise InputError(f"{self.path} is empty. Name a file that holds idioms.")
         return content
@@ -88,14 +109,13 @@ class SourceFile:
         except LookupError:
             raise UsageError(f'There is no encoding "{self.encoding}". Try utf-8, gb18030 or big5.') from None
         except UnicodeError as error:
-            raise InputError(
-                f"{self.path} is not {self.encoding} text ({error}). Name another --encoding."
-            ) from None
+            message = f"{self.path} is not {self.encoding} text ({error}). Name another --encoding."
+            raise InputError(message) from None
 
-    def lines(self) -> Iterator[tuple[str, str]]:
+    def lines(self, unit: str = "row") -> Iterator[tuple[str, str]]:
         """Each line's place and text, whichever way the lines end."""
         for number, line in enumerate(io.StringIO(self.text, newline=None), 1):
-            yield f"row {number}", line.rstrip("\n")
+            yield f"{unit} {number}", line.rstrip("\n")
 
     def open_archive(self) -> zipfile.ZipFile:
         """The file as a zip archive, as workbooks and Yomitan's dictionaries are."""
@@ -123,14 +143,11 @@ class SourceFile:
         try:
             whole = from_json(self.text)
         except ValueError as error:
-            lines = [
-                (number, line)
-                for number, line in enumerate(re.split("\r\n?|\n", self.text), 1)
-                if line.strip()
-            ]
-            if self.name.suffix.lower() not in (".jsonl", ".ndjson") and not _is_one_object(lines):
+            lines = [(place, line) for place, line in self.lines("line") if line.strip()]
+            starts_with_object = lines and re.fullmatch(r"\s*\{.*\}\s*", lines[0][1])
+            if self.name.suffix.lower() not in (".jsonl", ".ndjson") and not starts_with_object:
                 raise InputError(f"{self.path} is not valid JSON: {error}. Mend it there.") from None
-            return [(f"line {number}", self._parse_line(number, line)) for number, line in lines]
+            return [(place, self._parse_line(place, line)) for place, line in lines]
         return self.records_in(whole)
 
     def records_in(self, whole: Any) -> list[tuple[str, Any]]:
@@ -151,21 +168,12 @@ class SourceFile:
             try:
                 yield place, shape.model_validate(value)
             except ValidationError as error:
-                raise InputError(
-                    f"{self.path} {place} cannot be read ({describe_invalid(error)}). "
-                    f"Give it the keys {keys}."
-                ) from None
+                fault = f"{self.path} {place} cannot be read ({describe_invalid(error)})"
+                raise InputError(f"{fault}. Give it the keys {keys}.") from None
 
-    def _parse_line(self, number: int, line: str) -> Any:
+    def _parse_line(self, place: str, line: str) -> Any:
         try:
             return from_json(line)
         except ValueError as error:
             cause = str(error).replace("line 1 ", "")
-            raise InputError(
-                f"{self.path} line {number} is not valid JSON: {cause}. Mend that line."
-            ) from None
-
-
-def _is_one_object(lines: list[tuple[int, str]]) -> bool:
-    first = lines[0][1].strip() if lines else ""
-    return first.startswith("{") and first.endswith("}")
+            raise InputError(f"{self.path} {place} is not valid JSON: {cause}. Mend that line.") from None

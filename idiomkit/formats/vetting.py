@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 
 from idiomkit.dataset.records import Example
-from idiomkit.formats.cells.markup import PART
+from idiomkit.formats.cells.markup import PART, after
 from idiomkit.formats.cells.readings import GAP, reads
 from idiomkit.formats.items import Item
 from idiomkit.languages import LANGUAGES, chinese, han, pinyin
@@ -37,21 +36,17 @@ def _may_spell(text: str, item: Item) -> bool:
 def take_headword(item: Item, cell: str) -> None:
     """Set an item's form from a cell that may also number it, respell it or give its reading."""
     text, *spellings = [part.strip() for part in cell.split(PART) if part.strip()] or [""]
-    text = text[number.end() :] if (number := _NUMBERING.match(text)) else text
+    text = after(_NUMBERING, text)
     text = enclosed[1] if (enclosed := _ENCLOSED.fullmatch(text)) else text
-    for second in spellings[:1]:
-        if reads(second, text, item.language):
-            item.reading = item.reading or spellings.pop(0)
-    if (gap := _LATIN_TAIL.search(text)) and reads(
-        text[gap.end() :].strip(GAP), text[: gap.start()], item.language
-    ):
-        text, item.reading = text[: gap.start()], item.reading or text[gap.end() :].strip(GAP)
+    if spellings and not item.reading and reads(spellings[0], text, item.language):
+        item.reading = spellings.pop(0)
+    if gap := _LATIN_TAIL.search(text):
+        form, tail = text[: gap.start()], text[gap.end() :].strip(GAP)
+        if reads(tail, form, item.language):
+            text, item.reading = form, item.reading or tail
     headword = split_headword(text, item.language)
     item.form, item.reading = headword.form, item.reading or headword.reading
-    item.spellings += (
-        *headword.spellings,
-        *(each for each in spellings if _may_spell(each, item)),
-    )
+    item.spellings += (*headword.spellings, *(each for each in spellings if _may_spell(each, item)))
 
 
 @lru_cache(maxsize=4_096)
@@ -85,11 +80,9 @@ def _reading_fault(item: Item) -> str | None:
     if has_cjk(item.reading) or not re.search(r"[^\W\d]", item.reading):
         return f'"{item.reading}" is no reading'
     item.reading = " ".join(pinyin.syllables(item.reading))
-    return (
-        None
-        if chinese.is_jyutping(item.reading) and not pinyin.is_pinyin(item.reading)
-        else pinyin.reading_fault(item.reading, item.form)
-    )
+    if chinese.is_jyutping(item.reading) and not pinyin.is_pinyin(item.reading):
+        return None
+    return pinyin.reading_fault(item.reading, item.form)
 
 
 def _vet_translations(item: Item) -> list[str]:
@@ -129,23 +122,16 @@ def tidy_item(item: Item) -> list[str]:
     return [f"{item.form}: {warning}" for warning in warnings]
 
 
-def _details(item: Item) -> Iterator[str]:
-    yield from (item.reading, item.literal, item.note, item.citation, *item.tags, *item.spellings)
-    yield from item.see_also
-    yield from (text for each in item.examples for text in (each.text, each.translation))
-
-
 def refusal(item: Item) -> str | None:
     """Why the item cannot be stored, if it cannot."""
-    texts = list(chain(item.translations, *item.machine.values()))
+    texts = item.all_translations()
     if any(map(_LOST.search, [item.form, *texts])) and not item.verbatim:
         return "it has characters that were lost to a wrong encoding"
     if item.verbatim and has_cjk(item.form) and len(item.form) <= MAX_HEADWORD_CHARS:
         return None  # it was stored once, so it can be again
     if len(texts) > MAX_TRANSLATIONS or any(len(text) > MAX_TRANSLATION_CHARS for text in texts):
-        return (
-            f"it is past the limit of {MAX_TRANSLATIONS} translations of {MAX_TRANSLATION_CHARS:,} characters"
-        )
-    if sum(map(len, _details(item))) > MAX_DETAIL_CHARS:
+        limit = f"{MAX_TRANSLATIONS} translations of {MAX_TRANSLATION_CHARS:,} characters"
+        return f"it is past the limit of {limit}"
+    if sum(map(len, item.details())) > MAX_DETAIL_CHARS:
         return f"its examples and notes are past the limit of {MAX_DETAIL_CHARS:,} characters"
     return headword_fault(item.form, item.language)

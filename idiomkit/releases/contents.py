@@ -21,8 +21,7 @@ def _held(hub: HubFolder) -> Iterator[str]:
     if sources := Counter(row.line.source for row in hub.rows if row.line.role):
         yield f"{counted(sources.total(), 'translation')}: {_by_name(sources)}"
     if hub.part_of:
-        parts = Counter({part: len({each["idiom_id"] for each in own}) for part, own in hub.splits.items()})
-        yield f"splits, in idioms: {_by_name(parts)}"
+        yield f"splits, in idioms: {_by_name(hub.idioms_by_split)}"
     if hub.contexts.lines:
         yield f"{counted(hub.contexts.lines, 'translation')} in context: {_by_name(hub.contexts.translators)}"
     if hub.corpora:

@@ -64,9 +64,8 @@ def _verified(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
             for member in (each for each in archive.infolist() if not each.is_dir()):
                 name = PurePosixPath(member.filename)
                 if not _NAME.fullmatch(name.name) or member.file_size > MAX_FILE_BYTES:
-                    raise InputError(
-                        f"{path} holds {name}, which is no evidence. Name a file from `evidence pack`."
-                    )
+                    advice = "Name a file from `evidence pack`."
+                    raise InputError(f"{path} holds {name}, which is no evidence. {advice}")
                 if not _is_sound(name, content := archive.read(member)):
                     raise InputError(f"{name} in {path} does not match its hash. Get the pack again.")
                 yield name, content

@@ -10,6 +10,7 @@ from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.errors import InputError
 
 CHECKSUMS = "SHA256SUMS"
+_LISTED_FILE = re.compile(r"(?m)^\w{64}  ([\w-][\w.-]*(?:/[\w-][\w.-]*)?)$")  # DIGEST  data/raw.json
 _ATTRIBUTES = ".gitattributes"
 _KEEP_LINE_ENDS = b"* -text"  # git on Windows would change them, and with them the checksums
 
@@ -26,9 +27,7 @@ def earlier_files(folder: Path) -> list[Path]:
         raise InputError(f"{folder} cannot hold a release. Name a new folder.")
     if (folder / CHECKSUMS).is_file():
         listing = (folder / CHECKSUMS).read_text("utf-8", "replace")
-        return [
-            folder / name for name in re.findall(r"(?m)^\w{64}  ([\w-][\w.-]*(?:/[\w-][\w.-]*)?)$", listing)
-        ]
+        return [folder / name for name in _LISTED_FILE.findall(listing)]
     if any(folder.glob("[!.]*")):
         raise InputError(f"{folder} has files that are no release, and might be lost. Name a new folder.")
     return []

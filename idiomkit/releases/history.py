@@ -71,6 +71,10 @@ class Changes:
         return "\n".join(lines)
 
 
+def _respelt(was: Released, idiom: Idiom) -> TextChange:
+    return TextChange(idiom.form, idiom.language, "headword", (was.form,), (idiom.form,))
+
+
 def _text_changes(was: Released, idiom: Idiom, then: State, now: State) -> Iterator[TextChange]:
     texts = now.texts[idiom.id]
     new_digests = digests(texts)
@@ -107,18 +111,14 @@ def compare(since: str, then: State, now: State) -> Changes:
             continue
         continued.add(idiom.id)
         if was.form != idiom.form:
-            changes.changed.append(
-                TextChange(idiom.form, idiom.language, "headword", (was.form,), (idiom.form,))
-            )
+            changes.changed.append(_respelt(was, idiom))
         if idiom.id == was.idiom or idiom.id not in old:
             changes.changed.extend(_text_changes(was, idiom, then, now))
     for key, idiom in idioms.items():
         if key in old or key in continued:
             continue
         if parent := next((old[entry.idiom] for entry in idiom.entries if entry.idiom in old), None):
-            changes.changed.append(
-                TextChange(idiom.form, idiom.language, "headword", (parent.form,), (idiom.form,))
-            )
+            changes.changed.append(_respelt(parent, idiom))
         else:
             changes.added.append(idiom.form)
     return changes

@@ -8,7 +8,8 @@ from typing import get_args
 
 from idiomkit.dataset.decision_records import DECISIONS, NewEntry
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.records import ADDED, ENTRIES, RELEASED, RESULTS, Detail, Edition, Entry, Released
+from idiomkit.dataset.ranking import stored_entries
+from idiomkit.dataset.records import RELEASED, RESULTS, Detail, Edition, Entry, EntryOrResult, Released
 from idiomkit.dataset.selection import with_only
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import values_of
@@ -21,10 +22,8 @@ _OTHER_TEXTS = ""  # in the place of a source: an idiom's headwords and details
 
 def _stored_translations(dataset: Dataset) -> Iterator[str]:
     """All that there ever were, but for those of a source that was removed or read again."""
-    for record in chain(dataset.read(ENTRIES), dataset.read(ADDED)):
+    for record in chain[EntryOrResult](stored_entries(dataset), dataset.read(RESULTS)):
         yield from record.translations
-    for result in dataset.read(RESULTS):
-        yield from result.translations
     for correction in dataset.read(DECISIONS):
         yield from correction.summary.found + correction.summary.text
         if isinstance(correction, NewEntry):
@@ -90,9 +89,7 @@ class Published:
             stored, shown = self._whole.texts.get(idiom.idiom, {}), self._now.texts.get(idiom.idiom, {})
             published = {}
             for label, own in idiom.published.items():
-                withheld = {
-                    digest(text) for text in stored.get(label, ()) if text not in shown.get(label, ())
-                }
+                withheld = set(map(digest, set(stored.get(label, ())).difference(shown.get(label, ()))))
                 kept = tuple(text for text in own if text not in withheld)
                 if kept and label not in withheld_labels:
                     published[label] = kept

@@ -18,13 +18,14 @@ import numpy as np
 
 from idiomkit._plural import counted
 from idiomkit.cleaning.variants import find_variants
-from idiomkit.dataset.catalogue import Catalogue, Idiom
+from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
 from idiomkit.dataset.decision_records import Respelling
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import ENTRIES, RELEASED, Edition
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
+from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.formats.split_file import PARTS, SHAPE, read_split_file
 
 DEFAULT_SHARES = (80, 10, 10)
@@ -85,9 +86,8 @@ def fixed_by_file(path: Path, catalogue: Catalogue, notes: list[str]) -> dict[st
     if not part_of:
         raise InputError(f"{path} names no entry of this dataset. {SHAPE}")
     if unknown:
-        notes.append(
-            f"Warning: the dataset lacks {counted(len(unknown), 'name')} in {path}, as {unknown[0]}."
-        )
+        lacking = counted(len(unknown), "name")
+        notes.append(f"Warning: the dataset lacks {lacking} in {path}, as {unknown[0]}.")
     return part_of
 
 
@@ -185,10 +185,7 @@ def _drawn(key: str, shares: Sequence[int]) -> str:
 
 
 def assign_splits(
-    catalogues: Sequence[Catalogue],
-    shares: Sequence[int],
-    fixed: Mapping[str, str],
-    earlier: Placed,
+    catalogues: Sequence[Catalogue], shares: Sequence[int], fixed: Mapping[str, str], earlier: Placed
 ) -> Splits:
     """`catalogues` are of the whole dataset, so that a filter moves no idiom."""
     splits = Splits({}, [], shares)
@@ -202,4 +199,41 @@ def assign_splits(
         splits.part_of.update({key: known.get(key, own) for key in ids})
         if len(set(known.values())) > 1:
             splits.divided.append(group)
+    return splits
+
+
+def chosen_shares(given: str | Sequence[int] | None, has_file: bool, last: Edition | None) -> tuple[int, ...]:
+    """Unless they are given, those of the last release."""
+    if not given:
+        kept = last.shares if last else ()
+        return kept or (DEFAULT_SHARES if has_file else ())
+    shares = read_shares(given)
+    if has_file and not shares:
+        raise UsageError("--split places idioms in splits, and --splits none makes none. Give one of them.")
+    return shares
+
+
+def split_release(
+    hub: HubFolder, shares: tuple[int, ...], file: Path | None, before: Sequence[Edition]
+) -> Splits:
+    dataset, notes = hub.dataset.whole, hub.excerpt.notes
+    catalogues = load_catalogues(dataset)
+    fixed = fixed_by_file(file, catalogues[0], notes) if file else {}
+    splits = assign_splits(catalogues, shares, fixed, placed_before(dataset, catalogues[0], before, shares))
+    if overruled := [key for key, part in fixed.items() if splits.part_of[key] != part]:
+        example = catalogues[0].idioms[overruled[0]].form
+        notes.append(
+            f"Warning: {file} is overruled for {counted(len(overruled), 'idiom')}, such as {example}. "
+            "What was released in test stays there."
+        )
+    hub.part_of = {row.line.idiom_id: splits.part_of[row.line.idiom_id] for row in hub.rows}
+    shown = ([idiom for idiom in group if idiom.id in hub.part_of] for group in splits.divided)
+    if divided := [group for group in shown if len({hub.part_of[idiom.id] for idiom in group}) > 1]:
+        example = " and ".join(idiom.form for idiom in divided[0])
+        limit = (
+            f"The splits divide {counted(len(divided), 'group')} of variants or cognates, such as {example}, "
+            "whose idioms a split file, an earlier release or PETCI's paper had placed."
+        )
+        hub.limits.append(limit)
+        notes.append(f"Warning: {limit}")
     return splits

@@ -93,11 +93,8 @@ def state_released(dataset: Dataset, edition: Edition) -> State:
     fingerprints = list(dataset.read(RELEASED, version=edition.version))
     committed = _when_recorded(dataset, edition)
     texts = committed.texts if committed else {}
-    known = {
-        each.idiom: texts[each.idiom]
-        for each in fingerprints
-        if each.idiom in texts and digests(texts[each.idiom]) == each.digests
-    }
+    matching = (each.idiom for each in fingerprints if digests(texts.get(each.idiom, {})) == each.digests)
+    known = {key: texts[key] for key in matching if key in texts}
     return State(fingerprints, edition.decisions, known)
 
 

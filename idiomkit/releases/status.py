@@ -24,7 +24,7 @@ from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.releases.history import compare
 from idiomkit.releases.states import State, state_from
 
-USUAL_AGE = 30  # days, after which a refresh is advised
+REFRESH_AFTER_DAYS = 30
 
 
 class LastFailure(TypedDict):
@@ -82,12 +82,12 @@ def _engines(dataset: Dataset, catalogues: Sequence[Catalogue]) -> Iterator[Engi
         )
 
 
-def _unreleased(dataset: Dataset, catalogues: list[Catalogue], last: Edition | None) -> int:
+def _unreleased(dataset: Dataset, now: State, last: Edition | None) -> int:
     """The idioms that `diff --since` would list. Counting them needs no texts from git."""
     if last is None:
-        return len(catalogues[0].idioms)
+        return len(now.texts)
     then = State(list(dataset.read(RELEASED, version=last.version)), last.decisions, texts={})
-    changes = compare(last.version, then, state_from(catalogues))
+    changes = compare(last.version, then, now)
     changed = {(each.language, each.idiom) for each in changes.changed}
     return len(changes.added) + len(changes.removed) + len(changed)
 
@@ -97,10 +97,10 @@ def _refresh_command(engine: EngineStatus, idioms: int, snapshots: Sequence[Snap
     own = [each for each in snapshots if (each.engine, each.target) == (engine["engine"], engine["target"])]
     route = own[-1].method if own else "web"
     can_ask = route in ("web", "api") or (route == "import" and engine["engine"] in PETCI_ENGINES)
-    is_stale = (engine["oldest"] or "") < days_ago(USUAL_AGE)
+    is_stale = (engine["oldest"] or "") < days_ago(REFRESH_AFTER_DAYS)
     if not (can_ask and (is_stale or engine["results"] < idioms)):
         return ""
-    command = f"idiomkit collect {engine['engine']} --older-than {USUAL_AGE}"
+    command = f"idiomkit collect {engine['engine']} --older-than {REFRESH_AFTER_DAYS}"
     if route == "api":
         command += " --via api"
     if engine["target"] != DEFAULT_TARGET:
@@ -115,9 +115,9 @@ def _steps(dataset: Dataset, catalogue: Catalogue, status: Status) -> Iterator[s
     for engine in status["engines"]:
         yield from (f"idiomkit remove --snapshot {snapshot}" for snapshot in engine["held"])
     snapshots = [each for each in snapshots_by_age(dataset, catalogue.corrections.all) if not each.sentences]
-    yield from filter(
-        None, (_refresh_command(each, status["idioms"], snapshots) for each in status["engines"])
-    )
+    for engine in status["engines"]:
+        if command := _refresh_command(engine, status["idioms"], snapshots):
+            yield command
     if status["open_doubts"]:
         yield "idiomkit review"
     if not status["engines"]:
@@ -135,21 +135,16 @@ def status(dataset: Dataset) -> Status:
     pages = {(page.source, page.key) for page in dataset.read(PAGES)}
     checked = {(each.source, each.page) for each in catalogue.corrections.of_kind(PageCheck)}
     last = max(dataset.read(EDITIONS), key=lambda edition: edition.order, default=None)
-    records = (
-        record
-        for each in catalogues
-        for idiom in each.idioms.values()
-        for record in each.entries_and_results(idiom)
-    )
+    now = state_from(catalogues)
     found = Status(
         idioms=len(catalogue.idioms),
-        translations=sum(len(record.translations) for record in records),
+        translations=sum(len(own) for texts in now.texts.values() for own in texts.values()),
         open_doubts=len({doubt.id for each in catalogues for doubt in each.open_doubts(doubts)}),
         pages=len(pages),
         checked_pages=len(pages & checked),
         engines=list(_engines(dataset, catalogues)),
         release=last.version if last else None,
-        unreleased=_unreleased(dataset, catalogues, last),
+        unreleased=_unreleased(dataset, now, last),
         next="",
     )
     found["next"] = next(_steps(dataset, catalogue, found))

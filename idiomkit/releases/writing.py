@@ -6,12 +6,12 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from idiomkit._keywords import keywords_of
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import load_catalogues
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.pages import Book
 from idiomkit.dataset.public import PublicDataset
@@ -22,7 +22,7 @@ from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.validation import check
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.dictionaries import petci
-from idiomkit.formats.excerpt import open_excerpt, refuse_unknown
+from idiomkit.formats.excerpt import Filters, excerpt_of, refuse_unknown
 from idiomkit.formats.exchange.hub_contexts import write_contexts
 from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.formats.split_file import PARTS
@@ -33,17 +33,24 @@ from idiomkit.releases.folder import checksums, earlier_files, publish
 from idiomkit.releases.history import Changes
 from idiomkit.releases.papers import write_papers
 from idiomkit.releases.published import Published
-from idiomkit.releases.splits import (
-    DEFAULT_SHARES,
-    Move,
-    Splits,
-    assign_splits,
-    fixed_by_file,
-    moves_since,
-    placed_before,
-    read_shares,
-)
+from idiomkit.releases.splits import Move, Splits, chosen_shares, moves_since, split_release
 from idiomkit.releases.states import State, release_named, state_of
+
+
+@dataclass
+class ReleaseOptions(Filters):
+    version: str
+    path: str | os.PathLike[str] | None = None
+    _: KW_ONLY
+    since: str | None = None
+    again: bool = False
+    splits: str | Sequence[int] | None = None
+    split: str | os.PathLike[str] | None = None
+    other_hosts: bool = False
+    notes: bool = False
+    reasons: bool = False
+    corpus_text: bool = False
+    dry_run: bool = False
 
 
 class Written(NamedTuple):
@@ -68,41 +75,6 @@ def _state_proofreading(hub: HubFolder) -> None:
             hub.limits.append(f"{source.name} was read from scans. {progress_of(book)}")
 
 
-def _shares(given: str | Sequence[int] | None, has_file: bool, last: Edition | None) -> tuple[int, ...]:
-    """Unless they are given, those of the last release."""
-    if not given:
-        kept = last.shares if last else ()
-        return kept or (DEFAULT_SHARES if has_file else ())
-    shares = read_shares(given)
-    if has_file and not shares:
-        raise UsageError("--split places idioms in splits, and --splits none makes none. Give one of them.")
-    return shares
-
-
-def _split(hub: HubFolder, shares: tuple[int, ...], file: Path | None, before: Sequence[Edition]) -> Splits:
-    dataset, notes = hub.dataset.whole, hub.excerpt.notes
-    catalogues = load_catalogues(dataset)
-    fixed = fixed_by_file(file, catalogues[0], notes) if file else {}
-    splits = assign_splits(catalogues, shares, fixed, placed_before(dataset, catalogues[0], before, shares))
-    if overruled := [key for key, part in fixed.items() if splits.part_of[key] != part]:
-        example = catalogues[0].idioms[overruled[0]].form
-        notes.append(
-            f"Warning: {file} is overruled for {counted(len(overruled), 'idiom')}, such as {example}. "
-            "What was released in test stays there."
-        )
-    hub.part_of = {row.line.idiom_id: splits.part_of[row.line.idiom_id] for row in hub.rows}
-    shown = ([idiom for idiom in group if idiom.id in hub.part_of] for group in splits.divided)
-    if divided := [group for group in shown if len({hub.part_of[idiom.id] for idiom in group}) > 1]:
-        example = " and ".join(idiom.form for idiom in divided[0])
-        limit = (
-            f"The splits divide {counted(len(divided), 'group')} of variants or cognates, such as {example}, "
-            "whose idioms a split file, an earlier release or PETCI's paper had placed."
-        )
-        hub.limits.append(limit)
-        notes.append(f"Warning: {limit}")
-    return splits
-
-
 def _write_data(hub: HubFolder, folder: Path, splits: Splits | None) -> None:
     excerpt, notes, data = hub.excerpt, hub.excerpt.notes, folder / "data"
     data.mkdir(parents=True)
@@ -110,9 +82,8 @@ def _write_data(hub: HubFolder, folder: Path, splits: Splits | None) -> None:
     hub.write(folder)
     write_rows(hub.records[0], (each.values() for each in hub.records), data / "translations.csv", ",")
     if splits:
-        notes += [
-            f"Left out data/{part}.jsonl: no idiom is in it." for part in PARTS if part not in hub.splits
-        ]
+        empty = (part for part in PARTS if part not in hub.splits)
+        notes += [f"Left out data/{part}.jsonl: no idiom is in it." for part in empty]
     if all(idiom.language == "zh" for idiom in excerpt.catalogue.idioms.values()):
         for name, write in (("raw.json", petci.write_raw), ("filtered.json", petci.write_filtered)):
             write(own := replace(excerpt, notes=[]), data / name)
@@ -140,10 +111,8 @@ def _records(whole: State, published: Published, hub: HubFolder) -> Iterator[Rel
     for guest, host in whole.catalogues[0].identities.merged.items():
         guests[host].append(guest)
     for each in whole.fingerprints:
-        key = each.idiom
-        yield replace(
-            each, split=hub.part_of.get(key, ""), published=published.digests(key), merged=tuple(guests[key])
-        )
+        split, texts = hub.part_of.get(each.idiom, ""), published.digests(each.idiom)
+        yield replace(each, split=split, published=texts, merged=tuple(guests[each.idiom]))
 
 
 def _differences(edition: Edition, draft: Path) -> str:
@@ -158,64 +127,32 @@ def _missing_credits(hub: HubFolder) -> list[str]:
         for source in hub.sources
         if not source.licence
     ]
-    if not hub.excerpt.dataset.settings.authors:
+    if not hub.dataset.settings.authors:
         notes.append(f"Warning: the citation names no author. Set `authors` in {SETTINGS_FILE}.")
     return notes
 
 
 @explaining_file_errors()
-def release(
-    dataset: Dataset,
-    version: str,
-    path: str | os.PathLike[str] | None = None,
-    *,
-    since: str | None = None,
-    again: bool = False,
-    splits: str | Sequence[int] | None = None,
-    split: str | os.PathLike[str] | None = None,
-    other_hosts: bool = False,
-    notes: bool = False,
-    reasons: bool = False,
-    corpus_text: bool = False,
-    dry_run: bool = False,
-    rules: str = "default",
-    language: str | None = None,
-    snapshots: Sequence[str] = (),
-    target: str | None = None,
-    source: str | Sequence[str] = (),
-    roles: str | Sequence[str] = (),
-    idioms: str | os.PathLike[str] | None = None,
-    tags: str | Sequence[str] = (),
-    senses: int | None = None,
-) -> Written:
+@keywords_of(ReleaseOptions)
+def release(dataset: Dataset, options: ReleaseOptions) -> Written:
     """Write a release, and record in the dataset what it held. The same data gives the same bytes.
 
     `splits` gives the percentages of train, dev and test, and `split` a file that places some idioms.
     Without them it has the last release's splits, and `splits="none"` ends those. Entries' `notes`, the
     `reasons` for corrections and `corpus_text` go out only if asked for. With `dry_run`, nothing is written.
-    From `rules` on, the arguments are those of `export`.
+    The filters are those of `export`.
     """
+    version, path, split = options.version, options.path, options.split
     if not re.fullmatch(r"[A-Za-z0-9]([\w.-]{0,38}[A-Za-z0-9])?", version):
         raise UsageError(f'"{version}" is no version. Give letters, digits, dots and hyphens, such as 2.0.')
     if path is not None:
         earlier_files(Path(path))
-    elif not dry_run:
+    elif not options.dry_run:
         raise UsageError("Name the folder to write with -o, or add --dry-run.")
-    asked = Disclosure(notes=notes, reasons=reasons, corpus_text=corpus_text, other_hosts=other_hosts)
+    asked = Disclosure(options.notes, options.reasons, options.corpus_text, options.other_hosts)
     with dataset.lock(), tempfile.TemporaryDirectory() as work:
         _refuse_faults(dataset)
-        chosen = open_excerpt(
-            PublicDataset(dataset, asked),
-            rules=rules,
-            language=language,
-            snapshots=snapshots,
-            target=target,
-            source=source,
-            roles=roles,
-            idioms=idioms,
-            tags=tags,
-            senses=senses,
-        )
+        chosen = excerpt_of(PublicDataset(dataset, asked), options)
         refuse_unknown(chosen)
         _state_proofreading(hub := HubFolder(chosen))
 
@@ -224,19 +161,19 @@ def release(
         edition = known or Edition(version, today(), 1 + max((each.order for each in editions), default=0))
         before = [each for each in editions if each.order < edition.order]
         last = before[-1] if before else None
-        shares = _shares(splits, split is not None, known or last)
-        parts = _split(hub, shares, Path(split) if split else None, before) if shares else None
+        shares = chosen_shares(options.splits, split is not None, known or last)
+        parts = split_release(hub, shares, Path(split) if split else None, before) if shares else None
         _write_data(hub, data := Path(work) / "data", parts)
 
-        whole = state_of(dataset, snapshots)
+        whole = state_of(dataset, options.snapshots)
         published = Published(hub, whole)
         changes, moves = None, []
-        if compared := release_named(dataset, since) if since else last:
+        if compared := release_named(dataset, options.since) if options.since else last:
             changes = published.changes_since(compared)
             moves = moves_since(dataset, whole.catalogues[0], compared, hub.part_of)
         draft = _with_papers(data, hub, edition, changes, moves)
         if known and (differences := _differences(known, draft)):
-            if not again:
+            if not options.again:
                 raise InputError(
                     f"Version {version} was released {differences}. Give a new version or, "
                     "if that one was never published, add --again."
@@ -245,10 +182,9 @@ def release(
             draft = _with_papers(data, hub, edition, changes, moves)
 
         files = []
-        if path is not None and not dry_run:
-            edition = replace(
-                edition, checksums=checksums(draft), decisions=tuple(whole.decisions), shares=shares
-            )
+        if path is not None and not options.dry_run:
+            sums, decisions = checksums(draft), tuple(whole.decisions)
+            edition = replace(edition, checksums=sums, decisions=decisions, shares=shares)
             with dataset.transaction() as transaction:
                 transaction.write(EDITIONS, [edition], version=version)
                 transaction.write(RELEASED, _records(whole, published, hub), version=version)

@@ -3,7 +3,6 @@ from dataclasses import fields
 
 import pytest
 
-from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item
 from idiomkit.formats.reading import read_listing
 from idiomkit.formats.source_file import SourceFile
@@ -17,8 +16,7 @@ def listing_of(tmp_path):
         if not isinstance(content, str | bytes):
             content = json.dumps(content, ensure_ascii=False)
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        file = SourceFile(tmp_path / name, **options)
-        return read_listing(file, detect_format(file))
+        return read_listing(SourceFile(tmp_path / name, **options))
 
     return save_and_read
 

@@ -14,6 +14,7 @@ import pyzstd
 from idiomkit.dataset.records import ENTRIES
 from idiomkit.errors import InputError
 from idiomkit.formats.reading import read_records
+from idiomkit.formats.source_file import SourceFile
 
 INPUTS = Path(__file__).parent / "inputs"
 TERMS = [
@@ -127,7 +128,7 @@ def test_language_and_encoding_are_told_together(listing_of, forms, encoding, la
 )
 def test_the_records_of_any_table(tmp_path, name, text):
     (tmp_path / name).write_text(text, encoding="utf-16")
-    assert [cells for _, cells in read_records(tmp_path / name)] == [
+    assert [cells for _, cells in read_records(SourceFile(tmp_path / name))] == [
         {"idiom": "画蛇添足", "old": "=a", "new": ""}
     ]
 

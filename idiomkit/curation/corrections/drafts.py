@@ -1,14 +1,14 @@
 """A decision in the making: the dataset's texts, with the corrections made so far applied to them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from idiomkit.dataset.catalogue import Idiom, load_catalogues
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.decision_records import Correction, Dismissal, Edit, Join, Respelling
+from idiomkit.dataset.decision_records import SINGLE_FIELDS, Correction, Dismissal, Edit, Join, Respelling
 from idiomkit.dataset.decisions import record_decision
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, TextField
@@ -71,6 +71,14 @@ class Slot:
     def of(self, field: TextField) -> list[Text]:
         return [text for text in self.texts if text.field == field]
 
+    def values(self, field: TextField) -> list[str]:
+        return [text.value for text in self.of(field)]
+
+    def typed(self, cell: str, field: TextField) -> tuple[str, ...]:
+        """The texts that a person typed, tidied. In a field that is a list, each line is one."""
+        lines = [cell] if field in SINGLE_FIELDS else cell.split("\n")
+        return tuple(text for line in lines if (text := typed_text(line, field, self.idiom.language)))
+
     @property
     def is_entry(self) -> bool:
         return isinstance(self.record, Entry)
@@ -83,6 +91,15 @@ class Slot:
         if self.record.target != DEFAULT_TARGET:
             parts.append(self.record.target)
         return " ".join(parts)
+
+
+class TextEdit(NamedTuple):
+    """The arguments of `Draft.change`."""
+
+    slot: Slot
+    field: TextField
+    old: tuple[Text, ...]
+    new: tuple[str, ...]
 
 
 def typed_text(text: str, field: TextField, language: str) -> str:
@@ -122,9 +139,8 @@ class Draft:
         for catalogue in self.catalogues:
             for key, idiom in catalogue.idioms.items():
                 for record in catalogue.entries_and_results(idiom):
-                    self._slots[key].append(
-                        slot := Slot(self.catalogue.idioms[key], record, self.corrections)
-                    )
+                    slot = Slot(self.catalogue.idioms[key], record, self.corrections)
+                    self._slots[key].append(slot)
                     self._targets[record.id].append(slot)
 
     @cached_property
@@ -155,6 +171,17 @@ class Draft:
                 self._apply(self._targets[slot.record.id], removal)
         else:
             self._apply([slot], self._correction(slot, field, old, new))
+
+    def change_all(self, edits: Iterable[TextEdit]) -> None:
+        """New headwords come last and together, so that an idiom can keep its id."""
+        respelt: dict[str, list[Slot]] = defaultdict(list)
+        for edit in edits:
+            if edit.field == "headword" and edit.new:
+                respelt[edit.new[0]].append(edit.slot)
+            else:
+                self.change(*edit)
+        for form, slots in respelt.items():
+            self.respell(slots, form)
 
     def rewrite(self, slot: Slot, field: TextField, new: Sequence[str]) -> None:
         """Make a field read so. Only what differs is named, so another branch may correct the rest."""
@@ -200,10 +227,8 @@ class Draft:
     def _destination(self, home: str, form: str, whole: bool) -> tuple[_Place, bool]:
         """Where a new headword leads, and whether that is another idiom which is there already."""
         language, identities = language_of(home), self.catalogue.identities
-        spelt_so, stored_ids = (
-            self._spellings.matches(language, form),
-            self._spellings.stored_ids(language, form),
-        )
+        spelt_so = self._spellings.matches(language, form)
+        stored_ids = self._spellings.stored_ids(language, form)
         if identities.current(home) in spelt_so:
             aliases = (each for each in stored_ids if identities.aliases.get(each) == home)
             return _Place(home, next(aliases, home)), False
@@ -215,9 +240,9 @@ class Draft:
         return _Place(home if whole else new_id, new_id), False
 
     def _move(self, slot: Slot, new: _Place, form: str) -> None:
-        entry_id, listed = slot.record.id, [text.value for text in slot.of("spelling")]
+        entry_id, listed = slot.record.id, slot.values("spelling")
         old, self._places[entry_id] = self._places[entry_id], new
-        self._spellings.forget(old.spelt_id, slot.of("headword")[0].value, listed)
+        self._spellings.forget(old.spelt_id, slot.values("headword")[0], listed)
         self._spellings.learn(new.spelt_id, form, listed)
         self._members[old.home].remove(entry_id)
         self._members[new.home].add(entry_id)
@@ -228,11 +253,8 @@ class Draft:
 
     @cached_property
     def _places(self) -> dict[EntryId, _Place]:
-        identities = self.catalogue.identities
-        return {
-            each.id: _Place(identities.home(each), identities.spelt_id(each))
-            for each in self.catalogue.entries
-        }
+        entries, identities = self.catalogue.entries, self.catalogue.identities
+        return {each.id: _Place(identities.home(each), identities.spelt_id(each)) for each in entries}
 
     @cached_property
     def _members(self) -> dict[str, set[EntryId]]:
@@ -278,11 +300,8 @@ class Draft:
         return Change(form, source, field, " / ".join(found), " / ".join(filter(None, text)))
 
     def finish(self, reason: str = "", dry_run: bool = False) -> Corrected:
-        joined = dict.fromkeys(
-            each.text[0] for each in self.made if isinstance(each, Respelling) and each.joins
-        )
-        notes = [
-            f"{form} is an idiom already. It keeps its gold, and gains these translations." for form in joined
-        ]
+        joined = (each.text[0] for each in self.made if isinstance(each, Respelling) and each.joins)
+        outcome = "is an idiom already. It keeps its gold, and gains these translations."
+        notes = [f"{form} {outcome}" for form in dict.fromkeys(joined)]
         stored = [] if dry_run else self.store(reason)
         return Corrected([*map(self._listed, self.made)], stored[0].decision if stored else "", notes=notes)

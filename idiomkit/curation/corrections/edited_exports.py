@@ -16,18 +16,17 @@ the rest of its cells, there are three values: then, now in the dataset, and typ
 Without a `revision`, a row counts as stale where it has a text that a decision has replaced.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
 
 from idiomkit.cleaning.rules import RULE_SETS, clean
 from idiomkit.curation.corrections import naming
-from idiomkit.curation.corrections.drafts import Draft, Slot, typed_text
+from idiomkit.curation.corrections.drafts import Draft, Slot, TextEdit, typed_text
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.records import Entry, TextField
-from idiomkit.dataset.texts import Text, units
+from idiomkit.dataset.texts import units
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.table_rows import (
@@ -57,13 +56,6 @@ _FIELDS: dict[str, TextField] = {
 _CHANGED_SINCE = "has changed since this export. Export again, or use: idiomkit correct IDIOM OLD NEW"
 
 
-class CellEdit(NamedTuple):
-    slot: Slot
-    field: TextField
-    old: tuple[Text, ...]
-    new: tuple[str, ...]
-
-
 class Edits:
     """What the rows of a file ask for, and what became of each row. A row is taken whole or not at all."""
 
@@ -71,48 +63,37 @@ class Edits:
         self.draft = draft
         self.applied = self.unchanged = 0
         self.refused: list[tuple[str, str]] = []
-        self._wanted: dict[tuple[object, ...], tuple[str, CellEdit]] = {}
+        self._wanted: dict[tuple[object, ...], tuple[str, TextEdit]] = {}
 
-    def take(self, place: str, edits: Sequence[CellEdit]) -> None:
+    def take(self, place: str, edits: Sequence[TextEdit]) -> None:
         for edit in edits:
             other_place, other = self._wanted.get(_subject(edit), ("", edit))
             if other.new != edit.new:
                 raise InputError(f"It gives the entry another {edit.field} than {other_place} does.")
         for edit in edits:
             self._wanted.setdefault(_subject(edit), (place, edit))
-        if edits:
+        self.count(is_applied=bool(edits))
+
+    def count(self, *, is_applied: bool) -> None:
+        if is_applied:
             self.applied += 1
         else:
             self.unchanged += 1
 
-    def is_wanted(self, edit: CellEdit) -> bool:
+    def is_wanted(self, edit: TextEdit) -> bool:
         return _subject(edit) in self._wanted and self._wanted[_subject(edit)][1].new == edit.new
 
     def add_to_draft(self) -> None:
-        respelt: dict[str, list[Slot]] = defaultdict(list)
-        for _, edit in self._wanted.values():
-            if edit.field == "headword":
-                respelt[edit.new[0]].append(edit.slot)
-            else:  # several rows may add the same text
-                self.draft.change(*(edit if edit.old else _only_adding(edit)))
-        for form, slots in respelt.items():
-            self.draft.respell(slots, form)
+        edits = (edit for _, edit in self._wanted.values())
+        # Several rows may add the same text.
+        self.draft.change_all(edit if edit.old else _only_adding(edit) for edit in edits)
 
 
-def _subject(edit: CellEdit) -> tuple[object, ...]:
+def _subject(edit: TextEdit) -> tuple[object, ...]:
     """What two rows must agree on: one translation or addition, or a whole field of the entry."""
     if edit.field == "translation" or not (edit.old or edit.field in SINGLE_FIELDS):
         return edit.slot, edit.field, edit.old or edit.new
     return edit.slot.record.id if edit.field == "headword" else edit.slot, edit.field
-
-
-def typed_lines(cell: str, field: TextField, slot: Slot) -> tuple[str, ...]:
-    lines = [cell] if field in SINGLE_FIELDS else cell.split("\n")
-    return tuple(text for line in lines if (text := typed_text(line, field, slot.idiom.language)))
-
-
-def cleanings(text: str, slot: Slot) -> set[str]:
-    return {clean(text, rules, slot.idiom.language, target=slot.record.target) for rules in RULE_SETS}
 
 
 def _examples(cells: Cells, slot: Slot) -> tuple[str, ...]:
@@ -126,27 +107,21 @@ def _examples(cells: Cells, slot: Slot) -> tuple[str, ...]:
     return tuple(text for pair in texts if pair[0] for text in pair)
 
 
-def detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[CellEdit]:
+def _detail_edits(slot: Slot, cells: Cells, exported: Cells) -> Iterator[TextEdit]:
     """The edits of the fields beside the translation, given what an export would have in those cells."""
-    changed = {
-        field: name for name, field in _FIELDS.items() if not same_cell(name, cells[name], exported[name])
-    }
-    for field, name in changed.items():
-        new = _examples(cells, slot) if field == "example" else typed_lines(cells[name], field, slot)
+    columns = (name for name in _FIELDS if not same_cell(name, cells[name], exported[name]))
+    for field, name in {_FIELDS[name]: name for name in columns}.items():
+        new = _examples(cells, slot) if field == "example" else slot.typed(cells[name], field)
         if field == "headword" and not new:
             raise InputError("Its idiom is empty. `idiomkit remove` removes one.")
-        if new != tuple(text.value for text in slot.of(field)):
-            yield CellEdit(slot, field, tuple(slot.of(field)), new)
+        if new != tuple(slot.values(field)):
+            yield TextEdit(slot, field, tuple(slot.of(field)), new)
 
 
-def former_texts(draft: Draft, slot: Slot) -> set[str]:
+def _former_texts(slot: Slot) -> set[str]:
     """What decisions have replaced in an entry or result."""
-    return {
-        text
-        for each in draft.corrections.edits_of(slot.record)
-        for text in each.found
-        if text not in each.text
-    }
+    edits = slot.corrections.edits_of(slot.record)
+    return {text for each in edits for text in each.found if text not in each.text}
 
 
 class _Table:
@@ -154,21 +129,16 @@ class _Table:
 
     def __init__(self, edits: Edits) -> None:
         self._edits, self._draft = edits, edits.draft
-        first, *others = self._draft.catalogues
         self._rows: dict[str, TableRow] = {}
-        for row in Excerpt(self._draft.dataset, first, "default", None, other_targets=others).table():
+        for row in Excerpt(self._draft.dataset, self._draft.catalogues).table():
             self._rows[row.line.row_id] = row
             if row.record is row.entry:  # so that an entry's empty row still names it once it is translated
                 empty = row.line._replace(translation="", cleaned="", role="")
                 self._rows.setdefault(untranslated_row_id(row.entry), row._replace(line=empty, text=None))
-        self._rejected = {
-            id_
-            for each in self._draft.corrections.of_kind(Edit)
-            for id_ in each.ids
-            if id_ not in each.new_ids
-        }
+        made = self._draft.corrections.of_kind(Edit)
+        self._rejected = {id_ for each in made for id_ in each.ids if id_ not in each.new_ids}
 
-    def edits_of(self, cells: Cells) -> list[CellEdit]:
+    def edits_of(self, cells: Cells) -> list[TextEdit]:
         row_id = cells["row_id"].strip()
         if not row_id:
             return self._addition(cells)
@@ -183,26 +153,25 @@ class _Table:
         cells = now | {"revision": ""} | cells  # a column may have been deleted
         return [*self._translation_edits(row, cells, now), *self._other_edits(row, cells, now)]
 
-    def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[CellEdit]:
+    def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[TextEdit]:
         slot, then, typed = self._draft.slot(row.record), Revision.read(cells), cells["translation"]
         if same_cell("translation", typed, now["translation"]):
             is_current = then is None or then.translation == Revision.of(now).translation
             if not is_current or not _was_typed_in_cleaned(cells, then, slot):
                 return
             typed = cells["cleaned"]
-        new = typed_lines(typed, "translation", slot)
-        present = {text.value for text in slot.of("translation")}
+        new = slot.typed(typed, "translation")
         if then is None:
-            is_stale = typed in former_texts(self._draft, slot)
+            is_stale = typed in _former_texts(slot)
         else:
             is_stale = then.translation != Revision.of(now).translation
-        if (is_stale or row.text is None) and new and present.issuperset(new):
+        if (is_stale or row.text is None) and new and set(new).issubset(slot.values("translation")):
             return  # this file was applied before
         if is_stale:
             raise InputError(f'Its translation, now "{now["translation"]}", {_CHANGED_SINCE}')
-        yield CellEdit(slot, "translation", (row.text,) if row.text else (), new)
+        yield TextEdit(slot, "translation", (row.text,) if row.text else (), new)
 
-    def _other_edits(self, row: TableRow, cells: Cells, now: Cells) -> list[CellEdit]:
+    def _other_edits(self, row: TableRow, cells: Cells, now: Cells) -> list[TextEdit]:
         then, without_note = Revision.read(cells), now | {"note": ""}
         if then and not cells["note"] and then.rest == Revision.of(without_note).rest:
             now = without_note  # as a release has the row, and the note stays
@@ -213,33 +182,26 @@ class _Table:
         fixed = [name for name in checked if not same_cell(name, cells[name], now[name])]
         if fixed and not is_stale:
             raise InputError(f'Its {fixed[0]} cannot be edited. Put it back to "{now[fixed[0]]}".')
-        slot = (
-            self._draft.slot(row.entry)
-            if row.record is row.entry
-            else self._draft.in_each_target(row.entry.id)[0]
-        )
-        edits = list(detail_edits(slot, cells, now))
+        is_engines = row.record is not row.entry
+        slot = self._draft.in_each_target(row.entry.id)[0] if is_engines else self._draft.slot(row.entry)
+        edits = list(_detail_edits(slot, cells, now))
         if edits and then is None:
-            is_stale = not former_texts(self._draft, slot).isdisjoint(
-                text for edit in edits for text in edit.new
-            )
+            is_stale = not _former_texts(slot).isdisjoint(text for edit in edits for text in edit.new)
         if edits and is_stale:
             raise InputError(f"Its entry {_CHANGED_SINCE}")
-        if row.record is not row.entry and not all(map(self._edits.is_wanted, edits)):
-            raise InputError(
-                f"An engine's row only repeats its entry's {edits[0].field}. Edit the dictionary's row."
-            )
+        if is_engines and not all(map(self._edits.is_wanted, edits)):
+            field = edits[0].field
+            raise InputError(f"An engine's row only repeats its entry's {field}. Edit the dictionary's row.")
         return edits
 
-    def _addition(self, cells: Cells) -> list[CellEdit]:
+    def _addition(self, cells: Cells) -> list[TextEdit]:
         """A row without a row_id adds its texts to an entry, and never changes one."""
         name = cells.get("idiom", "").strip() or cells.get("idiom_id", "").strip()
         where = Where(cells.get("source"), cells.get("entry"), cells.get("target") or DEFAULT_TARGET)
         if not self._draft.catalogue.named(name):
-            raise InputError(
-                f"It has no row_id, and the dataset has no {name or 'such idiom'}. `idiomkit add` adds one."
-            )
-        entries = [slot for slot in naming.slots_named(self._draft, name, where) if slot.is_entry]
+            lack = f"the dataset has no {name or 'such idiom'}"
+            raise InputError(f"It has no row_id, and {lack}. `idiomkit add` adds one.")
+        entries = naming.entries_named(self._draft, name, where)
         if len(entries) != 1:
             raise InputError("It has no row_id, and its source and entry do not name one dictionary's entry.")
         slot = entries[0]
@@ -248,18 +210,17 @@ class _Table:
         filled = {name: cell for name, cell in cells.items() if cell.strip() and name != "idiom"}
         if "examples" in filled:
             filled.setdefault("example_translations", "")
-        translations = typed_lines(cells.get("translation", ""), "translation", slot)
-        edits = [CellEdit(slot, "translation", (), translations), *detail_edits(slot, now | filled, now)]
+        translations = slot.typed(cells.get("translation", ""), "translation")
+        edits = [TextEdit(slot, "translation", (), translations), *_detail_edits(slot, now | filled, now)]
         return [edit for edit in map(_only_adding, edits) if edit.new]
 
 
-def _only_adding(edit: CellEdit) -> CellEdit:
+def _only_adding(edit: TextEdit) -> TextEdit:
     """What an edit gives that its field lacks."""
-    had = [text.value for text in edit.slot.of(edit.field)]
+    had = edit.slot.values(edit.field)
     if had and edit.field in SINGLE_FIELDS:
-        raise InputError(
-            f'It has no row_id, and its entry has another {edit.field}: "{had[-1]}". Edit that row.'
-        )
+        other = f'another {edit.field}: "{had[-1]}"'
+        raise InputError(f"It has no row_id, and its entry has {other}. Edit that row.")
     new = (each for each in units(edit.new, edit.field) if each[0] not in had)
     return edit._replace(old=(), new=tuple(text for each in new for text in each))
 
@@ -267,20 +228,21 @@ def _only_adding(edit: CellEdit) -> CellEdit:
 def _was_typed_in_cleaned(cells: Cells, then: Revision | None, slot: Slot) -> bool:
     if then and then.cleaned == Revision.of(cells).cleaned:
         return False
-    return bool(cells["cleaned"].strip()) and cells["cleaned"] not in cleanings(cells["translation"], slot)
+    language, target = slot.idiom.language, slot.record.target
+    cleanings = (clean(cells["translation"], rules, language, target=target) for rules in RULE_SETS)
+    return bool(cells["cleaned"].strip()) and cells["cleaned"] not in cleanings
 
 
 def apply_table(edits: Edits, rows: Sequence[tuple[str, Cells]]) -> None:
     """Take each row of an export that has ids."""
-    table = _Table(edits)
+    table, rows = _Table(edits), [(place, {"row_id": ""} | cells) for place, cells in rows]
     uses = Counter(cells["row_id"].strip() for _, cells in rows)
     # An engine's row may repeat an edit of its entry's rows, so those come first.
     for place, cells in sorted(rows, key=lambda row: row[1].get("role") == "machine"):
         try:
             if (row_id := cells["row_id"].strip()) and uses[row_id] > 1:
-                raise InputError(
-                    f"Its row_id {row_id} is in {uses[row_id]} rows. Empty it in a row that you added."
-                )
+                repeat = f"Its row_id {row_id} is in {uses[row_id]} rows."
+                raise InputError(f"{repeat} Empty it in a row that you added.")
             edits.take(place, table.edits_of(cells))
         except InputError as error:
             edits.refused.append((place, f"{cells.get('idiom', '')}: {error}"))

@@ -4,14 +4,13 @@ A row must name its entry by its exact headword, so that it renames nothing. An 
 leaves no doubt which text it replaces.
 """
 
-import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
 
-from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.curation.corrections.edited_exports import CellEdit, Edits, typed_lines
+from idiomkit.curation.corrections.drafts import Draft, Slot, TextEdit
+from idiomkit.curation.corrections.edited_exports import Edits
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.catalogue import Row
 from idiomkit.dataset.decision_records import SourceRemoval
@@ -20,7 +19,6 @@ from idiomkit.dataset.texts import Text
 from idiomkit.errors import InputError
 from idiomkit.formats.dictionaries.petci import numbered
 from idiomkit.formats.items import Item
-from idiomkit.formats.reading import read_items
 from idiomkit.languages.script import fold
 from idiomkit.languages.targets import DEFAULT_TARGET
 
@@ -46,7 +44,7 @@ class _PetciRecords:
         for each in (each.summary for each in decisions):
             self._earlier[each.idiom].update(each.found, each.text)
 
-    def edits_of(self, item: Item) -> list[CellEdit]:
+    def edits_of(self, item: Item) -> list[TextEdit]:
         row = self._row_of(item)
         entries = [entry for entry in row.idiom.entries if entry.target == self._draft.catalogue.target]
         edits = list(self._list_edits(row.book, item.translations, [row.entry, *entries]))
@@ -54,7 +52,7 @@ class _PetciRecords:
             if engine in row.machine:
                 results = self._draft.catalogue.answers(row.entry, engine)
                 edits += self._list_edits(row.machine[engine], texts, results)
-        return [edit for edit in edits if self._where.has(edit.slot.record.id, edit.slot.record.target)]
+        return [edit for edit in edits if self._where.holds(edit.slot)]
 
     def _row_of(self, item: Item) -> Row:
         same_id = self._by_number.get(item.key) if isinstance(item.key, int) else None
@@ -62,9 +60,8 @@ class _PetciRecords:
         if same_id in rows:
             return same_id
         if same_id and not rows:
-            raise InputError(
-                f"The entry with that id is {same_id.entry.form}. {NEVER_RENAMES}: use `idiomkit correct`."
-            )
+            form = same_id.entry.form
+            raise InputError(f"The entry with that id is {form}. {NEVER_RENAMES}: use `idiomkit correct`.")
         if not rows:
             raise InputError(f"There is no such entry for {item.form}. `idiomkit add` adds an idiom.")
         if len(rows) > 1 or rows[0].entry.key not in (None, item.key):
@@ -73,57 +70,49 @@ class _PetciRecords:
 
     def _list_edits(
         self, shown: Sequence[str], typed: Sequence[str], records: Sequence[EntryOrResult]
-    ) -> Iterator[CellEdit]:
+    ) -> Iterator[TextEdit]:
         if tuple(shown) == tuple(typed):
             return
-        slots = list(
-            dict.fromkeys(self._draft.slot(each) for each in records if each.target == DEFAULT_TARGET)
-        )
+        own = (each for each in records if each.target == DEFAULT_TARGET)
+        slots = list(dict.fromkeys(map(self._draft.slot, own)))
         left = [(slot, text) for slot in slots for text in slot.of("translation")]
         owned = [left.pop([text.value for _, text in left].index(value)) for value in shown]
         ids = {record.idiom for record in records}
-        for kind, start, end, first, last in SequenceMatcher(
-            None, shown, typed, autojunk=False
-        ).get_opcodes():
+        may_add = slots and slots[0].is_entry and not (self._lost_a_source or ids & self._decided)
+        differences = SequenceMatcher(None, shown, typed, autojunk=False).get_opcodes()
+        for kind, start, end, first, last in differences:
             old, new = owned[start:end], typed[first:last]
             if kind == "equal":
                 continue
             if any(text in self._earlier[id_] for text in new for id_ in ids):
                 raise InputError(f'It has changed since this export, or "{new[0]}" was moved. {_UNCLEAR}')
-            if (
-                kind == "insert"
-                and slots
-                and slots[0].is_entry
-                and not (self._lost_a_source or ids & self._decided)
-            ):
-                yield CellEdit(
-                    slots[0], "translation", (), typed_lines("\n".join(new), "translation", slots[0])
-                )
+            if kind == "insert" and may_add:
+                yield _edit(slots[0], (), new)
             else:
                 yield from _replacements(old, new)
 
 
-def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Iterator[CellEdit]:
+def _edit(slot: Slot, old: tuple[Text, ...], new: Sequence[str]) -> TextEdit:
+    return TextEdit(slot, "translation", old, slot.typed("\n".join(new), "translation"))
+
+
+def _replacements(old: Sequence[tuple[Slot, Text]], new: Sequence[str]) -> Iterator[TextEdit]:
     """Texts that are edited one for one, or one that is split, or some of one entry that are joined."""
     if len(old) == len(new):
         for (slot, text), typed in zip(old, new, strict=True):
-            yield CellEdit(slot, "translation", (text,), typed_lines(typed, "translation", slot))
+            yield _edit(slot, (text,), [typed])
         return
     slots, texts = {slot for slot, _ in old}, tuple(text for _, text in old)
     same_words = fold("".join(text.value for text in texts)) == fold("".join(new))
     if len(slots) != 1 or not same_words:
-        unclear = new[0] if new else texts[0].value
-        raise InputError(
-            f'Nothing tells whether "{unclear}" was edited here, or in the dataset since. {_UNCLEAR}'
-        )
-    yield CellEdit(
-        slot := slots.pop(), "translation", texts, typed_lines("\n".join(new), "translation", slot)
-    )
+        doubt = f'"{new[0] if new else texts[0].value}" was edited here, or in the dataset since'
+        raise InputError(f"Nothing tells whether {doubt}. {_UNCLEAR}")
+    yield _edit(slots.pop(), texts, new)
 
 
-def apply_petci(edits: Edits, path: str | os.PathLike[str], where: Where) -> None:
+def apply_petci(edits: Edits, items: Iterable[Item], where: Where) -> None:
     records = _PetciRecords(edits.draft, where)
-    for item in read_items(path):
+    for item in items:
         try:
             edits.take(item.place, records.edits_of(item))
         except InputError as error:

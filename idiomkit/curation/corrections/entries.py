@@ -21,7 +21,7 @@ from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 
 def _one_entry(draft: Draft, name: str, where: Where) -> list[Slot]:
     """The entry that is meant, in each target that `where` lets through."""
-    slots = [slot for slot in naming.slots_named(draft, name, where) if slot.is_entry]
+    slots = naming.entries_named(draft, name, where)
     entries = {slot.record.id: slot for slot in slots}
     if len(entries) != 1:
         choices = naming.listed(list(entries.values())) or "none"
@@ -102,15 +102,13 @@ def add_entry(
             raise InputError(f"{source} is an engine, and only a dictionary has entries.")
         draft = Draft(dataset, language)
         before = _one_entry(draft, after, Where(source, entry))[0].record.id if after else None
-        neighbour = before or next(
-            (each.id for each in draft.catalogue.entries if each.source == source), None
-        )
+        own = (each.id for each in draft.catalogue.entries if each.source == source)
+        neighbour = before or next(own, None)
         language = language or script_language(idiom) or (language_of(neighbour.idiom) if neighbour else "zh")
         if not (form := typed_text(idiom, "headword", language)):
             raise InputError("The idiom is empty. Type its headword.")
-        texts = tuple(
-            filter(None, (typed_text(text, "translation", language) for text in as_list(translations)))
-        )
+        typed = (typed_text(text, "translation", language) for text in as_list(translations))
+        texts = tuple(filter(None, typed))
         if not _is_added(draft, source, form, before, texts):
             new = Entry("", source, form, texts, places=(place,) if place else (), target=target)
             insert(draft, new, language, before)

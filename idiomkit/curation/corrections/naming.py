@@ -26,11 +26,11 @@ class Where(NamedTuple):
     def has(self, entry_id: EntryId, target: str | None = None) -> bool:
         in_source = not self.source or entry_id.source in (self.source, slug(self.source))
         in_target = None in (self.target, target) or self.target == target
-        return (
-            in_source
-            and in_target
-            and (not self.entry or self.entry in (str(entry_id.key), entry_name(entry_id)))
-        )
+        is_entry = not self.entry or self.entry in (str(entry_id.key), entry_name(entry_id))
+        return in_source and in_target and is_entry
+
+    def holds(self, slot: Slot) -> bool:
+        return self.has(slot.record.id, slot.record.target)
 
 
 def source_named(dataset: Dataset, name: str) -> str:
@@ -40,10 +40,8 @@ def source_named(dataset: Dataset, name: str) -> str:
 
 def once_named(catalogue: Catalogue, name: str) -> list[Idiom]:
     """The idioms that had this spelling until it was corrected."""
-    respellings = catalogue.corrections.respellings
-    respelt = {
-        key for key, own in respellings.items() if any(fold(name) == fold(each.found[0]) for each in own)
-    }
+    respellings = catalogue.corrections.respellings.items()
+    respelt = {key for key, own in respellings if any(fold(name) == fold(each.found[0]) for each in own)}
     idioms = (catalogue.idiom_of(entry) for entry in catalogue.entries if entry.id in respelt)
     return list({idiom.id: idiom for idiom in idioms}.values())
 
@@ -64,11 +62,16 @@ def idiom_named(catalogue: Catalogue, name: str) -> Idiom:
 def slots_named(draft: Draft, name: str, where: Where) -> list[Slot]:
     """The one idiom's entries and results that `where` lets through. There is at least one."""
     slots = draft.slots_of(idiom_named(draft.catalogue, name))
-    if chosen := [slot for slot in slots if where.has(slot.record.id, slot.record.target)]:
+    if chosen := [slot for slot in slots if where.holds(slot)]:
         return chosen
     if where.source:
         source_named(draft.dataset, where.source)
     raise InputError(f"{name} has no such entry. It has: {listed(slots)}.")
+
+
+def entries_named(draft: Draft, name: str, where: Where) -> list[Slot]:
+    """The same without the results, so that there may be none."""
+    return [slot for slot in slots_named(draft, name, where) if slot.is_entry]
 
 
 def listed(slots: list[Slot]) -> str:
@@ -84,19 +87,15 @@ def headword_decisions(draft: Draft, name: str, where: Where) -> Iterator[Edit |
     """The decisions that took entries so named away from that name, for a repeated command to find."""
     for each in draft.headword_corrections:
         idiom = each.entry.idiom
-        if where.has(each.entry) and (
-            name == idiom or spells(name, each.summary.found[0], language_of(idiom))
-        ):
+        was_so_named = name == idiom or spells(name, each.summary.found[0], language_of(idiom))
+        if was_so_named and where.has(each.entry):
             yield each
 
 
 def was_removed(draft: Draft, name: str, where: Where) -> bool:
     """True if the entries that the name and `where` once meant were removed, and mean nothing else now."""
-    removals = [
-        each
-        for each in headword_decisions(draft, name, where)
-        if isinstance(each, Join) or each.removes_entry
-    ]
+    decisions = headword_decisions(draft, name, where)
+    removals = [each for each in decisions if isinstance(each, Join) or each.removes_entry]
     if not removals:
         return False
     languages = {language_of(each.entry.idiom) for each in removals}

@@ -1,7 +1,6 @@
 """Correcting one text, or some words in every text."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,9 +8,11 @@ from typing import NamedTuple
 import Levenshtein
 import regex
 
+from idiomkit._choices import one_of
+from idiomkit._keywords import keywords_of
 from idiomkit.cleaning.rules import clean
 from idiomkit.curation.corrections import naming
-from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
+from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, TextEdit, typed_text
 from idiomkit.curation.corrections.naming import Where
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import language_of
@@ -24,19 +25,37 @@ from idiomkit.formats.cells.glosses import split_example
 from idiomkit.languages.script import fold, tidy
 from idiomkit.languages.targets import target_code
 
+_CHOOSE = "Choose one with --source and --entry, or take them all with --all."
 _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a script that has spaces
 
 
-@dataclass(frozen=True)
-class TypedCorrection:
+@dataclass(kw_only=True)
+class CorrectOptions:
+    source: str | None = None
+    entry: str | None = None
+    language: str | None = None
+    target: str | None = None
+    everywhere: bool = False
+    dry_run: bool = False
+    field: TextField | None = None
+    reason: str = ""
+
+    def __post_init__(self) -> None:
+        self.field = one_of(TEXT_FIELDS, self.field, "field") if self.field else None
+        self.target = target_code(self.target) if self.target else None
+
+    @property
+    def where(self) -> Where:
+        return Where(self.source, None if self.entry is None else str(self.entry), self.target)
+
+
+@dataclass
+class TypedCorrection(CorrectOptions):
     """A correction as a person words it. Several lines in `new` split a text."""
 
     idiom: str
     old: str
     new: str
-    where: Where
-    field: TextField | None = None
-    everywhere: bool = False
 
 
 class _Found(NamedTuple):
@@ -46,12 +65,6 @@ class _Found(NamedTuple):
     field: str
     language: str
     target: str
-
-
-class _Edit(NamedTuple):
-    slot: Slot
-    old: Sequence[Text]
-    new: str
 
 
 def _readings(old: str, new: str) -> Iterator[Callable[[_Found], str | None]]:
@@ -73,16 +86,13 @@ def _readings(old: str, new: str) -> Iterator[Callable[[_Found], str | None]]:
         yield some_words
 
 
-def _candidates(slot: Slot, request: TypedCorrection) -> Iterator[tuple[Sequence[Text], _Found]]:
+def _candidates(slot: Slot, request: TypedCorrection) -> Iterator[tuple[tuple[Text, ...], _Found]]:
     """Each text, and each two neighbouring translations. Of equal ones it is the last, so a repeat can go."""
     alone = [(text,) for text in slot.texts if text.value]
-    runs = [
-        run for run in [*alone, *pairwise(slot.of("translation"))] if request.field in (None, run[0].field)
-    ]
-    found = [
-        _Found(tuple(text.value for text in run), run[0].field, slot.idiom.language, slot.record.target)
-        for run in runs
-    ]
+    every = [*alone, *pairwise(slot.of("translation"))]
+    runs = [run for run in every if request.field in (None, run[0].field)]
+    language, target = slot.idiom.language, slot.record.target
+    found = [_Found(tuple(text.value for text in run), run[0].field, language, target) for run in runs]
     for place, run in enumerate(runs):
         if request.everywhere or found[place] not in found[place + 1 :]:
             yield run, found[place]
@@ -97,25 +107,24 @@ def _made_it(correction: Edit, reading: Callable[[_Found], str | None], present:
     return tidy(became) == tidy(wanted) or (not became and wanted in present)
 
 
-def _edits(draft: Draft, slots: list[Slot], request: TypedCorrection) -> list[_Edit] | None:
+def _edits(draft: Draft, slots: list[Slot], request: TypedCorrection) -> list[TextEdit] | None:
     """What is left to do by the first reading that fits a text, or did. None if no reading does."""
     earlier = [each for slot in slots for each in draft.corrections.edits_of(slot.record)]
     of_headword = naming.headword_decisions(draft, request.idiom, request.where)
     earlier += [each for each in of_headword if isinstance(each, Edit)]
     earlier = [each for each in earlier if request.field in (None, each.field)]
-    present = {text.value for slot in slots for text in slot.of("translation")}
+    present = {text for slot in slots for text in slot.values("translation")}
     candidates = [(slot, *candidate) for slot in slots for candidate in _candidates(slot, request)]
     for reading in _readings(request.old, request.new):
-        edits = [
-            _Edit(slot, run, new) for slot, run, found in candidates if (new := reading(found)) is not None
-        ]
+        fitting = ((slot, run, reading(found)) for slot, run, found in candidates)
+        edits = [TextEdit(slot, run[0].field, run, (new,)) for slot, run, new in fitting if new is not None]
         made = [each for each in earlier if _made_it(each, reading, present)]
         if edits or made:
             return edits if request.everywhere else _meant(edits, made, request)
     return None
 
 
-def _meant(edits: list[_Edit], made: list[Edit], request: TypedCorrection) -> list[_Edit]:
+def _meant(edits: list[TextEdit], made: list[Edit], request: TypedCorrection) -> list[TextEdit]:
     """Without --all a request is about one entry, and its repeat about no further text."""
     done_in = {each.entry for each in made}
     changed_back = {id_ for each in made for id_ in each.ids}
@@ -126,59 +135,50 @@ def _meant(edits: list[_Edit], made: list[Edit], request: TypedCorrection) -> li
         edits = by_people
     # An entry has one headword, however many targets it has.
     places = {
-        (edit.slot.record.id, edit.old[0].field == "headword" or edit.slot.record.target): edit.slot
+        (edit.slot.record.id, edit.field == "headword" or edit.slot.record.target): edit.slot
         for edit in edits
     }
     if len(places) > 1:
-        choices = naming.listed(list(places.values()))
-        raise InputError(
-            f'{request.idiom} has "{request.old}" in {len(places)} places: {choices}. '
-            "Choose one with --source and --entry, or take them all with --all."
-        )
+        choices = f"{len(places)} places: {naming.listed(list(places.values()))}"
+        raise InputError(f'{request.idiom} has "{request.old}" in {choices}. {_CHOOSE}')
     return edits
 
 
-def _typed_lines(edit: _Edit) -> list[str]:
-    field, language = edit.old[0].field, edit.slot.idiom.language
-    if field == "example":  # whose sentences and translations must stay in step
-        return [typed_text(edit.new, field, language)]
-    lines = [edit.new] if field in SINGLE_FIELDS else edit.new.split("\n")
-    return [text for line in lines if (text := typed_text(line, field, language))]
+def _tidied(edit: TextEdit) -> TextEdit:
+    """Of an edit whose `new` is one text as it was typed."""
+    if edit.field == "example":  # whose sentences and translations must stay in step
+        return edit._replace(new=(typed_text(edit.new[0], edit.field, edit.slot.idiom.language),))
+    return edit._replace(new=edit.slot.typed(edit.new[0], edit.field))
 
 
-def _make(draft: Draft, edits: Iterable[_Edit]) -> None:
-    respelt: dict[str, list[Slot]] = defaultdict(list)  # together, so that an idiom can keep its id
-    for edit, new in [(edit, _typed_lines(edit)) for edit in edits]:
-        slot, field = edit.slot, edit.old[0].field
-        if field == "headword" and new:
-            respelt[new[0]].append(slot)
-            continue
-        if field == "translation" and new != [text.value for text in edit.old]:
-            others = {text.value for text in slot.of(field) if text not in edit.old}
-            new = [text for text in new if text not in others]  # one of each is enough
-        draft.change(slot, field, edit.old, new)
-    for form, slots in respelt.items():
-        draft.respell(slots, form)
+def _without_repeats(edit: TextEdit) -> TextEdit:
+    """One of each translation is enough."""
+    if edit.field != "translation" or edit.new == tuple(text.value for text in edit.old):
+        return edit
+    others = {text.value for text in edit.slot.of(edit.field) if text not in edit.old}
+    return edit._replace(new=tuple(text for text in edit.new if text not in others))
+
+
+def _make(draft: Draft, edits: Iterable[TextEdit]) -> None:
+    tidied = list(map(_tidied, edits))  # first, so that a text which is refused leaves the draft as it was
+    draft.change_all(map(_without_repeats, tidied))
 
 
 def _add(draft: Draft, request: TypedCorrection) -> None:
     field = request.field or "translation"
-    entries = [slot for slot in naming.slots_named(draft, request.idiom, request.where) if slot.is_entry]
+    entries = naming.entries_named(draft, request.idiom, request.where)
     if not entries or not request.new:
         raise InputError(
             "With an empty OLD, NEW is added to a dictionary's entry. Give a text, and no engine."
         )
     if len(entries) > 1 and not request.everywhere:
-        raise InputError(
-            f"{request.idiom} has {len(entries)} entries: {naming.listed(entries)}. "
-            "Choose one with --source and --entry, or take them all with --all."
-        )
+        raise InputError(f"{request.idiom} has {len(entries)} entries: {naming.listed(entries)}. {_CHOOSE}")
     for slot in entries:
         new = [typed_text(request.new, field, slot.idiom.language)]
         if field == "example":
             example = split_example(new[0])
             new = [example.text, example.translation]
-        had = [text.value for text in slot.of(field)]
+        had = slot.values(field)
         if new[0] in had:
             continue
         if had and field in SINGLE_FIELDS:
@@ -194,88 +194,49 @@ def correct_one(draft: Draft, request: TypedCorrection) -> None:
         return
     # The text is checked, so a spelling since corrected, or one of several idioms', can do no harm here.
     idioms = draft.catalogue.named(request.idiom) or naming.once_named(draft.catalogue, request.idiom)
-    slots = [slot for idiom in idioms for slot in draft.slots_of(idiom)]
-    slots = [slot for slot in slots if request.where.has(slot.record.id, slot.record.target)]
+    slots = [slot for idiom in idioms for slot in draft.slots_of(idiom) if request.where.holds(slot)]
     if (edits := _edits(draft, slots, request)) is not None:
         _make(draft, edits)
         return
-    texts = [
-        text.value
-        for slot in slots or naming.slots_named(draft, request.idiom, request.where)
-        for text in slot.texts
-    ]
-    nearest = max(
-        texts, key=lambda text: (request.old in text, Levenshtein.ratio(request.old, text)), default=""
-    )
+    slots = slots or naming.slots_named(draft, request.idiom, request.where)
+    texts, old = [text.value for slot in slots for text in slot.texts], request.old
+    nearest = max(texts, key=lambda text: (old in text, Levenshtein.ratio(old, text)), default="")
     advice = f'The nearest is "{nearest}".' if nearest else "`idiomkit lookup` shows what it has."
     raise InputError(f'{request.idiom} has no text "{request.old}". {advice}')
 
 
-def field_named(name: str | None) -> TextField | None:
-    if name and name not in TEXT_FIELDS:
-        raise UsageError(f'There is no field "{name}". Choose from: {", ".join(TEXT_FIELDS)}.')
-    return next((field for field in TEXT_FIELDS if field == name), None)
-
-
 @explaining_file_errors()
-def correct(
-    dataset: Dataset,
-    idiom: str,
-    old: str,
-    new: str,
-    *,
-    source: str | None = None,
-    entry: str | None = None,
-    language: str | None = None,
-    target: str | None = None,
-    everywhere: bool = False,
-    dry_run: bool = False,
-    field: str | None = None,
-    reason: str = "",
-) -> Corrected:
+@keywords_of(TypedCorrection)
+def correct(dataset: Dataset, request: TypedCorrection) -> Corrected:
     """Change one of an idiom's texts: a translation, the headword, or a detail such as a note or a tag.
 
     An empty `new` rejects the text, and an empty `old` adds one to `field`. A text that several entries have
     needs `source` and perhaps `entry`, or `everywhere`.
     """
-    where = Where(source, None if entry is None else str(entry), target and target_code(target))
     with dataset.lock():
-        draft = Draft(dataset, language)
-        correct_one(draft, TypedCorrection(idiom, old, new, where, field_named(field), everywhere))
-        return draft.finish(reason, dry_run)
+        draft = Draft(dataset, request.language)
+        correct_one(draft, request)
+        return draft.finish(request.reason, request.dry_run)
 
 
-def replace_everywhere(
-    dataset: Dataset,
-    old: str,
-    new: str,
-    *,
-    source: str | None = None,
-    language: str | None = None,
-    target: str | None = None,
-    dry_run: bool = False,
-    field: str | None = None,
-    reason: str = "",
-) -> Corrected:
+def replace_everywhere(dataset: Dataset, old: str, new: str, options: CorrectOptions) -> Corrected:
     """Replace whole words in every text, so that "end" leaves "friend" alone."""
     if not old.strip():
-        raise UsageError(
-            "Give the words to replace, as in: idiomkit correct --replace 'at aloss' 'at a loss'"
-        )
-    where = Where(source and naming.source_named(dataset, source), target=target)
-    fields = [field_named(field)] if field else [each for each in TEXT_FIELDS if each != "frequency"]
+        example = "idiomkit correct --replace 'at aloss' 'at a loss'"
+        raise UsageError(f"Give the words to replace, as in: {example}")
+    where = Where(options.source and naming.source_named(dataset, options.source), target=options.target)
+    fields = [options.field] if options.field else [each for each in TEXT_FIELDS if each != "frequency"]
     with dataset.lock():
-        draft = Draft(dataset, language)
+        draft = Draft(dataset, options.language)
         edits = [
-            _Edit(slot, [text], changed)
-            for slot in draft.all_slots()
-            if where.has(slot.record.id, slot.record.target)
+            TextEdit(slot, text.field, (text,), (changed,))
+            for slot in filter(where.holds, draft.all_slots())
             for text in slot.texts
             if text.field in fields and (changed := _replaced(text.value, old, new)) != text.value
         ]
         _make(draft, edits)
         draft.made = [replace(each, unread=True) for each in draft.made if isinstance(each, Edit)]
-        return draft.finish(reason, dry_run)
+        return draft.finish(options.reason, options.dry_run)
 
 
 def _replaced(text: str, old: str, new: str) -> str:

@@ -1,6 +1,7 @@
 """Changing several files of the dataset text together."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -89,6 +90,14 @@ class Transaction:
         """Add a file that is named after its content, so that no other branch has a different one there."""
         if content := b"".join(map(table.encode, records)):
             self.write_bytes(table.path(self.data, part=prefix + digest(content), **parts), [content])
+
+    def add_by_language(self, table: Table[R], records: Iterable[R], prefix: str = "", **parts: str) -> None:
+        """The same for records about idioms, with a file for each language."""
+        by_language = defaultdict(list)
+        for record in records:
+            by_language[language_of(getattr(record, "idiom", ""))].append(record)
+        for language, own in by_language.items():
+            self.add_part(table, own, prefix, language=language, **parts)
 
     def delete(self, table: Table, **parts: str | None) -> None:
         for path in self.files(table, **parts):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from idiomkit.dataset.records import Example
-from idiomkit.formats.cells.markup import parts
+from idiomkit.formats.cells.markup import after, parts
 from idiomkit.formats.cells.readings import reads, reads_sentence, split_reading
 from idiomkit.formats.columns.names import leading_label
 from idiomkit.formats.items import Item
@@ -72,12 +72,13 @@ def add_detail(item: Item, role: str, text: str) -> None:
 
 
 def _at_semicolons(gloss: str) -> list[str]:
-    pieces: list[list[str]] = []
+    """A semicolon within brackets divides nothing."""
+    pieces: list[str] = []
     depth = 0
     for piece in gloss.split(";"):
-        pieces[-1].append(piece) if depth > 0 else pieces.append([piece])
+        pieces.append(f"{pieces.pop()};{piece}" if depth > 0 else piece)
         depth += piece.count("(") - piece.count(")")
-    return [";".join(piece).strip() for piece in pieces]
+    return [piece.strip() for piece in pieces]
 
 
 def _without_references(item: Item, sense: str) -> str:
@@ -141,10 +142,7 @@ def add_cedict_glosses(item: Item, text: str) -> None:
 
 
 def add_edict_glosses(item: Item, text: str) -> None:
-    glosses = (gloss.strip() for gloss in text.split("/"))
-    add_senses(
-        item, (gloss[tags.end() :] if (tags := _EDICT_TAGS.match(gloss)) else gloss for gloss in glosses)
-    )
+    add_senses(item, (after(_EDICT_TAGS, gloss.strip()) for gloss in text.split("/")))
 
 
 def _add_text(item: Item, text: str) -> None:
@@ -216,7 +214,7 @@ def add_gloss(item: Item, cell: str) -> None:
         text = _take_line(item, line)
         follows_example = item.examples != examples and not item.examples[-1].translation
         if text:
-            senses.append(text[number.end() :] if (number := _NUMBER.match(text)) else text)
+            senses.append(after(_NUMBER, text))
     if any(map(LITERAL.match, senses)):
         add_senses(item, senses)
     else:

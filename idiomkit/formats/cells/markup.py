@@ -43,3 +43,8 @@ def plain_text(cell: str) -> str:
 
 def parts(cell: str) -> list[str]:
     return [part.strip() for part in cell.split(PART)]
+
+
+def after(prefix: re.Pattern[str], text: str) -> str:
+    """The text without that prefix, if it starts with one."""
+    return text[match.end() :] if (match := prefix.match(text)) else text

@@ -76,6 +76,10 @@ def are_strays(cells: int, rows: int) -> bool:
     return rows >= _ROWS_TO_TELL_STRAYS and 0 < cells <= max(1, _STRAY_SHARE * rows)
 
 
+def _is_usual_tags(cell: str) -> bool:
+    return bool(_TAG.fullmatch(cell)) or all(map(_TAG.fullmatch, _TAG_GAP.split(cell)))
+
+
 def _starts_in_cjk(text: str) -> bool:
     return has_cjk(fold(text)[:2])
 
@@ -144,6 +148,12 @@ class Column:
         passed = [test(cell, forms[row]) for row, cell in self.cells.items() if forms[row]]
         return mean(passed) if passed else 0
 
+    def most(self, test: Callable[[str], object]) -> bool:
+        return self.share(test) > 0.5
+
+    def most_beside(self, forms: Sequence[str], test: Callable[[str, str], bool]) -> bool:
+        return self.share_beside(forms, test) > 0.5
+
     @property
     def is_stray(self) -> bool:
         return are_strays(sum(map(bool, self.every_cell)), len(self.every_cell))
@@ -154,12 +164,12 @@ class Column:
 
     @cached_property
     def are_sentences(self) -> bool:
-        return self.share(_is_sentence) > 0.5
+        return self.most(_is_sentence)
 
     @cached_property
     def tell_events(self) -> bool:
         """True for English sentences about particular people and things, unlike definitions and proverbs."""
-        return self.mean_words > _SHORTEST_EVENT_WORDS and self.share(tells_event) > 0.5
+        return self.mean_words > _SHORTEST_EVENT_WORDS and self.most(tells_event)
 
     @cached_property
     def mean_words(self) -> float:
@@ -167,10 +177,8 @@ class Column:
 
     def follows_length_of(self, other: "Column") -> bool:
         """True if the cells are long where those of another column are, as their translations would be."""
-        lengths = (
-            (len(cell), min(len(other.every_cell[row]), _CELL_CHARS)) for row, cell in self.cells.items()
-        )
-        pairs = [pair for pair in lengths if pair[1]]
+        beside = ((cell, other.every_cell[row][:_CELL_CHARS]) for row, cell in self.cells.items())
+        pairs = [(len(own), len(its)) for own, its in beside if its]
         try:
             return len(pairs) >= 10 and correlation(*zip(*pairs, strict=True)) > 0.6
         except StatisticsError:
@@ -180,31 +188,26 @@ class Column:
         def uses(text: str, form: str) -> bool:
             return len(form) > 2 and looks_like_idiom(form) and uses_idiom(text, form)
 
-        return self.share_beside(idioms.every_cell, uses) > 0.5
+        return self.most_beside(idioms.every_cell, uses)
 
     def is_reading_of(self, sentences: "Column", language: str) -> bool:
         """True for the pinyin, kana or romanisation of another column's sentences."""
         follows = self.name.role == "example" or (self.name.role is None and self.index > sentences.index)
         if not follows or named_target(self.header) not in (None, language):
             return False
-        return self.share_beside(sentences.every_cell, partial(reads_sentence, language=language)) > 0.5
+        return self.most_beside(sentences.every_cell, partial(reads_sentence, language=language))
 
     def _counts_rows(self) -> bool:
         """True for 1, 2, 3 and so on, which is a rank even where it is headed "frequency"."""
         numbers = [whole_number(cell) for cell in self.every_cell[:_SAMPLE_CELLS]]
-        return len(numbers) > 3 and all(
-            one is not None and one + 1 == other for one, other in pairwise(numbers)
-        )
+        rises = (one is not None and one + 1 == other for one, other in pairwise(numbers))
+        return len(numbers) > 3 and all(rises)
 
     def _is_tags(self, forms: Sequence[str]) -> bool:
         """True for the usual labels, and for a few short texts that many idioms share."""
-        if (
-            self.share(lambda cell: _TAG.fullmatch(cell) or all(map(_TAG.fullmatch, _TAG_GAP.split(cell))))
-            > 0.5
-        ):
-            return True
         idioms = {forms[row] for row in self.cells}
-        return self.mean_words < 3 and len(idioms) >= 3 * len(set(self.texts)) >= 3
+        are_shared = self.mean_words < 3 and len(idioms) >= 3 * len(set(self.texts)) >= 3
+        return are_shared or self.most(_is_usual_tags)
 
     def kind(self, forms: Sequence[str], language: str, definitions_in: str | None) -> str:
         """What most cells are, given each row's headword. "text" is whatever may be a translation."""
@@ -213,23 +216,20 @@ class Column:
         if self._counts_rows():
             return "row number"
         for kind, pattern in (("date", _DATE), ("number", _NUMBER), ("link", _ADDRESS)):
-            if self.share(pattern.fullmatch) > 0.5:
+            if self.most(pattern.fullmatch):
                 return kind
-        if self.share_beside(forms, lambda cell, form: reads(parts(cell)[0], form, language)) > 0.5:
+        if self.most_beside(forms, lambda cell, form: reads(parts(cell)[0], form, language)):
             return "reading"
-        if self.is_cjk and self.share_beside(forms, _is_spelling) > 0.5:
+        if self.is_cjk and self.most_beside(forms, _is_spelling):
             return "spelling"
-        if self.share_beside(forms, uses_idiom) > 0.5 and self.share(_starts_in_cjk) > 0.5:
+        if self.most_beside(forms, uses_idiom) and self.most(_starts_in_cjk):
             return "example"
         if self.is_cjk and prose_language(self.texts).language == definitions_in:
-            return "idioms" if self.share(lambda cell: len(fold(parts(cell)[0])) == 4) > 0.5 else "definition"
+            return "idioms" if self.most(lambda cell: len(fold(parts(cell)[0])) == 4) else "definition"
         if self._is_tags(forms):
             return "tags"
-        if self.share_beside(forms, _is_code) > 0.5:
+        if self.most_beside(forms, _is_code):
             return "code"
         # Han characters alone, beside a Japanese or Korean idiom, need not be Chinese.
-        return (
-            "idioms"
-            if self.is_cjk and self.share(lambda cell: len(cell) <= 4 and not script_language(cell)) > 0.5
-            else "text"
-        )
+        are_words = self.is_cjk and self.most(lambda cell: len(cell) <= 4 and not script_language(cell))
+        return "idioms" if are_words else "text"

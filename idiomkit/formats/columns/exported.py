@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import groupby, zip_longest
+from operator import itemgetter
 
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import PETCI_ENGINES, Example
@@ -17,6 +18,7 @@ from idiomkit.languages import language_code
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 
 _NEEDED = {"language", "idiom", "translation", "role", "source"}
+_OWNER = itemgetter("language", "idiom", "entry", "source", "target", "snapshot")
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?(?: 00:00:00)?")
 
 _Line = dict[str, str]
@@ -64,9 +66,8 @@ def _item(place: str, lines: Sequence[_Line], language: str, target: str) -> Ite
         return item
 
     def detail(name: str) -> str:
-        return next(
-            filter(None, (each[name] for each in reversed(lines) if each[name] != line[name])), line[name]
-        )
+        edited = [each[name] for each in lines if each[name] not in ("", line[name])]
+        return edited[-1] if edited else line[name]
 
     item.translations, item.source = texts, slug(line["source"]) if line["source"].strip() else None
     item.reading, item.frequency = detail("reading"), whole_number(detail("frequency"))
@@ -81,17 +82,8 @@ def _item(place: str, lines: Sequence[_Line], language: str, target: str) -> Ite
 def read_export(names: Sequence[str], rows: Iterable[tuple[str, Sequence[str]]], file: SourceFile) -> Listing:
     """Neighbouring lines of one entry, or of one engine's result, make one item."""
     listing, keys = Listing(), [name.strip().lower() for name in names]
-    lines: Iterable[tuple[str, _Line]] = (
-        (place, defaultdict(str, zip(keys, cells, strict=False))) for place, cells in rows
-    )
-
-    def owner(row: tuple[str, _Line]) -> list[object]:
-        return [
-            _is_machine(row[1]),
-            *(row[1][name] for name in ("language", "idiom", "entry", "source", "target", "snapshot")),
-        ]
-
-    for _, group in groupby(lines, owner):
+    lines = ((place, defaultdict(str, zip(keys, cells, strict=False))) for place, cells in rows)
+    for _, group in groupby(lines, lambda row: (_is_machine(row[1]), _OWNER(row[1]))):
         places, own = zip(*group, strict=True)
         place, line = places[0], own[0]
         language = language_code(line["language"] or "zh")

@@ -24,9 +24,8 @@ class Top(NamedTuple):
 def _count_names(rows: Sequence[Cells], chosen: Collection[str]) -> list[int]:
     """How many cells of each row are names of columns. One that recurs down a column is a tag."""
     given = {name.casefold() for name in chosen if not name.isdecimal()}
-    seen = Counter(
-        pair for cells in set(map(tuple, rows)) if sum(map(bool, cells)) > 1 for pair in enumerate(cells)
-    )
+    wide = {tuple(cells) for cells in rows if sum(map(bool, cells)) > 1}
+    seen = Counter(pair for cells in wide for pair in enumerate(cells))
 
     def is_name(column: int, cell: str) -> bool:
         return seen[column, cell] < 3 and (role_of(cell) is not None or cell.casefold() in given)
@@ -38,9 +37,8 @@ def _is_data(cells: Cells, names: int) -> bool:
     """A row of data can hold a header's word by chance, but a header holds no idiom."""
     others = [cell for cell in cells if not role_of(cell) and not _TITLE.search(cell)]
     if names > 1:
-        return 2 * names <= len(cells) and any(
-            len(cell) == 4 and cell in chinese_words() for cell in filter(looks_like_idiom, others)
-        )
+        words = (cell for cell in others if looks_like_idiom(cell) and len(cell) == 4)
+        return 2 * names <= len(cells) and any(word in chinese_words() for word in words)
     return any(sum(map(is_cjk, cell)) > 2 or (not names and looks_like_idiom(cell)) for cell in others)
 
 

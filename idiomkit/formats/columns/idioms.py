@@ -23,13 +23,12 @@ def shown(columns: Sequence[Column]) -> str:
 def columns_named(name: str, columns: Sequence[Column], file: SourceFile) -> list[Column]:
     """The columns that the user means by a name, or by a number from 1."""
     found = [column for column in columns if column.header.casefold() == name.strip().casefold()]
-    if not found and name.isdecimal() and 1 <= int(name[:9]) <= len(columns):
+    if found:
+        return found
+    if name.isdecimal() and 1 <= int(name[:9]) <= len(columns):
         return [columns[int(name) - 1]]
-    if not found:
-        raise NoIdiomsError(
-            f'{file.path} has no column "{name}" among {shown(columns)}. Give a name or a number.'
-        )
-    return found
+    among = shown(columns)
+    raise NoIdiomsError(f'{file.path} has no column "{name}" among {among}. Give a name or a number.')
 
 
 def _may_be_idioms(name: Name) -> bool:
@@ -55,7 +54,7 @@ def _are_sayings(column: Column, columns: Sequence[Column]) -> bool:
     """Proverbs end as sentences do, but are in dictionaries, and tell of nobody in particular."""
     if translations := [each for each in columns if each.mean_words > 1 and not each.is_cjk]:
         return all(each.share(tells_event) <= 0.5 for each in translations)
-    return column.share(lambda cell: fold(cell) in chinese_words()) > 0.5
+    return column.most(lambda cell: fold(cell) in chinese_words())
 
 
 def _by_content(likely: Sequence[Column], columns: Sequence[Column], file: SourceFile) -> Column | None:
@@ -79,9 +78,8 @@ def _by_content(likely: Sequence[Column], columns: Sequence[Column], file: Sourc
     before = (each for each in likely if each.index < chosen.index and each not in allowed)
     vague = [each for each in before if each.name.role in ("translation", "explanation")]
     if rivals := [each for each in vague if 2 * _weight(each) > _weight(chosen)]:
-        raise InputError(
-            f"{file.path}: the idioms could be in {shown([*rivals, chosen])}. Name one with --idiom-column."
-        )
+        choices = shown([*rivals, chosen])
+        raise InputError(f"{file.path}: the idioms could be in {choices}. Name one with --idiom-column.")
     return chosen
 
 
@@ -107,7 +105,7 @@ def idiom_column(columns: Sequence[Column], file: SourceFile) -> Column:
     if sayings := [each for each in vouched if each.share(bare_form) >= 0.9 and not each.are_sentences]:
         return min(sayings, key=rank)
     advice = "Put one idiom in each row, alone in its cell"
-    if any(column.share(bare_form) > 0.5 for column in columns):
+    if any(column.most(bare_form) for column in columns):
         advice = "Name it with --idiom-column"
     raise NoIdiomsError(
         f"{file.path}: no idiom column among {shown(columns)}. {advice}; "

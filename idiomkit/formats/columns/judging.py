@@ -31,10 +31,10 @@ def _is_word_count(column: Column, plan: Plan) -> bool:
 
 def _bookkeeping_use(column: Column, role: str, file: SourceFile) -> str | None:
     """The use of a column that is named for a language or a source. Its cells say which is meant."""
-    if role == "language" and column.share(language_code) > 0.5:
+    if role == "language" and column.most(language_code):
         return "language"
     if role == "language":
-        return "target" if column.share(find_target) > 0.5 else None
+        return "target" if column.most(find_target) else None
     if any(engine_named(name, file.engines) for cell in set(column.every_cell) for name in parts(cell)):
         return "engine"
     return None if "transl" in column.header.lower() else "citation"
@@ -52,9 +52,7 @@ def _use_by_content(column: Column, plan: Plan) -> str | None:
             return "translation"
     if kind != "text" or name.role == "reading":
         return None
-    only_literal = (
-        column.share(lambda cell: LITERAL.match(cell) and {";", "/", "\n", PART}.isdisjoint(cell)) > 0.5
-    )
+    only_literal = column.most(lambda cell: LITERAL.match(cell) and {";", "/", "\n", PART}.isdisjoint(cell))
     return "literal" if only_literal else "translation"
 
 
@@ -71,14 +69,11 @@ def _use(column: Column, others: Sequence[Column], plan: Plan, file: SourceFile)
     if kind in ("empty", "row number", "example reading") or role == "other":
         return None
     # The passage that an idiom comes from holds it, as an example does.
-    if role in (None, "source") and column.share(CITATION.match) > 0.5:
+    if role in (None, "source") and column.most(CITATION.match):
         return "citation"
     if engine_named(column.header, file.engines):
         return "translation"
-    if (
-        column.header.lower() == "target"
-        and column.share(lambda cell: len(cell) < 6 and find_target(cell)) > 0.5
-    ):
+    if column.header.lower() == "target" and column.most(lambda cell: len(cell) < 6 and find_target(cell)):
         return "target"
     if role == "source" and kind == "example" and _is_side_of_pair(others):
         return "example"
@@ -117,7 +112,7 @@ def judge_columns(columns: Sequence[Column], file: SourceFile) -> Plan:
     forms = [*map(bare_form, idiom.every_cell)]
     language = list_language(file, idiom, forms, [each for each in columns if each is not idiom])
     if language == "ko" and not file.idiom_column and idiom.share(script_language) < 0.5:
-        idiom = next((each for each in columns if each.share_beside(forms, is_hangul_of) > 0.5), idiom)
+        idiom = next((each for each in columns if each.most_beside(forms, is_hangul_of)), idiom)
         forms = [*map(bare_form, idiom.every_cell)]
     others = [each for each in columns if each is not idiom]
     for column in others:
@@ -126,7 +121,7 @@ def judge_columns(columns: Sequence[Column], file: SourceFile) -> Plan:
     own = None if (file.target or "").partition("-")[0] == language else language
     plan = Plan(idiom, language, {each.index: each.kind(forms, language, own) for each in others})
     plan.mixed = is_mixed(forms, language, file)
-    plan.glued = language == "ja" and idiom.share(reading_start) > 0.5
+    plan.glued = language == "ja" and idiom.most(reading_start)
     examples = [each for each in others if plan.kinds[each.index] == "example"]
     for column in others:
         is_unexplained = plan.kinds[column.index] in ("text", "definition")

@@ -28,7 +28,7 @@ def list_language(file: SourceFile, idioms: Column, forms: Sequence[str], others
         return file.language
 
     def beside(test: Callable[[str, str], bool]) -> bool:
-        return any(column.share_beside(forms, test) > 0.5 for column in others)
+        return any(column.most_beside(forms, test) for column in others)
 
     guess = idiom_language([forms[row] for row in idioms.cells if forms[row]])
     if guess.language == "ko":
@@ -43,7 +43,7 @@ def list_language(file: SourceFile, idioms: Column, forms: Sequence[str], others
         return "zh"  # of both languages, where each Japanese row gives itself away
     if beside(lambda cell, form: uses_idiom(cell, form) and script_language(cell) == "ja"):
         return "ja"
-    if beside(lambda cell, form: reads(cell, form, "ja")) or idioms.share(script_language) > 0.5:
+    if beside(lambda cell, form: reads(cell, form, "ja")) or idioms.most(script_language):
         return "ja"
     if named := (idioms.name.language in LANGUAGES and idioms.name.language) or file.encoding_language:
         return named

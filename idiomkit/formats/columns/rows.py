@@ -12,7 +12,7 @@ from idiomkit.dataset.records import Example
 from idiomkit.errors import InputError
 from idiomkit.formats.accounting import lost_words
 from idiomkit.formats.cells.glosses import LITERAL, NOTHING, add_detail, add_gloss, split_example
-from idiomkit.formats.cells.markup import PART, parts, plain_text
+from idiomkit.formats.cells.markup import PART, after, parts, plain_text
 from idiomkit.formats.cells.readings import split_reading
 from idiomkit.formats.columns.content import Column, are_strays, looks_like_idiom
 from idiomkit.formats.columns.exported import is_export, read_export
@@ -62,9 +62,8 @@ def _plain_cells(cells: Cells) -> list[str]:
 
 def _is_comment(cells: Cells) -> bool:
     """A hash sign starts a comment, unless it heads a column of row numbers or is a cell of data."""
-    return cells[0].startswith("#") and not any(
-        role_of(_trim(cell)) or looks_like_idiom(cell) for cell in cells[1:]
-    )
+    are_data = (role_of(_trim(cell)) or looks_like_idiom(cell) for cell in cells[1:])
+    return cells[0].startswith("#") and not any(are_data)
 
 
 def _under_header(grid: Grid, chosen: Iterable[str] = ()) -> Grid:
@@ -84,9 +83,8 @@ def _under_header(grid: Grid, chosen: Iterable[str] = ()) -> Grid:
     if has_header:
         body = [row for row in body if row[1] != rows[titles][1]]
         repeats = len(rows) - titles - 1 - len(body)
-        notes.append(
-            f"Took {rows[titles][0]} as the header" + (f", and {repeats:,} more like it." if repeats else ".")
-        )
+        more = f", and {repeats:,} more like it" if repeats else ""
+        notes.append(f"Took {rows[titles][0]} as the header{more}.")
     return replace(grid, rows=body, names=top[titles] if has_header else [], notes=notes)
 
 
@@ -148,7 +146,7 @@ def _read_grid(grid: Grid, file: SourceFile) -> Listing:
         plan = judge_columns(columns, file)
         listing.notes.append(plan.describe(columns))
         for place, cells in body:
-            _Row(place, cells, plan).read(listing, file)
+            _Row(place, cells, plan, file).read(listing)
     return listing
 
 
@@ -161,17 +159,16 @@ def read_tables(grids: Sequence[Grid], file: SourceFile) -> Listing:
             whole.extend(_read_grid(grid, file))
         except NoIdiomsError as error:
             errors.append(error)
-            whole.notes.append(
-                f"Left out {grid.title}, of {counted(len(grid.rows), 'row')}: no idiom column."
-            )
+            size = counted(len(grid.rows), "row")
+            whole.notes.append(f"Left out {grid.title}, of {size}: no idiom column.")
     if errors and not whole.items:
         raise InputError(str(errors[0]))
     return whole
 
 
 class _Row:
-    def __init__(self, place: str, cells: Cells, plan: Plan) -> None:
-        self.place, self.cells, self.plan = place, cells, plan
+    def __init__(self, place: str, cells: Cells, plan: Plan, file: SourceFile) -> None:
+        self.place, self.cells, self.plan, self.file = place, cells, plan, file
 
     def _cell(self, column: Column) -> str:
         text = self.cells[column.index] if column.index < len(self.cells) else ""
@@ -193,7 +190,7 @@ class _Row:
         item.spellings += tuple(filter(None, self._texts("spelling")))
         item.tags = tuple(tag for text in self._texts("tags") for tag in re.split("[,;，、|]", text))
         for text in self._texts("literal"):
-            add_detail(item, "literal", text[label.end() :] if (label := LITERAL.match(text)) else text)
+            add_detail(item, "literal", after(LITERAL, text))
         for text in self._texts("citation"):
             add_detail(item, "citation", text)
         for text in self._texts("note"):
@@ -201,39 +198,36 @@ class _Row:
             item.reading = item.reading or reading
             add_detail(item, "note", rest)
         pairs = zip_longest(self._texts("example"), self._texts("example translation"), fillvalue="")
-        item.examples = tuple(
-            Example(text, other) if other else split_example(text) for text, other in pairs if text
-        )
+        examples = (Example(text, other) if other else split_example(text) for text, other in pairs if text)
+        item.examples = tuple(examples)
         item.frequency = whole_number(count := self._first("frequency"))
         if count and item.frequency is None:
-            listing.warnings.append(
-                (self.place, f'the frequency "{count}" is no whole number, so it is left out')
-            )
+            warning = f'the frequency "{count}" is no whole number, so it is left out'
+            listing.warnings.append((self.place, warning))
 
-    def _engines(self, file: SourceFile) -> Iterator[str | None]:
-        """For each of the row's translations, the engine that the row names for it, if any."""
-        (column,) = self.plan.uses["engine"]
-        for name in parts(self._cell(column)):
-            human = column.name.role == "source" or role_of(name) == "translation" or not name
-            yield engine_named(name, file.engines) or (None if human else slug(name))
+    def _engines(self, translations: Column) -> Iterator[str | None]:
+        """For each of the row's translations, the engine that the row or the column names for it, if any."""
+        if not self.plan.uses["engine"]:
+            yield self.plan.engines.get(translations.index)
+        for column in self.plan.uses["engine"]:
+            for name in parts(self._cell(column)):
+                human = column.name.role == "source" or role_of(name) == "translation" or not name
+                yield engine_named(name, self.file.engines) or (None if human else slug(name))
 
-    def _add_translations(self, item: Item, column: Column, file: SourceFile) -> None:
-        cell = self._cell(column)
-        engines = (
-            [*self._engines(file)] if self.plan.uses["engine"] else [self.plan.engines.get(column.index)]
-        )
+    def _add_translations(self, item: Item, column: Column) -> None:
+        cell, engines = self._cell(column), list(self._engines(column))
         for engine, text in zip(engines, parts(cell) if len(engines) > 1 else [cell], strict=False):
-            if engine := engine or file.engine:
+            if engine := engine or self.file.engine:
                 item.machine[engine] = (*item.machine.get(engine, ()), *filter(None, parts(text)))
             else:
                 add_gloss(item, text)
 
-    def _language(self, file: SourceFile) -> str | None:
+    def _language(self) -> str | None:
         """In a list of several languages, a row's own script, reading or characters tell which is its."""
         if named := self._first("language"):
             return language_code(named)
-        if file.language and not self.plan.mixed:
-            return file.language
+        if self.file.language and not self.plan.mixed:
+            return self.file.language
         cell = self._cell(self.plan.idiom)
         if own := own_language(cell):
             return own
@@ -244,20 +238,21 @@ class _Row:
             beside += (text.partition(" ")[0] for text in self._texts("translation"))
         if any(map(japanese.is_kana, beside)):
             return "ja"
-        return mixed_row_language(file, cell, self._first("reading")) if self.plan.mixed else "zh"
+        return mixed_row_language(self.file, cell, self._first("reading")) if self.plan.mixed else "zh"
 
-    def read(self, listing: Listing, file: SourceFile) -> None:
+    def read(self, listing: Listing) -> None:
         """Add an item for each target. The details go with that of the import's own, if there is one."""
         plan, named_target = self.plan, self._first("target")
-        if (language := self._language(file)) is None:
+        if (language := self._language()) is None:
             reason = f'the language "{self._first("language")}" is none of zh, ja and ko'
             listing.refused.append((self.place, reason))
             return
-        if not (row_target := named_target and find_target(named_target)) and named_target:
+        row_target = find_target(named_target) if named_target else None
+        if named_target and not row_target:
             listing.refused.append((self.place, f'the target "{named_target}" is no language'))
             return
         targets = {column: row_target or plan.targets[column.index] for column in plan.uses["translation"]}
-        wanted = file.target or DEFAULT_TARGET
+        wanted = self.file.target or DEFAULT_TARGET
         first = Item(self.place, "", language=language)
         first.target = wanted if wanted in targets.values() else next(iter(targets.values()), wanted)
         headword = self._cell(plan.idiom)
@@ -266,11 +261,10 @@ class _Row:
         items = {first.target: first}
         for column, target in targets.items():
             if target not in items and self._cell(column):
-                items[target] = Item(
-                    self.place, first.form, reading=first.reading, language=language, target=target
-                )
+                items[target] = Item(self.place, first.form, language=language, target=target)
+                items[target].reading = first.reading
             if target in items:
-                self._add_translations(items[target], column, file)
+                self._add_translations(items[target], column)
         if lost := lost_words(self._read_cells(), list(items.values())):
             listing.refused.append((self.place, f'no field is for "{" ".join(lost[:5])}"'))
         else:

@@ -61,9 +61,8 @@ def _by_content(candidates: list[Column], file: SourceFile) -> list[Column]:
         wanted = (file.target or DEFAULT_TARGET).partition("-")[0]
         guesses = {each: prose_language(each.texts) for each in candidates}
         unlike = [each for each, guess in guesses.items() if guess.language != wanted]
-        if (
-            file.engine or file.target
-        ):  # machine output is often half pinyin, and short French is hard to tell
+        # Machine output is often half pinyin, and short French is hard to tell.
+        if file.engine or file.target:
             unlike = [each for each in unlike if guesses[each].sure]
         candidates = [each for each in candidates if each not in unlike] or candidates
         if not any(each.header for each in candidates):
@@ -86,9 +85,7 @@ def _is_word_for_word(cell: str, form: str) -> bool:
 def _why_no_gold(column: Column, plan: Plan) -> str:
     """What a column that was taken for the translations seems to do instead, if anything."""
     has_bare_examples = plan.uses["example"] and not plan.uses["example translation"]
-    if (column.tell_events and len(column.cells) > 2) or (
-        has_bare_examples and column.share(tells_event) > 0.5
-    ):
+    if (column.tell_events and len(column.cells) > 2) or (has_bare_examples and column.most(tells_event)):
         return "translate sentences, not idioms"
     forms = [*map(bare_form, plan.idiom.every_cell)]
     share = column.share_beside(forms, _is_word_for_word)

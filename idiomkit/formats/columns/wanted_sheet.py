@@ -36,15 +36,13 @@ def filled_rows(names: Cells, rows: Sequence[tuple[str, Cells]], listing: Listin
             listing.notes.append("The sheet has no consent to publishing, so nobody is credited for it.")
             continue
         licence = name[len(_CONSENT) :]
-        listing.contributors += (
-            Contributor(each, licence, today()) for each in dict.fromkeys(people or [""])
-        )
+        for person in dict.fromkeys(people or [""]):
+            listing.contributors.append(Contributor(person, licence, today()))
 
     filled: list[tuple[str, Cells]] = []
     for place, cells in rows:
         texts = ["" if name in asked else cell for name, cell in zip_longest(names, cells, fillvalue="")]
-        if any(
-            text and name.lower() not in _PREFILLED for name, text in zip_longest(names, texts, fillvalue="")
-        ):
+        named = zip_longest(names, texts, fillvalue="")
+        if any(text and name.lower() not in _PREFILLED for name, text in named):
             filled.append((place, texts))
     return filled

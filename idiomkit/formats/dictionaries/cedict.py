@@ -36,9 +36,8 @@ def read(file: SourceFile) -> Listing:
         if (entry := _ENTRY.fullmatch(line := " ".join(line.split()))) is None:
             listing.refused.append((place, "it is not like TRADITIONAL SIMPLIFIED [pin1 yin1] /gloss/"))
             continue
-        item = Item(
-            place, tidy(entry["simplified"]), reading=entry["pinyin"], spellings=(entry["traditional"],)
-        )
+        item = Item(place, tidy(entry["simplified"]), reading=entry["pinyin"])
+        item.spellings = (entry["traditional"],)
         glosses[place] = entry["glosses"] or ""
         entries.append((item, is_tagged := _TAG.search(line) is not None))
         if item.reading[:1].isupper() and not is_tagged and "fig." not in line:

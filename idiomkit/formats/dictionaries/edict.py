@@ -21,11 +21,8 @@ def _variants(text: str) -> list[str]:
 
 def _join_numerals(listing: Listing) -> None:
     """EDICT gives １歩１歩 a line of its own, though it only respells 一歩一歩."""
-    plain = {
-        (item.reading, item.translations): item
-        for item in listing.items
-        if not headword_fault(item.form, "ja")
-    }
+    sound = (item for item in listing.items if not headword_fault(item.form, "ja"))
+    plain = {(item.reading, item.translations): item for item in sound}
     kept = []
     for item in listing.items:
         if headword_fault(item.form, "ja") and (twin := plain.get((item.reading, item.translations))):
@@ -33,9 +30,8 @@ def _join_numerals(listing: Listing) -> None:
         else:
             kept.append(item)
     if joined := len(listing.items) - len(kept):
-        listing.notes.append(
-            f"Kept {joined:,} headwords with digits or letters as spellings of their kanji forms."
-        )
+        note = f"Kept {joined:,} headwords with digits or letters as spellings of their kanji forms."
+        listing.notes.append(note)
     listing.items = kept
 
 
@@ -48,12 +44,9 @@ def read(file: SourceFile) -> Listing:
         if (entry := _ENTRY.fullmatch(line.strip())) is None:
             listing.refused.append((place, "it is not like HEADWORD [reading] /gloss/"))
             continue
-        form, *spellings = sorted(
-            _variants(entry["forms"]), key=lambda each: bool(headword_fault(each, "ja"))
-        )
-        item = Item(
-            place, form, reading=_variants(entry["readings"] or "")[0], language="ja", spellings=(*spellings,)
-        )
+        forms = sorted(_variants(entry["forms"]), key=lambda each: bool(headword_fault(each, "ja")))
+        reading = _variants(entry["readings"] or "")[0]
+        item = Item(place, forms[0], reading=reading, language="ja", spellings=tuple(forms[1:]))
         add_edict_glosses(item, entry["glosses"])
         entries.append((item, "(yoji)" in line))
         prefixed |= entry["prefix"] is not None

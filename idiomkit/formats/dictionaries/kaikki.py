@@ -17,6 +17,7 @@ from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import tidy
 
 _IDIOMATIC = re.compile(r"\b(?:idiom(?:s|atic)?|chengyu|yojijukugo|proverbs?)\b")
+_SCRIPTS = {"Simplified-Chinese", "Traditional-Chinese", "kyūjitai"}  # tags of forms that are spellings
 _POINTERS = {"form-of", "alt-of", "no-gloss"}  # senses that only name another entry
 
 
@@ -73,25 +74,18 @@ def _gloss(sense: _Sense) -> str:
 def _item(place: str, word: _Word, language: str) -> Item:
     item = Item(place, tidy(word.word), language=language, literal=word.literal_meaning)
     item.reading = next((text for text in word.readings() if reads(text, item.form, language)), "")
-    spellings = (
-        each.form
-        for each in word.forms
-        if {"Simplified-Chinese", "Traditional-Chinese", "kyūjitai"} & {*each.tags}
-    )
+    spellings = (each.form for each in word.forms if _SCRIPTS.intersection(each.tags))
     item.spellings = tuple(each for each in spellings if not headword_fault(each, language))
     senses = [sense for sense in word.senses if sense.glosses and not _POINTERS & {*sense.tags}]
     add_senses(item, map(_gloss, senses))
-    item.examples = tuple(
-        Example(each.text, each.translation or each.english) for sense in senses for each in sense.examples
-    )
+    examples = (each for sense in senses for each in sense.examples)
+    item.examples = tuple(Example(each.text, each.translation or each.english) for each in examples)
     return item
 
 
 def read(file: SourceFile) -> Listing:
-    listing = Listing(
-        source=Source("wiktionary", today(), "import", "Wiktionary, from kaikki.org", "CC BY-SA 4.0")
-    )
-    entries, foreign = [], 0
+    source = Source("wiktionary", today(), "import", "Wiktionary, from kaikki.org", "CC BY-SA 4.0")
+    listing, entries, foreign = Listing(source=source), [], 0
     for place, word in file.validated(_Word, "word, lang_code and senses, as kaikki.org has them"):
         language = "zh" if word.lang_code == "cmn" else language_code(word.lang_code)
         if language and file.language in (None, language):

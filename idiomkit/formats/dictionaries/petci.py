@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from idiomkit.cleaning.filtering import filter_row
 from idiomkit.dataset.catalogue import Row
@@ -23,8 +23,6 @@ MIXED_ENGINE = "mixed"  # filtered.json does not say which engine gave a machine
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(extra="ignore")
-
     id: int | str | None = None
     chinese: str
     book: tuple[str, ...] | None = None
@@ -38,15 +36,11 @@ class _Record(BaseModel):
 def read(file: SourceFile) -> Listing:
     published = hashlib.sha256(file.content).hexdigest() == petci_download.SHA256
     listing = Listing(source=petci_download.SOURCE if published else None)
-    for place, record in file.validated(
-        _Record, 'id and chinese, with lists under "book", "google" and "deepl"'
-    ):
+    keys = 'id and chinese, with lists under "book", "google" and "deepl"'
+    for place, record in file.validated(_Record, keys):
         book = record.book or ((record.gold,) if record.gold else ()) + (record.human or ())
-        machine = {
-            "google": record.google or (),
-            "deepl": record.deepl or (),
-            MIXED_ENGINE: record.machine or (),
-        }
+        by_engine = {"google": record.google, "deepl": record.deepl, MIXED_ENGINE: record.machine}
+        machine = {engine: texts or () for engine, texts in by_engine.items()}
         key = int(record.id) if isinstance(record.id, str) and record.id.isdecimal() else record.id
         language = file.language or script_language(record.chinese) or "zh"
         item = Item(place, record.chinese, book, machine, key, language=language, verbatim=True)
@@ -82,7 +76,7 @@ def write_raw(excerpt: Excerpt, path: Path) -> None:
         machine: dict[str, object] = {engine: row.machine.get(engine, ()) for engine in PETCI_ENGINES}
         records.append((row, {"id": key, "chinese": row.entry.form, "book": row.book, **machine}))
     _write(excerpt, path, records)
-    engines = (engine for engine in excerpt.catalogue.engines if excerpt.keeps("machine", engine))
+    engines = (engine for engine in excerpt.catalogue.engines if excerpt.filters.keeps("machine", engine))
     if others := [engine for engine in engines if engine not in PETCI_ENGINES]:
         excerpt.notes.append(f"This format has no place for {', '.join(others)}; csv and jsonl do.")
 
@@ -90,8 +84,10 @@ def write_raw(excerpt: Excerpt, path: Path) -> None:
 def write_filtered(excerpt: Excerpt, path: Path) -> None:
     records: list[tuple[Row, dict[str, object]]] = []
     for key, row in numbered(excerpt.rows()):
-        gold, human, machine, _ = filter_row(row, excerpt.rules, target=excerpt.catalogue.target)
-        if gold and not excerpt.keeps("gold", row.entry.source):  # so the first that is left is not gold
+        gold, human, machine, _ = filter_row(row, excerpt.filters.rules, target=excerpt.catalogue.target)
+        if gold and not excerpt.filters.keeps(
+            "gold", row.entry.source
+        ):  # so the first that is left is not gold
             human.insert(0, gold)
             gold = None
         texts = {"gold": gold, "human": human, "machine": machine}

@@ -48,15 +48,13 @@ def settle_target(file: SourceFile, listing: Listing) -> None:
     texts = [text for item in glossed[:: -(-len(glossed) // _SAMPLE_ITEMS)] for text in item.translations[:2]]
     language = glossed[0].language
     own = prose_language(texts).language == language != (file.target or "").partition("-")[0]
+    if own:
+        listing.notes.append("The definitions are in the idioms' own language, so they are kept as notes.")
+        for item in glossed:
+            add_detail(item, "note", " ".join(item.translations))
     if own or file.untranslated:
         for item in glossed:
-            if own:
-                add_detail(item, "note", " ".join(item.translations))
             item.translations = ()
-        if own:
-            listing.notes.append(
-                "The definitions are in the idioms' own language, so they are kept as notes."
-            )
         return
     target = text_target(file, texts, "the text of the glosses", insisted=bool(file.translation_columns))
     for item in listing.items:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,6 @@ from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.records import CONTRIBUTED, DOUBTS, SOURCES, Result, Source
-from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
@@ -41,8 +40,7 @@ def _quoted(text: str) -> str:
 
 
 def _licence_link(name: str) -> str:
-    licence = find_licence(name)
-    if licence:
+    if licence := find_licence(name):
         return f"[{markdown_text(name)}]({licence.address})"
     return markdown_text(name) or "none recorded"
 
@@ -59,17 +57,13 @@ def templates(package: str, folder: str) -> Environment:
     return environment
 
 
-def _without_blanks(rows: Sequence[TableRow]) -> list[TableRow]:
+def _without_blanks(rows: Sequence[TableRow]) -> Iterator[TableRow]:
     """An idiom that has no translation at all keeps one row."""
     shown = {row.line.idiom_id for row in rows if row.line.role}
-    kept = []
     for row in rows:
-        if row.line.role:
-            kept.append(row)
-        elif row.line.idiom_id not in shown:
+        if row.line.role or row.line.idiom_id not in shown:
             shown.add(row.line.idiom_id)
-            kept.append(row)
-    return kept
+            yield row
 
 
 @dataclass
@@ -86,11 +80,10 @@ class HubFolder:
 
     @cached_property
     def rows(self) -> list[TableRow]:
-        if rows := _without_blanks(list(self.excerpt.table())):
+        if rows := list(_without_blanks(list(self.excerpt.table()))):
             return rows
-        raise InputError(
-            f"The dataset has no idioms to release{self.excerpt.narrowed}. Import or add some first."
-        )
+        narrowed = self.excerpt.narrowed
+        raise InputError(f"The dataset has no idioms to release{narrowed}. Import or add some first.")
 
     @cached_property
     def records(self) -> list[dict[str, object]]:
@@ -105,6 +98,10 @@ class HubFolder:
         by_part = {part: [each for each in self.records if each.get("split") == part] for part in PARTS}
         return {part: records for part, records in by_part.items() if records}
 
+    @property
+    def idioms_by_split(self) -> Counter[str]:
+        return Counter({part: len({each["idiom_id"] for each in own}) for part, own in self.splits.items()})
+
     @cached_property
     def source_names(self) -> set[str]:
         """The dictionaries that give the rows a text, a headword or a frequency."""
@@ -116,7 +113,7 @@ class HubFolder:
 
     @property
     def sources(self) -> list[Source]:
-        return [source for source in self.excerpt.dataset.read(SOURCES) if source.name in self.source_names]
+        return [source for source in self.dataset.read(SOURCES) if source.name in self.source_names]
 
     @cached_property
     def corpora(self) -> list[str]:
@@ -148,10 +145,8 @@ class HubFolder:
             name = shown.removesuffix(STAND_IN)
             if name != shown or (name in hosts and self.dataset.asked.other_hosts):
                 counts[name, hosts.get(name) or "another server"] += lines
-        return [
-            f"{counted(count, 'result')} of {name} came from {host}"
-            for (name, host), count in sorted(counts.items())
-        ]
+        by_name = sorted(counts.items())
+        return [f"{counted(count, 'result')} of {name} came from {host}" for (name, host), count in by_name]
 
     def write(self, folder: Path) -> None:
         """Refuses a stand-in's results unless they were asked for, and a licence that a source forbids."""
@@ -175,7 +170,7 @@ class HubFolder:
                 hosts[result.engine, result.snapshot].add(result.host)
         return [
             {"snapshot": each, "idioms": len(idioms[key]), "hosts": sorted(hosts[key] - {""})}
-            for each in snapshots_by_age(self.excerpt.dataset)
+            for each in snapshots_by_age(self.dataset)
             if (key := (each.engine, each.name)) in idioms
         ]
 
@@ -208,10 +203,7 @@ class HubFolder:
             translations=len(translated),
             idioms=len({line.idiom_id for line in translated}),
             rows_by_source=Counter(line.source for line in lines),
-            splits={
-                part: (len(records), len({each["idiom_id"] for each in records}))
-                for part, records in self.splits.items()
-            },
+            splits={part: (len(self.splits[part]), count) for part, count in self.idioms_by_split.items()},
             sources=self.sources,
             snapshots=self._snapshots(),
             doubts=self._open_doubts(),
@@ -220,8 +212,8 @@ class HubFolder:
             contexts=self.contexts,
             context_splits=[part for part in PARTS if part in self.contexts.splits],
             corpora=self.corpora,
-            rules=self.excerpt.rules,
-            signature=signature(self.excerpt.catalogue, self.excerpt.rules),
+            rules=self.excerpt.filters.rules,
+            signature=self.excerpt.signature,
         )
 
 

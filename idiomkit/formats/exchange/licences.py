@@ -33,9 +33,8 @@ def _creative_commons(terms: str, version: str) -> Licence:
 
 
 def _listed_by_spdx(spdx: str, terms: str, hub: str = "") -> Licence:
-    return Licence(
-        spdx, hub or spdx.lower(), f"https://spdx.org/licenses/{spdx}.html", frozenset(terms.split())
-    )
+    address = f"https://spdx.org/licenses/{spdx}.html"
+    return Licence(spdx, hub or spdx.lower(), address, frozenset(terms.split()))
 
 
 _LICENCES = [

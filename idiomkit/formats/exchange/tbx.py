@@ -5,7 +5,6 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from idiomkit.dataset.names import digest
-from idiomkit.dataset.signature import signature
 from idiomkit.formats.cards import Card, cards_in, credits, note_left_out
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange._xml import add_text, write_xml
@@ -47,7 +46,7 @@ def write(excerpt: Excerpt, path: Path) -> None:
     about = SubElement(header, "fileDesc")
     add_text(SubElement(about, "titleStmt"), "title", excerpt.dataset.title)
     origin = SubElement(about, "sourceDesc")
-    add_text(origin, "p", f"idiomkit, {signature(excerpt.catalogue, excerpt.rules)}")
+    add_text(origin, "p", f"idiomkit, {excerpt.signature}")
     add_text(origin, "p", credits(excerpt, shown))
     add_text(SubElement(header, "encodingDesc"), "p", "TBXBasicXCSV02.xcs", type="XCSURI")
     body, concepts = SubElement(SubElement(root, "text"), "body"), defaultdict(list)

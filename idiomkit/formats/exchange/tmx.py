@@ -4,7 +4,6 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from idiomkit._version import __version__
-from idiomkit.dataset.signature import signature
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange._xml import add_text, write_xml
 
@@ -22,7 +21,7 @@ def write(excerpt: Excerpt, path: Path) -> None:
         "datatype": "plaintext",
     }
     header = SubElement(root, "header", attributes)
-    SubElement(header, "prop", type="x-signature").text = signature(excerpt.catalogue, excerpt.rules)
+    add_text(header, "prop", excerpt.signature, type="x-signature")
     lines = [line for line in excerpt.lines() if line.cleaned]
     add_text(header, "prop", excerpt.credits({line.source for line in lines}), type="x-credits")
     body = SubElement(root, "body")

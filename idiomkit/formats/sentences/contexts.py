@@ -1,6 +1,5 @@
 """Format `contexts`: JSON Lines, one line for each translation that a strategy made of a sentence."""
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -8,18 +7,11 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import (
-    ASPECTS,
-    SENTENCES,
-    Runs,
-    Translation,
-)
-from idiomkit.dataset.llm_store import (
-    translations_by_idiom,
-)
-from idiomkit.dataset.storage.files import replacing
+from idiomkit.dataset.llm_records import ASPECTS, SENTENCES, Runs, Translation
+from idiomkit.dataset.llm_store import translations_by_idiom
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
+from idiomkit.formats.tables.jsonl import write_records
 
 _Score = Annotated[int | float, Field(ge=1, le=5)] | None
 
@@ -27,7 +19,7 @@ _Score = Annotated[int | float, Field(ge=1, le=5)] | None
 class ContextLine(BaseModel):
     """A line of the format. Everything after `creativity` says where the line's parts came from."""
 
-    model_config = ConfigDict(extra="ignore", allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     language: str | None = None
     idiom: str
@@ -83,9 +75,9 @@ def _lines(idiom: Idiom, row: Translation, sentence_model: str | None) -> Iterat
 
 def context_lines(excerpt: Excerpt) -> Iterator[tuple[Idiom, dict[str, Any]]]:
     """Stream every translation, with the scores of the judge that rated it last."""
-    dataset = excerpt.dataset
-    authors = {(row.idiom, row.text): row.model for row in dataset.read(SENTENCES, language=excerpt.language)}
-    for idiom, rows in translations_by_idiom(dataset, excerpt.catalogue, excerpt.language):
+    dataset, language = excerpt.dataset, excerpt.filters.language
+    authors = {(row.idiom, row.text): row.model for row in dataset.read(SENTENCES, language=language)}
+    for idiom, rows in translations_by_idiom(dataset, excerpt.catalogue, language):
         for row in rows:
             for line in _lines(idiom, row, authors.get((row.idiom, row.sentence))):
                 if excerpt.keeps_sentence(idiom, line["model"], row.target):
@@ -93,13 +85,9 @@ def context_lines(excerpt: Excerpt) -> Iterator[tuple[Idiom, dict[str, Any]]]:
 
 
 def write(excerpt: Excerpt, path: Path) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(encode(line) + "\n" for _, line in context_lines(excerpt))
-        if not file.tell():
-            excerpt.notes.append(
-                f"The dataset has no translated sentences{excerpt.narrowed}. `idiomkit llm run` makes them."
-            )
+    if not write_records((line for _, line in context_lines(excerpt)), path):
+        lack = f"The dataset has no translated sentences{excerpt.narrowed}."
+        excerpt.notes.append(f"{lack} `idiomkit llm run` makes them.")
 
 
 def read(file: SourceFile) -> ContextFile:

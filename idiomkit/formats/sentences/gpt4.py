@@ -31,11 +31,9 @@ def _contexts(file: SourceFile) -> Iterator[tuple[str, ContextLine]]:
                 'tells their strategies. Name them in the format "contexts".'
             )
         shared = line.model_dump(exclude={"translations"})
+        shared.update(model=MODEL, sentence_model=MODEL)
         for strategy, text in zip(strategies, line.translations, strict=True):
-            yield (
-                place,
-                ContextLine(**shared, strategy=strategy, translation=text, model=MODEL, sentence_model=MODEL),
-            )
+            yield place, ContextLine(**shared, strategy=strategy, translation=text)
 
 
 def read(file: SourceFile) -> ContextFile:

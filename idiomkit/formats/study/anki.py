@@ -1,12 +1,12 @@
 """Anki: reading its "Notes in Plain Text", and writing a package of decks."""
 
-import html
 import itertools
 import re
 import sqlite3
 import time
 import zipfile
 from contextlib import closing
+from html import escape
 from pathlib import Path
 
 from idiomkit.dataset.names import digest
@@ -47,20 +47,16 @@ p { font-size: 16px; }
 
 def read(file: SourceFile) -> Listing:
     """Lines such as "#tags column:3" at the top say what Anki put beside the notes' own fields."""
-    top = {
-        place: match
-        for place, line in itertools.islice(file.lines(), _HEADER_LINES)
-        if (match := _HEADER.match(line))
-    }
+    first_lines = itertools.islice(file.lines(), _HEADER_LINES)
+    top = {place: match for place, line in first_lines if (match := _HEADER.match(line))}
     headers = {match[1].lower(): match[2] for match in top.values()}
     named = headers.get("separator", "tab")
     separator = _SEPARATORS.get(named.strip().lower(), named if named in _SEPARATORS.values() else "\t")
     names = headers["columns"].split(separator) if "columns" in headers else []
     own = {}
     for name in _OWN_COLUMNS:
-        if (number := headers.get(f"{name} column", "").strip()).isdecimal() and 0 < int(
-            number[:4]
-        ) <= MAX_COLUMNS:
+        number = headers.get(f"{name} column", "").strip()
+        if number.isdecimal() and 0 < int(number[:4]) <= MAX_COLUMNS:
             own[name] = int(number[:4]) - 1
             names += [""] * (own[name] + 1 - len(names))
             names[own[name]] = name
@@ -75,20 +71,12 @@ def read(file: SourceFile) -> Listing:
 
 
 def _fields(card: Card) -> list[str]:
-    escape = html.escape
+    """In the order of `_FIELDS`."""
     meanings = "".join(f"<div>{escape(text)}</div>" for text in card.meanings)
-    examples = (text for example in card.examples for text in (example.text, example.translation) if text)
-    before, after = (
-        (card.idiom.form, card.reading),
-        (card.note, card.citation, ", ".join(card.sources), card.idiom.language),
-    )
-    return [
-        *map(escape, before),
-        meanings,
-        escape(card.literal),
-        "<br>".join(map(escape, examples)),
-        *map(escape, after),
-    ]
+    texts = (escape(text) for each in card.examples for text in (each.text, each.translation) if text)
+    before = map(escape, (card.idiom.form, card.reading))
+    after = map(escape, (card.note, card.citation, ", ".join(card.sources), card.idiom.language))
+    return [*before, meanings, escape(card.literal), "<br>".join(texts), *after]
 
 
 def write(excerpt: Excerpt, path: Path) -> None:
@@ -96,11 +84,10 @@ def write(excerpt: Excerpt, path: Path) -> None:
     import genanki
 
     template = {"name": "Meaning", "qfmt": _FRONT, "afmt": _BACK}
-    model = genanki.Model(
-        _NOTE_TYPE, "idiomkit idiom", [{"name": name} for name in _FIELDS], [template], _STYLE
-    )
+    names = [{"name": name} for name in _FIELDS]
+    model = genanki.Model(_NOTE_TYPE, "idiomkit idiom", names, [template], _STYLE)
     shown, decks = cards(excerpt), {}
-    description = html.escape(credits(excerpt, shown))
+    description = escape(credits(excerpt, shown))
     for position, card in enumerate(shown):
         name = f"{excerpt.dataset.title}::{LANGUAGES[card.idiom.language]}"
         name += "" if card.target == DEFAULT_TARGET else f" to {target_name(card.target)}"
@@ -112,9 +99,8 @@ def write(excerpt: Excerpt, path: Path) -> None:
         decks[name].add_note(genanki.Note(model, fields, tags=tags, guid=guid, due=position))
     now = time.time()  # Anki takes a note over only if it is newer than the one that it has
     with closing(sqlite3.connect(":memory:")) as collection:
-        genanki.Package(list(decks.values())).write_to_db(
-            collection.cursor(), now, itertools.count(int(now * 1000))
-        )
+        note_ids = itertools.count(int(now * 1000))
+        genanki.Package(list(decks.values())).write_to_db(collection.cursor(), now, note_ids)
         collection.commit()
         with replacing(path) as temporary, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as package:
             package.writestr("collection.anki2", collection.serialize())

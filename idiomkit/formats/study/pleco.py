@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -54,13 +53,8 @@ def _xml_cards(file: SourceFile) -> Iterator[_Card]:
         headwords = sorted(card.iter("headword"), key=lambda each: each.get("charset") == "tc")
         categories = tuple(each.get("category", "") for each in card.iter("catassign"))
         reading, definition = card.findtext("entry/pron", ""), card.findtext("entry/defn", "")
-        yield (
-            f"card {number}",
-            categories,
-            PART.join(each.text or "" for each in headwords),
-            reading,
-            definition.replace("\n", _NEW_LINE),
-        )
+        headword = PART.join(each.text or "" for each in headwords)
+        yield f"card {number}", categories, headword, reading, definition.replace("\n", _NEW_LINE)
 
 
 def _with_whole_traditional(headword: str) -> str:
@@ -82,11 +76,10 @@ def _without_labels(item: Item, text: str) -> str:
 def _senses(item: Item, definition: str) -> list[str]:
     """The lines of a definition, with "1 ... 2 ..." taken apart and their labels taken off."""
     senses, number = [], 1
+    is_numbered = re.search(f"[ {_NEW_LINE}]2 ", definition)
     for line in (" ".join(_FORMATTING.sub("", line).split()) for line in definition.split(_NEW_LINE)):
         line = _without_labels(item, line)
-        if not line.startswith(f"{number} ") or (
-            number == 1 and not re.search(f"[ {_NEW_LINE}]2 ", definition)
-        ):
+        if not line.startswith(f"{number} ") or (number == 1 and not is_numbered):
             senses.append(line)
             continue
         while line.startswith(mark := f"{number} "):
@@ -137,16 +130,13 @@ def read(file: SourceFile) -> Listing:
 def _line(card: Card, licensed: dict[str, str]) -> str:
     written = card.idiom.form
     simplified = written if han.convert(written, "s2tw") != written else han.convert(written, "t2s")
-    given = (
-        form for form in (written, *card.idiom.aliases) if form != simplified == han.convert(form, "t2s")
-    )
+    forms = (written, *card.idiom.aliases)
+    given = (form for form in forms if form != simplified == han.convert(form, "t2s"))
     traditional = next(given, han.convert(simplified, "s2tw"))
-    meanings = card.meanings
-    numbered = (
-        [f"{number} {text}" for number, text in enumerate(meanings, 1)] if len(meanings) > 1 else meanings
-    )
+    if len(meanings := card.meanings) > 1:
+        meanings = [f"{number} {text}" for number, text in enumerate(meanings, 1)]
     licences = (f"Licence: {credit}" for name, credit in licensed.items() if name in card.credited)
-    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*numbered, *card.details(), *licences))
+    lines = (" ".join(_FORMATTING.sub("", line).split()) for line in (*meanings, *card.details(), *licences))
     return f"{simplified}[{traditional}]\t{card.reading}\t{_NEW_LINE.join(lines)}\n"
 
 
@@ -159,7 +149,8 @@ def write(excerpt: Excerpt, path: Path) -> None:
         )
     if others := len(idioms) - len(chinese):
         excerpt.notes.append(f"Pleco is for Chinese, so {counted(others, 'other idiom')} had to be left out.")
-    shown = cards(replace(excerpt, catalogue=replace(excerpt.catalogue, idioms=chinese)))
+    excerpt.catalogue.idioms = chinese
+    shown = cards(excerpt)
     category = " ".join(excerpt.dataset.title.split())
     licensed = {each.name: each.credit for each in excerpt.dataset.read(SOURCES) if each.licence}
     write_file(path, f"//{category}\n" + "".join(_line(card, licensed) for card in shown))

@@ -28,6 +28,7 @@ from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 
 _IDIOM_TAGS = {"idiom", "id", "yoji", "chengyu", "proverb", "四字熟語", "成语", "成語"}
 _BLOCKS = {"div", "li", "br", "tr", "details", "summary"}
+_TERM = "[term, reading, tags, rules, score, glosses, ...]"
 _TERMS_IN_A_BANK = 10_000
 
 
@@ -66,15 +67,13 @@ def _terms(file: SourceFile) -> tuple[dict[str, Any], list[tuple[str, Any]]]:
         return {}, file.json_records
     with file.damage_named("Yomitan dictionary"):
         archive = file.open_archive()
-        names = sorted(
-            (name for name in archive.namelist() if name.startswith("term_bank_")),
-            key=lambda name: (len(name), name),
-        )
+        names = [name for name in archive.namelist() if name.startswith("term_bank_")]
         index = dict(from_json(archive.read("index.json"))) if "index.json" in archive.namelist() else {}
-        banks = ((name, from_json(archive.read(name))) for name in names)
-        return index, [
-            (f"{name} item {number}", term) for name, bank in banks for number, term in enumerate(bank, 1)
-        ]
+        terms = []
+        for name in sorted(names, key=lambda name: (len(name), name)):
+            bank = from_json(archive.read(name))
+            terms += [(f"{name} item {number}", term) for number, term in enumerate(bank, 1)]
+        return index, terms
 
 
 def read(file: SourceFile) -> Listing:
@@ -84,9 +83,7 @@ def read(file: SourceFile) -> Listing:
         if isinstance(term, list) and len(term) > 5 and all(isinstance(text, str) for text in term[:2]):
             terms.append((place, term))
         else:
-            listing.refused.append(
-                (place, "it is not like [term, reading, tags, rules, score, glosses, ...]")
-            )
+            listing.refused.append((place, f"it is not like {_TERM}"))
     forms, readings = (Column(part, "", [term[part] for _, term in terms]) for part in (0, 1))
     language = file.language or language_code(str(index.get("sourceLanguage")))
     language = language or list_language(file, forms, forms.every_cell, [readings])
@@ -99,19 +96,14 @@ def read(file: SourceFile) -> Listing:
         tags = {*str(term[2]).split(), *str(term[-1] if len(term) == 8 else "").split()}
         if "forms" not in tags:  # JMdict's table of spellings
             add_gloss(item, _glosses(glossary))
-        tags.update(
-            str(node["data"].get("code")) for node in _nodes(glossary) if isinstance(node.get("data"), dict)
-        )
+        marks = (node.get("data") for node in _nodes(glossary))
+        tags.update(str(mark.get("code")) for mark in marks if isinstance(mark, dict))
         entries.append((item, bool(tags & _IDIOM_TAGS)))
     pick_idioms(file, listing, entries, "idioms")
     settle_target(file, listing)
     if isinstance(title := index.get("title"), str):
-        listing.source = Source(
-            slug(file.name.stem),
-            today(),
-            "import",
-            " ".join(f"{title} {index.get('attribution', '')}".split())[:500],
-        )
+        credit = " ".join(f"{title} {index.get('attribution', '')}".split())[:500]
+        listing.source = Source(slug(file.name.stem), today(), "import", credit)
     return listing
 
 
@@ -143,6 +135,5 @@ def write(excerpt: Excerpt, path: Path) -> None:
         files[f"term_bank_{number}.json"] = terms[start : start + _TERMS_IN_A_BANK]
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in files.items():
-            archive.writestr(
-                zipfile.ZipInfo(name), json.dumps(content, ensure_ascii=False), zipfile.ZIP_DEFLATED
-            )
+            text = json.dumps(content, ensure_ascii=False)
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)

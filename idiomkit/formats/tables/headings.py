@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 
 from idiomkit.formats.cells.glosses import split_example
-from idiomkit.formats.cells.markup import PART
+from idiomkit.formats.cells.markup import PART, after
 from idiomkit.formats.columns.content import is_short_headword, looks_like_idiom, uses_idiom
 from idiomkit.formats.columns.names import leading_label, role_of
 from idiomkit.formats.columns.rows import Grid
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.tables.typed import ORNAMENT, labelled_grid, plain_lines, split_line, unnumbered
+from idiomkit.formats.tables.typed import BULLET, labelled_grid, plain_lines, split_line
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk
 
@@ -21,7 +21,7 @@ def _heading(line: str) -> tuple[int, str, str]:
     """Its level, its idiom and the rest. The level of any other line is 0."""
     if (match := _HEADING.match(line)) is None:
         return 0, "", ""
-    return len(match[1]), *split_line(unnumbered(match[2]), spaced=False)
+    return len(match[1]), *split_line(after(BULLET, match[2]), spaced=False)
 
 
 def _texts(idiom: str, lines: list[str]) -> dict[str, str] | None:
@@ -55,10 +55,9 @@ def headed_grid(file: SourceFile) -> Grid | None:
     """None unless most headings of one level are idioms that have something said of them."""
     if file.name.suffix.lower() in (".csv", ".tsv") or not _HEADING.search(file.text):
         return None
-    lines = [(place, ORNAMENT.sub("", line)) for place, line in plain_lines(file)]
-    levels = Counter(
-        level for level, idiom, _ in (_heading(line) for _, line in lines) if is_short_headword(idiom)
-    )
+    lines = plain_lines(file)
+    headings = (_heading(line) for _, line in lines)
+    levels = Counter(level for level, idiom, _ in headings if is_short_headword(idiom))
     own_level = max(levels, key=lambda level: (levels[level], level), default=0)
     sections: list[tuple[str, str, list[str]]] = []
     preface: list[str] = []

@@ -15,15 +15,11 @@ _AROUND = {"br": ("", "\n"), "rt": ("[", "]"), **dict.fromkeys(["p", "div", "li"
 
 
 def _text(element: Any) -> str:
+    """The breaks in a page's source are only spaces."""
     before, after = _AROUND.get(element.tag, ("", ""))
-    pieces = [element.text if isinstance(element.tag, str) else ""]  # a comment's is no text
-    for inner in element:
-        pieces += [_text(inner), inner.tail]
-    # The breaks in a page's source are only spaces.
-    spaced = (
-        (piece or "") if place % 2 else (piece or "").replace("\n", " ") for place, piece in enumerate(pieces)
-    )
-    return before + "".join(spaced) + after
+    own = element.text if isinstance(element.tag, str) else ""  # a comment's is no text
+    inner = (_text(each) + (each.tail or "").replace("\n", " ") for each in element)
+    return before + (own or "").replace("\n", " ") + "".join(inner) + after
 
 
 def _cell(element: Any) -> str:

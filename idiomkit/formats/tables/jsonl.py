@@ -11,7 +11,7 @@ from idiomkit.errors import InputError
 from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.columns.content import looks_like_idiom
 from idiomkit.formats.columns.names import read_name, role_of
-from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid
+from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid, PlacedRow
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
 
@@ -53,10 +53,8 @@ def _has_idiom(value: Any) -> bool:
 
 def _is_group(value: dict[str, Any]) -> bool:
     """True for an object that only holds records, perhaps with a title, unlike one about one idiom."""
-    if any(
-        read_name(key).role == "idiom" and isinstance(part, str) and _has_idiom(part)
-        for key, part in value.items()
-    ):
+    headwords = (part for key, part in value.items() if read_name(key).role == "idiom")
+    if any(isinstance(part, str) and _has_idiom(part) for part in headwords):
         return False
     held = {key: part for key, part in value.items() if isinstance(part, dict | list) and part}
     lists = [part for key, part in held.items() if isinstance(part, list) and role_of(key) in (None, "idiom")]
@@ -79,16 +77,16 @@ def _is_keyed_by_idiom(value: dict[str, Any]) -> bool:
 def _as_columns(value: dict[str, Any]) -> list[Any] | None:
     """The records of a table that is saved column by column, or as its names and rows, as pandas does."""
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [
-            dict(zip(map(str, value["columns"]), row, strict=False))
-            for row in value["data"]
-            if isinstance(row, list)
-        ]
+        names = [str(name) for name in value["columns"]]
+        return [dict(zip(names, row, strict=False)) for row in value["data"] if isinstance(row, list)]
     columns = [list(part.values()) if isinstance(part, dict) else part for part in value.values()]
-    if len(columns) < 2 or not all(
-        isinstance(part, list) and len(part) == len(columns[0]) for part in columns
-    ):
+    are_alike = all(isinstance(part, list) and len(part) == len(columns[0]) for part in columns)
+    if len(columns) < 2 or not are_alike:
         return None
+    of_idioms = (part for key, part in zip(value, columns, strict=True) if role_of(key) == "idiom")
+    if any(all(isinstance(cell, str) for cell in part) for part in of_idioms):
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    return None
     if any(
         role_of(key) == "idiom" and all(isinstance(cell, str) for cell in part)
         for key, part in zip(value, columns, strict=True)
@@ -129,36 +127,31 @@ def grids_of(values: list[Placed], file: SourceFile) -> list[Grid]:
     records = [(place, _fields(value)) for place, value in placed if isinstance(value, dict)]
     others = [(place, value) for place, value in placed if not isinstance(value, dict)]
     if len(others) > len(records):
-        rows = (
-            (place, [*map(_cell, value if isinstance(value, list) else [value])]) for place, value in placed
-        )
-        return [Grid(list(rows))]
+        rows = ((place, value if isinstance(value, list) else [value]) for place, value in placed)
+        return [Grid([(place, [*map(_cell, row)]) for place, row in rows])]
     if others and len(values) > 1:
-        raise InputError(
-            f'{file.path} {others[0][0]} is not a record like the others: {{"idiom": ...}}. Mend it.'
-        )
+        place = others[0][0]
+        raise InputError(f'{file.path} {place} is not a record like the others: {{"idiom": ...}}. Mend it.')
     names = list(dict.fromkeys(name for _, fields in records for name in fields))
     if len(names) > MAX_COLUMNS:
         raise InputError(
             f"{file.path} is past the limit of {MAX_COLUMNS} field names. Give all records the same."
         )
     notes = [f"Passed over {len(others):,} values beside the records."] if others else []
-    return [
-        Grid(
-            [(place, [fields.get(name, "") for name in names]) for place, fields in records],
-            names,
-            notes=notes,
-        )
-    ]
+    table: list[PlacedRow] = [(place, [fields.get(name, "") for name in names]) for place, fields in records]
+    return [Grid(table, names, notes=notes)]
 
 
 def grids(file: SourceFile) -> list[Grid]:
     return grids_of(file.json_records, file)
 
 
-def write_records(records: Iterable[Mapping[str, object]], path: Path) -> None:
+def write_records(records: Iterable[Mapping[str, object]], path: Path) -> bool:
+    """False if there were none."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        file.writelines(encode(record) + "\n" for record in records)
+        return file.tell() > 0
 
 
 def write(excerpt: Excerpt, path: Path) -> None:

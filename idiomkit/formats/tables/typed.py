@@ -1,10 +1,9 @@
 """Lists as people type them: an idiom, any kind of gap, and whatever they have to say of it."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
-from idiomkit.formats.cells.markup import PART, plain_text
+from idiomkit.formats.cells.markup import PART, after, plain_text
 from idiomkit.formats.cells.readings import GAP, split_reading
 from idiomkit.formats.columns.names import leading_label
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid
@@ -12,7 +11,7 @@ from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk, is_cjk, script_language
 
-_BULLET = re.compile(r"[-*•+]\s+|[(（]?\d{1,6}(?:[.)）、．]\s*|\s+)")
+BULLET = re.compile(r"[-*•+]\s+|[(（]?\d{1,6}(?:[.)）、．]\s*|\s+)")
 _BRACKETS = re.compile(r"\s*[(（\[［【][^()（）\[\]［］【】]{1,200}[)）\]］】]")
 _HANJA_GAP = r"(?<=[가-힣])\s(?=[㐀-鿿\uf900-\ufaff]{2})|(?<=[㐀-鿿\uf900-\ufaff]{2})\s(?=[가-힣])"
 _BREAK = re.compile(
@@ -22,11 +21,12 @@ _BREAK = re.compile(
 _GAP_IN_CJK = re.compile(r"(?<=\S{4})\s(?=\S{3})")
 _AFTER_CJK = re.compile(rf"[:\t]|{_HANJA_GAP}|(?<=[^\x00-\u02ff])\s[\s—–-]{{0,20}}(?=[A-Za-z])")
 _BEFORE_LABEL = re.compile(r"(?<=\s)(?=\w{1,20}[:：])|(?=【)")
-ORNAMENT = re.compile(r"^>\s*|^```.*|^[-*_=|: ]*$")  # a quotation's mark, a fence or a rule
+_ORNAMENT = re.compile(r"^>\s*|^```.*|^[-*_=|: ]*$")  # a quotation's mark, a fence or a rule
 # Blocks of HTML, a closing tag, a command with a backslash, a brace, or @@@LINK
 _NOT_PLAIN = re.compile(rf"{PART}|[<\[]/[\w*]*[>\]]|\\[a-z]|[{{}}]|^@")
 _IDIOM_CHARS = 600  # how far into a line its idiom may reach
 _SAMPLE_LINES = 400
+_LONGEST_BRACKETED_TAG = 4  # characters, as in (fig.); a longer text in brackets is a translation
 
 
 def split_line(line: str, *, spaced: bool) -> tuple[str, str]:
@@ -41,12 +41,12 @@ def split_line(line: str, *, spaced: bool) -> tuple[str, str]:
     end = min((gap.start() for gap in gaps if gap), default=len(line))
     while (brackets := _BRACKETS.match(head, end)) and bare_form(line[: brackets.end()]):
         end = brackets.end()
-    if (brackets := _BRACKETS.match(head, end)) and bare_form(
-        brackets[0].strip()[1:-1] + line[brackets.end() :]
-    ):
-        return line, ""  # brackets inside the idiom, for vetting to name
-    if brackets and brackets.end() == len(line) and not has_cjk(brackets[0]) and len(brackets[0].strip()) > 6:
-        return line[:end], brackets[0].strip()[1:-1]  # the translation is in brackets
+    if brackets:
+        inner, beyond = brackets[0].strip()[1:-1], line[brackets.end() :]
+        if bare_form(inner + beyond):
+            return line, ""  # brackets inside the idiom, for vetting to name
+        if not beyond and not has_cjk(inner) and len(inner) > _LONGEST_BRACKETED_TAG:
+            return line[:end], inner  # the translation is in brackets
     return line[:end], line[end:].lstrip(GAP)
 
 
@@ -71,9 +71,8 @@ def _entries(lines: list[tuple[str, str]]) -> list[tuple[str, str, list[str]]]:
     def goes_on(line: str) -> bool:
         if label := leading_label(line):
             return label.role != "idiom"
-        return line[:1] not in "#" and not (
-            has_cjk(line[:4]) or bare_form(split_line(line, spaced=spaced)[0])
-        )
+        starts_entry = has_cjk(line[:4]) or bare_form(split_line(line, spaced=spaced)[0])
+        return line[:1] not in "#" and not starts_entry
 
     pairs = pairwise(line for _, line in lines[:_SAMPLE_LINES] if not line.startswith("#"))
     followed = [goes_on(below) for line, below in pairs if line and not goes_on(line)]
@@ -104,13 +103,9 @@ def _labelled(lines: list[str]) -> dict[str, str]:
     return {name: "".join(pieces).strip() for name, pieces in found.items()}
 
 
-def plain_lines(file: SourceFile) -> Iterator[tuple[str, str]]:
-    for place, line in file.lines():
-        yield place, unnumbered(plain_text(line).strip())
-
-
-def unnumbered(line: str) -> str:
-    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+def plain_lines(file: SourceFile) -> list[tuple[str, str]]:
+    lines = ((place, after(BULLET, plain_text(line).strip())) for place, line in file.lines())
+    return [(place, _ORNAMENT.sub("", line)) for place, line in lines]
 
 
 def labelled_grid(entries: list[tuple[str, str, dict[str, str]]]) -> Grid:
@@ -121,7 +116,7 @@ def labelled_grid(entries: list[tuple[str, str, dict[str, str]]]) -> Grid:
 
 
 def typed_grid(file: SourceFile) -> Grid:
-    lines = [(place, ORNAMENT.sub("", line)) for place, line in plain_lines(file)]
+    lines = plain_lines(file)
     marked = {place: line for place, line in lines if _NOT_PLAIN.search(line) and not line.startswith("#")}
     grid = _plain_grid([(place, line) for place, line in lines if place not in marked])
     grid.refused = [(place, "it has the markup of a format that is not read") for place in marked]

@@ -1,5 +1,6 @@
-"""YAML, whose values are read as those of JSON are."""
+"""YAML and TOML, whose values are read as those of JSON are."""
 
+import tomllib
 from typing import Any
 
 import yaml
@@ -32,7 +33,7 @@ def _check_size(text: str) -> None:
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
 
 
-def grids(file: SourceFile) -> list[Grid]:
+def yaml_grids(file: SourceFile) -> list[Grid]:
     try:
         _check_size(file.text)
         documents = [each for each in yaml.load_all(file.text, _Loader) if each]
@@ -40,3 +41,9 @@ def grids(file: SourceFile) -> list[Grid]:
         cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
         raise InputError(f"{file.path} cannot be read as YAML: {cause}. Mend it there.") from None
     return grids_of(file.records_in(documents[0] if len(documents) == 1 else documents), file)
+
+
+def toml_grids(file: SourceFile) -> list[Grid]:
+    with file.damage_named("TOML file"):
+        document = tomllib.loads(file.text)
+    return grids_of(file.records_in(document), file)
