@@ -18,8 +18,8 @@ from idiomkit.dataset.search.finder import Finder
 from idiomkit.evaluation.entailment.model import entailment
 from idiomkit.evaluation.scoring import weights
 from idiomkit.evaluation.scoring.alignment import alignment_signals
+from idiomkit.evaluation.scoring.evident import evident
 from idiomkit.evaluation.scoring.examining import examine_rendering
-from idiomkit.evaluation.scoring.labels import evident
 from idiomkit.evaluation.scoring.meaning import Meaning
 from idiomkit.evaluation.scoring.phrases import WORD
 from idiomkit.evaluation.scoring.questions import answer_signals, questions_in
@@ -138,9 +138,7 @@ def fit_labelling(examples, examined, so_far, faithful, passed, unused=()):
     answers = MODEL.answers(questions_in(own for each in examined for own in each.rounds))
 
     def after(rounds):
-        measured = (
-            each.evidence.signals | answer_signals(each.rounds[:rounds], answers) for each in examined
-        )
+        measured = (each.signals | answer_signals(each.rounds[:rounds], answers) for each in examined)
         signals = np.array([{name: row[name] for name in row if name not in unused} for row in measured])
         linear = _saying_yes_to(to_pass / anchors.sum(), signals[anchors], _regression(signals, good, counts))
         return linear, _odds(linear, signals)
@@ -149,7 +147,7 @@ def fit_labelling(examples, examined, so_far, faithful, passed, unused=()):
 
     # Among the errors of machines, as many are to be called literal as were labelled so.
     real, errors = np.isin(kinds, ("google", "deepl", "news")), second_odds < 0
-    signals = np.array([each.evidence.signals for each in examined])
+    signals = np.array([each.signals for each in examined])
     literal = _regression(signals[real], labels[real] == "literal")
     literal = _saying_yes_to(np.mean(labels[real & ~good] == "literal"), signals[real & errors], literal)
     return Labelling(first=first, decisive=_decisive(first_odds, second_odds), second=second, literal=literal)
@@ -187,15 +185,13 @@ def fit(examples):
     def examine(some):
         """Of several senses, the one most like the dictionary's is the likeliest to be what was labelled."""
         examined = (examine_rendering(_meaning(each), each.rendering, span) for each in some)
-        return [max(senses, key=lambda sense: sense.evidence.signals["overlap"]) for senses in examined]
+        return [max(senses, key=lambda sense: sense.signals["overlap"]) for senses in examined]
 
     bare = [each for each in examples if not each.rendering.context]
     sentences = [each for each in examples if each.rendering.context]
     # Where the source has a negation too, an added one is not part of the span, and no error.
     pairs = zip(sentences, examine(sentences), strict=True)
-    pairs = [
-        (each, own) for each, own in pairs if each.kind != "denied" or "not" in own.evidence.phrase.words
-    ]
+    pairs = [(each, own) for each, own in pairs if each.kind != "denied" or "not" in own.phrase.words]
     sentences, examined = zip(*pairs, strict=True)
     return Weights(
         bare=fit_labelling(bare, examine(bare), so_far, "gold", GOLD_PASSED, STYLE),

@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from idiomkit.cli._measuring import refuse_given
 from idiomkit.cli._scorer import scorer_options, scoring
 from idiomkit.cli._shared import (
     TARGET,
+    gathered,
     json_option,
     language_option,
     open_dataset,
@@ -19,9 +21,10 @@ from idiomkit.cli._shared import (
 )
 
 if TYPE_CHECKING:
-    from idiomkit.evaluation.changes import Comparison
+    from idiomkit.cli._llm_options import Asking
+    from idiomkit.dataset.storage.folder import Dataset
+    from idiomkit.evaluation.changes import Comparison, DiffOptions
 
-_OF_SNAPSHOTS = ("old", "new", "language", "source", "target", "scorer")  # the options
 _CHANGES_SHOWN = 10  # so that the opening verdict stays in sight
 
 
@@ -42,65 +45,45 @@ _CHANGES_SHOWN = 10  # so that the opening verdict stays in sight
 @rules_option
 @json_option
 @scorer_options
+@gathered("options", "idiomkit.evaluation.changes:DiffOptions")
 def command(
-    output: Path | None, only_list: bool, verbose: bool, since: str | None, as_json: bool, **options: Any
+    options: DiffOptions,
+    asking: Asking,
+    output: Path | None,
+    only_list: bool,
+    verbose: bool,
+    since: str | None,
+    as_json: bool,
 ) -> None:
     """Say whether a refresh got better, and what changed.
 
     By default each engine's newest snapshot is compared with what came before it. OLD may name an engine,
     to see only that one, or a snapshot such as deepl/2026-12-25, to compare it with NEW or the newest.
     """
-    from idiomkit.dataset.decisions import read_corrections, withdrawals
-    from idiomkit.dataset.records import SNAPSHOTS
+    from idiomkit.dataset.public import PublicDataset
+    from idiomkit.dataset.public_fields import Disclosure
     from idiomkit.dataset.storage.files import refuse_own
+    from idiomkit.evaluation.changes import diff
+    from idiomkit.report.changes_page import language_prefix, write_changes
 
     dataset = open_dataset()
     if since is not None:
         from idiomkit.releases.history import changes_since
 
-        if output or only_list or options["asking"].model or any(options[name] for name in _OF_SNAPSHOTS):
-            raise click.UsageError("--since compares the whole dataset, and goes only with --json.")
+        refuse_given("on --since, which goes only with --json.", but=["since", "as_json"])
         changes = changes_since(dataset, since)
         if as_json:
-            show_json(changes.as_json())
-        else:
-            show(changes.as_text())
-        return
+            return show_json(changes.as_json())
+        return show(changes.as_text())
     if only_list:
-        withdrawn = withdrawals(read_corrections(dataset))
-        for snapshot in dataset.read(SNAPSHOTS):
-            if options["target"] not in (None, snapshot.target):
-                continue
-            state = "finished" if snapshot.finished else "unfinished"
-            if snapshot.id in withdrawn:
-                state = "held" if withdrawn[snapshot.id].held else "withdrawn"
-            cells = [snapshot.id, snapshot.method, state]
-            if snapshot.target != "en":
-                cells.append(snapshot.target)
-            show("\t".join(cells))
-        return
-
-    from idiomkit.dataset.public import PublicDataset
-    from idiomkit.dataset.public_fields import Disclosure
-    from idiomkit.evaluation.changes import diff
-    from idiomkit.report.quality.changes_page import language_prefix, write_changes
-
+        refuse_given("on --list, which goes only with --target.", but=["only_list", "target"])
+        return _list_snapshots(dataset, options.target)
     if output:
         refuse_own(output)
         # The page names any foreign host beside the snapshot that it answered for.
         dataset = PublicDataset(dataset, Disclosure(other_hosts=True))
-    with scoring(dataset, options) as (scorer, progress):
-        comparisons = diff(
-            dataset,
-            options["old"],
-            options["new"],
-            rules=options["rules"],
-            language=options["language"],
-            source=options["source"],
-            target=options["target"],
-            scorer=scorer,
-            progress=progress,
-        )
+    with scoring(dataset, options, asking):
+        comparisons = diff(dataset, options)
     if not comparisons:
         say("There are no two snapshots to compare. `idiomkit collect ENGINE --refresh` makes a new one.")
     if output:
@@ -118,8 +101,23 @@ def command(
         say(f"Warning: {warning}")
 
 
+def _list_snapshots(dataset: Dataset, target: str | None) -> None:
+    from idiomkit.dataset.decisions import read_corrections, withdrawals
+    from idiomkit.dataset.records import SNAPSHOTS
+
+    withdrawn = withdrawals(read_corrections(dataset))
+    for snapshot in dataset.read(SNAPSHOTS):
+        if target not in (None, snapshot.target):
+            continue
+        state = "finished" if snapshot.finished else "unfinished"
+        if snapshot.id in withdrawn:
+            state = "held" if withdrawn[snapshot.id].held else "withdrawn"
+        other_target = "" if snapshot.target == "en" else f"\t{snapshot.target}"
+        show(f"{snapshot.id}\t{snapshot.method}\t{state}{other_target}")
+
+
 def _show_changes(comparison: Comparison, prefix: str, verbose: bool) -> None:
-    from idiomkit.report.quality.changes_page import change_counts, shifts_table
+    from idiomkit.report.changes_page import change_counts, shifts_table
 
     show(f"\n{prefix}{comparison.quality.first} -> {comparison.new.id}\n{comparison.routes}")
     show(change_counts(comparison))

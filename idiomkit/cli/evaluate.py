@@ -1,12 +1,15 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from idiomkit.cli._measuring import refuse_given, show_tables
 from idiomkit.cli._scorer import scorer_options, scoring
 from idiomkit.cli._shared import (
+    gathered,
     json_option,
     language_option,
     open_dataset,
@@ -14,16 +17,15 @@ from idiomkit.cli._shared import (
     selection_options,
     show,
     show_json,
-    show_table,
     snapshot_option,
     table_format_option,
     target_option,
 )
 
 if TYPE_CHECKING:
-    from idiomkit.dataset.storage.folder import Dataset
+    from idiomkit.cli._llm_options import Asking
     from idiomkit.evaluation.comparing import Paired
-    from idiomkit.evaluation.evaluating import Evaluation
+    from idiomkit.evaluation.evaluating import Evaluation, EvaluationOptions
     from idiomkit.evaluation.items import ScoredItem
 
 LABELS = ["good", "literal", "pinyin", "omitted", "wrong"]
@@ -44,7 +46,7 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
 @click.option("--corpus", metavar="FILE", help="The text that was translated, one sentence a line.")
 @click.option(
     "--system",
-    "systems",
+    "named",
     multiple=True,
     callback=_systems,
     metavar="NAME=FILE",
@@ -79,10 +81,7 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
 @click.option("--pairs", is_flag=True, help="Also print the comparison of every two systems.")
 @table_format_option
 @click.option(
-    "--export",
-    "folder",
-    type=click.Path(path_type=Path),
-    help="Write every table and the figure to this folder.",
+    "--export", "folder", type=click.Path(path_type=Path), help="Write every table and figure to this folder."
 )
 @click.option(
     "--to-label", metavar="FILE", help="Write a blind sheet for people to label, of --sample rows or 200."
@@ -90,95 +89,73 @@ def _systems(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
 @click.option("--labels", multiple=True, metavar="FILE", help="Store a labelled sheet; may repeat.")
 @json_option
 @scorer_options
+@gathered("options", "idiomkit.evaluation.evaluating:EvaluationOptions")
 def command(
+    options: EvaluationOptions,
+    asking: Asking,
+    named: dict[str, str],
+    patterns: tuple[str, ...],
     only_sentences: bool,
     listed: tuple[str, ...],
     pairs: bool,
     format: str,
     folder: Path | None,
     as_json: bool,
-    **options: Any,
 ) -> None:
     """Say which system translates idioms best, and which idioms it gets wrong.
 
     By default each engine's main translation of each bare idiom is scored against the dictionary's.
     With --corpus or --test-set, the idioms in translated sentences are.
     """
-    dataset = open_dataset()
-    if only_sentences:
-        from idiomkit.dataset.corpus_records import read_test_set
-        from idiomkit.evaluation.sentences import distinct_lines
-
-        if not options["test_set"]:
-            raise click.UsageError("--sentences prints a test set. Name it with --test-set.")
-        show("\n".join(distinct_lines(read_test_set(dataset, options["test_set"])).values()))
-        return
-
     from idiomkit.dataset.public import PublicDataset
     from idiomkit.dataset.public_fields import Disclosure
-    from idiomkit.report.quality.results import write_results
+    from idiomkit.evaluation.evaluating import evaluate
+    from idiomkit.evaluation.sentences import SentenceSet
+    from idiomkit.report.results import write_results
+
+    dataset = open_dataset()
+    if only_sentences:
+        if not options.test_set:
+            raise click.UsageError("--sentences prints a test set. Name it with --test-set.")
+        refuse_given("on --sentences.", but=["only_sentences", "test_set"])
+        return show("\n".join(SentenceSet(dataset, options.test_set, options.target).sentences.values()))
+    if as_json:
+        refuse_given("on --json, which has every figure and item.", "listed", "pairs", "format")
+    elif listed:
+        refuse_given("on --list, which prints no table.", "pairs", "format")
+    if not (options.sample or options.to_label):
+        refuse_given("without --sample or --to-label.", "seed")
 
     if folder:
         dataset = PublicDataset(dataset, Disclosure(corpus_text=True))
-    evaluation = _evaluate(dataset, options)
+    options.systems, options.notify = _system_files(options, named, patterns), say
+    with scoring(dataset, options, asking):
+        evaluation = evaluate(dataset, options)
     if folder:
         say(f"Wrote {len(write_results(evaluation, folder))} files to {folder}")
     if as_json:
         show_json(evaluation.as_json())
     elif listed:
         _show_items(evaluation, listed)
-    elif format != "text":
-        _show_for_paper(evaluation, format, pairs)
-    elif not options["to_label"]:  # whoever labels the sheet had better not see the scorer's verdict
-        _show_evaluation(evaluation, pairs)
+    elif format != "text" or not options.to_label:  # whoever labels the sheet had better not see the verdict
+        _show_evaluation(evaluation, format, pairs)
     for warning in evaluation.warnings:
         say(f"Warning: {warning}")
 
 
-def _system_files(options: dict[str, Any]) -> dict[str, str]:
+def _system_files(
+    options: EvaluationOptions, named: dict[str, str], patterns: Sequence[str]
+) -> dict[str, str]:
     """Those of --system and of --systems. A pattern that the shell expanded leaves further arguments."""
     from idiomkit.evaluation.system_files import systems_matching
 
-    named, expanded = options["systems"], click.get_current_context().args
-    if not options["patterns"]:
-        if expanded:
-            raise click.UsageError(
-                f"Got unexpected extra argument ({expanded[0]}). Give each file its option."
-            )
-        return named
-    others = [options["corpus"], options["reference"], *named.values()]
-    matched = systems_matching([*options["patterns"], *expanded], others)
+    expanded = click.get_current_context().args
+    if expanded and not patterns:
+        raise click.UsageError(f"Got unexpected extra argument ({expanded[0]}). Give each file its option.")
+    matched = systems_matching([*patterns, *expanded], [options.corpus, options.reference, *named.values()])
     if twice := sorted(matched.keys() & named.keys()):
         raise click.UsageError(f'"{twice[0]}" is given twice. Give each system a name of its own.')
     return named | matched
-
-
-def _evaluate(dataset: Dataset, options: dict[str, Any]) -> Evaluation:
-    from idiomkit.evaluation.evaluating import evaluate
-
-    with scoring(dataset, options) as (scorer, progress):
-        return evaluate(
-            dataset,
-            corpus=options["corpus"],
-            test_set=options["test_set"],
-            systems=_system_files(options),
-            reference=options["reference"],
-            encoding=options["encoding"],
-            language=options["language"],
-            source=options["source"],
-            target=options["target"],
-            snapshots=options["snapshots"],
-            names=options["names"],
-            frequent=options["frequent"],
-            sample=options["sample"],
-            seed=options["seed"],
-            scorer=scorer,
-            progress=progress,
-            store=options["store"],
-            to_label=options["to_label"],
-            labels=options["labels"],
-            notify=say,
-        )
 
 
 def _place(item: ScoredItem) -> str:
@@ -192,28 +169,21 @@ def _show_items(evaluation: Evaluation, listed: tuple[str, ...]) -> None:
             show(f"  {item.reason}")
 
 
-def _show_for_paper(evaluation: Evaluation, format: str, pairs: bool) -> None:
-    """CSV holds one table: the ranking, or else the pairs."""
-    from idiomkit.report.quality.results import result_tables
-    from idiomkit.report.table_formats import WRITERS
+def _show_evaluation(evaluation: Evaluation, format: str, pairs: bool) -> None:
+    from idiomkit.report.results import result_tables
 
-    _, write = WRITERS[format]
-    for table in result_tables(evaluation, pairs=pairs):
-        if format != "csv" or table.name in (["pairs"] if pairs else ["ranking", "wording"]):
-            show(write(table, evaluation.signature))
-    for line in filter(None, [evaluation.verdict, evaluation.too_few_items]):
-        say(line)
-
-
-def _show_evaluation(evaluation: Evaluation, pairs: bool) -> None:
-    from idiomkit.report.quality.results import result_tables
-
-    for line in filter(None, [evaluation.verdict, evaluation.too_few_items]):
+    tables = result_tables(evaluation, pairs=pairs)
+    if format == "csv":  # which holds one table
+        tables = [table for table in tables if table.name == "pairs"] if pairs else tables[:1]
+    verdicts = [line for line in (evaluation.verdict, evaluation.too_few_items) if line]
+    if format != "text":
+        show_tables(tables, format, evaluation.signature)
+        for line in verdicts:
+            say(line)
+        return
+    for line in verdicts:
         show(f"{line}\n")
-    for table in result_tables(evaluation, pairs=pairs):
-        show(table.title)
-        show_table(table.header, table.rows, text_columns=table.text_columns)
-        show(f"{table.note}\n" if table.note else "")
+    show_tables(tables, format, evaluation.signature)
     if len(evaluation.comparisons) == 1:
         _show_differences(evaluation.comparisons[0])
     show(evaluation.signature)

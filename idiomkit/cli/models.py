@@ -1,12 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from idiomkit.cli._shared import json_option, open_dataset, progress_bar, say, show, show_json, show_table
+from idiomkit.models import require_extra
+from idiomkit.models.candidates import SIZES, TRAINING_SETS
 
 if TYPE_CHECKING:
     from idiomkit.models.workbench import Workbench
@@ -14,7 +18,6 @@ if TYPE_CHECKING:
 CLASSIFIERS = ["lstm", "tree-lstm", "bert", "ranker"]
 KIND = click.Choice([*CLASSIFIERS, "rewriter"], case_sensitive=False)
 CLASSIFIER = click.Choice(CLASSIFIERS, case_sensitive=False)
-SETS, SIZES = ["H", "M", "HM"], ["1", "2", "3", "4", "5"]
 FILE = click.Path(path_type=Path, dir_okay=False)
 HEADINGS = {
     "overall": "Overall",
@@ -51,8 +54,6 @@ seeds_option = click.option(
 
 
 def _workbench() -> Workbench:
-    from idiomkit.models import require_extra
-
     require_extra("`idiomkit models`")
     from idiomkit.models.workbench import Workbench
 
@@ -71,11 +72,16 @@ def command() -> None:
 )
 @click.option(
     "--data",
-    type=click.Choice([*SETS, "all"], case_sensitive=False),
+    type=click.Choice([*TRAINING_SETS, "all"], case_sensitive=False),
     default="HM",
     help="Set gold against human translations, machine ones, or both (the default).",
 )
-@click.option("--size", type=click.Choice([*SIZES, "all"]), default="5", help="Default: 5, the whole set.")
+@click.option(
+    "--size",
+    type=click.Choice([*map(str, SIZES), "all"]),
+    default="5",
+    help="How much of the set: 1 to 5 (all).",
+)
 @seed_option
 @seeds_option
 @click.option("--glove", type=click.Path(exists=True, dir_okay=False), help="Word vectors for the LSTMs.")
@@ -84,16 +90,15 @@ def train(
     kind: str, split: Path | None, data: str, size: str, seed: int, seeds: int, glove: str, changes: list[str]
 ) -> None:
     """Train a model, or go on with a stopped training."""
-    from itertools import product
-
     from idiomkit.models.learning.runs import Run
 
     if not all("=" in change for change in changes):
         raise click.BadParameter("write it as NAME=VALUE, such as epochs=2.", param_hint="--set")
     settings = dict(change.split("=", 1) for change in changes) | ({"glove": glove} if glove else {})
     workbench = _workbench()
-    grid = SETS if data == "all" else [data], SIZES if size == "all" else [size], range(seed, seed + seeds)
-    for run in (Run(kind, name, int(step), number) for name, step, number in product(*grid)):
+    sets = TRAINING_SETS if data == "all" else [data]
+    sizes = SIZES if size == "all" else [int(size)]
+    for run in starmap(Run, product([kind], sets, sizes, range(seed, seed + seeds))):
         say(f"Training {run}.")
         with progress_bar("Steps, at most") as progress:
             card = workbench.train(run, split=split, settings=settings, progress=progress)
@@ -105,17 +110,21 @@ def train(
 
 @command.command()
 @click.argument("kind", type=KIND)
-@click.option("--data", type=click.Choice(SETS, case_sensitive=False), help="Default: HM, if trained.")
-@click.option("--size", type=click.IntRange(1, 5), help="Default: the largest trained.")
-@click.option("--seed", type=click.IntRange(0, 2**31), metavar="N", help="Default: the first trained.")
+@click.option(
+    "--data",
+    type=click.Choice(TRAINING_SETS, case_sensitive=False),
+    help="Its training set. Default: HM, if trained.",
+)
+@click.option("--size", type=click.IntRange(1, 5), help="Its training size. Default: the largest trained.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**31), metavar="N", help="Its seed. Default: the first trained."
+)
 @seeds_option
 @json_option
 def evaluate(
     kind: str, data: str | None, size: int | None, seed: int | None, seeds: int, as_json: bool
 ) -> None:
     """Measure a model on the test set of the split it was trained with."""
-    from dataclasses import replace
-
     workbench = _workbench()
     run = workbench.find(kind, data=data, size=size, seed=seed)
     with progress_bar("Evaluating") as progress:
@@ -168,7 +177,9 @@ def curve(kinds: tuple[str, ...], output: Path) -> None:
 @command.command()
 @click.argument("idiom")
 @click.argument("texts", nargs=-1, required=True, metavar="TEXT...")
-@click.option("--model", "kind", type=CLASSIFIER, help="Default: the strongest kind trained.")
+@click.option(
+    "--model", "kind", type=CLASSIFIER, help="What scores them. Default: the strongest kind trained."
+)
 @json_option
 def rank(idiom: str, texts: tuple[str, ...], kind: str | None, as_json: bool) -> None:
     """Score your own translations of IDIOM, best first. Above 0.5 reads like gold."""

@@ -2,11 +2,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from idiomkit.cli._measuring import refuse_given
 from idiomkit.cli._shared import (
+    gathered,
     json_option,
     language_option,
     open_dataset,
@@ -19,6 +21,7 @@ from idiomkit.cli._shared import (
 from idiomkit.languages import LANGUAGES
 
 if TYPE_CHECKING:
+    from idiomkit.stats.poi.options import CountOptions
     from idiomkit.stats.poi.results import ConcordanceLine, CorpusFigures, LanguageFigures
 
 
@@ -32,7 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--aligned", multiple=True, metavar="FILE", help="The translations, line by line; one for each corpus."
 )
-@click.option("--encoding", metavar="NAME", help="Default: what the text shows.")
+@click.option("--encoding", metavar="NAME", help="Such as gb18030 or big5. Default: what the text shows.")
 @click.option("--member", metavar="PATTERN", help="The files to read in a zip or tar, such as '*.zh'.")
 @language_option
 @click.option(
@@ -47,14 +50,15 @@ if TYPE_CHECKING:
 @target_option
 @click.option("--concordance", is_flag=True, help="Show sentences under each idiom.")
 @click.option(
-    "--examples", type=click.IntRange(min=0), default=3, show_default=True, help="Sentences kept an idiom."
+    "--examples", type=click.IntRange(min=0), default=3, show_default=True, help="Sentences to keep of each."
 )
 @click.option("--examples-in-git", is_flag=True, help="Keep those sentences in data/, to be committed.")
 @click.option("--keep/--no-keep", default=True, help="Store the counts in the dataset (the default).")
 @click.option("--test-set", metavar="NAME", help="Store every line with an idiom, for `evaluate --test-set`.")
 @click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
 @json_option
-def command(top: int, concordance: bool, target: str, as_json: bool, **options: Any) -> None:
+@gathered("options", "idiomkit.stats.poi.options:CountOptions")
+def command(options: CountOptions, top: int, concordance: bool, target: str, as_json: bool) -> None:
     """Count the sentences of corpora that hold an idiom of their own language.
 
     A CORPUS is text, subtitles, a table, TMX or JSON, perhaps as gz, bz2, xz, zstd, zip or tar.
@@ -62,10 +66,14 @@ def command(top: int, concordance: bool, target: str, as_json: bool, **options: 
     """
     from idiomkit.stats.poi.counting import count_in_corpora
 
+    if options.idiom:
+        refuse_given("with --idiom, which shows every sentence.", "examples")
+    else:
+        refuse_given("without --idiom.", "target")
     dataset = open_dataset()
-    with progress_bar("Searching (MB)") as progress:
-        result = count_in_corpora(dataset, progress=progress, **options)
-    if options["idiom"]:
+    with progress_bar("Searching (MB)") as options.progress:
+        result = count_in_corpora(dataset, options)
+    if options.idiom:
         from idiomkit.relations.renderings import mark_renderings
 
         mark_renderings(dataset, result, target)
@@ -103,9 +111,7 @@ def _totals(corpus: CorpusFigures) -> Iterator[str]:
     counted = f"{' and '.join(names)}, counted by {corpus['unit']}"
     yield f"{corpus['path']}: {share(corpus)}, {len(corpus['idioms']):,} different idioms. {counted}."
     if len(names) > 1:
-        yield from (
-            f"  {name}: {share(own)}" for name, own in zip(names, corpus["languages"].values(), strict=True)
-        )
+        yield from (f"  {LANGUAGES[code]}: {share(own)}" for code, own in corpus["languages"].items())
 
 
 def _with_rendering(usage: ConcordanceLine) -> str:

@@ -1,18 +1,27 @@
+from __future__ import annotations
+
 import os
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit.cli._publishing import notes_option, other_hosts_option
 from idiomkit.cli._scorer import scorer_options, scoring
-from idiomkit.cli._shared import open_dataset, say, study_options, target_option
+from idiomkit.cli._shared import gathered, open_dataset, say, study_options, target_option
+
+if TYPE_CHECKING:
+    from idiomkit.cli._llm_options import Asking
+    from idiomkit.report.page import ReportOptions
 
 
-@click.command("report")
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), help="Default: report.html in the dataset folder."
-)
+class _Report(click.Command):
+    def invoke(self, ctx: click.Context) -> None:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads; our processes fill the cores
+        super().invoke(ctx)
+
+
+@click.command("report", cls=_Report)
+@click.option("-o", "--output", "path", type=click.Path(), help="Default: report.html in the dataset folder.")
 @study_options
 @target_option
 @notes_option
@@ -23,29 +32,13 @@ from idiomkit.cli._shared import open_dataset, say, study_options, target_option
 )
 @other_hosts_option
 @scorer_options
-def command(output: Path | None, **options: Any) -> None:
+@gathered("options", "idiomkit.report.page:ReportOptions")
+def command(options: ReportOptions, asking: Asking) -> None:
     """Write the report as one offline HTML file."""
-    dataset = open_dataset()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our own processes fill the cores
-
     from idiomkit.report.page import write_report
 
-    output = output or dataset.folder / "report.html"
-    with scoring(dataset, options) as (scorer, progress):
-        write_report(
-            dataset,
-            output,
-            rules=options["rules"],
-            tagger=options["tagger"],
-            language=options["language"],
-            source=options["source"],
-            snapshots=options["snapshots"],
-            target=options["target"],
-            notes=options["notes"],
-            corpus_text=options["corpus_text"],
-            other_hosts=options["other_hosts"],
-            scorer=scorer,
-            progress=progress,
-            notify=say,
-        )
-    say(f"Wrote {output}")
+    dataset = open_dataset()
+    options.path, options.notify = options.path or dataset.folder / "report.html", say
+    with scoring(dataset, options, asking):
+        write_report(dataset, options)
+    say(f"Wrote {options.path}")

@@ -8,12 +8,12 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.names import language_of
 from idiomkit.evaluation.items import ScoredItem, judged
-from idiomkit.evaluation.scoring.labels import ANOTHER_LINE
+from idiomkit.evaluation.scoring.evident import ANOTHER_LINE
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import is_english, target_name
 
-_SURE = 4.0  # the most log-odds that one line can give, since a line may be cut short or very free
-_SLIP = 2 * _SURE  # the log-odds against a file's going out of step at a line, or back in
+_MOST_LINE_ODDS = 4.0  # the most log-odds that one line can give, since a line may be cut short or very free
+_SLIP_ODDS = 2 * _MOST_LINE_ODDS  # the log-odds against a file's going out of step at a line, or back in
 
 
 def caveats(catalogue: Catalogue, items: Sequence[ScoredItem]) -> list[str]:
@@ -29,13 +29,13 @@ def caveats(catalogue: Catalogue, items: Sequence[ScoredItem]) -> list[str]:
 
 def _out_of_step(odds: Sequence[float]) -> list[bool]:
     """For lines in order, the likeliest course in and out of step, given each one's log-odds of being in."""
-    in_step, out_of_step = 0.0, -_SLIP  # the log-odds of the best course that ends in each state
+    in_step, out_of_step = 0.0, -_SLIP_ODDS  # the log-odds of the best course that ends in each state
     switches = []
     for own in odds:
-        comes_back, slips = out_of_step - _SLIP > in_step, in_step - _SLIP > out_of_step
+        comes_back, slips = out_of_step - _SLIP_ODDS > in_step, in_step - _SLIP_ODDS > out_of_step
         switches.append((comes_back, slips))
-        in_step, out_of_step = max(in_step, out_of_step - _SLIP), max(out_of_step, in_step - _SLIP)
-        in_step += min(_SURE, max(-_SURE, own))
+        in_step, out_of_step = max(in_step, out_of_step - _SLIP_ODDS), max(out_of_step, in_step - _SLIP_ODDS)
+        in_step += min(_MOST_LINE_ODDS, max(-_MOST_LINE_ODDS, own))
     is_out = out_of_step > in_step
     course = []
     for comes_back, slips in reversed(switches):

@@ -1,24 +1,19 @@
 """What changed between two snapshots, and whether it changed for the better."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import partial
+from collections.abc import Container, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from statistics import fmean
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from pydantic_core import to_jsonable_python
+
+from idiomkit._keywords import keywords_of
 from idiomkit._plural import counted
-from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.rules import chosen_rules
-from idiomkit.dataset.catalogue import (
-    Catalogue,
-    Idiom,
-    engine_names,
-    find_snapshot,
-    load_catalogue,
-    snapshots_by_age,
-)
-from idiomkit.dataset.records import RESULTS, Result, Snapshot
+from idiomkit.dataset.catalogue import Idiom, engine_names, find_snapshot, load_catalogue
+from idiomkit.dataset.records import Snapshot
+from idiomkit.dataset.selection import with_only
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError, explaining_file_errors
@@ -26,15 +21,15 @@ from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
 from idiomkit.evaluation.evaluating import bare_renderings
+from idiomkit.evaluation.history import Provenance, has_answers, histories, provenances
 from idiomkit.evaluation.items import Label, Rendering, ScoredItem, judged
-from idiomkit.evaluation.provenance import Provenance, provenances
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
+from idiomkit.evaluation.scoring.scorer import Scorer, ScoringOptions
 from idiomkit.evaluation.summary import Rates, rates_of
 from idiomkit.evaluation.yardstick import score_beside_human
 from idiomkit.languages import LANGUAGES, chosen_language
 from idiomkit.languages.targets import target_code, target_name
-from idiomkit.stats.petci.measures import MEASURES, Subset, subsets_of
+from idiomkit.stats.petci.measures import MEASURES, subsets_of
 from idiomkit.stats.petci.observations import MACHINE, observe
 from idiomkit.stats.petci.summary import StudyScope
 
@@ -59,6 +54,14 @@ class IdiomChange:
     label_after: Label | None
     reason: str  # for the newest label
     idiom_id: str
+
+    @property
+    def became(self) -> str:
+        """The word for a main translation that became good, or stopped being good."""
+        labels = self.label_before, self.label_after
+        if not all(labels) or labels.count("good") != 1:
+            return ""
+        return "better" if self.label_after == "good" else "worse"
 
 
 @dataclass
@@ -110,57 +113,40 @@ class Comparison:
         return f"The dictionary's own gold, left out and scored in the same way, {figure} over {idioms}."
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "old": self.old.id,
-            "new": self.new.id,
-            "baseline": self.baseline,
-            "old_routes": [each._asdict() for each in self.old_routes],
-            "new_routes": [each._asdict() for each in self.new_routes],
-            "main_only": self.main_only,
-            "language": self.language,
-            "target": self.new.target,
-            "verdict": self.verdict,
-            "quality": asdict(self.quality),
-            "human": self.human and asdict(self.human),
-            "warnings": self.warnings,
-            "signatures": self.signatures,
-            **{kind: self.count(kind) for kind in KINDS},
-            "unchanged": self.unchanged,
-            "pending": self.pending,
-            "statistics": {key: {"old": old, "new": new} for key, (old, new) in self.shifts.items()},
-            "changes": list(map(asdict, self.changes)),
-        }
+        named = {"old": self.old.id, "new": self.new.id, "target": self.new.target}
+        counts = {kind: self.count(kind) for kind in KINDS}
+        shifts = {key: {"old": old, "new": new} for key, (old, new) in self.shifts.items()}
+        others = to_jsonable_python(self, exclude={"old", "new", "shifts"})
+        return named | counts | others | {"statistics": shifts}
 
 
-class _Side(NamedTuple):
-    snapshot: Snapshot
-    catalogue: Catalogue
+class _Side:
+    """Each idiom's newest result in some snapshots of one engine."""
 
-    def results(self) -> dict[str, Result]:
-        """Where a git merge left two answers for an idiom, the first stands, as in the statistics."""
-        engine, idioms = self.snapshot.engine, self.catalogue.idioms
-        return {key: idiom.results[engine][0] for key, idiom in idioms.items() if engine in idiom.results}
+    def __init__(self, dataset: Dataset, snapshots: Sequence[Snapshot], scope: StudyScope) -> None:
+        self.engine = engine = snapshots[-1].engine
+        self.catalogue = load_catalogue(
+            dataset, language=scope.language, source=scope.source, snapshots=snapshots, target=scope.target
+        )
+        self.renderings = bare_renderings(self.catalogue, [engine])
+        # Where a git merge left two answers for an idiom, the first stands, as in the statistics.
+        self.results = {each.idiom.id: each.idiom.results[engine][0] for each in self.renderings}
 
     def answers(self, main_only: Container[str]) -> dict[str, tuple[str, ...]]:
         return {
             key: result.translations[:1] if key in main_only else result.translations
-            for key, result in self.results().items()
+            for key, result in self.results.items()
         }
 
-    def origins(self, idioms: Iterable[str]) -> Counter[str]:
-        """How many of these idioms have their answer from each snapshot, by its name."""
-        return Counter(self.catalogue.idioms[key].results[self.snapshot.engine][0].snapshot for key in idioms)
-
-    def figures(self, idioms: set[str], rules: str, main_only: Container[str]) -> Subset:
-        engine, compared = self.snapshot.engine, dict(self.catalogue.idioms)
-        for key in idioms:
-            results = compared[key].results[engine]
+    def figures(self, idioms: set[str], rules: str, main_only: Container[str]) -> dict[str, float | None]:
+        narrowed = replace(with_only(self.catalogue, idioms), engines=[self.engine])
+        for key, idiom in narrowed.idioms.items():
+            results = idiom.results[self.engine]
             if key in main_only:
                 results = [replace(each, translations=each.translations[:1]) for each in results]
-            compared[key] = replace(compared[key], results={engine: results}, alternatives={})
-        entries = [entry for entry in self.catalogue.entries if self.catalogue.idiom_of(entry).id in idioms]
-        narrowed = replace(self.catalogue, idioms=compared, entries=entries, engines=[engine])
-        return subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
+            narrowed.idioms[key] = replace(idiom, results={self.engine: results}, alternatives={})
+        subset = subsets_of(list(observe(narrowed, rules, "pattern")), narrowed.engines)[MACHINE]
+        return {"total": subset.total} | {each.key: subset.value(each.key) for each in MEASURES}
 
 
 def _by_side(sides: Sequence[list[Rendering]], items: Sequence[ScoredItem]) -> list[dict[str, ScoredItem]]:
@@ -224,20 +210,12 @@ def _baseline_name(baseline: dict[str, int]) -> str:
     return " with ".join(f"{name} ({counted(count, 'idiom')})" for name, count in baseline.items())
 
 
-def _compare(
-    dataset: Dataset,
-    olds: Sequence[Snapshot],
-    new: Snapshot,
-    language: str,
-    scope: StudyScope,
-    scorer: Scorer,
-    progress: Progress,
+def compare_snapshots(
+    dataset: Dataset, olds: Sequence[Snapshot], new: Snapshot, scope: StudyScope, scorer: Scorer
 ) -> Comparison:
-    """The old side is each idiom's newest result in `olds`. The two sides may be of two engines."""
-    load = partial(load_catalogue, dataset, language=language, source=scope.source, target=new.target)
-    sides = [_Side(chosen[-1], load(snapshots=chosen)) for chosen in (olds, [new])]
-    idioms = sides[1].catalogue.idioms
-    old_results, new_results = (side.results() for side in sides)
+    """In the language and target of `scope`. The old side, from all `olds`, may be of another engine."""
+    sides = old_side, new_side = _Side(dataset, olds, scope), _Side(dataset, [new], scope)
+    idioms, old_results, new_results = new_side.catalogue.idioms, old_side.results, new_side.results
     both = old_results.keys() & new_results.keys()
     # Where one route has alternatives and the other has none, only the main translations are alike in kind.
     main_only = {
@@ -255,16 +233,13 @@ def _compare(
         for key in (before.keys() | after.keys()) - pending
         if (texts := dictionary_translations(idioms[key], new.target))
     }
-    renderings = [
-        [each for each in bare_renderings(catalogue, [snapshot.engine]) if each.idiom.id in golds]
-        for snapshot, catalogue in sides
-    ]
-    scored = score_beside_human(scorer, [*renderings[0], *renderings[1]], new.target, progress)
+    renderings = [[each for each in side.renderings if each.idiom.id in golds] for side in sides]
+    scored = score_beside_human(scorer, [*renderings[0], *renderings[1]], new.target)
     old_items, new_items = _by_side(renderings, scored.items)
     shared = [[item for key, item in items.items() if key in both] for items in (old_items, new_items)]
     human = [item for item in scored.human if item.idiom_id in both]
     copying = find_copying(renderings[1], list(new_items.values()))
-    origins = sides[0].origins(old_items.keys() & new_items.keys() or both)
+    origins = Counter(old_results[key].snapshot for key in old_items.keys() & new_items.keys() or both)
     baseline = {old.id: origins[old.name] for old in olds if origins[old.name]} or {olds[-1].id: 0}
     (quality,) = compare_systems([(_baseline_name(baseline), judged(shared[0])), (new.id, judged(shared[1]))])
     old_figures, new_figures = (side.figures(both, scope.rules, main_only) for side in sides)
@@ -275,7 +250,7 @@ def _compare(
     return Comparison(
         old=max(reversed(olds), key=lambda old: origins[old.name]),
         new=new,
-        language=language,
+        language=scope.language or "",
         baseline=baseline,
         old_routes=provenances(dataset, [old_results[key] for key in both] or old_results.values()),
         new_routes=provenances(dataset, new_results.values()),
@@ -290,80 +265,29 @@ def _compare(
         ],
         unchanged=sum(before[key] == after[key] for key in both),
         pending=len(pending),
-        shifts={"total": (old_figures.total, new_figures.total)}
-        | {each.key: (old_figures.value(each.key), new_figures.value(each.key)) for each in MEASURES},
+        shifts={key: (old_figures[key], new_figures[key]) for key in old_figures},
         signatures=(old_signature, new_signature),
-        warnings=[
-            *scored.warnings,
-            *(each.warning for each in copying),
-            *caveats(sides[1].catalogue, shared[1]),
-        ],
+        warnings=scored.warnings
+        + [each.warning for each in copying]
+        + caveats(new_side.catalogue, shared[1]),
     )
 
 
-def _answers_in(dataset: Dataset, snapshot: Snapshot, language: str) -> bool:
-    return bool(dataset.files(RESULTS, language=language, engine=snapshot.engine, snapshot=snapshot.name))
+@dataclass
+class DiffOptions(ScoringOptions):
+    old: str | None = None
+    new: str | None = None
+    _: KW_ONLY
+    rules: str = "default"
+    language: str | None = None
+    source: str | None = None
+    target: str | None = None
 
-
-def histories(dataset: Dataset, language: str) -> dict[tuple[str, str], list[Snapshot]]:
-    """By engine and target, the snapshots that have results for a language's bare idioms, oldest first."""
-    found: dict[tuple[str, str], list[Snapshot]] = {}
-    for snapshot in snapshots_by_age(dataset):
-        if _answers_in(dataset, snapshot, language):
-            found.setdefault((snapshot.engine, snapshot.target), []).append(snapshot)
-    return found
-
-
-def _to_compare(
-    dataset: Dataset, old: str | None, new: str | None, language: str, target: str | None
-) -> list[tuple[list[Snapshot], Snapshot]]:
-    """For each comparison in one language, the snapshots of its old side, and its new one."""
-    by_engine = histories(dataset, language)
-    engines = {name.casefold() for name in engine_names(dataset)}
-    if old is None or (new is None and old.casefold() in engines):
-        return [
-            (history[:-1], history[-1])
-            for (engine, into), history in by_engine.items()
-            if len(history) > 1 and target in (None, into) and (old or engine).casefold() == engine.casefold()
-        ]
-    first = find_snapshot(dataset, old)
-    second = find_snapshot(dataset, new) if new else by_engine.get((first.engine, first.target), [first])[-1]
-    _require_comparable(first, second, target or first.target)
-    return [([first], second)] if _answers_in(dataset, second, language) else []
-
-
-@explaining_file_errors()
-def diff(
-    dataset: Dataset,
-    old: str | None = None,
-    new: str | None = None,
-    *,
-    rules: str = "default",
-    language: str | None = None,
-    source: str | None = None,
-    target: str | None = None,
-    scorer: str | Scorer = "default",
-    progress: Progress = no_progress,
-) -> list[Comparison]:
-    """What changed between snapshots, with a verdict on each comparison.
-
-    By default each engine's newest snapshot is compared with all that came before it, for each language and
-    target, or only for those named. `old` may name an engine, to take only that one, or a snapshot, to
-    compare it with `new` or else with its engine's newest. `scorer` is as for `evaluate`.
-    """
-    language, target = chosen_language(language), target and target_code(target)
-    if old is None and new is not None:
-        raise UsageError(f'Name the snapshot that "{new}" is to be compared with.')
-    languages = [language] if language else LANGUAGES
-    pairs = [(*pair, code) for code in languages for pair in _to_compare(dataset, old, new, code, target)]
-    scope = StudyScope(rules=chosen_rules(rules), source=source)
-
-    def compare_all(scorer: Scorer) -> list[Comparison]:
-        return [_compare(dataset, *pair, scope, scorer, progress) for pair in pairs]
-
-    scorer = chosen_scorer(scorer, Scorer(dataset))
-    scorer.prepare(compare_all)
-    return compare_all(scorer)
+    def __post_init__(self) -> None:
+        self.rules, self.language = chosen_rules(self.rules), chosen_language(self.language)
+        self.target = self.target and target_code(self.target)
+        if self.old is None and self.new is not None:
+            raise UsageError(f'Name the snapshot that "{self.new}" is to be compared with.')
 
 
 def _require_comparable(old: Snapshot, new: Snapshot, target: str) -> None:
@@ -378,3 +302,45 @@ def _require_comparable(old: Snapshot, new: Snapshot, target: str) -> None:
                 f"{snapshot.id} translates into {target_name(snapshot.target)}, not {target_name(target)}. "
                 "Name two snapshots of one target; `idiomkit diff --list` shows them."
             )
+
+
+def _to_compare(dataset: Dataset, options: DiffOptions, language: str) -> list[list[Snapshot]]:
+    """For each comparison in one language, the snapshots of its old side and then its new one."""
+    old, new, target = options.old, options.new, options.target
+    by_engine = histories(dataset, language)
+    engines = {name.casefold() for name in engine_names(dataset)}
+    if old is None or (new is None and old.casefold() in engines):
+        return [
+            history
+            for (engine, into), history in by_engine.items()
+            if len(history) > 1 and target in (None, into) and (old or engine).casefold() == engine.casefold()
+        ]
+    first = find_snapshot(dataset, old)
+    second = find_snapshot(dataset, new) if new else by_engine.get((first.engine, first.target), [first])[-1]
+    _require_comparable(first, second, target or first.target)
+    return [[first, second]] if has_answers(dataset, second, language) else []
+
+
+@explaining_file_errors()
+@keywords_of(DiffOptions)
+def diff(dataset: Dataset, options: DiffOptions) -> list[Comparison]:
+    """What changed between snapshots, with a verdict on each comparison.
+
+    By default each engine's newest snapshot is compared with all that came before it, for each language and
+    target, or only for those named. `old` may name an engine, to take only that one, or a snapshot, to
+    compare it with `new` or else with its engine's newest. `scorer` is as for `evaluate`.
+    """
+    jobs, languages = [], [options.language] if options.language else LANGUAGES
+    for language in languages:
+        for *olds, new in _to_compare(dataset, options, language):
+            scope = StudyScope(
+                rules=options.rules, language=language, source=options.source, target=new.target
+            )
+            jobs.append((olds, new, scope))
+
+    def compare_all(scorer: Scorer) -> list[Comparison]:
+        return [compare_snapshots(dataset, *job, scorer) for job in jobs]
+
+    scorer = options.scorer_or(Scorer(dataset))
+    scorer.prepare(compare_all)
+    return compare_all(scorer)

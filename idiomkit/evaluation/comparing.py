@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -10,14 +10,13 @@ import numpy as np
 from idiomkit._bootstrap import ratio_intervals
 from idiomkit._plural import counted
 from idiomkit.evaluation.items import ScoredItem
-from idiomkit.evaluation.significance import LEVEL, holm, items_needed, sign_flip_p
+from idiomkit.evaluation.significance import SIGNIFICANCE_LEVEL, holm, items_needed, sign_flip_p
 
-FEWEST_IDIOMS = 6
-"""With fewer, an interval means nothing: five tosses of a coin all agree more often than once in twenty."""
-
-_EXAMPLES = 5
+_IDIOMS_FOR_AN_INTERVAL = 6  # since five tosses of a coin all agree more often than once in twenty
+_EXAMPLES_KEPT = 5
 
 Interval = tuple[float, float] | None
+ItemPair = tuple[ScoredItem, ScoredItem]  # the first system's item and the second's
 
 
 @dataclass(frozen=True)
@@ -34,9 +33,8 @@ class Paired:
     better: str | None  # `first` or `second`; None for no clear difference
     wins: int
     losses: int
-    # The clearest, each as the first's item and the second's.
-    win_examples: list[tuple[ScoredItem, ScoredItem]]
-    loss_examples: list[tuple[ScoredItem, ScoredItem]]
+    win_examples: list[ItemPair]  # the clearest
+    loss_examples: list[ItemPair]
     p_value: float
     p_adjusted: float  # for the number of pairs that were compared; it decides `better`
     items_needed: int | None  # to show a gap of this size; None where there is no gap
@@ -69,16 +67,19 @@ def percent(count: float, total: int) -> float | None:
     return 100 * count / total if total else None
 
 
+def error_pct(items: Sequence[ScoredItem]) -> float | None:
+    return percent(sum(item.is_error for item in items), len(items))
+
+
 def intervals(columns: Sequence[Sequence[tuple[str, int]]]) -> list[Interval]:
     """The 95% interval of each column's mean, in percent. A column has an idiom and a value for each item."""
-    bounds: list[Interval] = []
+    bounds: list[Interval] = [None] * len(columns)
     # Columns over the same idioms share their resamples, so that none depends on which others are asked for.
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for place, column in enumerate(columns):
         groups[tuple(sorted({idiom for idiom, _ in column}))].append(place)
-        bounds.append(None)
     for idioms, places in groups.items():
-        if len(idioms) < FEWEST_IDIOMS:
+        if len(idioms) < _IDIOMS_FOR_AN_INTERVAL:
             continue
         rows = {idiom: row for row, idiom in enumerate(idioms)}
         sums = np.zeros((len(rows), len(places), 2))
@@ -90,7 +91,7 @@ def intervals(columns: Sequence[Sequence[tuple[str, int]]]) -> list[Interval]:
     return bounds
 
 
-def _differences(pairs: Sequence[tuple[ScoredItem, ScoredItem]]) -> list[int]:
+def _differences(pairs: Sequence[ItemPair]) -> list[int]:
     """For each idiom, the second system's errors less the first's."""
     by_idiom: Counter[str] = Counter()
     for one, two in pairs:
@@ -98,47 +99,38 @@ def _differences(pairs: Sequence[tuple[ScoredItem, ScoredItem]]) -> list[int]:
     return list(by_idiom.values())
 
 
-def _paired(
-    first: str, second: str, pairs: list[tuple[ScoredItem, ScoredItem]], bounds: Interval, tests: int
-) -> Paired:
-    """The comparison, but for what depends on the other pairs' p-values."""
-    by_gain = sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
-    wins = [(one, two) for one, two in by_gain if one.is_error and not two.is_error]
-    losses = [(one, two) for one, two in reversed(by_gain) if two.is_error and not one.is_error]
-    differences = _differences(pairs)
-    return Paired(
-        first=first,
-        second=second,
-        items=len(pairs),
-        first_error_pct=percent(sum(one.is_error for one, _ in pairs), len(pairs)),
-        second_error_pct=percent(sum(two.is_error for _, two in pairs), len(pairs)),
-        difference=percent(len(losses) - len(wins), len(pairs)),
-        interval=bounds,
-        better=None,
-        wins=len(wins),
-        losses=len(losses),
-        win_examples=wins[:_EXAMPLES],
-        loss_examples=losses[:_EXAMPLES],
-        p_value=sign_flip_p(differences),
-        p_adjusted=1.0,
-        items_needed=items_needed(differences, len(pairs), tests),
-    )
-
-
 def compare_systems(systems: Sequence[tuple[str, Sequence[ScoredItem]]]) -> list[Paired]:
     """Every two systems, by a paired test over whole idioms, corrected for the number of pairs."""
-    placed = [(name, {item.place: item for item in items}) for name, items in systems]
+    placed = [{item.place: item for item in items} for _, items in systems]
     shared = [
-        (first, second, [(item, others[place]) for place, item in items.items() if place in others])
-        for (first, items), (second, others) in combinations(placed, 2)
+        [(item, others[place]) for place, item in items.items() if place in others]
+        for items, others in combinations(placed, 2)
     ]
-    changes = [[(one.idiom_id, two.is_error - one.is_error) for one, two in pairs] for _, _, pairs in shared]
-    compared = [
-        _paired(first, second, pairs, bounds, tests=len(shared))
-        for (first, second, pairs), bounds in zip(shared, intervals(changes), strict=True)
-    ]
-    decided = []
-    for pair, adjusted in zip(compared, holm([pair.p_value for pair in compared]), strict=True):
-        ahead = pair.second if pair.wins > pair.losses else pair.first
-        decided.append(replace(pair, p_adjusted=adjusted, better=ahead if adjusted < LEVEL else None))
-    return decided
+    bounds = intervals([[(one.idiom_id, two.is_error - one.is_error) for one, two in own] for own in shared])
+    p_values = [sign_flip_p(_differences(pairs)) for pairs in shared]
+    adjusted = holm(p_values)
+    compared = []
+    for place, ((first, _), (second, _)) in enumerate(combinations(systems, 2)):
+        pairs = sorted(shared[place], key=lambda pair: pair[0].score - pair[1].score)
+        wins = [(one, two) for one, two in pairs if one.is_error and not two.is_error]
+        losses = [(one, two) for one, two in reversed(pairs) if two.is_error and not one.is_error]
+        ahead = second if len(wins) > len(losses) else first
+        paired = Paired(
+            first=first,
+            second=second,
+            items=len(pairs),
+            first_error_pct=error_pct([one for one, _ in pairs]),
+            second_error_pct=error_pct([two for _, two in pairs]),
+            difference=percent(len(losses) - len(wins), len(pairs)),
+            interval=bounds[place],
+            better=ahead if adjusted[place] < SIGNIFICANCE_LEVEL else None,
+            wins=len(wins),
+            losses=len(losses),
+            win_examples=wins[:_EXAMPLES_KEPT],
+            loss_examples=losses[:_EXAMPLES_KEPT],
+            p_value=p_values[place],
+            p_adjusted=adjusted[place],
+            items_needed=items_needed(_differences(pairs), len(pairs), len(shared)),
+        )
+        compared.append(paired)
+    return compared

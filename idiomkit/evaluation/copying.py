@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from idiomkit._plural import counted
-from idiomkit.evaluation.comparing import percent
+from idiomkit.evaluation.comparing import error_pct
 from idiomkit.evaluation.items import Rendering, ScoredItem, judged
 from idiomkit.evaluation.scoring.phrases import Phrase
 
 THE_REFERENCE = "the reference"  # as a source, beside the dictionaries
 _MARKER = "(idiom"  # CC-CEDICT's
-_LONG = 7  # words; two translators seldom agree on so many
-_NOTABLE = 0.02  # the share of a source's long translations that chance does not explain
+_LONG_TEXT_WORDS = 7  # two translators seldom agree on so many
+_COPIED_SHARE = 0.02  # of a source's long translations, which chance does not explain
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Copying:
             )
         if self.verbatim:
             signs.append(
-                f"for {counted(len(self.verbatim), 'idiom')} it repeats {_LONG} words or more of "
+                f"for {counted(len(self.verbatim), 'idiom')} it repeats {_LONG_TEXT_WORDS} words or more of "
                 f"{' or '.join(self.sources)}, which chrF and BLEU therefore leave out"
             )
         rest = self.error_pct_elsewhere
@@ -57,7 +57,7 @@ def _references(rendering: Rendering) -> Iterator[tuple[str, str]]:
 
 
 def _is_long(text: str) -> bool:
-    return len(text.split()) >= _LONG
+    return len(text.split()) >= _LONG_TEXT_WORDS
 
 
 def _copied_idioms(renderings: Sequence[Rendering]) -> dict[str, set[str]]:
@@ -74,7 +74,7 @@ def _copied_idioms(renderings: Sequence[Rendering]) -> dict[str, set[str]]:
     return {
         source: idioms
         for source, idioms in repeated.items()
-        if len(idioms) > max(1, _NOTABLE * len(could_show[source]))
+        if len(idioms) > max(1, _COPIED_SHARE * len(could_show[source]))
     }
 
 
@@ -89,9 +89,7 @@ def find_copying(renderings: Sequence[Rendering], items: Sequence[ScoredItem]) -
         copied = _copied_idioms(own)
         verbatim = set().union(*copied.values())
         if suspect := marked | verbatim:
-            others = [
-                item for item in judged(items) if item.system == system and item.idiom_id not in suspect
-            ]
-            elsewhere = percent(sum(item.is_error for item in others), len(others))
+            unsuspected = (item for item in items if item.system == system and item.idiom_id not in suspect)
+            elsewhere = error_pct(judged(unsuspected))
             found.append(Copying(system, sorted(marked), sorted(verbatim), sorted(copied), elsewhere))
     return found

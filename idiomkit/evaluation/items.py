@@ -41,6 +41,17 @@ class Rendering(NamedTuple):
     is_gold: bool = False  # the dictionary's own, to be scored against its other translations
 
 
+class Assessment(NamedTuple):
+    """What a scorer says of a rendering. `ScoredItem` describes the fields."""
+
+    span: str
+    score: float
+    literal: float
+    label: Label | None
+    reason: str
+    aligned: float | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class ScoredItem:
     """A scored rendering. Its label is a hint; only rates over many items are measurements."""

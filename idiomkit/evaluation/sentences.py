@@ -1,12 +1,12 @@
 """The translated sentences to score: from a corpus and line-aligned files, or from a stored test set."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from itertools import count
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom, snapshots_by_age
-from idiomkit.dataset.corpus_records import CORPORA, HeldLine, read_test_set
+from idiomkit.dataset.corpus_records import CORPORA, read_test_set
 from idiomkit.dataset.evaluation_records import OUTPUTS, Output
 from idiomkit.dataset.llm_records import TRANSLATIONS
 from idiomkit.dataset.names import slug
@@ -18,25 +18,22 @@ from idiomkit.errors import InputError, UsageError
 from idiomkit.evaluation.items import Context, Rendering
 from idiomkit.languages.prose import line_languages, without_pieces
 from idiomkit.languages.targets import target_name
-from idiomkit.stats.poi.reading import blocks
+from idiomkit.stats.poi.reading import every_line
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
 
 File = str | os.PathLike[str]
+Place = tuple[str, int]  # a corpus and a line of it
 MAX_LINE_CHARS = 20_000
 
 
-def _lines(path: File, encoding: str | None) -> Iterator[tuple[int, str]]:
-    """Numbered lines. Only a line feed ends one, as for `wc -l`."""
-    numbers, name = count(1), os.fspath(path)
+def _lines(path: File, encoding: str | None) -> Iterator[str]:
+    name = os.fspath(path)
     with open_corpus(name, Packing(encoding)) as opened:
-        for block in blocks(opened.lines, name):
-            try:
-                text = block.decode("utf-8-sig")
-            except UnicodeError:
-                raise InputError(
-                    f"{name} is not UTF-8. Save it so, or name the corpus's --encoding."
-                ) from None
-            yield from ((next(numbers), without_pieces(line.strip())) for line in text.split("\n")[:-1])
+        try:
+            for line in every_line(opened.lines, name):
+                yield without_pieces(line.decode("utf-8-sig").strip())
+        except UnicodeError:
+            raise InputError(f"{name} is not UTF-8. Save it so, or name the corpus's --encoding.") from None
 
 
 class _LinesFile:
@@ -45,7 +42,7 @@ class _LinesFile:
     def __init__(self, path: File, wanted: Callable[[int, str], object], encoding: str | None = None) -> None:
         self.path, self.kept = path, {}
         self.lines = self.filled = 0
-        for self.lines, text in _lines(path, encoding):
+        for self.lines, text in enumerate(_lines(path, encoding), 1):
             self.filled = self.lines if text else self.filled
             if wanted(self.lines, text):
                 if len(text) > MAX_LINE_CHARS:
@@ -66,10 +63,6 @@ class _LinesFile:
         )
 
 
-def _aligned(path: File, numbers: Container[int]) -> _LinesFile:
-    return _LinesFile(path, lambda number, _: number in numbers)
-
-
 def from_corpus(
     catalogue: Catalogue,
     corpus: File,
@@ -86,7 +79,8 @@ def from_corpus(
     source = _LinesFile(corpus, lambda _, text: finder.find(text), encoding)
 
     def read(path: File) -> dict[int, str]:
-        if not (file := _aligned(path, source.kept)).fits(source.filled, source.lines):
+        file = _LinesFile(path, lambda number, _: number in source.kept)
+        if not file.fits(source.filled, source.lines):
             raise file.misfit(f"the corpus {corpus} has {source.lines:,}")
         return file.kept
 
@@ -99,10 +93,8 @@ def from_corpus(
     for (line, text), own_language in zip(source.kept.items(), languages, strict=True):
         first_hits = {hit.idiom: hit for hit in reversed(finder.find(text))}
         for key, start, end in sorted(first_hits.values(), key=lambda hit: hit.start):
-            if catalogue.idioms[key].language == own_language:
-                contexts.append(
-                    (catalogue.idioms[key], Context(text, start, end, line, "", references.get(line, "")))
-                )
+            if (idiom := catalogue.idioms[key]).language == own_language:
+                contexts.append((idiom, Context(text, start, end, line, "", references.get(line, ""))))
     if not contexts:
         raise InputError(
             f"{corpus} holds none of the dataset's idioms in their own language. "
@@ -115,126 +107,98 @@ def from_corpus(
     ]
 
 
-def distinct_lines(held: list[HeldLine]) -> dict[tuple[str, int], str]:
-    """A test set's sentences by corpus and line, in the order that a system's file must have."""
-    return {(each.corpus, each.line): each.sentence for each in held}
+class SentenceSet:
+    """A stored test set, and what has translated it into one target."""
 
+    def __init__(self, dataset: Dataset, name: str, target: str) -> None:
+        self.dataset, self.name, self.target = dataset, name, target
+        self.held = read_test_set(dataset, name)
+        # In the order that a system's file must have
+        self.sentences: dict[Place, str] = {(each.corpus, each.line): each.sentence for each in self.held}
 
-def _file_outputs(dataset: Dataset, held: list[HeldLine], path: File) -> dict[tuple[str, int], str]:
-    """From a file with a line for each sentence of the test set, or for each line of its one corpus."""
-    places = distinct_lines(held)
-    file = _aligned(path, {*range(1, len(places) + 1), *(line for _, line in places)})
-    if file.fits(len(places), len(places)):
-        return {place: file.kept[number] for number, place in enumerate(places, 1)}
-    corpora = {corpus for corpus, _ in places}
-    if any(
-        {each.name} == corpora and file.fits(each.sentences, each.sentences) for each in dataset.read(CORPORA)
-    ):
-        return {(corpus, line): file.kept.get(line, "") for corpus, line in places}
-    raise file.misfit(f"the test set has {counted(len(places), 'sentence')} (--sentences prints them)")
+    def _file_outputs(self, path: File) -> dict[Place, str]:
+        """From a file with a line for each sentence of the test set, or for each line of its one corpus."""
+        size, lines = len(self.sentences), {line for _, line in self.sentences}
+        file = _LinesFile(path, lambda number, _: number <= size or number in lines)
+        if file.fits(size, size):
+            return {place: file.kept[number] for number, place in enumerate(self.sentences, 1)}
+        corpora = {corpus for corpus, _ in self.sentences}
+        for corpus in self.dataset.read(CORPORA):
+            if {corpus.name} == corpora and file.fits(corpus.sentences, corpus.sentences):
+                return {(name, line): file.kept.get(line, "") for name, line in self.sentences}
+        raise file.misfit(f"the test set has {counted(size, 'sentence')} (--sentences prints them)")
 
+    def _collected_outputs(self, new_names: Iterable[str]) -> dict[str, dict[Place, str]]:
+        """Each engine's newest translation of a sentence, and the first of each model and strategy."""
+        wanted, language = set(self.sentences.values()), target_name(self.target)
+        outputs: dict[str, dict[str, str]] = defaultdict(dict)
+        for snapshot in snapshots_by_age(self.dataset):
+            if not snapshot.sentences or snapshot.target != self.target:
+                continue
+            for result in self.dataset.read(SENTENCE_RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
+                if result.query in wanted:
+                    outputs[result.engine][result.query] = next(iter(result.translations), "")
+        made = [
+            (f"{origin.model}/{origin.strategy}", origin.order, each)
+            for each in self.dataset.read(TRANSLATIONS)
+            if each.target == language and each.sentence in wanted
+            for origin in each.origins
+            if not origin.is_engine
+        ]
+        for name, _, each in sorted(made, key=lambda triple: triple[:2]):
+            outputs[name].setdefault(each.sentence, each.text)
+        if taken := next((name for name in new_names if name in outputs), None):
+            raise UsageError(f'The dataset already has a system named "{taken}". Give the file another name.')
+        return {
+            system: {place: texts[text] for place, text in self.sentences.items() if text in texts}
+            for system, texts in outputs.items()
+        }
 
-def _engine_outputs(dataset: Dataset, sentences: Container[str], target: str) -> dict[str, dict[str, str]]:
-    """By engine and sentence, the newest translation."""
-    outputs: dict[str, dict[str, str]] = {}
-    for snapshot in snapshots_by_age(dataset):
-        if snapshot.sentences and snapshot.target == target:
-            for result in dataset.read(SENTENCE_RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
-                if result.query in sentences:
-                    outputs.setdefault(result.engine, {})[result.query] = next(iter(result.translations), "")
-    return outputs
+    def store(self, systems: Mapping[str, File]) -> None:
+        """Keep each file with the test set, in place of what was stored under the system's name."""
+        self._collected_outputs(new_names=systems)
+        stored = self.dataset.read(OUTPUTS, name=self.name, target=self.target)
+        by_file_name = {slug(each.system): each.system for each in stored}
+        with self.dataset.transaction() as transaction:
+            for system, path in systems.items():
+                if (alike := by_file_name.setdefault(slug(system), system)) != system:
+                    raise UsageError(
+                        f'"{system}" is too like the system "{alike}". Use that name, or another.'
+                    )
+                texts = self._file_outputs(path)
+                outputs = [Output(system, self.sentences[at], texts[at], self.target) for at in texts]
+                transaction.write(OUTPUTS, outputs, name=self.name, target=self.target, system=system)
 
+    def _stored_outputs(self) -> dict[str, dict[Place, str]]:
+        """They go by the sentences, since a recount may number the lines anew."""
+        waiting: dict[str, dict[str, list[str]]] = {}
+        for each in self.dataset.read(OUTPUTS, name=self.name, target=self.target):
+            waiting.setdefault(each.system, {}).setdefault(each.sentence, []).append(each.translation)
+        return {
+            system: {place: texts[text].pop(0) for place, text in self.sentences.items() if texts.get(text)}
+            for system, texts in waiting.items()
+        }
 
-def _llm_outputs(dataset: Dataset, sentences: Container[str], target: str) -> dict[str, dict[str, str]]:
-    """By model and strategy, and by sentence, the first translation."""
-    outputs: dict[str, dict[str, str]] = {}
-    language = target_name(target)
-    made = [
-        (f"{origin.model}/{origin.strategy}", origin.order, each)
-        for each in dataset.read(TRANSLATIONS)
-        if each.target == language and each.sentence in sentences
-        for origin in each.origins
-        if not origin.is_engine
-    ]
-    for name, _, each in sorted(made, key=lambda triple: triple[:2]):
-        outputs.setdefault(name, {}).setdefault(each.sentence, each.text)
-    return outputs
+    def _contexts(self, catalogue: Catalogue) -> list[tuple[Idiom, Context]]:
+        idioms = {each.idiom: idiom for each in self.held if (idiom := catalogue.get(each.idiom))}
+        finder = Finder.of({idiom.id: idiom for idiom in idioms.values()}.values())
+        contexts = {}
+        for each in self.held:
+            if idiom := idioms.get(each.idiom):
+                hits = (hit[1:] for hit in finder.find(each.sentence) if hit.idiom == idiom.id)
+                start, end = next(hits, (0, len(each.sentence)))
+                context = Context(each.sentence, start, end, each.line, each.corpus, each.reference)
+                contexts[idiom.id, each.corpus, each.line] = idiom, context
+        return list(contexts.values())
 
-
-def _refuse_taken(systems: Iterable[str], taken: Container[str]) -> None:
-    for name in systems:
-        if name in taken:
-            raise UsageError(f'The dataset already has a system named "{name}". Give the file another name.')
-
-
-def store_outputs(dataset: Dataset, name: str, systems: Mapping[str, File], target: str) -> None:
-    """Keep each file with the test set, in place of what was stored under the system's name."""
-    held = read_test_set(dataset, name)
-    places = distinct_lines(held)
-    sentences = set(places.values())
-    _refuse_taken(
-        systems, _engine_outputs(dataset, sentences, target) | _llm_outputs(dataset, sentences, target)
-    )
-    by_file_name = {
-        slug(each.system): each.system for each in dataset.read(OUTPUTS, name=name, target=target)
-    }
-    with dataset.transaction() as transaction:
-        for system, path in systems.items():
-            if (alike := by_file_name.setdefault(slug(system), system)) != system:
-                raise UsageError(f'"{system}" is too like the system "{alike}". Use that name, or another.')
-            texts = _file_outputs(dataset, held, path)
-            outputs = [Output(system, sentence, texts[place], target) for place, sentence in places.items()]
-            transaction.write(OUTPUTS, outputs, name=name, target=target, system=system)
-
-
-def _own_outputs(
-    dataset: Dataset, name: str, places: Mapping[tuple[str, int], str], target: str
-) -> dict[str, dict[tuple[str, int], str]]:
-    """What `store_outputs` kept. It goes by the sentences, since a recount may number the lines anew."""
-    waiting: dict[str, dict[str, list[str]]] = {}
-    for each in dataset.read(OUTPUTS, name=name, target=target):
-        waiting.setdefault(each.system, {}).setdefault(each.sentence, []).append(each.translation)
-    return {
-        system: {place: texts[sentence].pop(0) for place, sentence in places.items() if texts.get(sentence)}
-        for system, texts in waiting.items()
-    }
-
-
-def _contexts(catalogue: Catalogue, held: list[HeldLine]) -> list[tuple[Idiom, Context]]:
-    idioms = {each.idiom: idiom for each in held if (idiom := catalogue.get(each.idiom))}
-    finder = Finder.of({idiom.id: idiom for idiom in idioms.values()}.values())
-    contexts = {}
-    for each in held:
-        if idiom := idioms.get(each.idiom):
-            hits = (hit[1:] for hit in finder.find(each.sentence) if hit.idiom == idiom.id)
-            start, end = next(hits, (0, len(each.sentence)))
-            context = Context(each.sentence, start, end, each.line, each.corpus, each.reference)
-            contexts[idiom.id, each.corpus, each.line] = idiom, context
-    return list(contexts.values())
-
-
-def from_test_set(
-    dataset: Dataset, catalogue: Catalogue, name: str, systems: Mapping[str, File]
-) -> list[Rendering]:
-    """What sites and models have translated of a test set, its stored outputs, and what the files hold.
-
-    A file takes the place of the outputs that were stored under its name.
-    """
-    held = read_test_set(dataset, name)
-    places = distinct_lines(held)
-    sentences, target = set(places.values()), catalogue.target
-    collected = _engine_outputs(dataset, sentences, target) | _llm_outputs(dataset, sentences, target)
-    _refuse_taken(systems, collected)
-    outputs = {
-        system: {place: texts[sentence] for place, sentence in places.items() if sentence in texts}
-        for system, texts in collected.items()
-    }
-    outputs |= _own_outputs(dataset, name, places, catalogue.target)
-    outputs |= {system: _file_outputs(dataset, held, path) for system, path in systems.items()}
-    contexts = _contexts(catalogue, held)
-    return [
-        Rendering(system, idiom, texts[context.corpus, context.line], context)
-        for system, texts in outputs.items()
-        for idiom, context in contexts
-        if (context.corpus, context.line) in texts
-    ]
+    def renderings(self, catalogue: Catalogue, systems: Mapping[str, File]) -> list[Rendering]:
+        """Of sites, models, stored outputs and files. A file takes the place of its name's stored outputs."""
+        outputs = self._collected_outputs(new_names=systems) | self._stored_outputs()
+        outputs |= {system: self._file_outputs(path) for system, path in systems.items()}
+        contexts = self._contexts(catalogue)
+        return [
+            Rendering(system, idiom, texts[context.corpus, context.line], context)
+            for system, texts in outputs.items()
+            for idiom, context in contexts
+            if (context.corpus, context.line) in texts
+        ]

@@ -11,7 +11,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-LEVEL = 0.05  # the chance of calling any two equal systems different
+SIGNIFICANCE_LEVEL = 0.05  # the chance of calling any two equal systems different
 POWER = 0.8  # the chance of showing a real difference, for `items_needed`
 
 
@@ -48,5 +48,5 @@ def items_needed(differences: Sequence[int], items: int, pairs: int) -> int | No
     if not (total := sum(differences)):
         return None
     measured_z = total / math.hypot(*differences)
-    needed_z = NormalDist().inv_cdf(1 - LEVEL / pairs / 2) + NormalDist().inv_cdf(POWER)
+    needed_z = NormalDist().inv_cdf(1 - SIGNIFICANCE_LEVEL / pairs / 2) + NormalDist().inv_cdf(POWER)
     return int(float(f"{items * (needed_z / measured_z) ** 2:.2g}"))

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.frequencies import Scale, jieba_scale, listed_scales
-from idiomkit.evaluation.comparing import Interval, intervals, percent
+from idiomkit.evaluation.comparing import Interval, error_pct, intervals, percent
 from idiomkit.evaluation.items import LABELS, ScoredItem, judged
 
 _THIRDS = ("common", "middling", "rare")
@@ -43,10 +43,10 @@ class Rates:
     bands: list[Band]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SystemResult(Rates):
-    chrf: float | None  # None without references
-    bleu: float | None
+    chrf: float | None = None  # None without references
+    bleu: float | None = None
     cluster: int  # from 1; each system of a cluster is significantly better than all of the later ones
     rank: tuple[int, int]  # the highest and the lowest place that the significant differences leave it
 
@@ -69,27 +69,24 @@ def _bands(items: Sequence[ScoredItem], bands: Bands) -> list[Band]:
     found = []
     for name in (*_THIRDS, _UNKNOWN):
         if counts := {idiom: count for idiom, (band, count) in bands.items() if band == name}:
-            errors = [item.is_error for item in items if item.idiom_id in counts]
+            own = [item for item in items if item.idiom_id in counts]
             known = [count for count in counts.values() if count is not None]
             lowest, highest = min(known, default=None), max(known, default=None)
-            found.append(Band(name, lowest, highest, len(errors), percent(sum(errors), len(errors))))
+            found.append(Band(name, lowest, highest, len(own), error_pct(own)))
     return found
 
 
 def rates_of(scored: Sequence[ScoredItem], bands: Bands) -> Rates:
     """From the items of one system, of which there must be some."""
     items = judged(scored)
-    error_interval, literal_interval = intervals(
-        [
-            [(item.idiom_id, item.is_error) for item in items],
-            [(item.idiom_id, item.label == "literal") for item in items],
-        ]
-    )
+    errors = [(item.idiom_id, item.is_error) for item in items]
+    literal = [(item.idiom_id, item.label == "literal") for item in items]
+    error_interval, literal_interval = intervals([errors, literal])
     labels = Counter(item.label for item in items)
     return Rates(
         name=scored[0].system,
         items=len(items or scored),
-        error_pct=percent(len(items) - labels["good"], len(items)),
+        error_pct=error_pct(items),
         error_interval=error_interval,
         literal_pct=percent(labels["literal"], len(items)),
         literal_interval=literal_interval,

@@ -21,10 +21,7 @@ from idiomkit.evaluation.scoring.meaning import dictionary_translations
 _BLEU_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
 _BATCH_TEXTS = 500
 
-
-class _Referenced(NamedTuple):
-    texts: Sequence[str]
-    references: tuple[tuple[str, ...], ...]  # one or more for each text
+References = tuple[tuple[str, ...], ...]  # one or more for each text
 
 
 class UsualMetrics(NamedTuple):
@@ -32,7 +29,7 @@ class UsualMetrics(NamedTuple):
     signatures: dict[str, str]  # by metric
 
 
-def _metrics(references: Sequence[Sequence[str]], target: str) -> dict[str, Any]:
+def _metrics(references: References, target: str) -> dict[str, Any]:
     from sacrebleu.metrics import BLEU, CHRF
 
     streams: Any = list(zip_longest(*references))
@@ -43,9 +40,7 @@ def _metrics(references: Sequence[Sequence[str]], target: str) -> dict[str, Any]
     }
 
 
-def _measure(
-    systems: Mapping[str, Sequence[str]], references: Sequence[Sequence[str]], target: str
-) -> UsualMetrics:
+def _measure(systems: Mapping[str, Sequence[str]], references: References, target: str) -> UsualMetrics:
     """A corpus's score follows from the sums of its texts' counts, as in sacreBLEU's own resampling."""
     counts: dict[tuple[str, str], Any] = defaultdict(int)
     for start in range(0, len(references), _BATCH_TEXTS):
@@ -63,7 +58,9 @@ def _measure(
     return UsualMetrics(scores, {name: str(metric.get_signature()) for name, metric in metrics.items()})
 
 
-def _referenced(catalogue: Catalogue, items: Sequence[ScoredItem], left_out: Container[str]) -> _Referenced:
+def _referenced(
+    catalogue: Catalogue, items: Sequence[ScoredItem], left_out: Container[str]
+) -> tuple[list[str], References]:
     """Texts with their references: the dictionaries' for a bare idiom, and the given one for a sentence."""
     pairs = {}
     for item in items:
@@ -75,7 +72,7 @@ def _referenced(catalogue: Catalogue, items: Sequence[ScoredItem], left_out: Con
                 pairs[item.place] = text, known
         elif item.reference and THE_REFERENCE not in left_out:
             pairs["", item.corpus, item.line] = item.translation, [item.reference]
-    return _Referenced([text for text, _ in pairs.values()], tuple(tuple(own) for _, own in pairs.values()))
+    return [text for text, _ in pairs.values()], tuple(tuple(own) for _, own in pairs.values())
 
 
 def usual_metrics(
@@ -88,7 +85,7 @@ def usual_metrics(
     copied = {each.system: each.sources for each in copying}
     copied_by_any = {source for sources in copied.values() for source in sources}
     # Systems with the same references share their preparation.
-    by_references: dict[Sequence[Sequence[str]], dict[str, Sequence[str]]] = defaultdict(dict)
+    by_references: dict[References, dict[str, Sequence[str]]] = defaultdict(dict)
     for name, items in systems.items():
         texts, references = _referenced(catalogue, items, copied_by_any)
         if not texts:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from idiomkit._plural import counted
-from idiomkit._progress import Progress
 from idiomkit.dataset.names import digest
 from idiomkit.evaluation.items import Rendering, ScoredItem
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
@@ -53,9 +52,7 @@ def _sample(renderings: Sequence[Rendering], most_items: int) -> list[Rendering]
     return [each for each in renderings if each.idiom.id in chosen]
 
 
-def score_beside_human(
-    scorer: Scorer, renderings: Sequence[Rendering], target: str, progress: Progress
-) -> BesideHuman:
+def score_beside_human(scorer: Scorer, renderings: Sequence[Rendering], target: str) -> BesideHuman:
     """Each idiom must have a dictionary translation. The items keep the renderings' order."""
     warnings = []
     if scorer.most_items and len(renderings) > scorer.most_items:
@@ -64,5 +61,5 @@ def score_beside_human(
             f"A random sample of idioms was scored, with seed {_SAMPLE_SEED}: {len(renderings):,} of "
             f"{counted(whole, 'translation')}. `idiomkit evaluate` and `diff` score all."
         )
-    items = scorer.score([*renderings, *_human_renderings(renderings, target)], target, progress)
+    items = scorer.score([*renderings, *_human_renderings(renderings, target)], target)
     return BesideHuman(items[: len(renderings)], items[len(renderings) :], warnings)

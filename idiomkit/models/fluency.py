@@ -11,8 +11,7 @@ from idiomkit._progress import Progress, no_progress
 from idiomkit._version import __version__
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.models import hub
-from idiomkit.models.devices import best_device
-from idiomkit.models.network import MAX_TOKENS, chunks, padded
+from idiomkit.models.network import MAX_TOKENS, best_device, chunks, padded
 
 MODEL = "distilbert/distilgpt2"
 LEAD_IN = "It means:"

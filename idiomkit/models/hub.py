@@ -1,12 +1,14 @@
 """Pretrained models from the Hugging Face hub or a folder: safetensors only, no remote code."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import torch
 import transformers
 
 from idiomkit.errors import MissingError
+from idiomkit.models.network import MAX_TOKENS, Network
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -27,20 +29,33 @@ def pretrained(auto_class: Any, name: str, **config: Any) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def set_dropout(model: torch.nn.Module, rate: float) -> None:
-    for module in model.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = rate
+class PretrainedNetwork(Network):
+    """A network round a hub model, whose subclass keeps that `model` under a name of its own."""
 
+    mixed_precision = True
+    auto_class: ClassVar[Any]
+    config: ClassVar[dict[str, Any]] = {}  # changes to the model's
 
-def save_shape(model: Any, tokenizer: Any, folder: Path) -> None:
-    """Write all of a model but its weights."""
-    model.config.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
+    def __init__(self, settings: Any, model: Any, tokenizer: Any) -> None:
+        super().__init__(settings)
+        self.tokenizer, self._shape = tokenizer, model.config
+        for module in model.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = settings.dropout
 
+    @classmethod
+    def create(cls, settings: Any, texts: Sequence[str]) -> Self:
+        return cls(settings, *pretrained(cls.auto_class, settings.base, **cls.config))
 
-def load_shape(auto_class: Any, folder: Path) -> tuple[Any, Any]:
-    """A model with blank weights and its tokenizer, from what `save_shape` wrote."""
-    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    return auto_class.from_config(config, trust_remote_code=False), tokenizer
+    @classmethod
+    def restore(cls, settings: Any, folder: Path) -> Self:
+        shape = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        return cls(settings, cls.auto_class.from_config(shape, trust_remote_code=False), tokenizer)
+
+    def save_assets(self, folder: Path) -> None:
+        self._shape.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS).input_ids)

@@ -22,6 +22,10 @@ class Network(nn.Module):
     mixed_precision = False
     """Whether it is large enough to gain from bfloat16."""
 
+    def __init__(self, settings: Any) -> None:
+        super().__init__()
+        self.settings = settings
+
     @classmethod
     def create(cls, settings: Any, texts: Sequence[str]) -> Self:
         """Start from pretrained weights. `texts` are those that it must have words for."""
@@ -78,10 +82,6 @@ class Classifier(Network):
 class TextClassifier(Classifier):
     """A classifier that sees one translation at a time, as the paper's do."""
 
-    def __init__(self, objective: str) -> None:
-        super().__init__()
-        self.objective = objective
-
     def encode(self, texts: Sequence[str]) -> list[Any]:
         """Turn plain texts into the inputs of `forward`."""
         raise NotImplementedError
@@ -89,7 +89,7 @@ class TextClassifier(Classifier):
     def examples(self, entries: Sequence[Candidates]) -> list[tuple[Any, int]]:
         rows: list[tuple[str, int]] = []
         for entry in entries:
-            if self.objective == "paper":
+            if self.settings.objective == "paper":
                 for other in entry.others:
                     rows += [(entry.gold, GOLD), (other, HUMAN)]
             else:
@@ -127,3 +127,13 @@ def padded(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor,
     ids = torch.tensor([[*row, *[0] * (width - len(row))] for row in rows], device=device)
     lengths = torch.tensor([len(row) for row in rows], device=device)
     return ids, torch.arange(width, device=device) < lengths[:, None]
+
+
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -1,46 +1,35 @@
 """The rewriter: a small pretrained encoder-decoder, tuned to turn any translation into the gold one."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import AutoModelForSeq2SeqLM
 
 from idiomkit._progress import Progress, no_progress
-from idiomkit.models import hub
 from idiomkit.models.candidates import Candidates, draw, plain
 from idiomkit.models.drafts import RewriterInput, drafts
-from idiomkit.models.network import MAX_TOKENS, Network, chunks, padded
+from idiomkit.models.hub import PretrainedNetwork
+from idiomkit.models.network import MAX_TOKENS, chunks, padded
 from idiomkit.models.settings import RewriterSettings
 
 Pair = tuple[list[int], list[int]]
 IGNORED = -100  # the label that transformers leaves out of the loss
+_MOST_ADDED_TOKENS = 8
 _WITHOUT_IDIOM = 0.1  # the share of training inputs that come alone, as a user's may
 
 
-class Rewriter(Network):
-    mixed_precision = True
+class Rewriter(PretrainedNetwork):
+    auto_class = AutoModelForSeq2SeqLM
 
     def __init__(self, settings: RewriterSettings, model: Any, tokenizer: Any) -> None:
-        super().__init__()
-        self.settings, self.model, self.tokenizer = settings, model, tokenizer
-        hub.set_dropout(model, settings.dropout)
+        super().__init__(settings, model, tokenizer)
+        self.model = model
 
-    @classmethod
-    def create(cls, settings: RewriterSettings, texts: Sequence[str]) -> Self:
-        return cls(settings, *hub.pretrained(AutoModelForSeq2SeqLM, settings.base))
-
-    @classmethod
-    def restore(cls, settings: RewriterSettings, folder: Path) -> Self:
-        return cls(settings, *hub.load_shape(AutoModelForSeq2SeqLM, folder))
-
-    def save_assets(self, folder: Path) -> None:
-        hub.save_shape(self.model, self.tokenizer, folder)
-
-    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(map(plain, texts)), truncation=True, max_length=MAX_TOKENS).input_ids
+    def _encode(self, texts: Iterable[str]) -> list[list[int]]:
+        return self.encode(list(map(plain, texts)))
 
     def _inputs(self, given: Sequence[RewriterInput]) -> list[list[int]]:
         return self._encode([each.prompt() if self.settings.sees_idiom else each.text for each in given])
@@ -52,11 +41,8 @@ class Rewriter(Network):
             for entry in entries
             for each in sorted(drafts(entry), key=lambda each: draw("input", each.text))[:most]
         ]
-        sources, targets = (
-            self._inputs([each for each, _ in chosen]),
-            self._encode([gold for _, gold in chosen]),
-        )
-        return list(zip(sources, targets, strict=True))
+        given, golds = zip(*chosen, strict=True)
+        return list(zip(self._inputs(given), self._encode(golds), strict=True))
 
     def length(self, example: Pair) -> int:
         return len(example[0]) // 8 * MAX_TOKENS + len(example[1])
@@ -71,9 +57,7 @@ class Rewriter(Network):
         """The mean log-probability of a gold token. The paper watches the same, as perplexity."""
         batches = list(chunks(sorted(self.examples(entries), key=self.length), 64))
         sizes = [sum(len(target) for _, target in batch) for batch in batches]
-        return -sum(float(self.loss(batch)) * size for batch, size in zip(batches, sizes, strict=True)) / sum(
-            sizes
-        )
+        return -fmean([float(self.loss(batch)) for batch in batches], weights=sizes)
 
     @torch.no_grad()
     def propose(self, given: Sequence[RewriterInput], progress: Progress = no_progress) -> list[str]:
@@ -82,15 +66,10 @@ class Rewriter(Network):
         proposed: dict[int, str] = {}
         for chunk in chunks(sorted(range(len(given)), key=sizes.__getitem__), 64):
             ids, mask = padded([sources[number] for number in chunk], self.device)
-            outputs = self.model.generate(
-                input_ids=ids,
-                attention_mask=mask,
-                max_new_tokens=sizes[chunk[-1]] + 8,
-                no_repeat_ngram_size=3,
-            )
-            proposed.update(
-                zip(chunk, self.tokenizer.batch_decode(outputs, skip_special_tokens=True), strict=True)
-            )
+            cap = sizes[chunk[-1]] + _MOST_ADDED_TOKENS
+            made = self.model.generate(ids, attention_mask=mask, max_new_tokens=cap, no_repeat_ngram_size=3)
+            texts = self.tokenizer.batch_decode(made, skip_special_tokens=True)
+            proposed.update(zip(chunk, texts, strict=True))
             progress(len(proposed), len(given))
         return [proposed[number] for number in range(len(given))]
 

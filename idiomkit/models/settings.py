@@ -50,33 +50,22 @@ class RewriterSettings(TrainingSettings):
     inputs_per_entry: int = Field(default=0, ge=0, description="How many of an entry's to train on; 0: all")
 
 
+_LSTM = RecurrentSettings(
+    base=BERT,
+    memory=168,
+    optimizer="adagrad",
+    learning_rate=0.05,
+    vector_learning_rate=0.01,
+    weight_decay=1e-4,
+    batch_size=25,
+    dropout=0.5,
+    epochs=100,
+    patience=10,
+    average_steps=500,
+)
 DEFAULTS: dict[str, TrainingSettings] = {
-    "lstm": RecurrentSettings(
-        base=BERT,
-        memory=168,
-        optimizer="adagrad",
-        learning_rate=0.05,
-        vector_learning_rate=0.01,
-        weight_decay=1e-4,
-        batch_size=25,
-        dropout=0.5,
-        epochs=100,
-        patience=10,
-        average_steps=500,
-    ),
-    "tree-lstm": TreeSettings(
-        base=BERT,
-        memory=150,
-        optimizer="adagrad",
-        learning_rate=0.05,
-        vector_learning_rate=0.01,
-        weight_decay=1e-4,
-        batch_size=25,
-        dropout=0.5,
-        epochs=100,
-        patience=10,
-        average_steps=500,
-    ),
+    "lstm": _LSTM,
+    "tree-lstm": TreeSettings.model_validate(_LSTM.model_dump() | {"memory": 150}),
     "bert": BertSettings(
         base=BERT,
         optimizer="adamw",

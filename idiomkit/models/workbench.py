@@ -61,10 +61,8 @@ class Workbench:
         for row in self._catalogue.rows():
             gold, human, machine, _ = filter_row(row)
             if gold:
-                key = "" if row.entry.key is None else str(row.entry.key)
-                entries.append(
-                    Candidates(row.idiom.id, key, gold, tuple(human), tuple(machine), row.idiom.form)
-                )
+                idiom, key = row.idiom, "" if row.entry.key is None else str(row.entry.key)
+                entries.append(Candidates(idiom.id, key, gold, tuple(human), tuple(machine), idiom.form))
         return entries
 
     def train(
@@ -95,9 +93,7 @@ class Workbench:
         runs = [run for run in trained_runs(self.root) if run.kind in (kinds or CLASSIFIERS)]
         if not runs:
             kind = kinds[0] if kinds else "lstm"
-            raise InputError(
-                f"Nothing has been trained to plot. Run `idiomkit models train {kind} --size all`."
-            )
+            raise InputError(f"Nothing has been trained. Run `idiomkit models train {kind} --size all`.")
         plot_curves(self.root, runs, self.entries, path, progress)
         return runs
 
@@ -133,7 +129,7 @@ class Workbench:
     def _idiom_id(self, form: str) -> str | None:
         return next((idiom.id for idiom in self._catalogue.named(form)), None)
 
-    def find(self, kind: str | None = None, **wanted: object) -> Run:
+    def find(self, kind: str | None = None, **wanted: str | int | None) -> Run:
         """The trained run with this `data`, `size` and `seed`.
 
         What is None or left out is chosen: the strongest kind of classifier, the most data, the first seed.

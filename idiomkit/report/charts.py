@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
-from idiomkit.report.plotting import COLOURS, MARKERS, Plot, axes, whole_ticks
+from idiomkit.report.plotting import COLOURS, MARKERS, Plot, axes, whiskers, whole_ticks
 from idiomkit.report.tables import label
 from idiomkit.stats.petci.measures import Figure
 from idiomkit.stats.petci.observations import DICTIONARY
+
+Series = Mapping[str, Counter[int]]  # for each subset, how often each value occurs
 
 
 class SeriesStyle(NamedTuple):
@@ -40,12 +42,11 @@ def bars(
             thickness = 0.7 / len(row.figures)
             for way, figure in enumerate(row.figures):
                 value, y = figure.value or 0, place - 0.35 + thickness * (way + 0.5)
-                low, high = figure.interval or (value, value)
-                errors = [[max(value - low, 0)], [max(high - value, 0)]]
+                _, (above,) = reach = whiskers([(value, figure.interval)])
                 colour = row.style.colour, 0.45 if way else 1
-                ax.barh(y, value, 0.9 * thickness, xerr=errors, color=colour, capsize=3)
+                ax.barh(y, value, 0.9 * thickness, xerr=reach, color=colour, capsize=3)
                 ax.annotate(
-                    f"{value:.1f}", (max(high, value), y), (5, 0), textcoords="offset points", va="center"
+                    f"{value:.1f}", (value + above, y), (5, 0), textcoords="offset points", va="center"
                 )
         for way, text in enumerate(ways):
             ax.fill_between([], [], color=(COLOURS[-1], 0.45 if way else 1), linewidth=0, label=text)
@@ -60,12 +61,7 @@ def bars(
 
 
 def distribution(
-    name: str,
-    caption: str,
-    labels: tuple[str, str],
-    series: Mapping[str, Counter[int]],
-    engines: Sequence[str],
-    cap: int = 15,
+    name: str, caption: str, labels: tuple[str, str], series: Series, engines: Sequence[str], cap: int
 ) -> Iterator[Plot]:
     """A line for each subset that has values, or no plot. The last point gathers those from `cap` up."""
     if not (series := {subset: counts for subset, counts in series.items() if counts}):

@@ -4,20 +4,11 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from idiomkit.report.plotting import Plot, data_url
 from idiomkit.report.section import Section
 from idiomkit.report.table_formats import as_csv
 from idiomkit.report.tables import TextTable
-
-
-class PlotImage(NamedTuple):
-    name: str
-    caption: str
-    url: str
-    width: int
-    height: int
 
 
 class DrawnSection(NamedTuple):
@@ -26,7 +17,7 @@ class DrawnSection(NamedTuple):
     language: str  # as the section has it
     cautions: list[str]
     headlines: list[str]
-    picture: PlotImage | None  # its first
+    picture: str  # the HTML of its first plot, if it has one
     html: str  # empty for a section without a table
 
 
@@ -36,9 +27,9 @@ def _csv_url(table: TextTable, signature: str) -> str:
 
 
 @cache
-def environment() -> Environment:
+def _environment() -> Environment:
     made = Environment(
-        loader=ChoiceLoader([PackageLoader("idiomkit.report"), PackageLoader("idiomkit.report.quality")]),
+        loader=PackageLoader("idiomkit.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -49,19 +40,18 @@ def environment() -> Environment:
     return made
 
 
-def _picture(plot: Plot) -> PlotImage:
-    width, height = map(int, plot.figure.bbox.size)
-    return PlotImage(plot.name, plot.caption, data_url(plot), width, height)
+def render_page(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
 
 
 def draw_section(section: Section) -> DrawnSection:
-    html, pictures = "", []
+    html = picture = ""
     if tables := section.shown_tables():
-        pictures = [_picture(plot) for plot in section.shown_plots()]
-        template = environment().get_template("section.html.j2")
-        html = template.render(section=section, tables=tables, pictures=pictures)
+        plots = section.shown_plots()
+        html = render_page("section.html.j2", section=section, tables=tables, plots=plots)
+        if plots:
+            picture = render_page("plot.html.j2", plot=plots[0], saves=False)
     cautions, headlines = list(section.cautions()), list(section.headlines())
-    picture = next(iter(pictures), None)
     return DrawnSection(
         section.named(section.id), section.title, section.language, cautions, headlines, picture, html
     )

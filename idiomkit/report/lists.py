@@ -12,6 +12,11 @@ Record = Mapping[str, Value]
 Where = Mapping[str, Value]  # each field must be this value or, if it is a tuple, hold it
 
 
+def fields_of(source: object, *names: str) -> dict[str, Value]:
+    """A part of a record: those attributes of an object."""
+    return {name: getattr(source, name) for name in names}
+
+
 @dataclass(frozen=True)
 class Collection:
     """Flat records of one kind, and how they appear on an idiom's card.

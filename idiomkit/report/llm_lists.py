@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import ASPECTS, Translation
+from idiomkit.dataset.llm_records import ASPECTS, PARAGRAPHS, SENTENCES, Translation
 from idiomkit.dataset.llm_store import holds_idiom
 from idiomkit.dataset.names import language_of
-from idiomkit.report.lists import Collection, Record
+from idiomkit.report.lists import Collection, Record, fields_of
 from idiomkit.report.llm_tables import score_field
 from idiomkit.report.tables import label
+from idiomkit.stats.contexts.saturation import sentence_places
 from idiomkit.stats.contexts.selection import Selection
 from idiomkit.stats.contexts.summary import LlmSummary
 
@@ -30,23 +31,19 @@ def _by_origin(idiom: Idiom, row: Translation, has_idiom: bool) -> Iterator[Reco
         score_field(aspect, rating.judge): rating.mean(aspect) for rating in row.ratings for aspect in ASPECTS
     }
     scores |= {score_field(name): value for name, value in row.metrics.items()}
+    shown = " · ".join(f"{name}: {value:.3g}" for name, value in scores.items() if value is not None)
     for place, origin in enumerate(row.origins):
         yield {
-            "id": idiom.id,
-            "language": idiom.language,
-            "target": row.target,
-            "sentence": row.sentence,
+            **fields_of(idiom, "id", "language"),
+            **fields_of(row, "target", "sentence"),
             "translation": row.text,
-            "model": origin.model,
-            "strategy": origin.strategy,
+            **fields_of(origin, "model", "strategy"),
             "date": row.date,
             "span": row.span.text if row.span else "",
             "span_exact": row.span.exact if row.span else None,
             **scores,
             "_by": label(origin.model) if origin.is_engine else f"{origin.model}, {origin.strategy}",
-            "_scores": " · ".join(
-                f"{name}: {value:.3g}" for name, value in scores.items() if value is not None
-            ),
+            "_scores": shown,
             "_marked": (len(before), len(before) + len(span)) if span else None,
             "_warning": "" if has_idiom else "the sentence lacks the idiom",
             "_distinct": place == 0,
@@ -57,9 +54,7 @@ def _by_origin(idiom: Idiom, row: Translation, has_idiom: bool) -> Iterator[Reco
 def _translations(selection: Selection, most: int) -> Iterator[Record]:
     """Each idiom's `most` best, by sentence."""
     for idiom, rows in selection.translations():
-        places = {
-            sentence: place for place, sentence in enumerate(dict.fromkeys(row.sentence for row in rows))
-        }
+        places = sentence_places(rows)
         best = sorted(rows, key=lambda row: -row.merit())[:most]
         has_idiom = {sentence: holds_idiom(sentence, idiom) for sentence in {row.sentence for row in best}}
         for row in sorted(best, key=lambda row: places[row.sentence]):
@@ -68,30 +63,22 @@ def _translations(selection: Selection, most: int) -> Iterator[Record]:
 
 def _sentences(selection: Selection) -> Iterator[Record]:
     seen: set[str] = set()
-    for idiom, row in selection.sentences():
+    for idiom, row in selection.read(SENTENCES):
+        own = {"sentence": row.text, "model": row.model, "date": row.date}
+        has_idiom = holds_idiom(row.text, idiom)
         yield {
-            "id": idiom.id,
-            "language": idiom.language,
-            "sentence": row.text,
-            "model": row.model,
-            "date": row.date,
-            "has_idiom": holds_idiom(row.text, idiom),
+            **fields_of(idiom, "id", "language"),
+            **own,
+            "has_idiom": has_idiom,
             "_first": idiom.id not in seen,
         }
         seen.add(idiom.id)
 
 
 def _paragraphs(selection: Selection) -> Iterator[Record]:
-    for idiom, row in selection.paragraphs():
-        made = {"genre": row.genre, "model": row.model, "date": row.date}
-        has_sentence = row.sentence in row.text
-        yield {
-            "id": idiom.id,
-            "language": idiom.language,
-            "paragraph": row.text,
-            **made,
-            "has_sentence": has_sentence,
-        }
+    for idiom, row in selection.read(PARAGRAPHS):
+        own = {"paragraph": row.text, **fields_of(row, "genre", "model", "date")}
+        yield {**fields_of(idiom, "id", "language"), **own, "has_sentence": row.sentence in row.text}
 
 
 def _translated_paragraphs(selection: Selection) -> Iterator[Record]:
@@ -134,28 +121,14 @@ def llm_collections(selection: Selection, summary: LlmSummary) -> Iterator[Colle
         title="In context",
         complete=most >= max(summary.sizes, default=0),
     )
-    limited = partial(Collection, limit=MOST_TRANSLATIONS)
     made = {"genre": "", "model": "", "strategy": "", "date": ""}
-    yield limited(
-        "sentences", "sentence", _sentences(selection), "sentence", notes=made, native=("sentence",)
-    )
-    folded = partial(limited, notes=made, layout="folded", limit=MOST_TRANSLATIONS // 10)
-    yield folded(
-        "paragraphs",
-        "paragraph",
-        _paragraphs(selection),
-        "paragraph",
-        native=("paragraph",),
-        title="Paragraphs",
-    )
-    yield folded(
-        "prose",
-        "translation",
-        _translated_paragraphs(selection),
-        "translation",
-        title="Translated paragraphs",
-    )
-    yield limited(
-        "rejections", "rejection", _rejections(selection), "reason", notes={"step": "step:", "model": ""}
-    )
+    limited = partial(Collection, notes=made, limit=MOST_TRANSLATIONS)
+    folded = partial(limited, layout="folded", limit=MOST_TRANSLATIONS // 10)
+    yield limited("sentences", "sentence", _sentences(selection), "sentence", native=("sentence",))
+    records = _paragraphs(selection)
+    yield folded("paragraphs", "paragraph", records, "paragraph", native=("paragraph",), title="Paragraphs")
+    records = _translated_paragraphs(selection)
+    yield folded("prose", "translation", records, "translation", title="Translated paragraphs")
+    records = _rejections(selection)
+    yield limited("rejections", "rejection", records, "reason", notes={"step": "step:", "model": ""})
     yield Collection("curves", "idiom", _curves(selection, summary), notes={"spans": "spans:"})

@@ -13,7 +13,7 @@ from idiomkit.report.tables import TextTable, cell, interval, label, number
 from idiomkit.stats.contexts.noise import Noise, Rejected
 from idiomkit.stats.contexts.scores import Score, StrategyComparison, StrategyScores, System
 from idiomkit.stats.contexts.summary import LlmSummary, Saturation
-from idiomkit.stats.petci.measures import FEW_IDIOMS
+from idiomkit.stats.petci.contrasts import IDIOMS_TO_RESAMPLE
 
 _JUDGED_HEADER = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% interval", "Unbeaten"]
 _SCORE_TERMS = {
@@ -53,7 +53,7 @@ def heading(comparison: StrategyComparison) -> str:
     if len(models) == 1:
         subject += f" by {models[0]}"
     judged = f"judged by {comparison.judge}" if comparison.judge else "not judged yet"
-    if 0 < comparison.front_idioms < FEW_IDIOMS:
+    if 0 < comparison.front_idioms < IDIOMS_TO_RESAMPLE:
         judged += f" on as few as {counted(comparison.front_idioms, 'idiom')}"
     return f"{subject}, {judged}"
 
@@ -80,11 +80,12 @@ def _mean(score: Score | None) -> str:
     return f"{number(score.mean)} ± {score.sd:.2f}"
 
 
-def _share(part: int, whole: int, query: Query) -> str:
-    return cell(f"{part:,} ({part / whole:.2%})" if whole else None, query)
+def _share(part: int, whole: int, query: Query, **counted: bool) -> str:
+    """`query` opens the whole, and `counted` picks the part."""
+    return cell(f"{part:,} ({part / whole:.2%})" if whole else None, replace(query, counted=counted))
 
 
-def _table_name(kind: str, comparison: StrategyComparison) -> str:
+def exhibit_name(kind: str, comparison: StrategyComparison) -> str:
     return slug(f"{kind} {comparison.language} {comparison.target} {comparison.judge}")
 
 
@@ -102,10 +103,8 @@ def _judged_cells(row: StrategyScores, own: Where, judge: str) -> list[str]:
 def _strategy_row(comparison: StrategyComparison, row: StrategyScores, metrics: list[str]) -> list[str]:
     pair = {"language": comparison.language, "target": comparison.target}
     system = {"strategy": row.strategy, "model": row.model}
-    cells = [
-        system_name(comparison, (row.strategy, row.model)),
-        cell(row.translations, Query("contexts", pair, system)),
-    ]
+    name = system_name(comparison, (row.strategy, row.model))
+    cells = [name, cell(row.translations, Query("contexts", pair, system))]
     if comparison.judge:
         cells += _judged_cells(row, pair | system, comparison.judge)
     for metric in metrics:
@@ -122,7 +121,7 @@ def _strategy_table(comparison: StrategyComparison) -> TextTable:
     header += metrics
     rows = [_strategy_row(comparison, row, metrics) for row in comparison.strategies]
     terms = _SCORE_TERMS if comparison.judge else {}
-    return TextTable(_table_name("strategies", comparison), heading(comparison), header, rows, terms=terms)
+    return TextTable(exhibit_name("strategies", comparison), heading(comparison), header, rows, terms=terms)
 
 
 def _ranking(comparison: StrategyComparison, systems: list[System], means: list[float]) -> str:
@@ -138,22 +137,16 @@ def _agreement_table(comparison: StrategyComparison) -> TextTable:
     rows = []
     for metric in dict.fromkeys(agreement.metric for agreement in comparison.agreements):
         aspects = [agreement for agreement in comparison.agreements if agreement.metric == metric]
-        rows.append(
-            [metric, _ranking(comparison, aspects[0].metric_ranking, aspects[0].metric_means), "", ""]
-        )
+        ranking = _ranking(comparison, aspects[0].metric_ranking, aspects[0].metric_means)
+        rows.append([metric, ranking, "", ""])
         for each in aspects:
             ranking = _ranking(comparison, each.aspect_ranking, each.aspect_means)
-            rows.append(
-                [f"{each.aspect}, against {metric}", ranking, number(each.kendall_tau), number(each.pearson)]
-            )
-    return TextTable(
-        _table_name("outside", comparison),
-        "Outside scores beside the judge's",
-        ["Score", "Ranking of strategies", "Kendall's tau (strategies)", "Pearson's r (translations)"],
-        rows,
-        text_columns=2,
-        note="Both coefficients run from -1 to 1, where the two scores agree fully. “=” is a tie.",
-    )
+            name = f"{each.aspect}, against {metric}"
+            rows.append([name, ranking, number(each.kendall_tau), number(each.pearson)])
+    header = ["Score", "Ranking of strategies", "Kendall's tau (strategies)", "Pearson's r (translations)"]
+    title = "Outside scores beside the judge's"
+    note = "Both coefficients run from -1 to 1, where the two scores agree fully. “=” is a tie."
+    return TextTable(exhibit_name("outside", comparison), title, header, rows, text_columns=2, note=note)
 
 
 def _saturation_row(row: Saturation) -> list[str]:
@@ -165,7 +158,7 @@ def _saturation_row(row: Saturation) -> list[str]:
         cell(count, Query("curves", own)),
         cell(len(row.mean), Query("curves", own, stated=median)),
         cell(f"{row.mean[-1]:.1f}", Query("curves", own, field="unigrams")),
-        _share(row.rising, count, Query("curves", own, {"rising": True})),
+        _share(row.rising, count, Query("curves", own), rising=True),
     ]
 
 
@@ -179,36 +172,31 @@ def result_tables(summary: LlmSummary) -> Iterator[TextTable]:
         yield TextTable("saturation", "Unigram saturation", header, rows, terms=_SATURATION_TERMS)
 
 
-def _sentence_cells(own: Where, noise: Noise) -> list[str]:
-    query = Query("sentences", own, unlisted=noise.dropped_sentences)
-    return [
-        cell(noise.idioms, Query("sentences", {**own, "_first": True}, noun="idiom")),
-        cell(noise.sentences, query),
-        _share(noise.sentences_with_idiom, noise.sentences, replace(query, counted={"has_idiom": True})),
-    ]
+def _sentence_row(code: str, noise: Noise) -> list[str]:
+    idioms = Query("sentences", {"language": code, "_first": True}, noun="idiom")
+    every = Query("sentences", {"language": code}, unlisted=noise.dropped_sentences)
+    with_idiom = _share(noise.sentences_with_idiom, noise.sentences, every, has_idiom=True)
+    return [language_name(code), cell(noise.idioms, idioms), cell(noise.sentences, every), with_idiom]
 
 
-def _span_cells(own: Where, noise: Noise) -> list[str]:
-    unlisted = noise.spans - noise.exact_spans - noise.mended_spans
+def _span_row(code: str, noise: Noise) -> list[str]:
+    own, unlisted = {"language": code}, noise.spans - noise.exact_spans - noise.mended_spans
     spans = Query("contexts", {**own, "_spanned": True}, unlisted=unlisted, noun="span")
     return [
+        language_name(code),
         cell(noise.translations, Query("contexts", own)),
-        _share(noise.distinct_translations, noise.translations, Query("contexts", own, {"_distinct": True})),
+        _share(noise.distinct_translations, noise.translations, Query("contexts", own), _distinct=True),
         cell(noise.spans, spans),
-        _share(noise.exact_spans, noise.spans, replace(spans, counted={"span_exact": True})),
-        _share(noise.mended_spans, noise.spans, replace(spans, counted={"span_exact": False})),
+        _share(noise.exact_spans, noise.spans, spans, span_exact=True),
+        _share(noise.mended_spans, noise.spans, spans, span_exact=False),
     ]
 
 
-def _paragraph_cells(own: Where, noise: Noise) -> list[str]:
-    query = Query("paragraphs", own, unlisted=noise.paragraphs - noise.paragraphs_with_idiom)
-    return [
-        cell(noise.paragraphs, query),
-        _share(noise.paragraphs_with_idiom, noise.paragraphs, query),
-        _share(
-            noise.paragraphs_with_sentence, noise.paragraphs, replace(query, counted={"has_sentence": True})
-        ),
-    ]
+def _paragraph_row(code: str, noise: Noise) -> list[str]:
+    total, kept = noise.paragraphs, noise.paragraphs_with_idiom
+    every = Query("paragraphs", {"language": code}, unlisted=total - kept)
+    with_sentence = _share(noise.paragraphs_with_sentence, total, every, has_sentence=True)
+    return [language_name(code), cell(total, every), _share(kept, total, every), with_sentence]
 
 
 def _rejected_row(row: Rejected) -> list[str]:
@@ -216,44 +204,22 @@ def _rejected_row(row: Rejected) -> list[str]:
     return [language_name(row.language), row.step, row.reason, cell(row.count, query)]
 
 
-def noise_tables(summary: LlmSummary) -> Iterator[TextTable]:
+def noise_tables(summary: LlmSummary) -> list[TextTable]:
     """Only the tables that have a row."""
-    sentences, spans, paragraphs = [], [], []
-    for code, noise in summary.noise.items():
-        name, own = language_name(code), {"language": code}
-        if noise.sentences:
-            sentences.append([name, *_sentence_cells(own, noise)])
-        if noise.translations:
-            spans.append([name, *_span_cells(own, noise)])
-        if noise.paragraphs:
-            paragraphs.append([name, *_paragraph_cells(own, noise)])
-    tables = [
-        TextTable(
-            "noise-sentences",
-            "Sentences",
-            ["Language", "Idioms", "Sentences", "With the idiom"],
-            sentences,
-            note="A total counts what the model wrote, whether or not it was kept.",
-        ),
-        TextTable(
-            "noise-spans",
-            "Translations and spans",
-            ["Language", "Translations", "Distinct", "Spans", "Exact", "Mended"],
-            spans,
-            terms=_SPAN_TERMS,
-        ),
-        TextTable(
-            "noise-paragraphs",
-            "Paragraphs",
-            ["Language", "Paragraphs", "With the idiom", "With the whole sentence"],
-            paragraphs,
-        ),
-        TextTable(
-            "noise-rejected",
-            "Rejected replies and sentences",
-            ["Language", "Step", "Reason", "Count"],
-            [_rejected_row(row) for row in summary.rejected],
-            text_columns=3,
-        ),
-    ]
-    return (table for table in tables if table.rows)
+    noise = summary.noise.items()
+    header = ["Language", "Idioms", "Sentences", "With the idiom"]
+    rows = [_sentence_row(code, own) for code, own in noise if own.sentences]
+    note = "A total counts what the model wrote, whether or not it was kept."
+    sentences = TextTable("noise-sentences", "Sentences", header, rows, note=note)
+
+    header = ["Language", "Translations", "Distinct", "Spans", "Exact", "Mended"]
+    rows = [_span_row(code, own) for code, own in noise if own.translations]
+    spans = TextTable("noise-spans", "Translations and spans", header, rows, terms=_SPAN_TERMS)
+
+    header = ["Language", "Paragraphs", "With the idiom", "With the whole sentence"]
+    rows = [_paragraph_row(code, own) for code, own in noise if own.paragraphs]
+    paragraphs = TextTable("noise-paragraphs", "Paragraphs", header, rows)
+
+    header, rows = ["Language", "Step", "Reason", "Count"], [*map(_rejected_row, summary.rejected)]
+    rejected = TextTable("noise-rejected", "Rejected replies and sentences", header, rows, text_columns=3)
+    return [table for table in (sentences, spans, paragraphs, rejected) if table.rows]

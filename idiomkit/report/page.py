@@ -6,27 +6,26 @@ The sections that measure translations are drawn in a second process, while this
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
 
 from idiomkit._cores import in_background
-from idiomkit._progress import Progress, no_progress
+from idiomkit._keywords import keywords_of
 from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.public_fields import Disclosure
 from idiomkit.dataset.storage.files import refuse_own, write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import SettingsError, explaining_file_errors
-from idiomkit.evaluation.scoring.scorer import Scorer, chosen_scorer
+from idiomkit.evaluation.scoring.scorer import Scorer, ScoringOptions
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
 from idiomkit.report import cards, tables
-from idiomkit.report.drawing import DrawnSection, draw_section, environment
+from idiomkit.report.drawing import DrawnSection, draw_section, render_page
 from idiomkit.report.lists import Collection
 from idiomkit.report.paper import write_exhibits
 from idiomkit.report.payload import Payload
-from idiomkit.report.quality.section import ScoredSection
-from idiomkit.report.searching import character_forms
 from idiomkit.report.section import Section
 from idiomkit.report.sections import LEADING_PICTURES, SECTIONS
 from idiomkit.stats.petci.summary import Study, StudyScope
@@ -85,10 +84,10 @@ def _default_scorer(dataset: Dataset) -> Scorer:
     return Scorer(dataset, required=False, most_items=MOST_SCORED)
 
 
-def _sections(study: Study, scorer: Scorer, progress: Progress = no_progress) -> list[Section]:
+def _sections(study: Study, scorer: Scorer) -> list[Section]:
     """All of them for the leading language, and then again for each other."""
     return [
-        kind(own, scorer, progress) if issubclass(kind, ScoredSection) else kind(own)
+        kind(own, scorer)
         for own in study.by_language
         for kind in SECTIONS
         if own is study or not kind.spans_languages
@@ -97,39 +96,28 @@ def _sections(study: Study, scorer: Scorer, progress: Progress = no_progress) ->
 
 def _score_all(study: Study, scorer: Scorer) -> None:
     for section in _sections(study, scorer):
-        if isinstance(section, ScoredSection):
+        if section.scores_translations:
             list(section.findings())
 
 
-def _draw(sections: Sequence[Section], payload: Payload) -> list[DrawnSection]:
+def _draw(study: Study, sections: Sequence[Section], *, measured: bool) -> tuple[list[DrawnSection], bytes]:
+    """Those that measure translations, or else the rest, and the script element with their records."""
+    sections = [section for section in sections if section.measures_translations == measured]
     parts: dict[str, list[Collection]] = defaultdict(list)
     signatures: dict[str, dict[str, str]] = defaultdict(dict)
     for section in sections:
         for collection in section.collections():
             parts[collection.name].append(collection)
             signatures[collection.name][section.language] = section.signature
+    payload = Payload()
+    of_study = {"": study.signature} | {own.language: own.signature for own in study.by_language}
+    if measured:
+        payload.add([cards.details(study)], of_study)
     for name in parts:
         payload.add(parts[name], signatures[name])
-    return [draw_section(section) for section in sections]
-
-
-def _signatures(study: Study) -> dict[str, str]:
-    return {"": study.signature} | {own.language: own.signature for own in study.by_language}
-
-
-def _draw_measured(study: Study) -> tuple[list[DrawnSection], bytes]:
-    payload = Payload()
-    payload.add([cards.details(study)], _signatures(study))
-    measuring = [kind for kind in SECTIONS if kind.measures_translations]
-    drawn = _draw([kind(own) for own in study.by_language for kind in measuring], payload)
-    return drawn, payload.as_script()
-
-
-def _draw_others(study: Study, sections: Sequence[Section]) -> tuple[list[DrawnSection], bytes]:
-    payload = Payload()
-    drawn = _draw([section for section in sections if not section.measures_translations], payload)
-    payload.add([cards.headwords(study, payload.ids)], _signatures(study))
-    return drawn, payload.as_script()
+    if not measured:
+        payload.add([cards.headwords(study, payload.ids)], of_study)
+    return [draw_section(section) for section in sections], payload.as_script()
 
 
 def _draw_all(study: Study, sections: Sequence[Section]) -> tuple[list[DrawnSection], list[bytes]]:
@@ -137,8 +125,8 @@ def _draw_all(study: Study, sections: Sequence[Section]) -> tuple[list[DrawnSect
     if not study.catalogue.idioms:
         return [], []
     workers = 1 if len(study.all_languages.idioms) >= _IDIOMS_FOR_A_PROCESS else 0
-    with in_background([partial(_draw_measured, study)], workers) as results:
-        others, other_records = _draw_others(study, sections)
+    with in_background([partial(_draw, study, sections, measured=True)], workers) as results:
+        others, other_records = _draw(study, sections, measured=False)
         measured, measured_records = next(results)
     by_id = {each.id: each for each in (*measured, *others)}
     return [by_id[section.named(section.id)] for section in sections], [measured_records, other_records]
@@ -162,61 +150,53 @@ def _headlines(study: Study, sections: Sequence[DrawnSection]) -> list[tuple[Dra
     return chosen
 
 
+@dataclass(repr=False)
+class ReportOptions(StudyScope, ScoringOptions):
+    path: str | os.PathLike[str]
+    _: KW_ONLY
+    notes: bool = False
+    corpus_text: bool = True
+    other_hosts: bool = False
+    notify: Callable[[str], None] = lambda message: None
+
+
 @explaining_file_errors()
-def write_report(
-    dataset: Dataset,
-    path: str | os.PathLike[str],
-    *,
-    rules: str = "default",
-    tagger: str = "pattern",
-    language: str | None = None,
-    source: str | None = None,
-    snapshots: Sequence[str] = (),
-    target: str = DEFAULT_TARGET,
-    notes: bool = False,
-    corpus_text: bool = True,
-    other_hosts: bool = False,
-    scorer: str | Scorer = "default",
-    progress: Progress = no_progress,
-    notify: Callable[[str], None] = lambda message: None,
-) -> None:
+@keywords_of(ReportOptions)
+def write_report(dataset: Dataset, options: ReportOptions) -> None:
     """Write the report on a dataset, or on the part of it that `statistics` would measure.
 
     `notes` and `other_hosts` are as for `export`. Without `corpus_text`, the page quotes no corpus.
     `scorer` is as for `evaluate`, and `progress` counts what it scores, which is most of a first report's
     work. `notify` is told if its model is missing.
     """
-    refuse_own(Path(path))
-    public = PublicDataset(dataset, Disclosure(notes=notes, corpus_text=corpus_text, other_hosts=other_hosts))
-    study = Study(public, StudyScope(rules, tagger, language, source, snapshots, target))
+    refuse_own(path := Path(options.path))
+    asked = Disclosure(notes=options.notes, corpus_text=options.corpus_text, other_hosts=options.other_hosts)
+    study = Study(public := PublicDataset(dataset, asked), options)
     signature, contributing = study.signature, _contributing(study)
-    scorer = chosen_scorer(scorer, _default_scorer(dataset))
+    scorer = options.scorer_or(_default_scorer(dataset))
     scorer.prepare(partial(_score_all, study))
-    sections, records = _draw_all(study, _sections(study, scorer, progress))
+    sections, records = _draw_all(study, _sections(study, scorer))
     if scorer.missing:
-        notify(str(scorer.missing))
+        options.notify(str(scorer.missing))
     pictures = {section.id: section.picture for section in sections}
     shown = [section for section in sections if section.html]
-    page = (
-        environment()
-        .get_template("report.html.j2")
-        .render(
-            title=dataset.title,
-            filters=tables.listed(list(_filters(study))),
-            signature=signature,
-            disclosures=list(_disclosures(public)),
-            contributing=contributing,
-            languages=LANGUAGES,
-            cautions=list(dict.fromkeys(sentence for section in sections for sentence in section.cautions)),
-            headlines=_headlines(study, sections),
-            picture=next(filter(None, map(pictures.get, LEADING_PICTURES)), ""),
-            sections=shown,
-            menu=_menu(study, shown),
-            character_forms=character_forms(dataset) if sections else {},
-        )
+    page = render_page(
+        "report.html.j2",
+        title=dataset.title,
+        filters=tables.listed(list(_filters(study))),
+        signature=signature,
+        disclosures=list(_disclosures(public)),
+        contributing=contributing,
+        languages=LANGUAGES,
+        cautions=list(dict.fromkeys(sentence for section in sections for sentence in section.cautions)),
+        headlines=_headlines(study, sections),
+        picture=next(filter(None, map(pictures.get, LEADING_PICTURES)), ""),
+        sections=shown,
+        menu=_menu(study, shown),
+        character_forms=cards.character_forms(dataset) if sections else {},
     )
     before, _, after = page.encode(errors="replace").partition(_RECORDS_GO_HERE)
-    write_file(Path(path), b"".join([before, *records, after]))
+    write_file(path, b"".join([before, *records, after]))
 
 
 def write_for_paper(study: Study, folder: Path, notify: Callable[[str], None]) -> list[str]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import base64
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # `stats` prints the sections' tables without loading matplotlib
     from matplotlib.axes import Axes
@@ -30,10 +32,15 @@ _STYLE: Any = {
 }
 
 
-class Plot(NamedTuple):
+@dataclass
+class Plot:
     name: str  # for file names
     caption: str
     figure: Figure
+
+    @cached_property
+    def url(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(render(self, "svg")).decode()
 
 
 @contextmanager
@@ -47,6 +54,13 @@ def axes(width: float = 4.8, height: float = 3.2) -> Iterator[tuple[Figure, Axes
         yield figure, figure.subplots()
 
 
+def whiskers(values: Iterable[tuple[float, tuple[float, float] | None]]) -> list[list[float]]:
+    """How far each value's interval reaches below it, and how far above."""
+    ranges = [(value, *(interval or (value, value))) for value, interval in values]
+    below = [max(0, value - low) for value, low, _ in ranges]
+    return [below, [max(0, high - value) for value, _, high in ranges]]
+
+
 def whole_ticks(ax: Axes, axis: Any = "both") -> None:
     ax.locator_params(axis, integer=True, min_n_ticks=1)
 
@@ -55,16 +69,8 @@ def render(plot: Plot, format: str) -> bytes:
     """The figure as "svg" or "pdf", the same bytes on every run."""
     import matplotlib
 
-    out = io.BytesIO()
-    with (
-        matplotlib.rc_context(_STYLE),
-        warnings.catch_warnings(action="ignore"),
-    ):  # glyphs of CJK source names
-        plot.figure.savefig(
-            out, format=format, metadata={"Date" if format == "svg" else "CreationDate": None}
-        )
+    out, undated = io.BytesIO(), {"Date" if format == "svg" else "CreationDate": None}
+    # It would warn of the glyphs of CJK source names.
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+        plot.figure.savefig(out, format=format, metadata=undated)
     return out.getvalue()
-
-
-def data_url(plot: Plot) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(render(plot, "svg")).decode()

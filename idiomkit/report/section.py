@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
+from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.languages import LANGUAGES
 from idiomkit.report.lists import Collection
 from idiomkit.report.plotting import Plot
@@ -11,16 +12,17 @@ from idiomkit.stats.petci.summary import Study
 
 
 class Section:
-    """A section appears in the page if it has a table."""
+    """A section appears in the page if it has a table with rows."""
 
     id: ClassVar[str]
     title: ClassVar[str]
     measures_translations: ClassVar[bool] = False  # those that read `study.observations` share a process
+    scores_translations: ClassVar[bool] = False  # with the `scorer`
     # One that names the language of each row or column is drawn once, and any other for each language.
     spans_languages: ClassVar[bool] = False
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, scorer: Scorer) -> None:
+        self.study, self.scorer = study, scorer
 
     @property
     def signature(self) -> str:
@@ -39,15 +41,11 @@ class Section:
         return f"{LANGUAGES[self.language]} idioms: {title}" if self.language else title
 
     def shown_tables(self) -> list[TextTable]:
-        return [
-            each._replace(name=self.named(each.name), title=self.titled(each.title)) for each in self.tables()
-        ]
+        filled = (each for each in self.tables() if each.rows)
+        return [each._replace(name=self.named(each.name), title=self.titled(each.title)) for each in filled]
 
     def shown_plots(self) -> list[Plot]:
-        return [
-            each._replace(name=self.named(each.name), caption=self.titled(each.caption))
-            for each in self.plots()
-        ]
+        return [Plot(self.named(each.name), self.titled(each.caption), each.figure) for each in self.plots()]
 
     def cautions(self) -> Iterable[str]:
         """What a reader must know before any finding."""
@@ -69,7 +67,6 @@ class Section:
         return {}
 
     def tables(self) -> Iterable[TextTable]:
-        """Only those that have rows."""
         return ()
 
     def plots(self) -> Iterable[Plot]:

@@ -65,21 +65,9 @@ def as_markdown(table: TextTable, signature: str) -> str:
     def line(row: list[str]) -> str:
         return "| " + " | ".join(map(markdown_text, row)) + " |"
 
-    note = [table.note, ""] if table.note else []
     rule = "|" + "---|" * table.text_columns + "---:|" * (len(table.header) - table.text_columns)
-    return "\n".join(
-        [
-            f"**{table.title}**",
-            "",
-            line(table.header),
-            rule,
-            *map(line, table.rows),
-            "",
-            *note,
-            f"`{signature}`",
-            "",
-        ]
-    )
+    grid = "\n".join([line(table.header), rule, *map(line, table.rows)])
+    return "\n\n".join(filter(None, [f"**{table.title}**", grid, table.note, f"`{signature}`\n"]))
 
 
 def _latex_column(table: TextTable, place: int) -> str:
@@ -97,24 +85,20 @@ def as_latex(table: TextTable, signature: str) -> str:
     fonts = r"\usepackage[T1]{fontenc}"
     if any(has_cjk(cell) for row in table.rows for cell in row):
         fonts = r"\usepackage{xeCJK}, with XeLaTeX"
-    caption = ". ".join(filter(None, [table.title, table.note]))
-    return "\n".join(
-        [
-            f"% {signature}",
-            rf"% Needs \usepackage{{booktabs}} and {fonts}.",
-            r"\begin{table}\centering\small",
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\toprule",
-            line(table.header),
-            r"\midrule",
-            *map(line, table.rows),
-            r"\bottomrule",
-            r"\end{tabular}",
-            rf"\caption{{{caption.translate(_LATEX)}}}",
-            r"\end{table}",
-            "",
-        ]
-    )
+    caption = ". ".join(filter(None, [table.title, table.note])).translate(_LATEX)
+    body = "\n".join([*map(line, table.rows), r"\bottomrule"])
+    return rf"""% {signature}
+% Needs \usepackage{{booktabs}} and {fonts}.
+\begin{{table}}\centering\small
+\begin{{tabular}}{{{columns}}}
+\toprule
+{line(table.header)}
+\midrule
+{body}
+\end{{tabular}}
+\caption{{{caption}}}
+\end{{table}}
+"""
 
 
 WRITERS = {"csv": (".csv", as_csv), "markdown": (".md", as_markdown), "latex": (".tex", as_latex)}

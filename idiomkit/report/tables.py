@@ -7,6 +7,7 @@ from typing import NamedTuple
 from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.report.lists import LinkedCell, Query
 from idiomkit.stats.petci.measures import GROUPS
+from idiomkit.stats.petci.observations import DICTIONARY
 
 NOT_APPLICABLE = "—"
 _LABELS = {"deepl": "DeepL", **{name: name.capitalize() for name in (*GROUPS, "google")}}
@@ -29,10 +30,15 @@ def label(name: str) -> str:
     return _LABELS.get(name, name)
 
 
-def number(value: float | None) -> str:
+def side_name(side: str) -> str:
+    """An engine or the dictionary, within a sentence."""
+    return "the dictionary" if side == DICTIONARY else label(side)
+
+
+def number(value: float | None, decimals: int = 2) -> str:
     if value is None:
         return NOT_APPLICABLE
-    return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.{decimals}f}"
 
 
 def interval(bounds: Sequence[float] | None) -> str:

@@ -1,14 +1,13 @@
 """The dataset as flat records, for a notebook: `pandas.DataFrame` takes a list of either kind."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
+from idiomkit._keywords import keywords_of
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.chinese import usual_reading
-from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.stats.petci.observations import Observed, Role
 from idiomkit.stats.petci.summary import Study, StudyScope
 
@@ -52,6 +51,9 @@ class TranslationRecord:
     literalness: float | None  # the share of the idiom's characters that it renders, from 0 to 1
 
 
+_OBSERVED = [each.name for each in fields(TranslationRecord) if hasattr(Observed, each.name)]
+
+
 def idiom_record(idiom: Idiom) -> IdiomRecord:
     generated = not idiom.reading and idiom.language.startswith("zh")
     return IdiomRecord(
@@ -69,26 +71,11 @@ def idiom_record(idiom: Idiom) -> IdiomRecord:
 
 
 def translation_record(study: Study, idiom: Idiom, text: Observed) -> TranslationRecord:
+    source = study.sources.get(text.sources[0])
+    own = {name: getattr(text, name) for name in _OBSERVED}
+    own["date"] = text.date or (source.date if source else "")
     return TranslationRecord(
-        idiom.id,
-        idiom.form,
-        idiom.language,
-        study.target,
-        "; ".join(text.sources),
-        text.role,
-        text.first,
-        study.date_of(text),
-        text.text,
-        text.raw,
-        text.tokens,
-        text.chars,
-        text.extra_tokens,
-        text.extra_chars,
-        text.gold_distance,
-        text.nnp,
-        text.cc,
-        text.pinyin_name,
-        text.literalness,
+        idiom.id, idiom.form, idiom.language, study.target, "; ".join(text.sources), **own
     )
 
 
@@ -102,18 +89,10 @@ def idiom_records(
 
 
 @explaining_file_errors()
-def translation_records(
-    dataset: Dataset,
-    *,
-    rules: str = "default",
-    tagger: str = "pattern",
-    language: str | None = None,
-    source: str | None = None,
-    snapshots: Sequence[str] = (),
-    target: str = DEFAULT_TARGET,
-) -> list[TranslationRecord]:
+@keywords_of(StudyScope)
+def translation_records(dataset: Dataset, scope: StudyScope) -> list[TranslationRecord]:
     """One record for each translation that `statistics` counts, in every language unless one is named."""
-    study = Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target))
+    study = Study(dataset, scope)
     return [
         translation_record(study, seen.row.idiom, text)
         for own in study.by_language

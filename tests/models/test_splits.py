@@ -67,7 +67,9 @@ def test_the_training_sets_have_the_sizes_in_the_paper(outside):
 
 def test_the_command_line_offers_every_kind_and_set():
     assert tuple(command_line.KIND.choices) == KINDS
-    assert (tuple(command_line.SETS), tuple(map(int, command_line.SIZES))) == (TRAINING_SETS, SIZES)
+    options = {each.name: each.type for each in command_line.train.params}
+    assert options["data"].choices == (*TRAINING_SETS, "all")
+    assert options["size"].choices == (*map(str, SIZES), "all")
 
 
 @pytest.mark.parametrize("arguments", [["train", "lstm"], ["evaluate", "bert"], ["rank", "画蛇添足", "x"]])

@@ -9,7 +9,6 @@ import pytest
 import idiomkit
 from idiomkit.dataset.corpus_records import CORPORA, TEST_SETS, HeldLine, read_test_set
 from idiomkit.evaluation.scoring.scorer import Scorer
-from idiomkit.report.quality.section import ScoredSection
 from idiomkit.report.sections import SECTIONS
 from idiomkit.stats.petci.summary import Study, StudyScope
 
@@ -70,7 +69,7 @@ WANTED = {"zh": ["守株待兔", "对牛弹琴"], "ja": ["一期一会"], "ko": 
 def chinese_figures(dataset, corpus):
     """Every measure, with no language named."""
     study, scorer = Study(dataset, StudyScope()), Scorer(dataset)
-    sections = [kind(study, scorer) if issubclass(kind, ScoredSection) else kind(study) for kind in SECTIONS]
+    sections = [kind(study, scorer) for kind in SECTIONS]
     return {
         "stats": idiomkit.statistics(dataset),
         "evaluate": idiomkit.evaluate(dataset).as_json(),

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from idiomkit._plural import counted
@@ -12,15 +13,14 @@ from idiomkit.dataset.evaluation_records import DRAWN, LABELLED, Drawn, Labelled
 from idiomkit.dataset.names import digest, slug
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
-from idiomkit.evaluation.items import LABELS, ScoredItem
+from idiomkit.evaluation.items import LABEL_MEANINGS, LABELS, ScoredItem
 from idiomkit.evaluation.people.sample import row_id
-from idiomkit.evaluation.people.workbook import write_workbook
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
-from idiomkit.formats.columns.rows import PlacedRow
 from idiomkit.formats.reading import read_grids
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text
 from idiomkit.formats.tables import delimited
+from idiomkit.formats.tables.xlsx import add_sheet, new_workbook
 from idiomkit.languages.script import fold
 
 _WIDTHS = {
@@ -32,8 +32,23 @@ _WIDTHS = {
     "label": 10,
     "labeller": 14,
 }
-_MEANINGS = 4  # of the dictionary's, to show a labeller
+_MEANINGS_SHOWN = 4  # of the dictionary's
+_GUIDE = (
+    "Label how each translation renders the idiom, and nothing else of the sentence.",
+    "Put your name in the labeller column, once.",
+)
 _LABEL_COLUMN = re.compile(r"label(?:[\W_]+(.*?)\)?)?", re.IGNORECASE)  # "label", or "label (Name)"
+
+
+def _write_workbook(rows: Sequence[Sequence[str]], path: Path) -> None:
+    """With a list to pick each label from, and a second sheet that explains them."""
+    with new_workbook(path) as book:
+        sheet = add_sheet(book, "sample", list(_WIDTHS), rows, text_wrap=True, valign="top")
+        for column, width in enumerate(_WIDTHS.values()):
+            sheet.set_column(column, column, width)
+        labels = list(_WIDTHS).index("label")
+        sheet.data_validation(1, labels, len(rows), labels, {"validate": "list", "source": [*LABEL_MEANINGS]})
+        add_sheet(book, "guide", _GUIDE[:1], [_GUIDE[1:], *LABEL_MEANINGS.items()])
 
 
 def write_sheet(
@@ -42,33 +57,30 @@ def write_sheet(
     """It names no system and no score. The dataset keeps its rows, so that any clone can read it back."""
     if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
         raise UsageError(f"--to-label writes a spreadsheet. End {path.name} in .xlsx, .csv or .tsv.")
-    if path.is_file() and path.stat().st_size and any(_labels_in(path)):
+    if path.is_file() and path.stat().st_size and _has_labels(path):
         raise InputError(f"{path} already holds somebody's labels. Name another file.")
     rows, drawn = [], []
     for item in items:
-        meanings = dictionary_translations(catalogue.idioms[item.idiom_id], catalogue.target)[:_MEANINGS]
-        rows.append([row_id(item), item.idiom, "; ".join(meanings), item.sentence, item.translation, "", ""])
+        meanings = dictionary_translations(catalogue.idioms[item.idiom_id], catalogue.target)
+        meaning = "; ".join(meanings[:_MEANINGS_SHOWN])
+        rows.append([row_id(item), item.idiom, meaning, item.sentence, item.translation, "", ""])
         drawn.append(Drawn(row_id(item), item.idiom, item.translation, item.sentence, seed))
     with dataset.transaction() as transaction:
         transaction.write(DRAWN, drawn, name=digest(b"".join(map(DRAWN.encode, drawn))))
         if path.suffix.lower() == ".xlsx":
-            write_workbook(_WIDTHS, rows, path)
+            _write_workbook(rows, path)
         else:
             delimited.write_rows(_WIDTHS, rows, path, "\t" if path.suffix.lower() == ".tsv" else ",")
 
 
-def _tables(path: Path) -> Iterator[list[PlacedRow]]:
+def _label_cells(path: Path) -> Iterator[tuple[str, str, str, str]]:
+    """The place, row id, labeller and text of each cell in a column of labels."""
     if not path.exists():
         raise InputError(f"There is no file {path}. Name a sheet that --to-label wrote.")
     _, grids = read_grids(SourceFile(path))
-    return (grid.rows for grid in grids)
-
-
-def _label_cells(path: Path) -> Iterator[tuple[str, str, str, str]]:
-    """The place, row id, labeller and text of each cell in a column of labels."""
-    for rows in _tables(path):
+    for grid in grids:
         header: list[str] = []
-        for place, cells in rows:
+        for place, cells in grid.rows:
             cells = [from_spreadsheet_text(cell).strip() for cell in cells]
             if not header:
                 if "id" in map(str.lower, cells):
@@ -84,11 +96,10 @@ def _label_cells(path: Path) -> Iterator[tuple[str, str, str, str]]:
     raise InputError(f'{path} has no "id" column. Name a sheet that --to-label wrote, with its header row.')
 
 
-def _labels_in(path: Path) -> Iterator[str]:
-    try:
-        yield from (text for *_, text in _label_cells(path))
-    except InputError:  # it is no such sheet
-        return
+def _has_labels(path: Path) -> bool:
+    with suppress(InputError):  # it is no such sheet
+        return any(text for *_, text in _label_cells(path))
+    return False
 
 
 def _read_sheet(path: Path, drawn: set[str]) -> list[Labelled]:

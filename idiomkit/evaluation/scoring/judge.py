@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
-from idiomkit._progress import Progress, no_progress
 from idiomkit.chat.consent import Job, run_at_once
 from idiomkit.chat.job import ask_all
 from idiomkit.chat.question import Outcome, Question, Watcher
@@ -38,7 +37,7 @@ Answer in three lines:
 Span: the words of the translation that render the idiom, copied exactly
 Reason: one short sentence
 Label: the label"""
-_MEANINGS, _REPLY_TOKENS = 8, 200
+_MEANINGS_SHOWN, _REPLY_TOKENS = 8, 200
 _USUAL_REPLY = "Span: stood out\nReason: It gives the dictionary's meaning in plain words.\nLabel: good"
 _FIELD = re.compile(r"\b(span|reason|label)\W{0,2}[:：](.*)", re.IGNORECASE)
 _LABEL = re.compile(rf"\W*({'|'.join(LABELS)})\W*(?:(?<=[(.:-]).*)?", re.IGNORECASE)
@@ -68,7 +67,7 @@ def _prompt(rendering: Rendering, target: str) -> str:
         target=target_name(target),
         language=LANGUAGES[idiom.language],
         idiom=idiom.form,
-        meanings="; ".join(meanings[:_MEANINGS]),
+        meanings="; ".join(meanings[:_MEANINGS_SHOWN]),
         sentence=f"Sentence: {context.sentence}\n" if context else "",
         translation=rendering.translation,
     )
@@ -100,19 +99,16 @@ def _judged(item: ScoredItem, judgement: Judgement | None) -> ScoredItem:
     )
 
 
+@dataclass(eq=False)
 class _Rehearsal(Scorer):
     """It only notes what a judge would be asked."""
 
-    def __init__(self, most_items: int | None) -> None:
-        super().__init__(most_items=most_items)
-        self.prompts: list[str] = []
+    prompts: list[str] = field(default_factory=list)
 
     def _judges(self, target: str) -> bool:
         return False
 
-    def score(
-        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
-    ) -> list[ScoredItem]:
+    def score(self, renderings: Sequence[Rendering], target: str) -> list[ScoredItem]:
         self.prompts += [_prompt(rendering, target) for rendering in renderings]
         return super().score(renderings, target)
 
@@ -156,13 +152,11 @@ class Judge(Scorer):
 
     def prepare(self, work: Callable[[Scorer], object]) -> None:
         """Ask for all of it in one job, which has one estimate and one cap on its cost."""
-        work(rehearsal := _Rehearsal(self.most_items))
+        work(rehearsal := _Rehearsal(most_items=self.most_items))
         self._ask(rehearsal.prompts)
 
-    def score(
-        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
-    ) -> list[ScoredItem]:
+    def score(self, renderings: Sequence[Rendering], target: str) -> list[ScoredItem]:
         prompts = [_prompt(rendering, target) for rendering in renderings]
         self._ask(prompts)
-        items = super().score(renderings, target, progress)
+        items = super().score(renderings, target)
         return [_judged(item, self._judgements[prompt]) for item, prompt in zip(items, prompts, strict=True)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache, partial
 
 from idiomkit._choices import one_of
@@ -12,13 +13,13 @@ from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import MissingError
 from idiomkit.evaluation.entailment.model import Entailment, entailment
-from idiomkit.evaluation.items import Rendering, ScoredItem
+from idiomkit.evaluation.items import Assessment, Rendering, ScoredItem
+from idiomkit.evaluation.scoring.evident import NO_WORD, evident
 from idiomkit.evaluation.scoring.examining import Examined, examine_rendering
-from idiomkit.evaluation.scoring.labels import NO_WORD, Assessment, assess, evident
+from idiomkit.evaluation.scoring.labels import assess, compare_wording
 from idiomkit.evaluation.scoring.meaning import Meaning, sourced_translations
 from idiomkit.evaluation.scoring.questions import answer_signals, questions_in
 from idiomkit.evaluation.scoring.weights import Weights, fitted, weights_id
-from idiomkit.evaluation.scoring.wording import compare_wording
 from idiomkit.languages.targets import is_english, target_name
 
 _BATCH_RENDERINGS = 256  # that the model sees together, and that are kept together
@@ -43,14 +44,14 @@ def _odds(model: Entailment, weights: Weights, undecided: Sequence[Examined]) ->
     answers = model.answers(questions_in(each.rounds[0] for each in undecided))
     for place, each in enumerate(undecided):
         fit = weights.labelling(each.rendering)
-        odds.append(fit.first.log_odds(each.evidence.signals | answer_signals(each.rounds[:1], answers)))
+        odds.append(fit.first.log_odds(each.signals | answer_signals(each.rounds[:1], answers)))
         if abs(odds[place]) < fit.decisive:
             again[place] = each
     asked = questions_in(each.rounds[1] for each in again.values())
     answers |= model.answers(question for question in asked if question not in answers)
     for place, each in again.items():
         fit = weights.labelling(each.rendering)
-        odds[place] = fit.second.log_odds(each.evidence.signals | answer_signals(each.rounds, answers))
+        odds[place] = fit.second.log_odds(each.signals | answer_signals(each.rounds, answers))
     return odds
 
 
@@ -98,28 +99,12 @@ def _cache_key(rendering: Rendering, known: Mapping[str, str], target: str) -> s
 
 
 def _item(rendering: Rendering, gold: str, assessment: Assessment) -> ScoredItem:
-    context = rendering.context
-    return ScoredItem(
-        system=rendering.system,
-        idiom=rendering.idiom.form,
-        line=context.line if context else None,
-        translation=rendering.translation,
-        span=assessment.span,
-        score=assessment.score,
-        literal=assessment.literal,
-        label=assessment.label,
-        reason=assessment.reason,
-        gold=gold,
-        idiom_id=rendering.idiom.id,
-        corpus=context.corpus if context else "",
-        sentence=context.sentence if context else "",
-        reference=context.reference if context else "",
-        aligned=assessment.aligned,
-        start=context.start if context else 0,
-        end=context.end if context else 0,
-    )
+    system, idiom, translation, context, _ = rendering
+    found = assessment._asdict() | (context._asdict() if context else {"line": None})
+    return ScoredItem(system, idiom.form, translation=translation, gold=gold, idiom_id=idiom.id, **found)
 
 
+@dataclass(eq=False)
 class Scorer:
     """It labels renderings into English. Others get no label, and their agreement in wording as a score.
 
@@ -127,11 +112,11 @@ class Scorer:
     Past `most_items`, an evaluation or a comparison gives it only a sample.
     """
 
-    def __init__(
-        self, dataset: Dataset | None = None, *, required: bool = True, most_items: int | None = None
-    ) -> None:
-        self.dataset, self.required, self.most_items = dataset, required, most_items
-        self.missing: MissingError | None = None
+    dataset: Dataset | None = None
+    required: bool = True
+    most_items: int | None = None
+    progress: Progress = no_progress
+    missing: MissingError | None = None
 
     def _judges(self, target: str) -> bool:
         return is_english(target) and not self.missing
@@ -156,7 +141,7 @@ class Scorer:
             return partial(by_meaning, entailment(), fitted(), target)
         return partial(_by_wording, target)
 
-    def _score(self, renderings: Sequence[Rendering], target: str, progress: Progress) -> list[ScoredItem]:
+    def _score(self, renderings: Sequence[Rendering], target: str) -> list[ScoredItem]:
         idioms = {each.idiom.id: each.idiom for each in renderings}
         known = {key: sourced_translations(idiom, target) for key, idiom in idioms.items()}
         keys = [_cache_key(each, known[each.idiom.id], target) for each in renderings]
@@ -164,32 +149,38 @@ class Scorer:
         found = kept.get(keys) if kept else {}
         if missing := {key: each for key, each in zip(keys, renderings, strict=True) if key not in found}:
             assess, done = self._assessor(target), 0
-            progress(done, len(missing))
+            self.progress(done, len(missing))
             for made in _on_all_cores(assess, missing):
                 found |= made
                 if kept:
                     kept.put(made)
-                progress(done := done + len(made), len(missing))
+                self.progress(done := done + len(made), len(missing))
         return [
             _item(rendering, next(iter(known[rendering.idiom.id])), Assessment(*found[key]))
             for rendering, key in zip(renderings, keys, strict=True)
         ]
 
-    def score(
-        self, renderings: Sequence[Rendering], target: str, progress: Progress = no_progress
-    ) -> list[ScoredItem]:
+    def score(self, renderings: Sequence[Rendering], target: str) -> list[ScoredItem]:
         """An item for each rendering, in order. Each idiom must have a dictionary translation."""
         try:
-            return self._score(renderings, target, progress)
+            return self._score(renderings, target)
         except MissingError as error:
             if self.required:
                 raise
             self.missing = error
-            return self._score(renderings, target, progress)
+            return self._score(renderings, target)
 
 
-def chosen_scorer(scorer: str | Scorer, default: Scorer) -> Scorer:
-    if isinstance(scorer, Scorer):
+@dataclass(kw_only=True)
+class ScoringOptions:
+    """What `evaluate`, `diff` and `write_report` share. `progress` counts what is scored."""
+
+    scorer: str | Scorer = "default"
+    progress: Progress = no_progress
+
+    def scorer_or(self, default: Scorer) -> Scorer:
+        if isinstance(self.scorer, str):
+            one_of(["default", "model"], self.scorer, "scorer")
+        scorer = default if isinstance(self.scorer, str) else self.scorer
+        scorer.progress = self.progress
         return scorer
-    one_of(["default", "model"], scorer, "scorer")
-    return default

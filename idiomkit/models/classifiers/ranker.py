@@ -6,8 +6,7 @@ gathers messages from all the others, and pools them in a way that knows nothing
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import Levenshtein
 import numpy as np
@@ -16,9 +15,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 from transformers import AutoModel
 
-from idiomkit.models import hub
 from idiomkit.models.candidates import LABELS, Candidates, plain
-from idiomkit.models.network import MAX_TOKENS, Classifier, chunks, padded
+from idiomkit.models.hub import PretrainedNetwork
+from idiomkit.models.network import Classifier, chunks, padded
 from idiomkit.models.settings import TrainingSettings
 
 WIDTH = 96
@@ -54,35 +53,21 @@ def compare(one: str, other: str) -> list[float]:
     ]
 
 
-class Ranker(Classifier):
-    mixed_precision = True
+class Ranker(PretrainedNetwork, Classifier):
+    auto_class = AutoModel
 
     def __init__(self, settings: TrainingSettings, encoder: Any, tokenizer: Any) -> None:
-        super().__init__()
-        self.encoder, self.tokenizer, self.rate = encoder, tokenizer, settings.learning_rate
-        hub.set_dropout(encoder, settings.dropout)
+        super().__init__(settings, encoder, tokenizer)
+        self.encoder = encoder
         self.own = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(encoder.config.hidden_size, WIDTH))
         self.messages = _layers(2 * WIDTH + PAIR_FEATURES + 1, WIDTH)
         self.gather = _layers(3 * WIDTH + 1, WIDTH)
         self.output = _layers(2 * WIDTH, len(LABELS))
 
-    @classmethod
-    def create(cls, settings: TrainingSettings, texts: Sequence[str]) -> Self:
-        return cls(settings, *hub.pretrained(AutoModel, settings.base))
-
-    @classmethod
-    def restore(cls, settings: TrainingSettings, folder: Path) -> Self:
-        return cls(settings, *hub.load_shape(AutoModel, folder))
-
-    def save_assets(self, folder: Path) -> None:
-        hub.save_shape(self.encoder, self.tokenizer, folder)
-
     def parameter_groups(self) -> list[dict[str, Any]]:
         new = [weight for name, weight in self.named_parameters() if not name.startswith("encoder.")]
-        return [
-            {"params": list(self.encoder.parameters())},
-            {"params": new, "lr": self.rate * NEW_LAYERS_RATE},
-        ]
+        rate = self.settings.learning_rate * NEW_LAYERS_RATE
+        return [{"params": list(self.encoder.parameters())}, {"params": new, "lr": rate}]
 
     def examples(self, entries: Sequence[Candidates]) -> list[Group]:
         groups = []
@@ -113,17 +98,15 @@ class Ranker(Classifier):
         ]
 
     def _group(self, texts: Sequence[str]) -> Group:
-        tokens = self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS).input_ids
-        return Group(tokens, torch.tensor([[compare(one, other) for other in texts] for one in texts]))
+        pairs = [[compare(one, other) for other in texts] for one in texts]
+        return Group(self.encode(texts), torch.tensor(pairs))
 
     def forward(self, batch: Sequence[Group]) -> Tensor:
-        meanings = self._encode([tokens for group in batch for tokens in group.tokens])
+        meanings = self._meanings([tokens for group in batch for tokens in group.tokens])
         by_group = meanings.split([len(group.tokens) for group in batch])
-        return torch.cat(
-            [self._judge(part, group.pairs) for part, group in zip(by_group, batch, strict=True)]
-        )
+        return torch.cat(list(map(self._judge, by_group, (group.pairs for group in batch))))
 
-    def _encode(self, rows: list[list[int]]) -> Tensor:
+    def _meanings(self, rows: list[list[int]]) -> Tensor:
         """Mean token states, computed in batches of like length."""
         order = sorted(range(len(rows)), key=lambda number: len(rows[number]))
         means = []
@@ -137,9 +120,8 @@ class Ranker(Classifier):
         count = len(meanings)
         own, unit = self.own(meanings), normalize(meanings)
         sides = own[:, None].expand(-1, count, -1), own[None].expand(count, -1, -1)
-        messages = self.messages(
-            torch.cat([*sides, pairs.to(self.device), (unit @ unit.T)[..., None]], dim=2)
-        )
+        cosines = (unit @ unit.T)[..., None]
+        messages = self.messages(torch.cat([*sides, pairs.to(self.device), cosines], dim=2))
         messages = messages.relu() * (1 - torch.eye(count, device=self.device))[..., None]
         heard = messages.sum(dim=1) / max(count - 1, 1), messages.amax(dim=1)
         state = own + self.gather(torch.cat([own, *heard, own.new_full((count, 1), math.log(count))], dim=1))

@@ -24,7 +24,6 @@ class Node(NamedTuple):
 class TreeLstm(WordClassifier):
     def __init__(self, settings: TreeSettings, vocabulary: list[str], vectors: Tensor) -> None:
         super().__init__(settings, vocabulary, vectors)
-        self.parser_name = settings.parser
         self.leaf = nn.Linear(vectors.shape[1], 3 * settings.memory)
         self.branch = nn.Linear(2 * settings.memory, 5 * settings.memory)
         self.dropout = nn.Dropout(settings.dropout)
@@ -36,7 +35,7 @@ class TreeLstm(WordClassifier):
         return (word for tree in trees for word in leaves(tree))
 
     def encode(self, texts: Sequence[str]) -> list[list[Node]]:
-        return [self._listed(tree, []) for tree in parser(self.parser_name).parse(texts)]
+        return [self._listed(tree, []) for tree in parser(self.settings.parser).parse(texts)]
 
     def _listed(self, tree: Tree, nodes: list[Node]) -> list[Node]:
         if isinstance(tree, str):

@@ -27,8 +27,7 @@ class WordClassifier(TextClassifier):
     """A classifier over trainable word vectors. Row 0 stands for every unknown word."""
 
     def __init__(self, settings: RecurrentSettings, words: list[str], vectors: Tensor) -> None:
-        super().__init__(settings.objective)
-        self.settings = settings
+        super().__init__(settings)
         self.rows = {word: row for row, word in enumerate(words)}
         sparse = settings.optimizer == "adagrad"
         self.vectors = nn.Embedding.from_pretrained(vectors, freeze=False, sparse=sparse)
@@ -40,9 +39,8 @@ class WordClassifier(TextClassifier):
     @classmethod
     def create(cls, settings: RecurrentSettings, texts: Sequence[str]) -> Self:
         wanted = set(cls.words_of(settings, texts))
-        found = (
-            read_glove(Path(settings.glove), wanted) if settings.glove else _from_hub(settings.base, wanted)
-        )
+        glove = settings.glove
+        found = read_glove(Path(glove), wanted) if glove else _from_hub(settings.base, wanted)
         words = ["", *sorted(wanted | found.keys())]
         blank = np.zeros_like(next(iter(found.values())))
         return cls(settings, words, torch.from_numpy(np.stack([found.get(word, blank) for word in words])))
@@ -58,12 +56,8 @@ class WordClassifier(TextClassifier):
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         others = [weight for weight in self.parameters() if weight is not self.vectors.weight]
-        vectors = {
-            "params": [self.vectors.weight],
-            "lr": self.settings.vector_learning_rate,
-            "weight_decay": 0,
-        }
-        return [{"params": others}, vectors]
+        rate = self.settings.vector_learning_rate
+        return [{"params": others}, {"params": [self.vectors.weight], "lr": rate, "weight_decay": 0}]
 
 
 def read_glove(path: Path, wanted: set[str]) -> dict[str, np.ndarray]:

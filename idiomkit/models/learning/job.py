@@ -15,11 +15,10 @@ from idiomkit._version import __version__
 from idiomkit.dataset.storage.commit import ignore_in_git
 from idiomkit.errors import InputError, StoppedError
 from idiomkit.models.candidates import GOLD, Candidates, data_signature, fingerprint, training_set
-from idiomkit.models.devices import best_device
 from idiomkit.models.learning.loop import fit, weights_of
 from idiomkit.models.learning.runs import CARD, WEIGHTS, ModelCard, Run, network_class, read_card
 from idiomkit.models.learning.splits import Split
-from idiomkit.models.network import Classifier, Network
+from idiomkit.models.network import Classifier, Network, best_device
 from idiomkit.models.settings import TrainingSettings
 
 FEWEST_TRAIN, FEWEST_DEV = 20, 3
@@ -45,7 +44,7 @@ def train_run(
         torch.manual_seed(run.seed)
         network = network_class(run.kind).create(settings, texts)
         network.to(best_device())
-        course = fit(network, train, dev, settings, run.seed, work / "checkpoint.safetensors", progress)
+        course = fit(network, train, dev, settings, run.seed, work / "checkpoint.pt", progress)
         card = ModelCard(
             run=run,
             version=__version__,

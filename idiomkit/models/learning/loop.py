@@ -1,7 +1,6 @@
 """The one training loop: seeded, stopped early on the dev set, and resumable."""
 
 import copy
-import json
 import math
 import random
 from collections.abc import Callable, Sequence
@@ -10,15 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 from torch import Tensor
 
 from idiomkit._progress import Progress, no_progress
+from idiomkit.dataset.storage.files import replacing
 from idiomkit.errors import InputError
 from idiomkit.models.candidates import Candidates
-from idiomkit.models.devices import has_bfloat16
-from idiomkit.models.network import Network, chunks
+from idiomkit.models.network import Network, chunks, has_bfloat16
 from idiomkit.models.settings import TrainingSettings
 
 AVERAGE_EVERY = 10
@@ -136,34 +133,19 @@ class _Trainer:
         if self.course.checks_since_best == 0:
             self.best = weights_of(self.judged)
 
+    def _changing(self) -> dict[str, Any]:
+        return {"network": self.network, "judged": self.judged, "optimizer": self.optimizer}
+
     def save(self, path: Path) -> None:
-        parts = {"network": weights_of(self.network), "best": self.best}
-        if self.judged is not self.network:
-            parts["judged"] = self.judged.state_dict()
-        for index, state in self.optimizer.state_dict()["state"].items():
-            parts[str(index)] = state
-        tensors = {
-            f"{part}/{name}": tensor.contiguous()
-            for part, named in parts.items()
-            for name, tensor in named.items()
-        }
-        unfinished = path.with_suffix(".part")
-        save_file(tensors, unfinished, {"course": json.dumps(asdict(self.course))})
-        unfinished.replace(path)
+        states = {name: part.state_dict() for name, part in self._changing().items()}
+        with replacing(path) as unfinished:
+            torch.save(states | {"best": self.best, "course": asdict(self.course)}, unfinished)
 
     def load(self, path: Path) -> None:
-        parts: dict[str, dict[str, Tensor]] = {}
-        with safe_open(path, "pt") as file:
-            self.course = Course(**json.loads(file.metadata()["course"]))
-            for key in list(file.keys()):
-                part, name = key.split("/", 1)
-                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
-        self.best = parts.pop("best")
-        self.network.load_state_dict(parts.pop("network"))
-        if "judged" in parts:
-            self.judged.load_state_dict(parts.pop("judged"))
-        state = {int(index): named for index, named in parts.items()}
-        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})
+        saved = torch.load(path, map_location="cpu", weights_only=True)  # which runs no code
+        self.course, self.best = Course(**saved["course"]), saved["best"]
+        for name, part in self._changing().items():
+            part.load_state_dict(saved[name])
 
     def _schedule(self) -> float:
         """A linear rise over the warm-up (a fifth of a short run at most), then a linear fall."""

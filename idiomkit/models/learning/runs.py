@@ -93,7 +93,7 @@ def load_network(root: Path, run: Run) -> Any:
     from safetensors import SafetensorError
     from safetensors.torch import load_file
 
-    from idiomkit.models.devices import best_device
+    from idiomkit.models.network import best_device
 
     card, folder = read_card(root, run), run.folder(root)
     try:

@@ -1,5 +1,6 @@
 """Train, dev and test sets. All the entries of an idiom are in the same one."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from idiomkit.errors import InputError
 from idiomkit.formats.split_file import PARTS, SHAPE, read_split_file
 from idiomkit.models.candidates import Candidates, draw
+
+_PART_ENDS = (0.8, 0.9)  # of train and dev, on a line from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,7 @@ def stable_split(entries: Sequence[Candidates]) -> Split:
     """About 80, 10 and 10 percent, by a hash of each idiom's id, so new idioms move no old one."""
     idioms: dict[str, list[str]] = {part: [] for part in PARTS}
     for entry in entries:
-        place = draw("split", entry.idiom_id)
-        if place < 0.8:
-            part = "train"
-        elif place < 0.9:
-            part = "dev"
-        else:
-            part = "test"
-        idioms[part].append(entry.idiom_id)
+        idioms[PARTS[bisect_right(_PART_ENDS, draw("split", entry.idiom_id))]].append(entry.idiom_id)
     return split_by_idiom(entries, idioms)
 
 

@@ -1,12 +1,14 @@
 """What each engine's newest snapshot changed, and whether for the better."""
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
 
-from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, diff, histories
+from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange, compare_snapshots
 from idiomkit.evaluation.comparing import Paired
+from idiomkit.evaluation.history import studied_histories
 from idiomkit.report.lists import Collection, Query, Record
-from idiomkit.report.quality.section import ScoredSection
+from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, label, listed
 
 _TERMS = {
@@ -36,44 +38,29 @@ def _row(comparison: Comparison) -> list[str]:
 
 def _record(change: IdiomChange) -> Record:
     labels = change.label_before, change.label_after
-    became = ""
-    if all(labels) and labels.count("good") == 1:
-        became = "better" if change.label_after == "good" else "worse"
     return {
         "kind": change.kind,
         "before": " | ".join(change.before),
         "after": " | ".join(change.after),
-        "became": became,
+        "became": change.became,
         "gain": change.gain,
         "_labels": " → ".join(filter(None, dict.fromkeys(labels))),
     }
 
 
-class SnapshotChanges(ScoredSection):
+class SnapshotChanges(Section):
     id, title = "changes", "Changes"
-
-    def _compare(self, engine: str) -> list[Comparison]:
-        """The newest snapshot against all before it, or a chosen one against the one before."""
-        study, scope = self.study, self.study.scope
-        compare = partial(
-            diff,
-            study.dataset,
-            rules=scope.rules,
-            language=study.language,
-            source=scope.source,
-            target=study.target,
-            scorer=self.scorer,
-            progress=self.progress,
-        )
-        if not (chosen := [each for each in study.snapshots if each.engine == engine]):
-            return compare(engine)
-        history = histories(study.dataset, study.language).get((engine, study.target), [])
-        newest = max((place for place, each in enumerate(history) if each in chosen), default=0)
-        return compare(history[newest - 1].id, history[newest].id) if newest else []
+    scores_translations = True
 
     @cached_property
     def _comparisons(self) -> list[Comparison]:
-        found = (each for engine in self.study.catalogue.engines for each in self._compare(engine))
+        """Each engine's newest snapshot against all before it, or a chosen one against the one before."""
+        study, found = self.study, []
+        histories, scope = studied_histories(study), replace(study.scope, language=study.language)
+        for engine in filter(histories.get, study.catalogue.engines):
+            *olds, new = histories[engine]
+            olds = olds[-1:] if new in study.snapshots else olds
+            found.append(compare_snapshots(study.dataset, olds, new, scope, self.scorer))
         return [each for each in found if each.changes or each.unchanged]
 
     def headlines(self) -> Iterator[str]:
@@ -96,9 +83,9 @@ class SnapshotChanges(ScoredSection):
         )
 
     def tables(self) -> Iterator[TextTable]:
-        if rows := [*map(_row, self._comparisons)]:
-            header = ["Snapshot", "Against", *map(str.capitalize, KINDS), "Unchanged", "Better", "Worse"]
-            yield TextTable("changes", "Idioms by what a snapshot did to them", header, rows, 2, terms=_TERMS)
+        header = ["Snapshot", "Against", *map(str.capitalize, KINDS), "Unchanged", "Better", "Worse"]
+        rows = [*map(_row, self._comparisons)]
+        yield TextTable("changes", "Idioms by what a snapshot did to them", header, rows, 2, terms=_TERMS)
 
     def _records(self, comparison: Comparison) -> Iterator[Record]:
         new, changes = comparison.new, {change.idiom_id: change for change in comparison.changes}
@@ -106,12 +93,8 @@ class SnapshotChanges(ScoredSection):
             if key in changes:
                 yield {"id": key, "snapshot": new.id, **_record(changes[key])}
             elif (results := idiom.results.get(new.engine)) and results[0].snapshot == new.name:
-                yield {
-                    "id": key,
-                    "snapshot": new.id,
-                    "kind": "unchanged",
-                    "after": " | ".join(results[0].translations),
-                }
+                after = " | ".join(results[0].translations)
+                yield {"id": key, "snapshot": new.id, "kind": "unchanged", "after": after}
 
     def collections(self) -> Iterator[Collection]:
         records = (record for comparison in self._comparisons for record in self._records(comparison))

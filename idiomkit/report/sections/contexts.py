@@ -7,8 +7,8 @@ from idiomkit._plural import counted
 from idiomkit.languages.targets import target_name
 from idiomkit.report import llm_tables
 from idiomkit.report.lists import Collection
-from idiomkit.report.llm_figures import llm_plots
 from idiomkit.report.llm_lists import llm_collections, quota
+from idiomkit.report.llm_plots import llm_plots
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, listed

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from idiomkit._plural import counted
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Collection, Query, Record, fields_of
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, listed
 from idiomkit.stats.petci.corpora import CorpusFinds, corpus_finds
@@ -13,6 +13,12 @@ _UNKNOWN = (
     "A dash stands where the stored counts cannot be narrowed to these idioms, since one sentence may hold "
     "two. “idiomkit poi --examples N”, with N above any idiom's count, stores enough."
 )
+_TERMS = {
+    "PoI %": "The percentage of a corpus's sentences that held at least one of the idioms when it was "
+    "counted. The dataset keeps each idiom's count, and its first few sentences.",
+    "Counted by": "What was taken for a sentence: a line of the file, a sentence of its paragraphs, or a "
+    "subtitle.",
+}
 
 
 def _why_unknown(found: CorpusFinds) -> str:
@@ -33,17 +39,14 @@ def _row(found: CorpusFinds) -> list[str]:
 
 
 def _lines(found: CorpusFinds) -> Iterator[Record]:
+    name = found.corpus.name
     for find in found.finds:
         count = counted(find.sentences, "sentence")
         kept = count if len(find.lines) == find.sentences else f"{len(find.lines):,} of {count}"
-        shared = {
-            "id": find.idiom.id,
-            "corpus": found.corpus.name,
-            "_heading": f"{found.corpus.name}: {kept}",
-        }
+        shared = {"id": find.idiom.id, "corpus": name, "_heading": f"{name}: {kept}"}
         for usage in find.lines:
-            texts = {"sentence": usage.sentence, "translation": usage.translation}
-            yield {**shared, "line": usage.line, **texts, "_marked": (usage.start, usage.end)}
+            own = fields_of(usage, "line", "sentence", "translation")
+            yield {**shared, **own, "_marked": (usage.start, usage.end)}
 
 
 class Corpora(Section):
@@ -63,23 +66,10 @@ class Corpora(Section):
             yield f"Sentences that hold one of these idioms: {listed(shares)}."
 
     def tables(self) -> Iterator[TextTable]:
-        if self._corpora:
-            yield TextTable(
-                "corpora",
-                "Sentences with an idiom (PoI)",
-                ["Corpus", "Sentences", "With an idiom", "PoI %", "Idioms found", "Counted by"],
-                [*map(_row, self._corpora)],
-                note=" ".join(
-                    dict.fromkeys(_why_unknown(each) for each in self._corpora if each.poi is None)
-                ),
-                terms={
-                    "PoI %": "The percentage of a corpus's sentences that held at least one of the idioms "
-                    "when it was counted. The dataset keeps each idiom's count, and its first few "
-                    "sentences.",
-                    "Counted by": "What was taken for a sentence: a line of the file, a sentence of its "
-                    "paragraphs, or a subtitle.",
-                },
-            )
+        header = ["Corpus", "Sentences", "With an idiom", "PoI %", "Idioms found", "Counted by"]
+        rows = [*map(_row, self._corpora)]
+        note = " ".join(dict.fromkeys(_why_unknown(each) for each in self._corpora if each.poi is None))
+        yield TextTable("corpora", "Sentences with an idiom (PoI)", header, rows, note=note, terms=_TERMS)
 
     def collections(self) -> Iterator[Collection]:
         finds: Iterator[Record] = (

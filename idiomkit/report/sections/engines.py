@@ -8,9 +8,9 @@ from idiomkit.report.charts import Bars, bars, styles
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.sections.translations import measure_query
-from idiomkit.report.tables import TextTable, cell, label, listed
-from idiomkit.stats.petci.contrasts import Contrast, EngineAndDictionary
-from idiomkit.stats.petci.measures import FEW_IDIOMS, Figure
+from idiomkit.report.tables import TextTable, cell, label, listed, side_name
+from idiomkit.stats.petci.contrasts import IDIOMS_TO_RESAMPLE, Contrast, EngineAndDictionary
+from idiomkit.stats.petci.measures import Figure
 from idiomkit.stats.petci.observations import DICTIONARY
 
 _WAYS = ("All translations", "First translation only")
@@ -21,60 +21,50 @@ _VERDICTS = {
     "unclear": "no clear difference",
     "too few": "too few idioms",
 }
-# For each measure: its plot's name, what a finding is about, its unit, and the words for lower and higher
-_WORDING = {
-    "tokens": ("mean-length", "Mean length, in words and punctuation marks", "", "shorter", "longer"),
-    "chars": ("mean-length", "Mean length, in characters", "", "shorter", "longer"),
+_SUBJECTS = {  # each measure's plot, and what its figure is of
+    "tokens": ("mean-length", "Mean length, in words and punctuation marks"),
+    "chars": ("mean-length", "Mean length, in characters"),
+    "pinyin_name_pct": ("names", "Translations that take a Chinese idiom for a name and write it in pinyin"),
     "cc_pct": (
         "conjunctions",
         "Translations with a conjunction, a sign that an idiom's two halves were kept",
-        "%",
-        "fewer",
-        "more",
-    ),
-    "pinyin_name_pct": (
-        "names",
-        "Translations that take a Chinese idiom for a name and write it in pinyin",
-        "%",
-        "fewer",
-        "more",
     ),
 }
-_HEADLINES = {  # what a figure is of, and its unit
-    "tokens": ("A translation of a {} idiom has this many words and marks on average", ""),
-    "chars": ("A translation of a {} idiom has this many characters on average", ""),
-    "pinyin_name_pct": ("Translations that take a Chinese idiom for a name, and write it in pinyin", "%"),
-    "cc_pct": ("Translations of {} idioms with a conjunction, a sign that both halves were kept", "%"),
+_HEADLINES = {  # the same for a reader who has seen no table yet
+    "tokens": "A translation of a {} idiom has this many words and marks on average",
+    "chars": "A translation of a {} idiom has this many characters on average",
+    "pinyin_name_pct": "Translations that take a Chinese idiom for a name, and write it in pinyin",
+    "cc_pct": "Translations of {} idioms with a conjunction, a sign that both halves were kept",
 }
+
+
+def _stated(figure: Figure) -> str:
+    return f"{figure.value:.1f}%" if figure.scale == 100 else f"{figure.value:.1f}"
 
 
 def _headline(key: str, contrasts: list[Contrast], language: str) -> str:
     """Engines that cover the same entries share the dictionary's figure."""
-    subject, unit = _HEADLINES[key]
     by_dictionary: dict[str, list[str]] = {}
     for each in contrasts:
-        own, theirs = (f"{figure.value:.1f}{unit}" for figure in each.every)
+        own, theirs = map(_stated, each.every)
         by_dictionary.setdefault(theirs, []).append(f"{own} for {label(each.engine)}")
     parts = [f"{listed(own)}, against {theirs} for the dictionary" for theirs, own in by_dictionary.items()]
-    return f"{subject.format(language)}: {'; '.join(parts)}."
+    return f"{_HEADLINES[key].format(language)}: {'; '.join(parts)}."
 
 
 def _claim(contrast: Contrast) -> str:
-    _, _, unit, lower, higher = _WORDING[contrast.measure.key]
     name = label(contrast.engine)
-
-    def figures(sides: EngineAndDictionary) -> str:
-        return f"{sides.engine.value:.1f}{unit} against {sides.dictionary.value:.1f}{unit}"
-
+    lower, higher = ("has fewer", "has more") if contrast.measure.sign else ("is shorter", "is longer")
+    every, first = (" against ".join(map(_stated, sides)) for sides in (contrast.every, contrast.first))
     claim = {
-        "higher": f"{name} {'has' if unit else 'is'} {higher} than the dictionary",
-        "lower": f"{name} {'has' if unit else 'is'} {lower} than the dictionary",
+        "higher": f"{name} {higher} than the dictionary",
+        "lower": f"{name} {lower} than the dictionary",
         "mixed": f"{name}'s difference from the dictionary depends on whether alternatives count",
         "unclear": f"{name} shows no clear difference from the dictionary",
         "too few": f"{name} shares only {counted(contrast.entries, 'entry', 'entries')} with the "
         "dictionary, too few to tell",
     }[contrast.verdict]
-    return f"{claim} ({figures(contrast.every)}; first translations only, {figures(contrast.first)})."
+    return f"{claim} ({every}; first translations only, {first})."
 
 
 def _row(contrast: Contrast) -> list[str]:
@@ -117,18 +107,11 @@ class Engines(Section):
     def findings(self) -> Iterator[str]:
         for key, contrasts in self._by_measure().items():
             if any(figure.value for each in contrasts for figure in each.every):
-                yield "\n".join([f"{_WORDING[key][1]}:", *map(_claim, contrasts)])
-        if (shares := self._single_edits()).keys() - {DICTIONARY} and any(
-            each.part for each in shares.values()
-        ):
-            parts = [
-                f"{share.value:.1f}% for {'the dictionary' if name == DICTIONARY else label(name)}"
-                for name, share in shares.items()
-            ]
-            yield (
-                "Pairs of a source's translations of one idiom that differ by a single word: "
-                f"{listed(parts)}."
-            )
+                yield "\n".join([f"{_SUBJECTS[key][1]}:", *map(_claim, contrasts)])
+        shares = self._single_edits()
+        if shares.keys() - {DICTIONARY} and any(each.part for each in shares.values()):
+            parts = listed([f"{_stated(share)} for {side_name(name)}" for name, share in shares.items()])
+            yield f"Pairs of a source's translations of one idiom that differ by a single word: {parts}."
 
     def introduction(self) -> str:
         return (
@@ -138,15 +121,15 @@ class Engines(Section):
         )
 
     def tables(self) -> Iterator[TextTable]:
-        if rows := [_row(contrast) for contrast in self.study.contrasts]:
-            header = ["Measure", "Verdict", "Engine, all", "Dictionary, all", "Engine, first", "Gold"]
-            verdict = (
-                "Higher or lower only if both comparisons say so, each by a paired bootstrap at 95% over at "
-                f"least {FEW_IDIOMS} idioms."
-            )
-            yield TextTable(
-                "engines", "Each engine beside the dictionary", header, rows, 2, terms={"Verdict": verdict}
-            )
+        header = ["Measure", "Verdict", "Engine, all", "Dictionary, all", "Engine, first", "Gold"]
+        rows = [*map(_row, self.study.contrasts)]
+        verdict = (
+            "Higher or lower only if both comparisons say so, each by a paired bootstrap at 95% over at "
+            f"least {IDIOMS_TO_RESAMPLE} idioms."
+        )
+        yield TextTable(
+            "engines", "Each engine beside the dictionary", header, rows, 2, terms={"Verdict": verdict}
+        )
 
     def plots(self) -> Iterator[Plot]:
         style = styles(self.study.catalogue.engines)
@@ -163,9 +146,8 @@ class Engines(Section):
                     Bars(label(each.engine), style[each.engine], (each.every.engine, each.first.engine))
                     for each in group
                 ]
-            name, subject, *_ = _WORDING[key]
+            name, subject = _SUBJECTS[key]
             yield from bars(name, f"{subject}.", contrasts[0].measure.label, rows, _WAYS)
         rows = [Bars(label(name), style[name], [share]) for name, share in self._single_edits().items()]
-        yield from bars(
-            "single-edits", "Pairs of alternatives that differ by a single word.", "% of pairs", rows
-        )
+        caption = "Pairs of alternatives that differ by a single word."
+        yield from bars("single-edits", caption, "% of pairs", rows)

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from idiomkit.evaluation.changes import histories
-from idiomkit.evaluation.history import History, history_of
-from idiomkit.evaluation.items import ScoredItem, judged
-from idiomkit.evaluation.summary import rates_of
+from idiomkit.evaluation.history import History, history_of, studied_histories
+from idiomkit.evaluation.summary import Rates
 from idiomkit.evaluation.yardstick import DICTIONARY, EXPLANATIONS
 from idiomkit.report.charts import styles
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Collection, Record
 from idiomkit.report.plotting import COLOURS, Plot, axes
-from idiomkit.report.quality.section import ScoredSection
-from idiomkit.report.tables import NOT_APPLICABLE, TextTable, cell, interval, label, listed
+from idiomkit.report.section import Section
+from idiomkit.report.sections.quality import rate_cells
+from idiomkit.report.tables import NOT_APPLICABLE, TextTable, label, listed
 
 _SCORES = "history-scores"
 
@@ -25,26 +24,21 @@ def _new_models(history: History) -> dict[int, str]:
     return {place: listed(new) or "unknown" for place, (old, new) in changes if new != old}
 
 
-def _figures(engine: str, items: list[ScoredItem]) -> list[str]:
-    rates, own = rates_of(items, {}), {"engine": engine, "snapshot": items[0].system}
-    errors = Query(_SCORES, own, {"error": True})
-    scored = cell(rates.items, Query(_SCORES, counted=own))
-    return [scored, cell(rates.error_pct, errors), cell(interval(rates.error_interval), errors)]
+def _figures(engine: str, rates: Rates) -> list[str]:
+    return rate_cells(rates, _SCORES, {"engine": engine, "snapshot": rates.name})
 
 
-class EngineHistory(ScoredSection):
+class EngineHistory(Section):
     id, title = "history", "History"
+    scores_translations = True
 
     @cached_property
     def _histories(self) -> dict[str, History]:
-        """By engine. A history ends at the snapshot that the report is about."""
-        dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
-        for (engine, target), every in histories(dataset, self.study.language).items():
-            chosen = [place for place, each in enumerate(every) if each in self.study.snapshots]
-            snapshots = every[: max(chosen) + 1] if chosen else every
-            if target == catalogue.target and len(snapshots) > 1:
-                found[engine] = history_of(dataset, catalogue, snapshots, self.scorer, self.progress)
-        return {engine: each for engine, each in found.items() if each and judged(each.scored.items)}
+        return {
+            engine: history
+            for engine, snapshots in studied_histories(self.study).items()
+            if (history := history_of(self.study, snapshots, self.scorer))
+        }
 
     def introduction(self) -> str:
         return "Each engine's snapshots are scored as in Quality, on the idioms that all of them have."
@@ -61,41 +55,32 @@ class EngineHistory(ScoredSection):
         header = ["Snapshot", "Asked by", "Idioms", "% errors", "95% interval"]
         for engine, history in self._histories.items():
             rows = [
-                [each.snapshot.name, listed([*map(str, each.routes)]), *_figures(engine, each.items)]
+                [each.snapshot.name, listed([*map(str, each.routes)]), *_figures(engine, each.rates)]
                 for each in history.passes
             ]
-            if history.scored.human:
-                rows.append([DICTIONARY, NOT_APPLICABLE, *_figures(engine, history.scored.human)])
+            if history.human:
+                rows.append([DICTIONARY, NOT_APPLICABLE, *_figures(engine, history.human)])
             title = f"{label(engine)}'s errors by snapshot"
             yield TextTable(f"history-{engine}", title, header, rows, 2, EXPLANATIONS[DICTIONARY])
 
     def plots(self) -> Iterator[Plot]:
         for engine, history in self._histories.items():
-            rates = [rates_of(each.items, {}) for each in history.passes]
+            rates = [each.rates for each in history.passes]
             values, places = [each.error_pct or 0.0 for each in rates], range(len(rates))
             lows, highs = zip(*(each.error_interval or [each.error_pct] * 2 for each in rates), strict=True)
             colour, marker = styles(self.study.catalogue.engines)[engine]
             with axes() as (canvas, ax):
                 ax.plot(places, values, color=colour, marker=marker, label=label(engine))
                 ax.vlines(places, lows, highs, color=colour)
-                if human := judged(history.scored.human):
-                    ax.axhline(
-                        rates_of(human, {}).error_pct or 0, color=COLOURS[0], linestyle=":", label=DICTIONARY
-                    )
+                if history.human and history.human.error_pct is not None:
+                    ax.axhline(history.human.error_pct, color=COLOURS[0], linestyle=":", label=DICTIONARY)
                 for place, model in _new_models(history).items():
                     ax.axvline(place - 0.5, color=COLOURS[-1], linestyle="--", linewidth=0.8)
                     ax.annotate(
-                        model,
-                        (place - 0.5, 0.98),
-                        (3, 0),
-                        xycoords=ax.get_xaxis_transform(),
-                        textcoords="offset points",
-                        rotation=90,
-                        va="top",
+                        model, (place - 0.5, 98), (3, 0), textcoords="offset points", rotation=90, va="top"
                     )
-                ax.set_xticks(
-                    places, [each.snapshot.date for each in history.passes], rotation=45, ha="right"
-                )
+                dates = [each.snapshot.date for each in history.passes]
+                ax.set_xticks(places, dates, rotation=45, ha="right")
                 ax.set(ylabel="% errors", ylim=(0, 100))
                 ax.grid(axis="y")
                 canvas.legend(loc="outside upper center", ncols=2)
@@ -105,14 +90,8 @@ class EngineHistory(ScoredSection):
     def _scores(self) -> Iterator[Record]:
         for engine, history in self._histories.items():
             for item in (*history.scored.items, *history.scored.human):
-                yield {
-                    "id": item.idiom_id,
-                    "engine": engine,
-                    "snapshot": item.system,
-                    "translation": item.translation,
-                    "label": item.label,
-                    "error": item.is_error,
-                }
+                whose = {"id": item.idiom_id, "engine": engine, "snapshot": item.system}
+                yield {**whose, "translation": item.translation, "label": item.label, "error": item.is_error}
 
     def collections(self) -> Iterator[Collection]:
         yield Collection(_SCORES, "score", self._scores(), "translation", "snapshot", {"label": ""})

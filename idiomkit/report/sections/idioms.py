@@ -29,27 +29,23 @@ class Idioms(Section):
 
     def headlines(self) -> Iterator[str]:
         idioms = self.study.idioms
-        if idioms.entries:
+        if idioms["count"]:
             yield (
-                f"An idiom has {idioms.length.value:.1f} characters on average, and "
-                f"{idioms.four_characters.value:.0f}% of the entries have four."
+                f"An idiom has {idioms['mean_length']:.1f} characters on average, and "
+                f"{idioms['four_character_pct']:.0f}% of the entries have four."
             )
 
     def tables(self) -> Iterator[TextTable]:
         idioms, subsets = self.study.idioms, self.study.subsets
-        entries = cell(idioms.entries, Query("entries"))
+        entries = cell(idioms["count"], Query("entries"))
+        four = Query("entries", counted={"characters": 4})
+        whole = Query("entries", field="jieba_whole", sign=1)
         rows = [
             ["Entries", entries],
-            ["Distinct idioms", cell(idioms.distinct, Query("entries", counted={"_first": True}))],
-            ["Mean length (characters)", cell(idioms.length.value, Query("entries", field="characters"))],
-            [
-                "% with four characters",
-                cell(idioms.four_characters.value, Query("entries", counted={"characters": 4})),
-            ],
-            [
-                "% that jieba keeps whole",
-                cell(idioms.jieba_whole.value, Query("entries", field="jieba_whole", sign=1)),
-            ],
+            ["Distinct idioms", cell(idioms["distinct"], Query("entries", counted={"_first": True}))],
+            ["Mean length (characters)", cell(idioms["mean_length"], Query("entries", field="characters"))],
+            ["% with four characters", cell(idioms["four_character_pct"], four)],
+            ["% that jieba keeps whole", cell(idioms["jieba_atomic_pct"], whole)],
         ]
         terms = {
             "Mean length (characters)": "A comma counts as a character.",
@@ -63,12 +59,11 @@ class Idioms(Section):
         yield TextTable("sizes", "Size beside other datasets", header, rows, note=_CREDIT)
 
     def plots(self) -> Iterator[Plot]:
-        if not (lengths := self.study.idioms.lengths):
+        if not (lengths := self.study.idioms["lengths"]):
             return
         with axes() as (figure, ax):
-            ax.bar_label(
-                ax.bar(list(lengths), list(lengths.values()), color=COLOURS[-1]), fmt="{:,.0f}", fontsize=8
-            )
+            drawn = ax.bar([*map(int, lengths)], list(lengths.values()), color=COLOURS[-1])
+            ax.bar_label(drawn, fmt="{:,.0f}", fontsize=8)
             whole_ticks(ax)
             ax.set(xlabel="Characters", ylabel="Entries")
         yield Plot("idiom-lengths", "Idioms by length.", figure)

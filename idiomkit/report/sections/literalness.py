@@ -8,7 +8,7 @@ from statistics import fmean
 from idiomkit.languages import LANGUAGES
 from idiomkit.report.lists import Query
 from idiomkit.report.section import Section
-from idiomkit.report.tables import TextTable, cell, label, listed
+from idiomkit.report.tables import TextTable, cell, label, listed, side_name
 from idiomkit.stats.petci.observations import DICTIONARY, Observed
 
 
@@ -29,11 +29,7 @@ class Literalness(Section):
         return {side: texts[side] for side in (DICTIONARY, *self.study.catalogue.engines) if side in texts}
 
     def headlines(self) -> Iterator[str]:
-        shares = [
-            f"{_mean(texts):.0%} for {'the dictionary' if side == DICTIONARY else label(side)}"
-            for side, texts in self._by_side.items()
-        ]
-        if shares:
+        if shares := [f"{_mean(texts):.0%} for {side_name(side)}" for side, texts in self._by_side.items()]:
             idiom = f"a {LANGUAGES[self.study.language]} idiom"
             yield f"The mean share of {idiom}'s characters that a translation renders: {listed(shares)}."
 
@@ -47,19 +43,11 @@ class Literalness(Section):
         )
 
     def tables(self) -> Iterator[TextTable]:
-        rows = []
+        rows, language = [], LANGUAGES[self.study.language]
         for side, texts in self._by_side.items():
             every = Query("translations", {"_subsets": side}, field="literalness")
             first = Query("translations", {"_subsets": side, "first": True}, field="literalness")
             firsts = [text for text in texts if text.first]
-            rows.append(
-                [
-                    label(side),
-                    LANGUAGES[self.study.language],
-                    cell(_mean(texts), every),
-                    cell(_mean(firsts), first),
-                ]
-            )
-        if rows:
-            header = ["Source", "Idioms", "All translations", "First translations"]
-            yield TextTable("literalness", "Mean share of characters rendered", header, rows, text_columns=2)
+            rows.append([label(side), language, cell(_mean(texts), every), cell(_mean(firsts), first)])
+        header = ["Source", "Idioms", "All translations", "First translations"]
+        yield TextTable("literalness", "Mean share of characters rendered", header, rows, text_columns=2)

@@ -12,19 +12,27 @@ from idiomkit.evaluation.summary import Rates
 from idiomkit.evaluation.yardstick import DICTIONARY
 from idiomkit.languages import LANGUAGES
 from idiomkit.report.charts import Bars, bars, styles
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Collection, Query, Record, Where, fields_of
 from idiomkit.report.plotting import Plot
-from idiomkit.report.quality.results import WORDING_TITLE, human_note, thirds_note, wording_note
-from idiomkit.report.quality.section import ScoredSection
+from idiomkit.report.results import frequency_table, human_note, wording_table
+from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, interval, label, listed
 from idiomkit.stats.petci.measures import Figure
 
 
+def rate_cells(rates: Rates, of: str, own: Where) -> list[str]:
+    """A system's items, error rate and interval. They open its `own` records in the collection `of`."""
+    items, errors = cell(rates.items, Query(of, counted=own)), Query(of, own, {"error": True})
+    return [items, cell(rates.error_pct, errors), cell(interval(rates.error_interval), errors)]
+
+
+def label_cells(rates: Rates, of: str, own: Where) -> list[str]:
+    return [cell(rates.labels[name], Query(of, own, {"label": name})) for name in LABELS]
+
+
 def _verdict(pair: Paired) -> str:
-    first, second = label(pair.first), label(pair.second)
-    if pair.better is None:
-        return f"No clear difference between {second} and {first}: {pair.evidence}."
-    return f"{second} is {'better' if pair.better == pair.second else 'worse'} than {first}: {pair.evidence}."
+    better = pair.better and label(pair.better)
+    return replace(pair, first=label(pair.first), second=label(pair.second), better=better).verdict
 
 
 def _certainty(evaluation: Evaluation) -> str:
@@ -45,21 +53,10 @@ def _certainty(evaluation: Evaluation) -> str:
 
 def _rates(system: Rates) -> list[str]:
     own = {"engine": system.name}
-    errors, literal = Query("scores", own, {"error": True}), Query("scores", own, {"label": "literal"})
-    return [
-        label(system.name),
-        cell(system.items, Query("scores", counted=own)),
-        cell(system.error_pct, errors),
-        cell(interval(system.error_interval), errors),
-        cell(system.literal_pct, literal),
-        cell(interval(system.literal_interval), literal),
-        cell(system.mean_score, Query("scores", own, field="score")),
-    ]
-
-
-def _labels(system: Rates) -> list[str]:
-    queries = {name: Query("scores", {"engine": system.name}, {"label": name}) for name in LABELS}
-    return [label(system.name), *(cell(system.labels[name], query) for name, query in queries.items())]
+    literal = Query("scores", own, {"label": "literal"})
+    cells = [label(system.name), *rate_cells(system, "scores", own)]
+    cells += [cell(system.literal_pct, literal), cell(interval(system.literal_interval), literal)]
+    return [*cells, cell(system.mean_score, Query("scores", own, field="score"))]
 
 
 def _bands(system: Rates) -> list[str]:
@@ -72,9 +69,8 @@ def _bands(system: Rates) -> list[str]:
 
 
 def _wording(system: Rates) -> list[str]:
-    own = {"engine": system.name}
-    agreement = cell(system.wording_pct, Query("scores", counted=own))
-    return [label(system.name), cell(system.items, Query("scores", counted=own)), agreement]
+    query = Query("scores", counted={"engine": system.name})
+    return [label(system.name), cell(system.items, query), cell(system.wording_pct, query)]
 
 
 def _duel(pair: Paired) -> list[str]:
@@ -90,15 +86,15 @@ def _duel(pair: Paired) -> list[str]:
     ]
 
 
-class Quality(ScoredSection):
+class Quality(Section):
     id, title = "quality", "Quality"
+    scores_translations = True
 
     @cached_property
     def _evaluation(self) -> Evaluation:
         dataset, catalogue = self.study.dataset, self.study.catalogue
-        renderings = bare_renderings(catalogue)
         return evaluate_catalogue(
-            dataset, catalogue, renderings, self.scorer, progress=self.progress, with_sacrebleu=False
+            dataset, catalogue, bare_renderings(catalogue), self.scorer, with_bleu=False
         )
 
     @property
@@ -146,43 +142,38 @@ class Quality(ScoredSection):
         return {name.capitalize(): meaning for name, meaning in LABEL_MEANINGS.items()}
 
     def tables(self) -> Iterator[TextTable]:
-        if not (systems := self._evaluation.rates):
-            return
-        if not self._evaluation.is_judged:
-            header, note = ["Engine", "Scored", "% agreement"], wording_note(self._evaluation)
-            yield TextTable("wording", WORDING_TITLE, header, [*map(_wording, systems)], note=note)
+        evaluation = self._evaluation
+        systems = evaluation.rates
+        if not evaluation.is_judged:
+            header = ["Engine", "Scored", "% agreement"]
+            yield wording_table(evaluation)._replace(header=header, rows=[*map(_wording, systems)])
             return
         header = ["Engine", "Scored", "% errors", "95% interval", "% literal", "95% interval", "Mean score"]
+        rows = [*map(_rates, systems)]
+        yield TextTable("quality", "Errors by engine", header, rows, note=human_note(evaluation))
+
+        rows = [[label(each.name), *label_cells(each, "scores", {"engine": each.name})] for each in systems]
         yield TextTable(
-            "quality", "Errors by engine", header, [*map(_rates, systems)], note=human_note(self._evaluation)
+            "quality-labels", "Translations by label", ["Engine", *map(str.capitalize, LABELS)], rows
         )
-        header = ["Engine", *map(str.capitalize, LABELS)]
-        yield TextTable("quality-labels", "Translations by label", header, [*map(_labels, systems)])
-        if duels := [_duel(pair) for pair in self._evaluation.comparisons if pair.items]:
-            header = ["Engines", "Better", "Idioms", "Only the first is good", "Only the second is good"]
-            note = "Over the idioms that both translate, by paired tests at 5% after Holm's correction."
-            yield TextTable("quality-pairs", "Engine against engine", header, duels, 2, note)
-        if systems := [each for each in systems if each.bands]:
-            header = [
-                "Engine",
-                *(name for band in systems[0].bands for name in (band.name.capitalize(), "Of")),
-            ]
-            note = thirds_note(self._evaluation.frequency_scale)
-            title = "% errors by the idiom's frequency"
-            yield TextTable("quality-frequency", title, header, [*map(_bands, systems)], note=note)
+
+        header = ["Engines", "Better", "Idioms", "Only the first is good", "Only the second is good"]
+        rows = [_duel(pair) for pair in evaluation.comparisons if pair.items]
+        note = "Over the idioms that both translate, by paired tests at 5% after Holm's correction."
+        yield TextTable("quality-pairs", "Engine against engine", header, rows, 2, note)
+
+        header = ["Engine", *(name for band in systems[0].bands for name in (band.name.capitalize(), "Of"))]
+        rows, note = [_bands(each) for each in systems if each.bands], frequency_table(evaluation).note
+        yield TextTable("quality-frequency", "% errors by the idiom's frequency", header, rows, note=note)
 
     def plots(self) -> Iterator[Plot]:
         style = styles(self.study.catalogue.engines)
         style[DICTIONARY] = style["gold"]
-        rows = [
-            Bars(
-                label(each.name),
-                style[each.name],
-                [Figure(each.items - each.labels["good"], each.items, interval=each.error_interval)],
-            )
-            for each in self._evaluation.rates
-            if each.error_pct is not None
-        ]
+        rows = []
+        for each in self._evaluation.rates:
+            if each.error_pct is not None:
+                errors = Figure(each.items - each.labels["good"], each.items, interval=each.error_interval)
+                rows.append(Bars(label(each.name), style[each.name], [errors]))
         return bars("errors", "First translations that miss the idiom's meaning.", "% errors", rows)
 
     def _scores(self) -> Iterator[Record]:
@@ -196,13 +187,9 @@ class Quality(ScoredSection):
                 yield {
                     "id": key,
                     "engine": item.system,
-                    "translation": item.translation,
-                    "gold": item.gold,
-                    "label": item.label,
+                    **fields_of(item, "translation", "gold", "label"),
                     "error": item.is_error,
-                    "score": item.score,
-                    "literal": item.literal,
-                    "reason": item.reason,
+                    **fields_of(item, "score", "literal", "reason"),
                     "band": self._evaluation.bands.get(key, ""),
                     "_heading": f"{label(item.system)}: {item.label or 'wording'}",
                     "_beside": beside,

@@ -7,7 +7,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.languages import LANGUAGES
 from idiomkit.relations.pairs import Kind, RelationRecord, find_relations
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Collection, Query, Record, fields_of
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell
 
@@ -28,14 +28,8 @@ _DIVERGENCE = (
 def _on_card(pair: RelationRecord, *, is_counted: bool) -> Record:
     """The pair as its first idiom's card has it."""
     return {
-        "id": pair.id,
-        "kind": pair.kind,
-        "meaning": pair.meaning,
-        "other_id": pair.other_id,
-        "other_idiom": pair.other_idiom,
-        "other_meaning": pair.other_meaning,
-        "basis": pair.basis,
-        "divergence": pair.divergence,
+        **fields_of(pair, "id", "kind", "meaning", "other_id", "other_idiom", "other_meaning"),
+        **fields_of(pair, "basis", "divergence"),
         "_heading": _TITLES[pair.kind],
         "_language": LANGUAGES[pair.other_language] if pair.kind == "cognate" else "",
         "_languages": (pair.language, pair.other_language),
@@ -45,13 +39,9 @@ def _on_card(pair: RelationRecord, *, is_counted: bool) -> Record:
 
 def _side_by_side(pair: RelationRecord) -> list[str]:
     query = Query("relations", {"id": pair.id, "other_id": pair.other_id}, field="divergence")
-    return [
-        f"{pair.idiom} ({LANGUAGES[pair.language]})",
-        pair.meaning,
-        f"{pair.other_idiom} ({LANGUAGES[pair.other_language]})",
-        pair.other_meaning,
-        cell(pair.divergence, query),
-    ]
+    one = f"{pair.idiom} ({LANGUAGES[pair.language]})"
+    other = f"{pair.other_idiom} ({LANGUAGES[pair.other_language]})"
+    return [one, pair.meaning, other, pair.other_meaning, cell(pair.divergence, query)]
 
 
 class Relations(Section):
@@ -92,17 +82,13 @@ class Relations(Section):
             return
         languages = self.study.languages
         rows = [[title, *(self._count(kind, code) for code in languages)] for kind, title in _TITLES.items()]
-        header = [
-            "Relation",
-            *(f"{LANGUAGES[code]} pairs" if languages[1:] else "Pairs" for code in languages),
-        ]
-        yield TextTable("relations", "Related idioms", header, rows, terms=_TERMS)
-        if cognates := self._most_divergent():
-            header = ["Idiom", "Its meaning", "Cognate", "The cognate's meaning", "Divergence"]
-            rows = [*map(_side_by_side, cognates)]
-            note = "A number of cognates above opens them all, in this order."
-            title = "The cognates whose meanings diverge most"
-            yield TextTable("cognates", title, header, rows, 4, note, {"Divergence": _DIVERGENCE})
+        columns = [f"{LANGUAGES[code]} pairs" for code in languages] if languages[1:] else ["Pairs"]
+        yield TextTable("relations", "Related idioms", ["Relation", *columns], rows, terms=_TERMS)
+        header = ["Idiom", "Its meaning", "Cognate", "The cognate's meaning", "Divergence"]
+        rows = [*map(_side_by_side, self._most_divergent())]
+        note = "A number of cognates above opens them all, in this order."
+        title = "The cognates whose meanings diverge most"
+        yield TextTable("cognates", title, header, rows, 4, note, {"Divergence": _DIVERGENCE})
 
     def _records(self) -> Iterator[Record]:
         for pair in self._pairs:

@@ -6,13 +6,14 @@ from functools import cached_property
 from idiomkit.dataset.corpus_records import TEST_SETS
 from idiomkit.evaluation.evaluating import Evaluation, evaluate_catalogue
 from idiomkit.evaluation.items import LABELS
-from idiomkit.evaluation.sentences import from_test_set
+from idiomkit.evaluation.sentences import SentenceSet
 from idiomkit.evaluation.summary import Rates
-from idiomkit.report.lists import Collection, Query, Record
+from idiomkit.report.lists import Collection, Record, fields_of
 from idiomkit.report.plotting import Plot
-from idiomkit.report.quality.results import human_note, ranking_plots, result_tables, standing
-from idiomkit.report.quality.section import ScoredSection
-from idiomkit.report.tables import TextTable, cell, interval
+from idiomkit.report.results import human_note, ranking_plots, standing, wording_table
+from idiomkit.report.section import Section
+from idiomkit.report.sections.quality import label_cells, rate_cells
+from idiomkit.report.tables import TextTable
 
 _SCORES = "sentence-scores"
 _TERMS = {
@@ -23,28 +24,22 @@ _TERMS = {
 
 def _row(test_set: str, system: Rates) -> list[str]:
     own = {"test_set": test_set, "system": system.name}
-    errors = Query(_SCORES, own, {"error": True})
-    return [
-        system.name,
-        *standing(system),
-        cell(system.items, Query(_SCORES, counted=own)),
-        cell(system.error_pct, errors),
-        cell(interval(system.error_interval), errors),
-        *(cell(system.labels[label], Query(_SCORES, own, {"label": label})) for label in LABELS[1:]),
-    ]
+    _, *errors_by_label = label_cells(system, _SCORES, own)
+    return [system.name, *standing(system), *rate_cells(system, _SCORES, own), *errors_by_label]
 
 
-class Sentences(ScoredSection):
+class Sentences(Section):
     id, title = "sentences", "Test sets"
+    scores_translations = True
 
     @cached_property
     def _evaluations(self) -> dict[str, Evaluation]:
         """By name, the test sets that something has translated."""
         dataset, catalogue, found = self.study.dataset, self.study.catalogue, {}
         for path in dataset.files(TEST_SETS):
-            if renderings := from_test_set(dataset, catalogue, path.stem, {}):
+            if renderings := SentenceSet(dataset, path.stem, catalogue.target).renderings(catalogue, {}):
                 found[path.stem] = evaluate_catalogue(
-                    dataset, catalogue, renderings, self.scorer, progress=self.progress, with_sacrebleu=False
+                    dataset, catalogue, renderings, self.scorer, with_bleu=False
                 )
         return {name: evaluation for name, evaluation in found.items() if evaluation.items}
 
@@ -68,7 +63,7 @@ class Sentences(ScoredSection):
         header += map(str.capitalize, LABELS[1:])
         for name, evaluation in self._evaluations.items():
             if not evaluation.is_judged:
-                wording = next(result_tables(evaluation, pairs=False))
+                wording = wording_table(evaluation)
                 yield wording._replace(name=f"test-set-{name}", title=f"{wording.title}, on {name}")
                 continue
             rows = [_row(name, system) for system in evaluation.rates]
@@ -87,14 +82,9 @@ class Sentences(ScoredSection):
                 yield {
                     "id": item.idiom_id,
                     "test_set": name,
-                    "system": item.system,
-                    "line": item.line,
-                    "sentence": item.sentence,
-                    "translation": item.translation,
-                    "label": item.label,
+                    **fields_of(item, "system", "line", "sentence", "translation", "label"),
                     "error": item.is_error,
-                    "score": item.score,
-                    "reason": item.reason,
+                    **fields_of(item, "score", "reason"),
                     "_verdict": f"{item.system}: {item.label or 'wording'}",
                     "_marked_heading": (item.start, item.end),
                     "_marked": (start, start + len(item.span)),

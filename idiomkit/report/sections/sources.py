@@ -45,9 +45,8 @@ class Sources(Section):
         return [(each, found[each.id]) for each in snapshots_by_age(self.study.dataset) if each.id in found]
 
     def cautions(self) -> Iterator[str]:
-        if engines := {
-            label(each.engine) for each, results in self._snapshots if _is_practice(each, results)
-        }:
+        engines = {label(each.engine) for each, results in self._snapshots if _is_practice(each, results)}
+        if engines:
             yield (
                 f"Answers of {listed(sorted(engines))} came from a page served on the same computer, "
                 "such as the demo's practice site, whose answers are made up. They say nothing of any real "
@@ -61,14 +60,9 @@ class Sources(Section):
             kind = "A dictionary" if name in translating else "A list without translations"
             text = f"{kind}: {counted(count, 'entry', 'entries')}"
             if source := self.study.sources.get(name):
-                facts = (
-                    f"{text} {_METHODS.get(source.method, source.method)}, dated {source.date}",
-                    source.title,
-                )
-                yield (
-                    name,
-                    ". ".join(filter(None, [*facts, source.licence and f"Licence: {source.licence}"])) + ".",
-                )
+                origin = f"{text} {_METHODS.get(source.method, source.method)}, dated {source.date}"
+                facts = origin, source.title, source.licence and f"Licence: {source.licence}"
+                yield name, ". ".join(filter(None, facts)) + "."
             else:
                 yield name, f"{text} {_METHODS['add']}."
 
@@ -108,27 +102,21 @@ class Sources(Section):
 
     def _overlap(self) -> TextTable:
         overlap = self.study.overlap
-        others = list(
-            dict.fromkeys(["gold", *overlap, *(name for shares in overlap.values() for name in shares)])
-        )
+        others = dict.fromkeys(["gold", *overlap, *(name for shares in overlap.values() for name in shares)])
 
         def share(one: str, other: str) -> str:
             query = Query("translations", {"_distinct_in": one, "_sources": other}, {"_given_by": other})
             return cell(overlap[one][other].value if other in overlap[one] else None, query)
 
+        header = ["From", *(f"In {label(name)}" for name in others)]
+        rows = [[label(one), *(share(one, other) for other in others)] for one in overlap]
+        note = "Distinct translations of one idiom, ignoring case, among the entries that both sources cover."
         return TextTable(
-            "overlap",
-            "% of a source's translations that another also gives",
-            ["From", *(f"In {label(name)}" for name in others)],
-            [[label(one), *(share(one, other) for other in others)] for one in overlap],
-            note=(
-                "Distinct translations of one idiom, ignoring case, among the entries that both sources "
-                "cover."
-            ),
+            "overlap", "% of a source's translations that another also gives", header, rows, note=note
         )
 
-    def tables(self) -> Iterator[TextTable]:
-        return (table for table in (self._alternatives(), self._overlap()) if table.rows)
+    def tables(self) -> list[TextTable]:
+        return [self._alternatives(), self._overlap()]
 
     def plots(self) -> Iterator[Plot]:
         series = {side: Counter(tally) for side, tally in self.study.alternatives.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from idiomkit._bootstrap import RESAMPLES
 from idiomkit._plural import counted
+from idiomkit.dataset.catalogue import targets
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import target_name
 from idiomkit.report.charts import distribution
@@ -12,8 +13,9 @@ from idiomkit.report.lists import Collection, Query, Record, Where
 from idiomkit.report.plotting import Plot
 from idiomkit.report.section import Section
 from idiomkit.report.tables import TextTable, cell, interval, label, listed
-from idiomkit.stats.petci.measures import FEW_IDIOMS, GROUPS, MEASURES, Measure
-from idiomkit.stats.petci.observations import DICTIONARY, MACHINE, Observation, pairs
+from idiomkit.stats.petci.contrasts import IDIOMS_TO_RESAMPLE
+from idiomkit.stats.petci.measures import GROUPS, MEASURES, Measure
+from idiomkit.stats.petci.observations import DICTIONARY, MACHINE, Observation, has_spaces, pairs
 from idiomkit.stats.petci.overlap import texts_by_source
 from idiomkit.stats.petci.summary import Study
 from idiomkit.stats.records import translation_record
@@ -25,9 +27,9 @@ def measure_query(measure: Measure, subset: str, **where: str | bool) -> Query:
     if measure.unit == "entry":
         shows: tuple[str, Where] = "translations", {"_subsets": subset, measure.field: True}
         return Query("entries", {"_covered": subset}, {f"{measure.field}_in": subset}, shows)
-    of, own = (
-        ("pairs", {"source": subset}) if measure.unit == "pair" else ("translations", {"_subsets": subset})
-    )
+    of, own = "translations", {"_subsets": subset}
+    if measure.unit == "pair":
+        of, own = "pairs", {"source": subset}
     if measure.sign:
         return Query(of, own | where, field=measure.field, sign=measure.sign)
     return Query(of, counted=own | where, field=measure.field)
@@ -42,11 +44,9 @@ def _skipped(study: Study) -> str:
 
 def target_notes(study: Study) -> Iterator[str]:
     """What the choice of a target language leaves out."""
-    if others := [f"{code} ({target_name(code)})" for code in study.other_targets]:
-        yield (
-            f"Only translations into {target_name(study.target)} are measured. --target also takes "
-            f"{listed(others)}."
-        )
+    if others := [f"{code} ({target_name(code)})" for code in targets(study.dataset) if code != study.target]:
+        measured = f"Only translations into {target_name(study.target)} are measured."
+        yield f"{measured} --target also takes {listed(others)}."
     if skipped := _skipped(study):
         yield skipped
 
@@ -84,26 +84,26 @@ class Translations(Section):
 
     def cautions(self) -> Iterator[str]:
         yield from target_notes(self.study)
-        if self.study.idioms.distinct < FEW_IDIOMS:
+        if self.study.idioms["distinct"] < IDIOMS_TO_RESAMPLE:
             few = f"{LANGUAGES[self.language]} idioms" if self.language else "idioms"
             yield f"With so few {few}, read the figures as a description of these idioms only."
 
     def headlines(self) -> Iterator[str]:
-        idioms, subsets = self.study.idioms, self.study.subsets
+        count, subsets = self.study.idioms["distinct"], self.study.subsets
         language = LANGUAGES[self.study.language]
         engines = f" (by {listed([*map(label, names)])})" if (names := self.study.catalogue.engines) else ""
         yield (
-            f"This report covers {counted(idioms.distinct, f'{language} idiom')}, with "
+            f"This report covers {counted(count, f'{language} idiom')}, with "
             f"{counted(subsets[DICTIONARY].total, 'dictionary translation')} and "
             f"{counted(subsets[MACHINE].total, 'machine translation')}{engines}."
         )
 
     def findings(self) -> Iterator[str]:
-        idioms, subsets = self.study.idioms, self.study.subsets
+        entries, subsets = self.study.idioms["count"], self.study.subsets
         covered = {name: subsets[name].entries for name in (DICTIONARY, *self.study.catalogue.engines)}
-        if parts := [f"{label(name)} {count:,}" for name, count in covered.items() if count < idioms.entries]:
+        if parts := [f"{label(name)} {count:,}" for name, count in covered.items() if count < entries]:
             yield (
-                f"Some sources translate only a part of the {idioms.entries:,} entries ({', '.join(parts)}). "
+                f"Some sources translate only a part of the {entries:,} entries ({', '.join(parts)}). "
                 "A source's figures are of the entries that it covers."
             )
 
@@ -121,6 +121,8 @@ class Translations(Section):
 
     def tables(self) -> Iterator[TextTable]:
         subsets = {name: each for name, each in self.study.subsets.items() if name in GROUPS or each.total}
+        if not any(each.total for each in subsets.values()):
+            return
         measures = [measure for measure in MEASURES if measure not in self.study.skipped]
         header = ["Measure", *map(label, subsets)]
         totals = (
@@ -136,18 +138,15 @@ class Translations(Section):
                 values[-1].append(cell(figure.value if figure else None, query))
                 intervals[-1].append(cell(interval(figure.interval if figure else None), query))
         terms = {measure.label: measure.definition for measure in measures}
-        yield TextTable(
-            "translations", "Translations by source", header, values, 1, _skipped(self.study), terms
-        )
+        note = _skipped(self.study)
+        yield TextTable("translations", "Translations by source", header, values, note=note, terms=terms)
         note = f"The middle 95% of {RESAMPLES:,} resamples of the idioms, each with all its translations."
         title = "95% bootstrap intervals over idioms"
         yield TextTable("intervals", title, header, intervals, note=note, folded=True)
 
     def plots(self) -> Iterator[Plot]:
         engines = self.study.catalogue.engines
-        length = (
-            ("tokens", "Tokens", 15) if MEASURES[0] not in self.study.skipped else ("chars", "Characters", 30)
-        )
+        length = ("tokens", "Tokens", 15) if has_spaces(self.study.target) else ("chars", "Characters", 30)
         for name, caption, (field, unit, cap) in (
             ("lengths", "Length of translations, by source.", length),
             ("gold-distance", "Distance to the gold translation.", ("gold_distance", "Token edits", 15)),
@@ -163,16 +162,13 @@ class Translations(Section):
         by_subset = seen.by_subset()
         compared = tuple(by_subset) if by_subset.get("gold") else ()  # an engine is compared only beside gold
         for text in seen.translations:
-            givers = {
-                name: texts[key] for name, texts in by_source.items() if (key := text.text.lower()) in texts
-            }
+            key, share = text.text.lower(), text.literalness
+            givers = {name: texts[key] for name, texts in by_source.items() if key in texts}
             yield vars(translation_record(self.study, seen.row.idiom, text)) | {
                 "_heading": label(text.side if text.role == MACHINE else text.role),
                 "_source": "" if text.role == MACHINE else "; ".join(text.sources),
                 "_raw": "" if text.raw == text.text else text.raw,
-                "_literalness": f"renders {text.literalness:.0%} of the characters"
-                if text.literalness
-                else "",
+                "_literalness": f"renders {share:.0%} of the characters" if share else "",
                 "_subsets": text.subsets,
                 "_beside": compared,
                 # For the overlap: the sources that cover the entry, give this text, and count it as distinct

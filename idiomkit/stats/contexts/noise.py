@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from idiomkit.dataset.llm_records import NO_IDIOM, NOT_A_SPAN, Translation
+from idiomkit.dataset.llm_records import NO_IDIOM, NOT_A_SPAN, PARAGRAPHS, SENTENCES, Translation
 from idiomkit.dataset.llm_store import holds_idiom
 from idiomkit.dataset.names import language_of
 from idiomkit.stats.contexts.selection import Selection
@@ -46,13 +46,13 @@ class Rejected:
 def count_noise(selection: Selection, noise: dict[str, Noise]) -> list[Rejected]:
     """Add sentences, paragraphs and rejections to `noise`, and list the rejections by step and reason."""
     idioms = set()
-    for idiom, sentence in selection.sentences():
+    for idiom, sentence in selection.read(SENTENCES):
         counts = noise[idiom.language]
         counts.idioms += idiom.id not in idioms
         idioms.add(idiom.id)
         counts.sentences += 1
         counts.sentences_with_idiom += holds_idiom(sentence.text, idiom)
-    for idiom, paragraph in selection.paragraphs():
+    for idiom, paragraph in selection.read(PARAGRAPHS):
         counts = noise[idiom.language]
         counts.paragraphs += 1
         counts.paragraphs_with_idiom += 1

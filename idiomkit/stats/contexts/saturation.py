@@ -24,11 +24,13 @@ def unigrams(span: str, target: str = ENGLISH) -> set[str]:
     return tokens - STOP_WORDS if target == ENGLISH else tokens
 
 
+def sentence_places(rows: Iterable[Translation]) -> dict[str, int]:
+    return {text: place for place, text in enumerate(dict.fromkeys(row.sentence for row in rows))}
+
+
 def saturation_curve(idiom: str, translations: Sequence[Translation]) -> Curve:
     """One idiom's curve in one target language, by sentence and then by strategy. Engines are left out."""
-    sentences = {
-        text: place for place, text in enumerate(dict.fromkeys(row.sentence for row in translations))
-    }
+    sentences = sentence_places(translations)
     spans = sorted(
         (sentences[row.sentence], origin.order, row.span.text, row.target)
         for row in translations

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from idiomkit.dataset import llm_records as records
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.llm_store import idiom_for, translations_by_idiom
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.table import Table
 from idiomkit.languages.targets import find_target
+
+R = TypeVar("R", records.Sentence, records.Paragraph, records.ParagraphTranslation)
 
 
 @dataclass(frozen=True)
@@ -33,19 +37,13 @@ class Selection:
             if self._idiom(idiom.id) and (kept := [row for row in rows if self._in_target(row.target)]):
                 yield idiom, kept
 
-    def sentences(self) -> Iterator[tuple[Idiom, records.Sentence]]:
-        rows = self.dataset.read(records.SENTENCES, language=self.language)
-        return ((idiom, row) for row in rows if (idiom := self._idiom(row.idiom)))
-
-    def paragraphs(self) -> Iterator[tuple[Idiom, records.Paragraph]]:
-        rows = self.dataset.read(records.PARAGRAPHS, language=self.language)
+    def read(self, table: Table[R]) -> Iterator[tuple[Idiom, R]]:
+        rows = self.dataset.read(table, language=self.language)
         return ((idiom, row) for row in rows if (idiom := self._idiom(row.idiom)))
 
     def paragraph_translations(self) -> Iterator[tuple[Idiom, records.ParagraphTranslation]]:
-        rows = self.dataset.read(records.PARAGRAPH_TRANSLATIONS, language=self.language)
-        return (
-            (idiom, row) for row in rows if (idiom := self._idiom(row.idiom)) and self._in_target(row.target)
-        )
+        rows = self.read(records.PARAGRAPH_TRANSLATIONS)
+        return ((idiom, row) for idiom, row in rows if self._in_target(row.target))
 
     def rejections(self) -> Iterator[records.Rejection]:
         rows = self.dataset.read(records.REJECTIONS, language=self.language)

@@ -11,11 +11,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from idiomkit._bootstrap import middle_95, resampled_weights
-from idiomkit.stats.petci.measures import FEW_IDIOMS, MEASURES, Figure, Measure, figures_of, idiom_places
+from idiomkit.stats.petci.measures import MEASURES, Figure, Measure, figures_of, idiom_places
 from idiomkit.stats.petci.observations import DICTIONARY, Observation, has_spaces
 
 Direction = Literal["higher", "lower", "mixed", "unclear", "too few"]
 
+IDIOMS_TO_RESAMPLE = 30  # with fewer, a bootstrap says little
 _BY_KEY = {measure.key: measure for measure in MEASURES}
 _FEATURES = (
     replace(_BY_KEY["cc_pct"], label="% of translations with a conjunction", unit="translation"),
@@ -56,7 +57,7 @@ class Contrast:
 
 def _verdict(sums: np.ndarray) -> Direction:
     """`sums` has each idiom's ratios for engine and dictionary: over all translations, then the first."""
-    if len(sums) < FEW_IDIOMS:
+    if len(sums) < IDIOMS_TO_RESAMPLE:
         return "too few"
     flat = sums.reshape(len(sums), -1)
     totals = np.concatenate([weights @ flat for weights in resampled_weights(len(sums))])
@@ -85,13 +86,8 @@ def _engine_contrasts(
     for measure, by_idiom in zip(measures, sums, strict=True):
         if len(measured := by_idiom[by_idiom[:, 0, 1] > 0]):
             figures = figures_of(measured, [measure.scale] * 4)
-            yield Contrast(
-                engine,
-                measure,
-                EngineAndDictionary(*figures[:2]),
-                EngineAndDictionary(*figures[2:]),
-                _verdict(measured),
-            )
+            every, first = EngineAndDictionary(*figures[:2]), EngineAndDictionary(*figures[2:])
+            yield Contrast(engine, measure, every, first, _verdict(measured))
 
 
 def contrasts_of(observations: Sequence[Observation], engines: Sequence[str], target: str) -> list[Contrast]:

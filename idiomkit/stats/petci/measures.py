@@ -20,7 +20,6 @@ from idiomkit.stats.petci.observations import (
 )
 
 GROUPS = (DICTIONARY, "gold", "human", MACHINE)
-FEW_IDIOMS = 30  # below this, resampling says little
 
 
 @dataclass(frozen=True)

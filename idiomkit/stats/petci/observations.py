@@ -13,8 +13,7 @@ from idiomkit.dataset.catalogue import Catalogue, Row
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.languages.english import tokenise
 from idiomkit.languages.targets import is_english
-from idiomkit.stats.petci.names import has_pinyin_name
-from idiomkit.stats.petci.tagging import load_tagger
+from idiomkit.stats.petci.tagging import TAGGERS, has_pinyin_name
 
 DICTIONARY, MACHINE = "dictionary", "machine"
 Role = Literal["gold", "human", "machine"]
@@ -150,7 +149,7 @@ def _tag(observations: Sequence[Observation], tagger: str, cache: Cache | None) 
     by_key = {repr([text.text for text in seen.translations]): seen for seen in observations}
     kept = cache.get(by_key) if cache else {}
     if missing := {key: seen.translations for key, seen in by_key.items() if key not in kept}:
-        tags = load_tagger(tagger)([text.words or [] for texts in missing.values() for text in texts])
+        tags = TAGGERS[tagger]()([text.words or [] for texts in missing.values() for text in texts])
         features = (("NNP" in own, "CC" in own) for own in tags)
         made = {key: list(islice(features, len(texts))) for key, texts in missing.items()}
         kept |= made

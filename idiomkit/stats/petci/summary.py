@@ -9,10 +9,12 @@ from typing import Any, TypedDict
 
 from pydantic import TypeAdapter
 
+from idiomkit._choices import one_of
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.cleaning.filtering import ROW_RULES, filter_row
 from idiomkit.cleaning.rules import RULE_SETS, RuleChange, chosen_rules
-from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue, targets
+from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.selection import in_language, leading_language, ranked_languages
@@ -27,12 +29,12 @@ from idiomkit.languages.script import is_han
 from idiomkit.languages.targets import DEFAULT_TARGET, is_english, target_code, target_name
 from idiomkit.stats.petci.contrasts import Contrast, contrasts_of
 from idiomkit.stats.petci.measures import MEASURES, Figure, Measure, Subset, subsets_of
-from idiomkit.stats.petci.observations import DICTIONARY, Observation, Observed, observe
+from idiomkit.stats.petci.observations import DICTIONARY, Observation, observe
 from idiomkit.stats.petci.overlap import overlap_of
-from idiomkit.stats.petci.tagging import chosen_tagger
+from idiomkit.stats.petci.tagging import TAGGERS
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True)
 class StudyScope:
     """Which part of a dataset is measured, and with what."""
 
@@ -43,16 +45,10 @@ class StudyScope:
     snapshots: Sequence[str] = ()
     target: str = DEFAULT_TARGET
 
-
-@dataclass(frozen=True)
-class IdiomFigures:
-    entries: int
-    distinct: int
-    length: Figure
-    four_characters: Figure
-    jieba_whole: Figure  # of the Chinese entries
-    lengths: dict[int, int]
-    languages: dict[str, int]
+    def __post_init__(self) -> None:
+        self.rules, self.tagger = chosen_rules(self.rules), one_of(TAGGERS, self.tagger, "tagger")
+        self.language, self.target = chosen_language(self.language), target_code(self.target)
+        self.snapshots = as_list(self.snapshots)
 
 
 class IdiomStatistics(TypedDict):
@@ -60,7 +56,7 @@ class IdiomStatistics(TypedDict):
     distinct: int
     mean_length: float | None
     four_character_pct: float | None
-    jieba_atomic_pct: float | None
+    jieba_atomic_pct: float | None  # of the Chinese entries
     lengths: dict[str, int]
     languages: dict[str, int]
 
@@ -117,16 +113,7 @@ class Study:
 
     def __init__(self, dataset: Dataset, scope: StudyScope, every: Catalogue | None = None) -> None:
         """`every` is the catalogue of all languages, where a study of another has read it."""
-        scope = replace(
-            scope,
-            rules=chosen_rules(scope.rules),
-            tagger=chosen_tagger(scope.tagger),
-            language=chosen_language(scope.language),
-            snapshots=as_list(scope.snapshots),
-        )
-        self.dataset = dataset
-        self.scope = scope
-        self.target = target_code(scope.target)
+        self.dataset, self.scope, self.target = dataset, scope, scope.target
         self.snapshots = [find_snapshot(dataset, name) for name in scope.snapshots]
         if other := next((each for each in self.snapshots if each.target != self.target), None):
             raise UsageError(
@@ -167,10 +154,6 @@ class Study:
     def sources(self) -> dict[str, Source]:
         return {source.name: source for source in self.dataset.read(SOURCES)}
 
-    def date_of(self, text: Observed) -> str:
-        source = self.sources.get(text.sources[0])
-        return text.date or (source.date if source else "")
-
     @cached_property
     def with_literalness(self) -> list[Observation]:
         """The observations, with that measure for idioms in Han characters. Their glosses are English."""
@@ -187,10 +170,6 @@ class Study:
         """For each Chinese idiom's form, whether jieba keeps it whole."""
         forms = [idiom.form for idiom in self.catalogue.idioms.values() if idiom.language == "zh"]
         return dict(zip(forms, Cache(self.dataset, "jieba").made_once(forms, str, _is_atomic), strict=True))
-
-    @cached_property
-    def other_targets(self) -> list[str]:
-        return [target for target in targets(self.dataset) if target != self.target]
 
     @property
     def skipped(self) -> list[Measure]:
@@ -218,19 +197,19 @@ class Study:
         return overlap_of(self.observations)
 
     @cached_property
-    def idioms(self) -> IdiomFigures:
+    def idioms(self) -> IdiomStatistics:
         idioms = [row.idiom for row in self.catalogue.rows()]
         lengths = [len(idiom.form) for idiom in idioms]
-        chinese = [idiom.form for idiom in idioms if idiom.language == "zh"]
-        return IdiomFigures(
-            len(idioms),
-            len({idiom.id for idiom in idioms}),
-            Figure(sum(lengths), len(lengths), scale=1),
-            Figure(lengths.count(4), len(lengths)),
-            Figure(sum(self.is_one_word[form] for form in chinese), len(chinese)),
-            _tally(lengths),
-            dict(Counter(idiom.language for idiom in idioms)),
-        )
+        are_whole = [self.is_one_word[idiom.form] for idiom in idioms if idiom.language == "zh"]
+        return {
+            "count": len(idioms),
+            "distinct": len({idiom.id for idiom in idioms}),
+            "mean_length": Figure(sum(lengths), len(lengths), scale=1).value,
+            "four_character_pct": Figure(lengths.count(4), len(lengths)).value,
+            "jieba_atomic_pct": Figure(sum(are_whole), len(are_whole)).value,
+            "lengths": _text_keys(_tally(lengths)),
+            "languages": dict(Counter(idiom.language for idiom in idioms)),
+        }
 
     @cached_property
     def alternatives(self) -> dict[str, dict[int, int]]:
@@ -259,18 +238,9 @@ class Study:
         return {name: counts[name] for name in names}
 
     def as_json(self) -> Statistics:
-        idioms = self.idioms
         return {
             "signature": self.signature,
-            "idioms": {
-                "count": idioms.entries,
-                "distinct": idioms.distinct,
-                "mean_length": idioms.length.value,
-                "four_character_pct": idioms.four_characters.value,
-                "jieba_atomic_pct": idioms.jieba_whole.value,
-                "lengths": _text_keys(idioms.lengths),
-                "languages": idioms.languages,
-            },
+            "idioms": self.idioms,
             "subsets": {name: subset.as_json() for name, subset in self.subsets.items()},
             "alternatives": {side: _text_keys(tally) for side, tally in self.alternatives.items()},
             "cleaning": self.cleaning,
@@ -285,15 +255,7 @@ class Study:
 
 
 @explaining_file_errors()
-def statistics(
-    dataset: Dataset,
-    *,
-    rules: str = "default",
-    tagger: str = "pattern",
-    language: str | None = None,
-    source: str | None = None,
-    snapshots: Sequence[str] = (),
-    target: str = DEFAULT_TARGET,
-) -> Statistics:
+@keywords_of(StudyScope)
+def statistics(dataset: Dataset, scope: StudyScope) -> Statistics:
     """PETCI's section 3 for one language, by default the leading dictionary's, or for a part of it."""
-    return Study(dataset, StudyScope(rules, tagger, language, source, snapshots, target)).as_json()
+    return Study(dataset, scope).as_json()

@@ -1,14 +1,20 @@
-"""Part-of-speech tags of English translations."""
+"""Finding names and conjunctions in English translations, by their part of speech or as pinyin."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from idiomkit._choices import one_of
+from pypinyin import Style, pinyin
+
 from idiomkit.errors import MissingError, missing_extra
+from idiomkit.languages.pinyin import toneless
+from idiomkit.languages.script import is_han
 
 Tagger = Callable[[Sequence[list[str]]], list[set[str]]]  # the Penn tags in each list of tokens
+_CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]+")
 
 
+@cache
 def _pattern_tagger() -> Tagger:
     from textblob.en import lexicon, parser
 
@@ -22,6 +28,7 @@ def _pattern_tagger() -> Tagger:
     ]
 
 
+@cache
 def _stanza_tagger() -> Tagger:
     try:
         import stanza
@@ -43,13 +50,26 @@ def _stanza_tagger() -> Tagger:
     return tag
 
 
-_TAGGERS = {"pattern": _pattern_tagger, "stanza": _stanza_tagger}
-
-
-def chosen_tagger(typed: str) -> str:
-    return one_of(_TAGGERS, typed, "tagger")
+TAGGERS = {"pattern": _pattern_tagger, "stanza": _stanza_tagger}  # each loads one
 
 
 @cache
-def load_tagger(name: str) -> Tagger:
-    return _TAGGERS[name]()
+def _readings(char: str) -> frozenset[str]:
+    readings = pinyin(char, style=Style.NORMAL, heteronym=True)[0] if is_han(char) else ()
+    return frozenset(filter(None, map(toneless, readings)))
+
+
+def _spelt_with(word: str, syllables: frozenset[str]) -> bool:
+    reachable = {0}
+    for start in range(len(word)):
+        if start in reachable:
+            reachable.update(start + len(part) for part in syllables if word.startswith(part, start))
+    return len(word) in reachable
+
+
+def has_pinyin_name(text: str, form: str) -> bool:
+    """True if a capitalised word is made up entirely of readings of the idiom's own characters."""
+    if not (words := _CAPITALISED.findall(text)):
+        return False
+    syllables = frozenset().union(*map(_readings, form))
+    return any(_spelt_with(toneless(word), syllables) for word in words)

@@ -6,35 +6,33 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from idiomkit._lists import Paths, as_list
-from idiomkit._progress import Progress, no_progress
-from idiomkit.dataset.corpus_records import UNITS, Unit, Usage
+from idiomkit._keywords import keywords_of
+from idiomkit._lists import as_list
+from idiomkit.dataset.corpus_records import Usage
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
-from idiomkit.languages import LANGUAGES, chosen_language
-from idiomkit.stats.poi.concordance import usages, with_aligned
-from idiomkit.stats.poi.keeping import CorpusCount, keep_counts
-from idiomkit.stats.poi.layout import Places, arrange
+from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.languages import LANGUAGES
+from idiomkit.stats.poi.keeping import keep_counts
+from idiomkit.stats.poi.layout import arrange
 from idiomkit.stats.poi.matching import matcher_for
+from idiomkit.stats.poi.options import CountOptions
 from idiomkit.stats.poi.plan import SearchPlan, load_plan, plan_for
-from idiomkit.stats.poi.reading import ByteRange, blocks, spans
-from idiomkit.stats.poi.results import ConcordanceLine, CorpusCounts, CorpusFigures, LanguageFigures
-from idiomkit.stats.poi.tally import Search, Tally, tally_part
+from idiomkit.stats.poi.reading import ByteRange, blocks, every_line, spans
+from idiomkit.stats.poi.results import CorpusCount, CorpusCounts, corpus_figures
+from idiomkit.stats.poi.tally import Occurrence, Search, Tally, tally_part
 from idiomkit.stats.poi.unpacking import Packing, open_corpus
 from idiomkit.stats.poi.workers import Workers, start_workers
 
 MAX_TEST_SET = 50_000  # occurrences of idioms
+_CONTEXT_CHARS = 200  # kept on each side of the idiom
+_TRANSLATION_CHARS = 1600  # kept of its translation
 
 
 def _tally(
-    workers: Workers,
-    search: Search,
-    parts: Iterable[ByteRange | bytes],
-    progress: Progress,
-    size: int,
-    limit: int | None,
+    workers: Workers, search: Search, parts: Iterable[ByteRange | bytes], size: int, options: CountOptions
 ) -> Tally:
     """Add up the parts in order, with only a few in flight so that memory stays flat."""
     total, enough, done = Tally(), frozenset[int](), 0
@@ -43,24 +41,13 @@ def _tally(
     def land() -> None:
         nonlocal enough, done
         future, length = flying.popleft()
-        part, taken, earlier_lines = future.result(), Counter[int](), total.lines
-        for example in part.examples:
-            taken[example.idiom] += 1
-            if total.counts[example.idiom] + taken[example.idiom] <= search.examples:
-                total.examples.append(example._replace(line=earlier_lines + example.line))
-        total.counts.update(part.counts)
-        enough |= {idiom for idiom in taken if total.counts[idiom] >= search.examples}
-        total.written_in.update(part.written_in)
-        total.unreadable += part.unreadable
-        total.has_cjk |= part.has_cjk
-        total.opening = total.opening or part.opening
-        total.languages.update(part.languages)
-        if limit and len(total.examples) > limit:
-            raise InputError(
-                f"{search.name} is past a test set's limit of {limit:,} idioms. Take a part of it."
-            )
+        total.add(part := future.result(), search.examples)
+        enough |= {each.idiom for each in part.examples if total.counts[each.idiom] >= search.examples}
+        if options.test_set and len(total.examples) > MAX_TEST_SET:
+            limit = f"a test set's limit of {MAX_TEST_SET:,} idioms"
+            raise InputError(f"{search.name} is past {limit}. Take a part of it.")
         done += length
-        progress(done >> 20, max(size, done) >> 20)
+        options.progress(done >> 20, max(size, done) >> 20)
 
     for part in parts:
         length = part.stop - part.start if isinstance(part, ByteRange) else len(part)
@@ -88,76 +75,42 @@ def _notes(path: str, tally: Tally, searched: set[str]) -> Iterator[str]:
         yield f"{path} is {name}, and no {name} idiom was looked for. If it is not, give its --language."
 
 
-def _concordance_line(usage: Usage, form: str) -> ConcordanceLine:
-    return {
-        "idiom": form,
-        "line": usage.line,
-        "sentence": usage.sentence,
-        "start": usage.start,
-        "end": usage.end,
-        "translation": usage.translation,
-    }
+def _with_aligned(examples: list[Occurrence], path: str, lines: int) -> list[Occurrence]:
+    """The examples with their translations from a file that has the corpus's number of `lines`."""
+    wanted = dict.fromkeys((example.line for example in examples), b"")
+    count = 0
+    with open_corpus(path, Packing()) as opened:
+        for line in every_line(opened.lines, path):
+            if count in wanted:
+                wanted[count] = line
+            count += 1
+    if count != lines:
+        raise InputError(f"{path} has {count:,} lines, and its corpus {lines:,}. Name the file that matches.")
+    return [example._replace(translation=wanted[example.line]) for example in examples]
 
 
-def _names(plan: SearchPlan, tally: Tally) -> dict[str, str]:
-    """The forms of the idioms that were found, by id. Two languages' idioms of one form go by their ids."""
-    forms = {plan.ids[number]: plan.forms[number] for number in tally.counts}
-    repeats = Counter(forms.values())
-    return {key: form if repeats[form] == 1 else key for key, form in forms.items()}
-
-
-def _result(counted: CorpusCount, plan: SearchPlan) -> CorpusFigures:
-    tally = counted.tally
-    forms = _names(plan, tally)
-    ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
-    counts = {forms[plan.ids[number]]: count for number, count in ranked}
-    by_language: dict[str, LanguageFigures] = {
-        language: {
-            "sentences": sentences,
-            "with_idiom": tally.languages[language],
-            "poi_pct": round(100 * tally.languages[language] / sentences, 4),
-        }
-        for language, sentences in tally.written_in.most_common()
-    }
-    return {
-        "path": counted.path,
-        "name": counted.name,
-        "language": next(iter(by_language)),
-        "unit": counted.unit,
-        "sentences": tally.lines,
-        "with_idiom": tally.with_idiom,
-        "poi_pct": round(100 * tally.with_idiom / tally.lines, 4),
-        "languages": by_language,
-        "idioms": counts,
-        "per_million": {form: round(1e6 * count / tally.lines, 2) for form, count in counts.items()},
-        "concordance": [_concordance_line(usage, forms[usage.idiom]) for usage in counted.usages],
-        "notes": counted.notes,
-    }
+def _usages(examples: list[Occurrence], plan: SearchPlan, most: int) -> Iterator[Usage]:
+    """The first `most` sentences of each idiom."""
+    finder, shown = None, Counter[int]()
+    for example in examples:
+        shown[example.idiom] += 1
+        if shown[example.idiom] > most:
+            continue
+        idiom, form = plan.ids[example.idiom], plan.forms[example.idiom]
+        sentence, translation = example.texts()
+        start = sentence.find(form)
+        end = start + len(form)
+        if start < 0:  # in another script, inflected, or with gaps
+            finder = finder or plan.finder()
+            _, start, end = next((hit for hit in finder.find(sentence) if hit.idiom == idiom), ("", 0, 0))
+        cut = max(0, start - _CONTEXT_CHARS)
+        around = sentence[cut : end + _CONTEXT_CHARS]
+        yield Usage(idiom, example.line + 1, around, start - cut, end - cut, translation[:_TRANSLATION_CHARS])
 
 
 @explaining_file_errors()
-def count_in_corpora(
-    dataset: Dataset,
-    corpora: Paths,
-    *,
-    exact: bool = False,
-    language: str | None = None,
-    encoding: str | None = None,
-    column: str | None = None,
-    field: str | None = None,
-    translation_column: str | None = None,
-    translation_field: str | None = None,
-    aligned: Paths = (),
-    examples: int = 3,
-    scheduler: str | None = None,
-    keep: bool = True,
-    progress: Progress = no_progress,
-    member: str | None = None,
-    test_set: str | None = None,
-    idiom: str | None = None,
-    unit: Unit | None = None,
-    examples_in_git: bool = False,
-) -> CorpusCounts:
+@keywords_of(CountOptions)
+def count_in_corpora(dataset: Dataset, options: CountOptions) -> CorpusCounts:
     """Count the sentences that hold each idiom, in the shape that `poi --json` prints.
 
     Each sentence is searched for the idioms of its own language, unless `language` says what all are in.
@@ -167,47 +120,33 @@ def count_in_corpora(
     With `idiom`, only that one is looked for, the concordance has all of its lines, and nothing is stored.
     The sentences that are kept stay outside git, unless `examples_in_git`.
     """
-    corpora = as_list(corpora)
-    aligned = as_list(aligned)
-    language = chosen_language(language)
-    if aligned and len(aligned) != len(corpora):
-        raise UsageError("Give --aligned once for each corpus, in the same order.")
-    if unit not in (None, *UNITS):
-        raise UsageError(f'"{unit}" is not a unit. It must be one of: {", ".join(UNITS)}.')
-    if idiom and test_set:
-        raise UsageError("--idiom stores nothing. Leave it out to make a --test-set.")
-    if idiom:
+    exact, language, aligned = options.exact, options.language, as_list(options.aligned)
+    if idiom := options.idiom:
         plan = plan_for(dataset, idiom, language, exact)
-        examples = MAX_TEST_SET
-        keep = False
+        options = replace(options, examples=MAX_TEST_SET, keep=False)
     else:
         plan = load_plan(dataset, language, exact)
     if not plan.ids:
         raise InputError("The dataset has no idioms to look for. Import or add some first.")
-    if test_set and not keep:
-        raise UsageError("A test set is stored in the dataset. Leave out --no-keep.")
     plan_json = json.dumps(plan, ensure_ascii=False).encode()
     kept_matcher = None if idiom else dataset.derived / "poi.hyperscan"
     matcher = matcher_for(plan_json, exact, kept_matcher)  # now, so that forked workers inherit it
-    places = Places((column, translation_column), (field, translation_field), unit, bool(aligned))
 
     counted = []
-    wanted = MAX_TEST_SET if test_set else examples
-    with dataset.lock() if keep else nullcontext(), start_workers(scheduler) as workers:
-        for place, path in enumerate(os.fspath(corpus) for corpus in corpora):
-            with open_corpus(path, Packing(encoding, member, language)) as opened:
-                file, plain, sentence, translation, skipped, own_unit = arrange(opened, path, places)
+    wanted = MAX_TEST_SET if options.test_set else options.examples
+    with dataset.lock() if options.keep else nullcontext(), start_workers(options.scheduler) as workers:
+        for place, path in enumerate(os.fspath(corpus) for corpus in as_list(options.corpora)):
+            with open_corpus(path, Packing(options.encoding, options.member, language)) as opened:
+                file, plain, sentence, translation, skipped, unit = arrange(opened, path, options)
                 search = Search(path, plan_json, exact, wanted, sentence, translation, language)
                 parts = spans(path, file.tell()) if plain and workers.local else blocks(file, path)
-                size = Path(path).stat().st_size if plain else 0
-                tally = _tally(workers, search, parts, progress, size, MAX_TEST_SET if test_set else None)
+                tally = _tally(workers, search, parts, Path(path).stat().st_size if plain else 0, options)
             notes = list(_notes(path, tally, matcher.all_languages))
             found = [example._replace(line=example.line + skipped) for example in sorted(tally.examples)]
             if aligned:
-                found = with_aligned(found, os.fspath(aligned[place]), tally.lines + skipped)
-            counted.append(
-                CorpusCount(path, own_unit, tally, found, list(usages(found, plan, examples)), notes)
-            )
-        if keep:
-            keep_counts(dataset, counted, plan, exact, test_set, examples_in_git)
-    return {"corpora": [_result(each, plan) for each in counted]}
+                found = _with_aligned(found, os.fspath(aligned[place]), tally.lines + skipped)
+            usages = list(_usages(found, plan, options.examples))
+            counted.append(CorpusCount(path, unit, tally, found, usages, notes))
+        if options.keep:
+            keep_counts(dataset, counted, plan, options)
+    return {"corpora": [corpus_figures(each, plan) for each in counted]}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from idiomkit.dataset.corpus_records import (
@@ -14,26 +14,14 @@ from idiomkit.dataset.corpus_records import (
     Corpus,
     Count,
     HeldLine,
-    Unit,
-    Usage,
 )
 from idiomkit.dataset.names import digest, language_of, slug
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
+from idiomkit.stats.poi.options import CountOptions
 from idiomkit.stats.poi.plan import SearchPlan
 from idiomkit.stats.poi.reading import STANDARD_INPUT
-from idiomkit.stats.poi.tally import Occurrence, Tally
-
-
-@dataclass
-class CorpusCount:
-    path: str
-    unit: Unit
-    tally: Tally
-    examples: list[Occurrence]
-    usages: list[Usage]
-    notes: list[str]
-    name: str = ""  # in the dataset, once it is kept
+from idiomkit.stats.poi.results import CorpusCount
 
 
 def _names(path: str) -> Iterator[str]:
@@ -43,12 +31,12 @@ def _names(path: str) -> Iterator[str]:
     yield slug(f"{parts[-1]}-{digest(path, 8)}")
 
 
-def _totals(dataset: Dataset, counted: CorpusCount, name: str, plan: SearchPlan, exact: bool) -> Corpus:
+def _totals(dataset: Dataset, counted: CorpusCount, plan: SearchPlan, exact: bool) -> Corpus:
     tally = counted.tally
     place = counted.path if counted.path == STANDARD_INPUT else os.path.relpath(counted.path, dataset.folder)
     origin, content = digest(place), digest(f"{tally.lines} {tally.opening}")
     return Corpus(
-        name,
+        counted.name,
         tally.lines,
         tally.with_idiom,
         exact,
@@ -65,8 +53,10 @@ def _is_recount(new: Corpus, old: Corpus) -> bool:
     return not old.origin or old.origin == new.origin or old.content == new.content
 
 
-def _held(example: Occurrence, idiom: str, corpus: str) -> HeldLine:
-    return HeldLine(idiom, corpus, example.line + 1, *example.texts(), language=language_of(idiom))
+def _held(counted: CorpusCount, plan: SearchPlan) -> Iterator[HeldLine]:
+    for example in counted.examples:
+        idiom = plan.ids[example.idiom]
+        yield HeldLine(idiom, counted.name, example.line + 1, *example.texts(), language=language_of(idiom))
 
 
 def _keep_usages(dataset: Dataset, transaction: Transaction, counted: CorpusCount, in_git: bool) -> None:
@@ -80,32 +70,22 @@ def _keep_usages(dataset: Dataset, transaction: Transaction, counted: CorpusCoun
 
 
 def keep_counts(
-    dataset: Dataset,
-    counted: Sequence[CorpusCount],
-    plan: SearchPlan,
-    exact: bool,
-    test_set: str | None,
-    examples_in_git: bool,
+    dataset: Dataset, counted: Sequence[CorpusCount], plan: SearchPlan, options: CountOptions
 ) -> None:
     """A corpus replaces its own earlier count, and takes a longer name where another file has its name."""
     with dataset.transaction() as transaction:
         stored = {corpus.name: corpus for corpus in transaction.read(CORPORA)}
         for each in counted:
             rivals = {name for other in counted if other.path != each.path for name in _names(other.path)}
-            free = [
-                _totals(dataset, each, name, plan, exact) for name in _names(each.path) if name not in rivals
-            ]
+            totals = _totals(dataset, each, plan, options.exact)
+            free = [replace(totals, name=name) for name in _names(each.path) if name not in rivals]
             recounts = (new for new in free if new.name in stored and _is_recount(new, stored[new.name]))
             totals = next(recounts, None) or next((new for new in free if new.name not in stored), free[-1])
             name = each.name = totals.name
             counts = sorted((plan.ids[number], count) for number, count in each.tally.counts.items())
             transaction.write(COUNTS, (Count(name, *pair) for pair in counts), corpus=name)
-            _keep_usages(dataset, transaction, each, examples_in_git)
+            _keep_usages(dataset, transaction, each, options.examples_in_git)
             transaction.write(CORPORA, [totals], corpus=name)
-        if test_set:
-            lines = (
-                _held(example, plan.ids[example.idiom], each.name)
-                for each in counted
-                for example in each.examples
-            )
-            transaction.write(TEST_SETS, lines, name=test_set)
+        if options.test_set:
+            lines = (line for each in counted for line in _held(each, plan))
+            transaction.write(TEST_SETS, lines, name=options.test_set)

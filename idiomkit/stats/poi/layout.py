@@ -10,7 +10,8 @@ from idiomkit.dataset.corpus_records import Unit
 from idiomkit.errors import InputError, UsageError
 from idiomkit.languages.script import has_cjk
 from idiomkit.stats.poi import units
-from idiomkit.stats.poi.reading import blocks
+from idiomkit.stats.poi.options import CountOptions
+from idiomkit.stats.poi.reading import every_line
 from idiomkit.stats.poi.unpacking import Opened, stream
 
 _SAMPLE_BYTES = 2**16
@@ -43,15 +44,6 @@ class Layout(NamedTuple):
 WHOLE_LINE = Layout()
 
 
-class Places(NamedTuple):
-    """What the user says of where things stand. Each pair is for the sentence and for its translation."""
-
-    columns: tuple[str | None, str | None]
-    fields: tuple[str | None, str | None]
-    unit: Unit | None
-    is_aligned: bool  # with another file, line by line
-
-
 class Arranged(NamedTuple):
     """A corpus with one of its units on each line."""
 
@@ -80,16 +72,12 @@ def _text(line: bytes | None) -> str:
     return (line or b"").decode("utf-8-sig", "replace")
 
 
-def _every_line(file: IO[bytes], name: str) -> Iterator[bytes]:
-    return (line for block in blocks(file, name) for line in block.split(b"\n")[:-1])
-
-
 def _as_lines(texts: Iterable[str]) -> IO[bytes]:
     return stream(f"{text}\n".encode() for text in texts)
 
 
 def _as_tab_separated(file: IO[bytes], name: str, separator: str) -> Iterator[str]:
-    lines = (f"{_text(line)}\n" for line in _every_line(file, name))
+    lines = (f"{_text(line)}\n" for line in every_line(file, name))
     for cells in csv.reader(lines, delimiter=separator):
         yield "\t".join(" ".join(cell.split()) for cell in cells)
 
@@ -109,10 +97,8 @@ def _column(given: str | None, header: list[str], name: str) -> Layout | None:
 def _table(opened: Opened, name: str, columns: tuple[str | None, str | None]) -> Arranged:
     sample, file = _sampled(opened.lines, opened.plain)
     first, plain = _text(sample[0]), opened.plain
-    if (
-        not any(b"\t" in line for line in sample)
-        and (separator := max(_SEPARATORS, key=first.count)) in first
-    ):
+    separator = max(_SEPARATORS, key=first.count)
+    if separator in first and not any(b"\t" in line for line in sample):
         sample, file = _sampled(_as_lines(_as_tab_separated(file, name, separator)), plain := False)
     header = [cell.strip().casefold() for cell in _text(sample[0]).split("\t")]
     is_named = any(column and not column.isdecimal() for column in columns)
@@ -123,8 +109,8 @@ def _table(opened: Opened, name: str, columns: tuple[str | None, str | None]) ->
     return Arranged(file, plain, sentence or WHOLE_LINE, translation, int(has_header))
 
 
-def _by_line(opened: Opened, name: str, places: Places) -> Arranged:
-    columns, fields = places.columns, places.fields
+def _by_line(opened: Opened, name: str, options: CountOptions) -> Arranged:
+    columns, fields = (options.column, options.translation_column), (options.field, options.translation_field)
     if opened.paired:
         return Arranged(opened.lines, opened.plain, Layout(0), Layout(1))
     if any(columns) and any(fields):
@@ -137,18 +123,18 @@ def _by_line(opened: Opened, name: str, places: Places) -> Arranged:
     return Arranged(opened.lines, opened.plain, Layout(field=fields[0]), translation)
 
 
-def arrange(opened: Opened, name: str, places: Places) -> Arranged:
+def arrange(opened: Opened, name: str, options: CountOptions) -> Arranged:
     """A corpus with translations goes by its lines, and any other by what its first lines show."""
-    by_line = _by_line(opened, name, places)
-    if places.is_aligned or by_line.translation:
-        if places.unit not in (None, "line"):
+    by_line = _by_line(opened, name, options)
+    if options.aligned or by_line.translation:
+        if options.unit not in (None, "line"):
             raise UsageError("Translations are aligned with lines. Leave out --unit.")
         return by_line
     sample, file = _sampled(by_line.lines, by_line.plain)
     texts = [_text(by_line.sentence.pick(line)) for line in sample]
-    if (unit := places.unit or units.unit_of(texts)) == "line":
+    if (unit := options.unit or units.unit_of(texts)) == "line":
         return by_line._replace(lines=file)
-    lines = (_text(by_line.sentence.pick(line)) for line in _every_line(file, name))
+    lines = (_text(by_line.sentence.pick(line)) for line in every_line(file, name))
     if unit == "subtitle":
         found = units.subtitles(lines)
     else:

@@ -21,7 +21,7 @@ from idiomkit.stats.poi.plan import SearchPlan
 # A one-byte gap is cheap to delete from the whole block. The others are rare, so we search for them.
 _COMMON_GAPS = [gap.encode() for gap in GAPS if gap.isascii()]
 _RARE_GAPS = [gap.encode() for gap in GAPS if not gap.isascii()]
-_MANY_GAPS = 500
+_MOST_GAPS = 500  # in a block; with more, deleting them all is quicker
 # Look-alike characters are as rare, and are searched for by the bytes that they start with.
 _USUAL = {char.encode(): usual.encode() for char, usual in look_alikes().items()}
 _LOOK_ALIKE_STARTS = sorted({char[:-1] for char in _USUAL})
@@ -76,7 +76,7 @@ class Matcher:
         texts, self._idioms = [text for text, _ in literals], [idiom for _, idiom in literals]
         self._database = _kept_database(texts, kept) if kept else _database(texts)
 
-    def _hits(self, block: bytes, most_gaps: int = _MANY_GAPS) -> Hits | None:
+    def _hits(self, block: bytes, most_gaps: int = _MOST_GAPS) -> Hits | None:
         """None for a block that is full of rare gaps, which are then quicker to delete first."""
         hits: Hits = set()
         idioms, line_start, searched, gaps = self._idioms, 0, 0, 0
@@ -117,9 +117,8 @@ class Matcher:
             else:
                 number, counted_to = number + text.count(b"\n", counted_to, start), start
                 finder, numbers = self._finder
-                yield from (
-                    (start, numbers[hit.idiom]) for hit in finder.find(lines[number].decode(errors="replace"))
-                )
+                found = finder.find(lines[number].decode(errors="replace"))
+                yield from ((start, numbers[hit.idiom]) for hit in found)
 
 
 _latest = threading.local()  # a Hyperscan database serves one thread

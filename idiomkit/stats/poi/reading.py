@@ -44,6 +44,11 @@ def blocks(file: IO[bytes], name: str) -> Iterator[bytes]:
         yield block
 
 
+def every_line(file: IO[bytes], name: str) -> Iterator[bytes]:
+    """Only a line feed ends one, as for `wc -l`."""
+    return (line for block in blocks(file, name) for line in block.split(b"\n")[:-1])
+
+
 def span_blocks(span: ByteRange) -> Iterator[bytes]:
     """As `blocks`. Each block's end is found first, so that its bytes are copied only once."""
     with Path(span.path).open("rb") as file:

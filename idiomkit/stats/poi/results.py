@@ -1,6 +1,12 @@
 """What `count_in_corpora` gives, which is also what `poi --json` prints."""
 
-from typing import NotRequired, TypedDict
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import NotRequired, TypedDict, cast
+
+from idiomkit.dataset.corpus_records import Unit, Usage
+from idiomkit.stats.poi.plan import SearchPlan
+from idiomkit.stats.poi.tally import Occurrence, Tally
 
 
 class ConcordanceLine(TypedDict):
@@ -36,3 +42,51 @@ class CorpusFigures(TypedDict):
 
 class CorpusCounts(TypedDict):
     corpora: list[CorpusFigures]
+
+
+@dataclass
+class CorpusCount:
+    path: str
+    unit: Unit
+    tally: Tally
+    examples: list[Occurrence]
+    usages: list[Usage]
+    notes: list[str]
+    name: str = ""  # in the dataset, once it is kept
+
+
+def _names(plan: SearchPlan, tally: Tally) -> dict[str, str]:
+    """The forms of the idioms that were found, by id. Two languages' idioms of one form go by their ids."""
+    forms = {plan.ids[number]: plan.forms[number] for number in tally.counts}
+    repeats = Counter(forms.values())
+    return {key: form if repeats[form] == 1 else key for key, form in forms.items()}
+
+
+def corpus_figures(counted: CorpusCount, plan: SearchPlan) -> CorpusFigures:
+    tally = counted.tally
+    forms = _names(plan, tally)
+    ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    counts = {forms[plan.ids[number]]: count for number, count in ranked}
+    by_language: dict[str, LanguageFigures] = {
+        language: {
+            "sentences": sentences,
+            "with_idiom": tally.languages[language],
+            "poi_pct": round(100 * tally.languages[language] / sentences, 4),
+        }
+        for language, sentences in tally.written_in.most_common()
+    }
+    lines = (asdict(usage) | {"idiom": forms[usage.idiom]} for usage in counted.usages)
+    return {
+        "path": counted.path,
+        "name": counted.name,
+        "language": next(iter(by_language)),
+        "unit": counted.unit,
+        "sentences": tally.lines,
+        "with_idiom": tally.with_idiom,
+        "poi_pct": round(100 * tally.with_idiom / tally.lines, 4),
+        "languages": by_language,
+        "idioms": counts,
+        "per_million": {form: round(1e6 * count / tally.lines, 2) for form, count in counts.items()},
+        "concordance": [cast(ConcordanceLine, line) for line in lines],
+        "notes": counted.notes,
+    }

@@ -12,7 +12,7 @@ from idiomkit.languages.prose import line_languages, only_language
 from idiomkit.languages.script import has_cjk
 from idiomkit.stats.poi.layout import WHOLE_LINE, Layout
 from idiomkit.stats.poi.matching import Hits, Matcher, matcher_for
-from idiomkit.stats.poi.reading import ByteRange, is_utf_8, span_blocks
+from idiomkit.stats.poi.reading import SPAN_BYTES, ByteRange, is_utf_8, span_blocks
 
 _SAMPLE_BYTES = 8192
 _SAMPLE_LINES, _SAMPLE_LINE_BYTES = 48, 120  # that tell a block's language
@@ -60,6 +60,20 @@ class Tally:
     def with_idiom(self) -> int:
         return self.languages.total()
 
+    def add(self, part: "Tally", most_examples: int) -> None:
+        """Take in the part that follows."""
+        taken, earlier_lines = Counter[int](), self.lines
+        for example in part.examples:
+            taken[example.idiom] += 1
+            if self.counts[example.idiom] + taken[example.idiom] <= most_examples:
+                self.examples.append(example._replace(line=earlier_lines + example.line))
+        self.unreadable += part.unreadable
+        self.has_cjk |= part.has_cjk
+        self.opening = self.opening or part.opening
+        self.written_in.update(part.written_in)
+        self.languages.update(part.languages)
+        self.counts.update(part.counts)
+
 
 def _spread_lines(block: bytes) -> Iterator[str]:
     """The starts of lines from all over a block."""
@@ -97,9 +111,8 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
     if search.sentence != WHOLE_LINE:
         lines = block.split(b"\n")[:-1]
         sentences = [*map(search.sentence.pick, lines)]
-        tally.unreadable += sum(
-            text is None and bool(line.strip()) for text, line in zip(sentences, lines, strict=True)
-        )
+        lacking = (line for text, line in zip(sentences, lines, strict=True) if text is None)
+        tally.unreadable += sum(1 for line in lacking if line.strip())
         searched = b"\n".join([text or b"" for text in sentences]) + b"\n"
     sample = searched[:_SAMPLE_BYTES].decode(errors="ignore")
     tally.has_cjk = tally.has_cjk or has_cjk(sample)
@@ -120,15 +133,15 @@ def _add_block(tally: Tally, search: Search, block: bytes, enough: frozenset[int
         lines, line, counted_to = block.split(b"\n"), 0, 0
         for start, idiom in wanted:
             line, counted_to = line + searched.count(b"\n", counted_to, start), start
-            sentence = search.sentence.pick(lines[line])
+            sentence = search.sentence.pick(lines[line]) or b""
             translation = search.translation and search.translation.pick(lines[line])
-            tally.examples.append(
-                Occurrence(earlier_lines + line, idiom, sentence or b"", translation or b"")
-            )
+            tally.examples.append(Occurrence(earlier_lines + line, idiom, sentence, translation or b""))
 
 
 def tally_part(search: Search, part: ByteRange | bytes, enough: frozenset[int]) -> Tally:
     """Count one part. The idioms in `enough` have their examples from earlier parts."""
+    # Once it has freed something this large, glibc keeps the blocks' memory, and need not map each anew.
+    bytes(SPAN_BYTES)
     tally = Tally()
     blocks = span_blocks(part) if isinstance(part, ByteRange) else [part]
     for block in blocks:

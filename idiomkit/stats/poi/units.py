@@ -11,7 +11,7 @@ from idiomkit.languages.script import script_language
 # Sentence ends within lines, for each line. WMT's test sets have up to 0.09, and prose more than 1.
 _ENDS_IN_PROSE = 0.3
 _FULL_LINE = 2 / 3  # of the width that text was wrapped to; shorter lines end their paragraphs
-_MOSTLY_FULL = 0.8  # of the unfinished lines of wrapped text, since headings are short
+_FULL_IF_WRAPPED = 0.8  # the share of unfinished lines; not all, since headings are short
 _INDENTS = ("\u3000", "  ", "\t")
 # SRT's and WebVTT's 00:00:02,000 --> 00:00:03,500
 _CUE_TIMES = re.compile(r"\s*(?:\d+:)?\d+:\d+[,.]\d+\s*-->")
@@ -40,7 +40,7 @@ def wrapped_width(sample: Sequence[str]) -> int | None:
         return None
     width = quantiles(map(len, lines), n=10, method="inclusive")[-1]
     full = sum(length >= _FULL_LINE * width for length in unfinished)
-    return round(width) if full >= _MOSTLY_FULL * len(unfinished) else None
+    return round(width) if full >= _FULL_IF_WRAPPED * len(unfinished) else None
 
 
 def unit_of(sample: Sequence[str]) -> Unit:

@@ -195,13 +195,9 @@ def open_corpus(path: str, packing: Packing) -> Iterator[Opened]:
     except LookupError:
         raise UsageError(f'There is no encoding "{packing.encoding}". Try gb18030, big5 or utf-16.') from None
     with ExitStack() as stack:
-        source: Any = (
-            sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(Path(path).open("rb"))
-        )
+        file: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(Path(path).open("rb"))
         with _explained(path):
-            opened = _as_lines(
-                source if hasattr(source, "peek") else io.BufferedReader(source), path, packing
-            )
+            opened = _as_lines(file if hasattr(file, "peek") else io.BufferedReader(file), path, packing)
         yield opened if opened.plain else opened._replace(lines=stream(_guarded(opened.lines, path)))
 
 

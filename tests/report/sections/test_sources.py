@@ -1,6 +1,7 @@
 import pytest
 
 from idiomkit.dataset.records import RESULTS, Result, Snapshot
+from idiomkit.evaluation.scoring.scorer import Scorer
 from idiomkit.report.sections.sources import Sources
 from idiomkit.stats.petci.summary import Study, StudyScope
 
@@ -19,7 +20,7 @@ def test_each_source_is_described(dataset, bring, method, host, how, practice):
         transaction.open_snapshot(Snapshot("mine", "one", "2026-01-01", method, finished=True))
         result = Result("zh:画蛇添足", "mine", "one", "画蛇添足", ("feet",), "", "2026-01-01", host)
         transaction.write(RESULTS, [result], language="zh", engine="mine", snapshot="one")
-    section = Sources(Study(dataset, StudyScope()))
+    section = Sources(Study(dataset, StudyScope()), Scorer())
     assert section.terms()["book"].startswith("A dictionary: 1 entry imported from a file")
     assert how in section.terms()["mine, snapshot one"]
     assert any("made up" in caution for caution in section.cautions()) is practice

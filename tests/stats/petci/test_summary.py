@@ -5,7 +5,7 @@ import pytest
 
 from idiomkit.dataset.records import ENTRIES, Entry, Source
 from idiomkit.languages.english import tokenise
-from idiomkit.stats.petci.names import has_pinyin_name
+from idiomkit.stats.petci.tagging import has_pinyin_name
 
 SUBSETS = ("dictionary", "gold", "human", "machine", "google", "deepl")
 # Table 4 of the PETCI paper, with the tolerance for each row. 31.14 stands for the misprinted 34.14.

@@ -1,6 +1,5 @@
 """The verdict on each comparison of snapshots and its changes, as one offline HTML file."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,8 +10,8 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.changes import KINDS, Comparison, IdiomChange
 from idiomkit.evaluation.items import LABEL_MEANINGS
 from idiomkit.languages import LANGUAGES
-from idiomkit.report.drawing import environment
-from idiomkit.report.searching import character_forms, searchable
+from idiomkit.report.cards import character_forms, searchable
+from idiomkit.report.drawing import render_page
 from idiomkit.report.tables import NOT_APPLICABLE, TextTable, number
 from idiomkit.stats.petci.measures import MEASURES
 
@@ -62,10 +61,9 @@ def language_prefix(comparison: Comparison, every: Sequence[Comparison]) -> str:
 def change_counts(comparison: Comparison) -> str:
     counts = [f"{comparison.count(kind):,} {kind}" for kind in KINDS]
     pending = f", {comparison.pending:,} not asked for again" if comparison.pending else ""
-    quality = comparison.quality
-    turned = (
-        f" {quality.wins:,} became good, and {quality.losses:,} stopped being good." if quality.items else ""
-    )
+    turned, quality = "", comparison.quality
+    if quality.items:
+        turned = f" {quality.wins:,} became good, and {quality.losses:,} stopped being good."
     return f"Idioms: {', '.join(counts)}, {comparison.unchanged:,} unchanged{pending}.{turned}"
 
 
@@ -80,8 +78,7 @@ def _views_of(change: IdiomChange) -> list[str]:
     """The choices of the page's filter that show this change."""
     if change.kind != "changed":
         return [change.kind]
-    was_good, is_good = change.label_before == "good", change.label_after == "good"
-    return [_only(change) or "reworded", *(["better" if is_good else "worse"] if was_good != is_good else [])]
+    return [view for view in (_only(change) or "reworded", change.became) if view]
 
 
 def _views(comparison: Comparison) -> list[tuple[str, str]]:
@@ -89,26 +86,23 @@ def _views(comparison: Comparison) -> list[tuple[str, str]]:
     return [(view, f"{title} ({found.count(view):,})") for view, title in _VIEWS.items() if view in found]
 
 
-def write_changes(dataset: Dataset, comparisons: Sequence[Comparison], path: str | os.PathLike[str]) -> None:
+def write_changes(dataset: Dataset, comparisons: Sequence[Comparison], path: Path) -> None:
     changed = {change.idiom_id for comparison in comparisons for change in comparison.changes}
     idioms = load_catalogue(dataset, machine=False, only=changed).idioms.values()
-    page = (
-        environment()
-        .get_template("changes.html.j2")
-        .render(
-            names={record.id: " ".join(names) for record, names in searchable(dataset, idioms)},
-            character_forms=character_forms(dataset),
-            title=f"{dataset.title}: what changed",
-            comparisons=comparisons,
-            shifts_table=shifts_table,
-            change_counts=change_counts,
-            language_prefix=language_prefix,
-            terms=_TERMS,
-            measure_terms={measure.label: measure.definition for measure in MEASURES},
-            views=_views,
-            views_of=_views_of,
-            only=_only,
-            language_of=language_of,
-        )
+    page = render_page(
+        "changes.html.j2",
+        names={record.id: " ".join(names) for record, names in searchable(dataset, idioms)},
+        character_forms=character_forms(dataset),
+        title=f"{dataset.title}: what changed",
+        comparisons=comparisons,
+        shifts_table=shifts_table,
+        change_counts=change_counts,
+        language_prefix=language_prefix,
+        terms=_TERMS,
+        measure_terms={measure.label: measure.definition for measure in MEASURES},
+        views=_views,
+        views_of=_views_of,
+        only=_only,
+        language_of=language_of,
     )
-    write_file(Path(path), page)
+    write_file(path, page)

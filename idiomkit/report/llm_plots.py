@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from idiomkit.dataset.names import slug
-from idiomkit.report.llm_tables import heading, pair_name, system_name
+from idiomkit.report.llm_tables import exhibit_name, heading, pair_name, system_name
 from idiomkit.report.plotting import COLOURS, Plot, axes, whole_ticks
 from idiomkit.stats.contexts.saturation import Curve
 from idiomkit.stats.contexts.scores import StrategyComparison
@@ -53,7 +53,7 @@ def _pareto_plot(comparison: StrategyComparison) -> Iterator[Plot]:
     caption = (
         f"{heading(comparison)}. No other strategy beats a diamond on both scores. Bars are 95% intervals."
     )
-    yield Plot(slug(f"pareto {comparison.language} {comparison.target} {comparison.judge}"), caption, figure)
+    yield Plot(exhibit_name("pareto", comparison), caption, figure)
 
 
 def _spread(curves: list[Curve]) -> list[Curve]:
