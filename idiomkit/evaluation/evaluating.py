@@ -146,7 +146,7 @@ def evaluate_catalogue(
     ranking = Ranking(list(systems), comparisons)
     copying = find_copying(renderings, items)
     usual = usual_metrics(catalogue, systems if with_bleu else {}, copying, Cache(dataset, "sacrebleu"))
-    scale = banding_scale(list(known.values()))
+    scale = banding_scale(dataset, list(known.values()))
     bands = frequency_bands(list(known.values()), scale.counts)
     people = compare_with_people(dataset, {name: systems[name] for name in ranking.order})
 

@@ -7,6 +7,8 @@ from statistics import fmean
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.frequencies import Scale, jieba_scale, listed_scales
+from idiomkit.dataset.storage.cache import Cache
+from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.comparing import Interval, error_pct, intervals, percent
 from idiomkit.evaluation.items import LABELS, ScoredItem, judged
 
@@ -51,10 +53,14 @@ class SystemResult(Rates):
     rank: tuple[int, int]  # the highest and the lowest place that the significant differences leave it
 
 
-def banding_scale(idioms: Sequence[Idiom]) -> Scale:
+def banding_scale(dataset: Dataset, idioms: Sequence[Idiom]) -> Scale:
     """The list that gives most of the idioms a frequency, or else jieba's counts. No corpus has a say."""
-    covering = (scale for scale in listed_scales(idioms) if 2 * len(scale.counts) > len(idioms))
-    return next(covering, None) or jieba_scale(idioms)
+    for scale in listed_scales(idioms):
+        if 2 * len(scale.counts) > len(idioms):
+            return scale
+    forms = repr([(idiom.id, idiom.form) for idiom in idioms])
+    (kept,) = Cache(dataset, "frequencies").made_once([forms], str, lambda _: jieba_scale(idioms))
+    return Scale(*kept)
 
 
 def frequency_bands(idioms: Sequence[Idiom], counts: Mapping[str, int]) -> Bands:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from pypinyin import Style, pinyin
-
 from idiomkit.errors import MissingError, missing_extra
 from idiomkit.languages.pinyin import toneless
 from idiomkit.languages.script import is_han
@@ -55,6 +53,8 @@ TAGGERS = {"pattern": _pattern_tagger, "stanza": _stanza_tagger}  # each loads o
 
 @cache
 def _readings(char: str) -> frozenset[str]:
+    from pypinyin import Style, pinyin  # which takes 0.2 s to load
+
     readings = pinyin(char, style=Style.NORMAL, heteronym=True)[0] if is_han(char) else ()
     return frozenset(filter(None, map(toneless, readings)))
 
