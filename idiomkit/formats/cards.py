@@ -54,7 +54,7 @@ def _first(entries: Iterable[Entry], field: str) -> str:
     return next(filter(None, (getattr(entry, field) for entry in entries)), "")
 
 
-def card_of(excerpt: Excerpt, idiom: Idiom, target: str) -> Card:
+def card_of(excerpt: Excerpt, idiom: Idiom, target: str, reading: str = "") -> Card:
     """Machine output is shown only if asked for."""
     filters, senses = excerpt.filters, dict[str, tuple[str, str, str]]()
     for role, text, source in excerpt.translations(idiom):
@@ -68,7 +68,8 @@ def card_of(excerpt: Excerpt, idiom: Idiom, target: str) -> Card:
     literal, note, citation = (_first(entries, name) for name in ("literal", "note", "citation"))
     examples = tuple(dict.fromkeys(example for entry in entries for example in entry.examples))
     tags = tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags))
-    reading = spoken(idiom) if shown else ""
+    if shown and not reading:
+        reading = spoken(idiom)
     used = {entry.source for entry in entries if entry.literal or entry.examples or entry.citation}
     used.update(translations.values())
     return Card(idiom, target, reading, translations, machine, literal, examples, note, citation, tags, used)

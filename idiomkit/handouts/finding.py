@@ -3,13 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
-from idiomkit.dataset.catalogue import Catalogue, Idiom
-from idiomkit.dataset.search.finder import Finder, Hit, squeeze
+from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.search.finder import Finder, Hit, search_forms, search_inflections, squeeze
 from idiomkit.dataset.search.passage import PassageSentences
 from idiomkit.dataset.selection import leading_language
+from idiomkit.dataset.storage.cache import Cache
+from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.freshness import catalogue_state
 from idiomkit.languages import han
 from idiomkit.languages.likely_idioms import chinese_idioms, japanese_idioms_in
 from idiomkit.languages.prose import MARKUP
@@ -43,10 +46,26 @@ def _every_spelling(catalogue: Catalogue) -> Iterator[Idiom]:
         yield from (Idiom(idiom.id, form) for form in (*sorted(others), idiom.form))
 
 
+def _index_of(catalogue: Catalogue) -> list[object]:
+    """All that finding needs of the dataset."""
+    spelt = list(_every_spelling(catalogue))
+    headwords = {key: idiom.form for key, idiom in catalogue.idioms.items()}
+    return [search_forms(spelt), search_inflections(spelt), headwords, leading_language(catalogue)]
+
+
 class Passage:
-    def __init__(self, text: str, catalogue: Catalogue, language: str | None) -> None:
-        self._text, self._catalogue = _unwrapped(text), catalogue
-        self._sentences = PassageSentences(self._text, language, leading_language(catalogue))
+    """What it works out about the dataset is kept, so that a later passage need not read all of that."""
+
+    def __init__(self, text: str, dataset: Dataset, language: str | None, target: str) -> None:
+        self._text, self._scope = _unwrapped(text), f"{language} {target}"
+        self._catalogue = cache(
+            lambda: load_catalogue(dataset, language=language, machine=False, target=target)
+        )
+        self._kept = Cache(dataset, "gloss", catalogue_state(dataset))
+        index = self._kept.recall(f"index {self._scope}", lambda: _index_of(self._catalogue()))
+        forms, inflections, self._headwords, usual_language = index
+        self._finder = Finder(forms, inflections)
+        self._sentences = PassageSentences(self._text, language, usual_language)
 
     @property
     def languages(self) -> list[str]:
@@ -54,17 +73,23 @@ class Passage:
         return [language for language, _ in Counter(self._sentences.languages).most_common()]
 
     def _is_exact(self, hit: Hit) -> bool:
-        return fold(self._catalogue.idioms[hit.idiom].form) == fold(self._text[hit.start : hit.end])
+        return fold(self._headwords[hit.idiom]) == fold(self._text[hit.start : hit.end])
 
     @cached_property
     def hits(self) -> list[Hit]:
         """From left to right. Of two that overlap, the first is kept, or else the longer."""
         hits: list[Hit] = []
-        found = Finder.of(_every_spelling(self._catalogue)).find(self._text)
+        found = self._finder.find(self._text)
         for (start, _), rivals in groupby(self._sentences.meant(found), lambda hit: (hit.start, hit.end)):
             if not hits or hits[-1].end <= start:
                 hits.append(max(rivals, key=self._is_exact))
         return hits
+
+    def _lacks(self, language: str, form: str) -> bool:
+        return not self._catalogue().spellings.find(language, form)
+
+    def _likely_chinese(self) -> dict[str, list[str]]:
+        return {squeeze(form): [form] for form in chinese_idioms() if self._lacks("zh", form)}
 
     def lacking(self) -> list[str]:
         """Likely idioms outside the hits, the most used first. Korean has no list to tell them by."""
@@ -72,10 +97,9 @@ class Passage:
         rest: dict[str, list[str]] = defaultdict(list)
         for (start, end), language in zip(self._sentences.spans, self._sentences.languages, strict=True):
             rest[language].append(MARKUP.sub("", text[start:end]))
-        found = [("ja", form) for form in japanese_idioms_in("".join(rest["ja"]))]
+        found = [form for form in japanese_idioms_in("".join(rest["ja"])) if self._lacks("ja", form)]
         if rest["zh"]:
-            finder = Finder({squeeze(form): [form] for form in chinese_idioms()}, {})
+            likely = self._kept.recall(f"likely {self._scope}", self._likely_chinese)
             simplified = han.convert(squeeze("".join(rest["zh"])), "t2s")
-            found += [("zh", hit.idiom) for hit in finder.find(simplified)]
-        ranked = Counter(found).most_common()
-        return [form for (language, form), _ in ranked if not self._catalogue.spellings.find(language, form)]
+            found += [hit.idiom for hit in Finder(likely, {}).find(simplified)]
+        return [form for form, _ in Counter(found).most_common()]

@@ -8,13 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
-
 from idiomkit.dataset.search.finder import Hit
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import UsageError
 from idiomkit.formats.cards import Card
-from idiomkit.formats.tables.xlsx import write_table
 from idiomkit.handouts.finding import PARAGRAPH_BREAK
 from idiomkit.languages.script import script_language
 
@@ -116,9 +113,7 @@ class Handout:
                 f"**{_markdown(text)}**\\[{note.number}\\]" if note else _markdown(text)
                 for text, note in paragraph.pieces
             )
-            lines = (
-                line.strip(" \t") for line in re.split("[\r\n]+", marked)
-            )  # an indent would make it code
+            lines = (line.strip(" \t") for line in re.split("[\r\n]+", marked))  # an indent makes it code
             blocks.append("  \n".join(_BLOCK_MARKUP.sub(r"\1\\\2", line) for line in lines if line))
             notes = []
             for note in paragraph.notes:
@@ -130,6 +125,8 @@ class Handout:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _as_page(self, title: str) -> str:
+        from jinja2 import Environment, StrictUndefined
+
         template = files(__package__).joinpath("handout.html.j2").read_text(encoding="utf-8")
         environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         return environment.from_string(template).render(
@@ -151,5 +148,7 @@ class Handout:
 
     def write_list(self, path: str | os.PathLike[str]) -> None:
         """Write each idiom once, as a table that `export` takes as its `idioms`."""
+        from idiomkit.formats.tables.xlsx import write_table
+
         idioms = (card.idiom for card in self.cards.values())
         write_table(("idiom", "language"), ((idiom.form, idiom.language) for idiom in idioms), Path(path))

@@ -133,3 +133,18 @@ def test_a_refusal_names_its_cause(idioms, run, tmp_path, content, output, code,
     (path := tmp_path / "story.md").write_bytes(content)
     assert message in run(idioms, "gloss", path, "-o", tmp_path / output, code=code).stderr
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [content]
+
+
+def test_a_later_passage_sees_each_change_to_the_dataset(dataset, run):
+    def glossed():
+        handout = idiomkit.gloss(dataset, "他们杞人之忧，又画蛇添足，真是对牛弹琴。")
+        return [(each.idiom, each.translations) for each in handout.glosses], handout.lacking
+
+    run(dataset, "add", "画蛇添脚", "-t", "gild the lily")
+    run(dataset, "add", "杞人之忧", "-t", "groundless fears")
+    assert glossed() == ([("杞人之忧", ["groundless fears"])], ["画蛇添足", "对牛弹琴"])
+    run(dataset, "correct", "画蛇添脚", "画蛇添脚", "画蛇添足", "--field", "headword")
+    run(dataset, "add", "杞人忧天", "-t", "needless worry")
+    run(dataset, "merge", "杞人之忧", "杞人忧天", "--yes")
+    found = [("杞人忧天", ["needless worry", "groundless fears"]), ("画蛇添足", ["gild the lily"])]
+    assert glossed() == glossed() == (found, ["对牛弹琴"])

@@ -67,3 +67,7 @@ class Cache:
             self.put(made)
         values |= made
         return [values[own] for own in keys]
+
+    def recall(self, key: str, make: Callable[[], Any]) -> Any:
+        """The same for one value."""
+        return self.made_once([key], str, lambda _: make())[0]
