@@ -17,7 +17,7 @@ from idiomkit.dataset.decision_records import (
 )
 from idiomkit.dataset.decisions import are_rivals, are_twins
 from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, Region, Result
-from idiomkit.dataset.texts import Text, corrected, joined, texts_as_read, with_texts
+from idiomkit.dataset.texts import Text, corrected, joined, new_texts, texts_as_read, with_texts
 from idiomkit.languages.translations import is_placeholder
 
 H = TypeVar("H", Entry, Result)
@@ -130,6 +130,12 @@ class Corrections:
     def texts(self, record: EntryOrResult) -> list[Text]:
         """The texts of an entry or result that `apply` gave, with their ids."""
         return self._texts[record] if record in self._texts else texts_as_read(record)
+
+    def translations(self, record: EntryOrResult) -> Iterable[Text]:
+        """The same for its translations alone, which is quicker."""
+        if self._texts and record in self._texts:
+            return [text for text in self._texts[record] if text.field == "translation"]
+        return new_texts(record, "translation", record.translations, ())
 
     def narrowed(self, record: H, translations: tuple[str, ...]) -> H:
         """An entry or result that `apply` gave, with only some of its translations. They keep their ids."""

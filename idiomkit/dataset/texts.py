@@ -1,8 +1,7 @@
 """An entry or a result as a list of texts, each with an id that survives correction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any, NamedTuple, get_args
 
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
@@ -52,23 +51,23 @@ def entry_name(entry: EntryId) -> str:
 
 def text_id(record: EntryOrResult, field: str, value: str, repeat: int = 0) -> str:
     """It follows from the text as first read, so that every copy and branch has the same one."""
+    idiom, source, key = record.id
     target = "" if field == "headword" else record.target  # an entry has one headword in all its targets
     # The letter keeps a spreadsheet from taking it for a number.
-    return "t" + digest("\0".join(map(str, [*record.id, target, field, value, repeat])), 14)
+    return "t" + digest(f"{idiom}\0{source}\0{key}\0{target}\0{field}\0{value}\0{repeat}", 14)
 
 
 def new_texts(
     record: EntryOrResult, field: TextField, values: Iterable[str], beside: Iterable[Text]
-) -> list[Text]:
+) -> Iterator[Text]:
     """Texts with ids that none of `beside` has."""
     taken = {text.id for text in beside}
-    texts = []
     for value in values:
-        candidates = (text_id(record, field, value, repeat) for repeat in count())
-        free = next(each for each in candidates if each not in taken)
+        repeat = 0
+        while (free := text_id(record, field, value, repeat)) in taken:
+            repeat += 1
         taken.add(free)
-        texts.append(Text(free, field, value))
-    return texts
+        yield Text(free, field, value)
 
 
 def texts_as_read(record: EntryOrResult) -> list[Text]:

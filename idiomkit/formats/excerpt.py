@@ -33,7 +33,7 @@ from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.reading import read_listing
 from idiomkit.formats.registry import ROLES
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import ExportLine, TableRow, entry_rows, machine_rows, with_revision
+from idiomkit.formats.table_rows import ExportLine, Revision, TableRow, entry_rows, machine_rows
 from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target, target_code, target_name
 
@@ -157,7 +157,7 @@ class Excerpt:
                 machine[engine] = tuple(text for text in texts if limit.admits(row.idiom.id, text, engine))
         return replace(row, book=tuple(book), book_sources=tuple(book_sources), machine=machine)
 
-    def table(self) -> Iterator[TableRow]:
+    def table(self, *, with_revisions: bool = True) -> Iterator[TableRow]:
         """Every source's entries in order, each followed by the engines' results where it leads its idiom."""
         times_shown: Counter[str] = Counter()
         limits = {catalogue.target: _SenseLimit(self, catalogue) for catalogue in self.catalogues}
@@ -165,14 +165,16 @@ class Excerpt:
             line = row.line
             times_shown[line.row_id] += 1
             if times_shown[line.row_id] > 1:  # one result stands under each entry of a repeated headword
-                line = line._replace(row_id=f"{line.row_id}.{times_shown[line.row_id]}")
+                line.row_id += f".{times_shown[line.row_id]}"
             if not self.filters.keeps(line.role, line.source):
                 continue
             is_translated = bool(line.role)
             if is_translated and not limits[line.target].admits(line.idiom_id, line.translation, line.source):
                 continue
-            cleaned = self.cleaned(line.translation, line.language, line.target)
-            yield row._replace(line=line._replace(cleaned=cleaned))
+            line.cleaned = self.cleaned(line.translation, line.language, line.target)
+            if with_revisions:
+                line.revision = "-".join(Revision.of(line.cells()))
+            yield row
 
     def credits(self, names: Collection[str]) -> str:
         """Those of the dictionaries, with their licences."""
@@ -194,7 +196,7 @@ class Excerpt:
                 yield from machine_rows(catalogue, row)
 
     def lines(self) -> Iterator[ExportLine]:
-        return (with_revision(row.line) for row in self.table())
+        return (row.line for row in self.table())
 
     def cleaned(self, text: str, language: str, target: str) -> str:
         return clean(text, self.filters.rules, language, target=target)

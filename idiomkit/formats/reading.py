@@ -1,6 +1,7 @@
 """Reading a list or a table, which needs no dataset."""
 
 import os
+from itertools import zip_longest
 from pathlib import Path
 
 from idiomkit.errors import InputError
@@ -81,6 +82,6 @@ def read_records(file: SourceFile) -> list[tuple[str, dict[str, str]]]:
         names = [name.strip().lower() for name in grid.names or ()]
         escaped = format in ("csv", "tsv", "list") and not is_export(names)  # an export's is undone already
         for place, cells in rows:
-            texts = (from_spreadsheet_text(cell) if escaped else cell.replace(PART, "\n") for cell in cells)
-            records.append((place, dict.fromkeys(names, "") | dict(zip(names, texts, strict=False))))
+            texts = [from_spreadsheet_text(cell) if escaped else cell.replace(PART, "\n") for cell in cells]
+            records.append((place, dict(zip_longest(names, texts[: len(names)], fillvalue=""))))
     return records

@@ -239,3 +239,16 @@ def test_json_from_lookup_imports(dataset, bring):
         "a.json",
     )
     assert load_catalogue(dataset).idioms["ja:一石二鳥"].entries[0].translations == ("aa",)
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [
+        ("畫蛇添足 画蛇添足 [hua4 she2 tian1 zu2] /overdo it (idiom)/", ["--idiom-column", "2"]),
+        ('{"idiom": "画蛇添足", "sentence": "别画蛇添足。", "translations": ["a", "b"]}', ["--update"]),
+        ('{"suggestions": [], "consent": true}', ["--translation-column", "2"]),
+        ("画蛇添足", ["--encoding", "big5", "--format", "xlsx"]),
+    ],
+)
+def test_an_option_that_the_format_has_no_use_for_is_refused(bring, content, option):
+    assert f"{option[0]} has no effect" in bring(content, "file.txt", *option, code=2).stderr

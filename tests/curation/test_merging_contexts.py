@@ -28,21 +28,37 @@ def export(run, dataset, path, *options):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def test_gpt4s_translations_come_in_whole_and_named(outside, dataset, run, tmp_path, text_of):
-    path = outside / "gpt4/translations.jsonl"
-    assert run(dataset, "import", path).stdout.count("the sentence lacks") == 17
-    rows = export(run, dataset, tmp_path / "out.jsonl")
-    given = Counter(
+def as_exported(rows):
+    return Counter(tuple(row.values())[:5] for row in rows)
+
+
+def as_published(path):
+    return Counter(
         (line["language"], line["idiom"], line["sentence"], strategy, text)
         for line in map(json.loads, path.read_bytes().splitlines())
         for strategy, text in zip(PARETO[-len(line["translations"]) :], line["translations"], strict=True)
     )
-    assert len(rows) == 22_000 and Counter(tuple(row.values())[:5] for row in rows) == given
+
+
+def test_gpt4s_translations_come_in_whole_and_named(dataset, run, tmp_path, text_of):
+    chinese = {"language": "zh", "idiom": "画蛇添足", "sentence": "他画蛇添足。", "translations": [*"abcd"]}
+    korean = {"language": "ko", "idiom": "일석이조", "sentence": "좋은 일이다.", "translations": [*"ef"]}
+    path = save(tmp_path / "gpt4.jsonl", chinese, korean)
+    assert run(dataset, "import", path).stdout.count("the sentence lacks") == 1
+    rows = export(run, dataset, tmp_path / "out.jsonl")
+    assert as_exported(rows) == as_published(path)
     assert {row["model"] for row in rows} == {"gpt-4-0125-preview"}
-    assert len(export(run, dataset, tmp_path / "ko.jsonl", "--language", "ko")) == 1000
+    assert len(export(run, dataset, tmp_path / "ko.jsonl", "--language", "ko")) == 2
     text = text_of(dataset)
-    assert "22,000 unchanged" in run(dataset, "import", path).stdout
+    assert "6 unchanged" in run(dataset, "import", path).stdout
     assert text_of(dataset) == text and not run(dataset, "check").stdout
+
+
+def test_all_of_the_published_translations_come_in(outside, dataset, run, tmp_path):
+    path = outside / "gpt4/translations.jsonl"
+    assert run(dataset, "import", path).stdout.count("the sentence lacks") == 17
+    rows = export(run, dataset, tmp_path / "out.jsonl")
+    assert len(rows) == 22_000 and as_exported(rows) == as_published(path)
 
 
 def test_the_contract_keys_come_back_and_an_export_round_trips(dataset, run, tmp_path):

@@ -129,7 +129,7 @@ class Maintainer:
 
     def editing_an_export(self, rows):
         row, new = self.some_row(rows), self.fresh("cell ")
-        lines = [line._asdict() for line in rows.values()]
+        lines = [dict(vars(line)) for line in rows.values()]
         next(line for line in lines if line["row_id"] == row.row_id)["translation"] = new
         self.random.shuffle(lines)
         with (path := self.folder / "edited.csv").open("w", encoding="utf-8", newline="") as file:

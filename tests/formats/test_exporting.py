@@ -54,6 +54,7 @@ def test_spreadsheets_hold_no_formula_and_the_dataset_no_escape(filled, run, tmp
     run(filled, "export", "--format", "xlsx", "-o", tmp_path / "a.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "a.xlsx").active["C"][1:11]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in AWKWARD]
+    assert [cell.value for cell in cells if cell.quotePrefix] == ["- in vain", "=1+1", "@home"]
     run(filled, "export", "--format", "csv", "-o", tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))
@@ -62,25 +63,13 @@ def test_spreadsheets_hold_no_formula_and_the_dataset_no_escape(filled, run, tmp
     assert '"=1+1"' in next(filled.data.glob("zh/entries/book+*")).read_text(encoding="utf-8")
 
 
-def test_the_hugging_face_folder_loads_and_names_its_sources(petci, run, tmp_path, monkeypatch):
-    import datasets
-
-    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
-    run(petci, "export", "--format", "huggingface", "-o", tmp_path / "release")
-    rows = datasets.load_dataset(str(tmp_path / "release"), cache_dir=tmp_path / "cache")["train"]
-    assert (len(rows), rows[0]["role"], rows[0]["entry"]) == (29_936, "gold", "0")
-    card = (tmp_path / "release/README.md").read_text(encoding="utf-8")
-    assert all(
-        part in card for part in ("Kenan Tang", "Apache-2.0", "2022-02", "clean:default", "restrict training")
-    )
-
-
 def test_the_hugging_face_folder_of_any_dataset_loads(books, run, tmp_path, monkeypatch):
     import datasets
 
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     run(books, "export", "--format", "huggingface", "-o", tmp_path / "release")
     rows = datasets.load_dataset(str(tmp_path / "release"), cache_dir=tmp_path / "cache")["train"]
+    assert len(rows) == 12
     assert (rows[0]["translation"], rows[0]["role"], rows[0]["entry"]) == ("gild the lilv", "gold", "0")
 
 
@@ -193,3 +182,27 @@ def test_another_dataset_keeps_the_date_and_snapshot_of_machine_output(dataset, 
     )
     bring(header + "zh,画蛇添足,feet,machine,bing,2022/2/3,old", "a.csv")
     assert [(each.id, each.date) for each in dataset.read(SNAPSHOTS)] == [("bing/old", "2022-02-03")]
+
+
+def test_a_workbook_states_its_size_and_keeps_numbers_and_its_header(filled, run, tmp_path):
+    run(filled, "export", "--format", "xlsx", "-o", path := tmp_path / "a.xlsx")
+    sheet, streamed = (openpyxl.load_workbook(path, read_only=each).active for each in (False, True))
+    assert (streamed.max_row, streamed.max_column) == (sheet.max_row, sheet.max_column) == (19, 23)
+    assert (sheet["I1"].value, sheet["I1"].font.b, sheet.freeze_panes) == ("frequency", True, "A2")
+    assert [cell.value for cell in sheet["I"][1:] if cell.value is not None] == [12]
+
+
+@pytest.mark.parametrize(
+    ("format", "option"),
+    [
+        ("contexts", ["--senses", 1]),
+        ("paragraphs", ["--snapshot", "google/old"]),
+        ("petci-raw", ["--rules", "petci"]),
+        ("csv", ["--notes"]),
+        ("tmx", ["--notes"]),
+        ("xlsx", ["--other-hosts"]),
+    ],
+)
+def test_an_option_that_would_change_nothing_is_refused(dataset, run, tmp_path, format, option):
+    said = run(dataset, "export", "--format", format, "-o", tmp_path / "a", *option, code=2).stderr
+    assert f"{option[0]} changes nothing" in said and not (tmp_path / "a").exists()

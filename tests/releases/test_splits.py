@@ -1,12 +1,14 @@
 import json
-import shutil
 
 import datasets
 import pytest
 import yaml
 
 import idiomkit
+from idiomkit.dataset.catalogue import load_catalogues
+from idiomkit.releases.splits import DEFAULT_SHARES, assign_splits, fixed_by_file, placed_before
 
+PAPER = {"dev": 834, "test": 992}  # an id in each of these parts of PETCI's split
 TWINS = [
     ("杞人之忧", "groundless fears"),
     ("杞国之忧", "groundless fears"),
@@ -97,15 +99,24 @@ def test_a_file_fixes_some_idioms_and_their_twins_follow(many, run, tmp_path):
     assert "心猿意马 and 意马心猿" in (tmp_path / "out/README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("by_file", [True, False])
-def test_petcis_own_split_is_kept(petci, outside, run, tmp_path, by_file):
-    folder = shutil.copytree(petci.folder, tmp_path / "petci")
-    options = ["--split", outside / "petci/split.json"] if by_file else ["--splits", "80,10,10"]
-    run(folder, "release", "1", "-o", tmp_path / "out", *options)
-    own = json.loads((outside / "petci/split.json").read_bytes())
-    tested = {int(row["entry"]) for row in table(tmp_path / "out") if row["split"] == "test"}
-    # The others repeat a headword that PETCI has in test.
-    assert set(own["test"]) <= tested and len(tested) <= len(own["test"]) + 4
+def test_petcis_own_split_is_kept(petci, outside):
+    """By its file, and by the seed of its paper."""
+    path, catalogues = outside / "petci/split.json", load_catalogues(petci)
+    own, earlier = json.loads(path.read_bytes()), placed_before(petci, catalogues[0], [], DEFAULT_SHARES)
+    for fixed in ({}, fixed_by_file(path, catalogues[0], [])):
+        part_of = assign_splits(catalogues, DEFAULT_SHARES, fixed, earlier).part_of
+        entries = catalogues[0].entries
+        tested = {entry.key for entry in entries if part_of[catalogues[0].id_of(entry)] == "test"}
+        # The others repeat a headword that PETCI has in test.
+        assert set(own["test"]) <= tested and len(tested) <= len(own["test"]) + 4
+
+
+def test_a_dictionary_with_petcis_ends_gets_the_papers_parts_by_id(dataset, bring, run, tmp_path):
+    forms = {0: "一波未平，一波又起", 4309: "龙争虎斗", PAPER["dev"]: "画蛇添足", PAPER["test"]: "守株待兔"}
+    records = [{"id": key, "chinese": form, "book": [f"meaning {key}"]} for key, form in forms.items()]
+    bring(json.dumps(records), "any-name.json")
+    run(dataset, "release", "1", "-o", tmp_path / "out", "--splits", "80,10,10")
+    assert [parts(tmp_path / "out")[form] for form in ("画蛇添足", "守株待兔")] == ["dev", "test"]
 
 
 @pytest.mark.parametrize("shares", ["80,20", "80,10,20", "a,b,c", "110,-5,-5"])

@@ -18,6 +18,7 @@ Without a `revision`, a row counts as stale where it has a text that a decision 
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from idiomkit.cleaning.rules import RULE_SETS, clean
@@ -30,10 +31,10 @@ from idiomkit.dataset.texts import units
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.table_rows import (
+    FIXED_COLUMNS,
     Cells,
     Revision,
     TableRow,
-    cells_of,
     entry_line,
     same_cell,
     untranslated_row_id,
@@ -130,11 +131,14 @@ class _Table:
     def __init__(self, edits: Edits) -> None:
         self._edits, self._draft = edits, edits.draft
         self._rows: dict[str, TableRow] = {}
-        for row in Excerpt(self._draft.dataset, self._draft.catalogues).table():
+        first_rows: dict[Entry, TableRow] = {}
+        for row in Excerpt(self._draft.dataset, self._draft.catalogues).table(with_revisions=False):
             self._rows[row.line.row_id] = row
-            if row.record is row.entry:  # so that an entry's empty row still names it once it is translated
-                empty = row.line._replace(translation="", cleaned="", role="")
-                self._rows.setdefault(untranslated_row_id(row.entry), row._replace(line=empty, text=None))
+            if row.record is row.entry:
+                first_rows.setdefault(row.entry, row)
+        for entry, row in first_rows.items():  # an entry's empty row still names it once it is translated
+            empty = replace(row.line, translation="", cleaned="", role="")
+            self._rows.setdefault(untranslated_row_id(entry), row._replace(line=empty, text=None))
         made = self._draft.corrections.of_kind(Edit)
         self._rejected = {id_ for each in made for id_ in each.ids if id_ not in each.new_ids}
 
@@ -147,10 +151,10 @@ class _Table:
                 return []
             raise InputError(f"No text has the row_id {row_id}. It may have been removed since this export.")
         row = self._rows[row_id]
-        now = cells_of(row.line)
-        if all(cells.get(name, cell) == cell for name, cell in now.items() if name != "revision"):
+        now = row.line.cells()
+        cells = now | cells  # a column may have been deleted
+        if cells == now | {"revision": cells["revision"]}:
             return []
-        cells = now | {"revision": ""} | cells  # a column may have been deleted
         return [*self._translation_edits(row, cells, now), *self._other_edits(row, cells, now)]
 
     def _translation_edits(self, row: TableRow, cells: Cells, now: Cells) -> Iterator[TextEdit]:
@@ -178,7 +182,7 @@ class _Table:
         if then and then.rest != Revision.of(now).rest and then.rest == Revision.of(cells).rest:
             return []  # the dataset has changed, and the row asks for nothing
         is_stale = then is not None and then.rest != Revision.of(now).rest
-        checked = Revision.FIXED if then else ("idiom_id",)
+        checked = FIXED_COLUMNS if then else ("idiom_id",)
         fixed = [name for name in checked if not same_cell(name, cells[name], now[name])]
         if fixed and not is_stale:
             raise InputError(f'Its {fixed[0]} cannot be edited. Put it back to "{now[fixed[0]]}".')
@@ -206,7 +210,7 @@ class _Table:
             raise InputError("It has no row_id, and its source and entry do not name one dictionary's entry.")
         slot = entries[0]
         assert isinstance(slot.record, Entry)
-        now = cells_of(entry_line(slot.record, slot.idiom))
+        now = entry_line(slot.record, slot.idiom).cells()
         filled = {name: cell for name, cell in cells.items() if cell.strip() and name != "idiom"}
         if "examples" in filled:
             filled.setdefault("example_translations", "")
@@ -235,8 +239,8 @@ def _was_typed_in_cleaned(cells: Cells, then: Revision | None, slot: Slot) -> bo
 
 def apply_table(edits: Edits, rows: Sequence[tuple[str, Cells]]) -> None:
     """Take each row of an export that has ids."""
-    table, rows = _Table(edits), [(place, {"row_id": ""} | cells) for place, cells in rows]
-    uses = Counter(cells["row_id"].strip() for _, cells in rows)
+    table = _Table(edits)
+    uses = Counter(cells.setdefault("row_id", "").strip() for _, cells in rows)
     # An engine's row may repeat an edit of its entry's rows, so those come first.
     for place, cells in sorted(rows, key=lambda row: row[1].get("role") == "machine"):
         try:

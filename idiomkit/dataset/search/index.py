@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
@@ -18,6 +19,7 @@ from idiomkit.dataset.storage.table import FEW_IDIOMS
 from idiomkit.languages import han
 
 _EVERY_IDIOM = "*"
+_shared_characters = cache(han.shared_characters)
 _SCHEMA = """
 CREATE TABLE built (state TEXT);
 CREATE TABLE small_files (name TEXT PRIMARY KEY, state TEXT, idioms TEXT) WITHOUT ROWID;
@@ -122,7 +124,7 @@ def build_index(dataset: Dataset, state: str, small: dict[str, str]) -> sqlite3.
     index.executescript(_SCHEMA)
     _add(index, dataset, catalogues, {})
     _note_files(index, dataset, small)
-    index.executemany("INSERT INTO characters VALUES (?, ?, ?)", han.shared_characters())
+    index.executemany("INSERT INTO characters VALUES (?, ?, ?)", _shared_characters())
     index.execute("INSERT INTO built VALUES (?)", (state,))
     index.commit()
     return index

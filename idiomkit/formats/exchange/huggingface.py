@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -25,7 +25,7 @@ from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange.hub_contexts import ContextFigures
 from idiomkit.formats.exchange.licences import find_licence, refuse_contradiction
 from idiomkit.formats.split_file import PARTS
-from idiomkit.formats.table_rows import TableRow, with_revision
+from idiomkit.formats.table_rows import TableRow
 from idiomkit.formats.tables.jsonl import write_records
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import target_name
@@ -45,6 +45,7 @@ def _licence_link(name: str) -> str:
     return markdown_text(name) or "none recorded"
 
 
+@cache
 def templates(package: str, folder: str) -> Environment:
     """For Markdown and YAML."""
     environment = Environment(
@@ -87,10 +88,9 @@ class HubFolder:
 
     @cached_property
     def records(self) -> list[dict[str, object]]:
-        records = [with_revision(row.line)._asdict() for row in self.rows]
         if self.part_of:
-            return [record | {"split": self.part_of[record["idiom_id"]]} for record in records]
-        return records
+            return [vars(row.line) | {"split": self.part_of[row.line.idiom_id]} for row in self.rows]
+        return [vars(row.line) for row in self.rows]
 
     @cached_property
     def splits(self) -> dict[str, list[dict[str, object]]]:

@@ -15,7 +15,7 @@ from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
-from idiomkit.formats.table_rows import ExportLine
+from idiomkit.formats.table_rows import COLUMNS
 from idiomkit.formats.tables.headings import headed_grid
 from idiomkit.formats.tables.typed import typed_grid
 from idiomkit.formats.vetting import bare_form
@@ -114,12 +114,12 @@ def write_rows(columns: Iterable[str], rows: Iterable[Iterable[object]], path: P
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(columns)
         for row in rows:
-            writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row)
+            writer.writerow([spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def write_csv(excerpt: Excerpt, path: Path) -> None:
-    write_rows(ExportLine._fields, excerpt.lines(), path, ",")
+    write_rows(COLUMNS, (vars(line).values() for line in excerpt.lines()), path, ",")
 
 
 def write_tsv(excerpt: Excerpt, path: Path) -> None:
-    write_rows(ExportLine._fields, excerpt.lines(), path, "\t")
+    write_rows(COLUMNS, (vars(line).values() for line in excerpt.lines()), path, "\t")

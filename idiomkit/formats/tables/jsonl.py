@@ -155,4 +155,4 @@ def write_records(records: Iterable[Mapping[str, object]], path: Path) -> bool:
 
 
 def write(excerpt: Excerpt, path: Path) -> None:
-    write_records((line._asdict() for line in excerpt.lines()), path)
+    write_records(map(vars, excerpt.lines()), path)

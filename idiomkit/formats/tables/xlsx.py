@@ -4,28 +4,32 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_cell_to_rowcol
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
-from idiomkit.dataset.storage.files import write_file
+from idiomkit.dataset.storage.files import replacing, write_file
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.rows import MAX_COLUMNS, Grid
 from idiomkit.formats.columns.wanted_sheet import WANTED
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
-from idiomkit.formats.table_rows import ExportLine
+from idiomkit.formats.table_rows import COLUMNS
 from idiomkit.formats.tables.delimited import write_rows
 
-_MAX_ROWS = 1_048_576  # Excel's own limit
+_MAX_ROWS, _MAX_CELL_CHARS = 1_048_576, 32_767  # Excel's own limits
 _WIDTHS = {"idiom": 20, WANTED: 20, "hint": 24, "translation": 55, "cleaned": 55, "source": 16}
 _WIDTHS |= dict.fromkeys(("old", "new", "reason"), 45)
 _MAX_AREA = 30_000_000  # cells from a sheet's first to its last, each of which takes memory, filled or not
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>""")  # <c r="B12" t="s">
+_NOT_IN_CELL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")  # the _ of _x000D_
+_END_OF_ROWS = b"</sheetData>"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -83,12 +87,7 @@ def grids(file: SourceFile) -> list[Grid]:
 
 
 def write(excerpt: Excerpt, path: Path) -> None:
-    lines = list(excerpt.lines())
-    if len(lines) >= _MAX_ROWS:
-        raise InputError(
-            f"{len(lines):,} rows do not fit in a sheet. Export csv, or one --language at a time."
-        )
-    write_workbook(ExportLine._fields, lines, path)
+    write_workbook(COLUMNS, (vars(line).values() for line in excerpt.lines()), path)
 
 
 @contextmanager
@@ -112,17 +111,45 @@ def add_sheet(
             if isinstance(value, int | float):
                 sheet.write_number(number, column, value)
             elif isinstance(value, str) and value:
-                sheet.write_string(
-                    number, column, value, quoted if value.startswith(_FORMULA_STARTS) else plain
-                )
+                style = quoted if value.startswith(_FORMULA_STARTS) else plain
+                sheet.write_string(number, column, value, style)
     return sheet
 
 
+def _row_xml(number: int, row: Iterable[object], letters: Sequence[str], quoted_style: int) -> bytes:
+    cells = []
+    for letter, value in zip(letters, row, strict=True):
+        if value and isinstance(value, str):
+            style = quoted_style if value.startswith(_FORMULA_STARTS) else 0
+            text = f'<t xml:space="preserve">{_NOT_IN_CELL.sub(_coded, value[:_MAX_CELL_CHARS])}</t>'
+            cells.append(f'<c r="{letter}{number}" s="{style}" t="inlineStr"><is>{text}</is></c>')
+        elif isinstance(value, int | float):
+            cells.append(f'<c r="{letter}{number}"><v>{value}</v></c>')
+    return f'<row r="{number}">{"".join(cells)}</row>'.encode()
+
+
+def _coded(match: re.Match[str]) -> str:
+    return escape(match[0]) if match[0] in "&<>" else f"_x{ord(match[0]):04X}_"
+
+
 def write_workbook(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:
-    with new_workbook(path) as book:
-        sheet = add_sheet(book, "idioms", columns, rows)
+    """XlsxWriter makes all but the rows, for which it would take five times as long."""
+    frame, letters = io.BytesIO(), [xl_col_to_name(number) for number in range(len(columns))]
+    with Workbook(frame, {"in_memory": True}) as book:
+        sheet = add_sheet(book, "idioms", columns, ())
+        quoted_style = book.add_format({"quote_prefix": True})._get_xf_index()
         for number, name in enumerate(columns):
             sheet.set_column(number, number, _WIDTHS.get(name))
+        body = [_row_xml(number, row, letters, quoted_style) for number, row in enumerate(rows, 2)]
+        if len(body) >= _MAX_ROWS:
+            raise InputError(
+                f"{len(body):,} rows do not fit in a sheet. Export csv, or one --language at a time."
+            )
+        sheet.dim_rowmax = len(body)
+    all_rows = b"".join([*body, _END_OF_ROWS])
+    with replacing(path) as temporary, ZipFile(frame) as parts, ZipFile(temporary, "w") as whole:
+        for part in parts.infolist():
+            whole.writestr(part, parts.read(part).replace(_END_OF_ROWS, all_rows), compresslevel=1)
 
 
 def write_table(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:

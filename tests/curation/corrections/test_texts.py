@@ -146,6 +146,19 @@ def test_an_edited_petci_file(books, run, rows, tmp_path):
     assert rows(books)[0][1][0] == "gild the lily"
 
 
+def test_errata_may_name_an_entry_by_its_id_alone(books, run, rows, tmp_path):
+    errata = [{"id": 3, "field": "book", "found": "aloss", "should_be": "a loss"}]
+    (path := tmp_path / "errata.json").write_text(json.dumps(errata))
+    assert "2 corrections, 0 refused" in run(books, "correct", "--from", path, "--all").stdout
+    assert rows(books)[3] == ("不知所措", ("at a loss", "a friend's end"), {"google": ("at a loss",)})
+
+
+def test_all_is_refused_where_it_would_change_nothing(books, run, tmp_path):
+    run(books, "export", "--format", "csv", "-o", path := tmp_path / "table.csv")
+    for arguments in (["--from", path], ["--replace", "aloss", "a loss"]):
+        assert "--all" in run(books, "correct", *arguments, "--all", code=2).stderr
+
+
 def test_the_known_errata_of_petci_apply(petci, outside, run, tmp_path):
     errata = json.loads((outside / "petci/errata-sample.json").read_bytes())
     as_read = [each for each in errata if each["kind"] not in ("unexpanded-abbreviation", "cleaning-bug")]

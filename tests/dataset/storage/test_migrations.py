@@ -27,11 +27,27 @@ def exported(run, dataset, format):
     return path.read_bytes()
 
 
-@pytest.fixture(params=["58680a3", "aeabbbd", "a5c6c34"])
-def released(outside, tmp_path, request):
-    with tarfile.open(outside / f"released/{request.param}.tar.gz") as archive:
+RELEASES = ["58680a3", "aeabbbd", "a5c6c34"]
+
+
+def unpacked(outside, release, tmp_path):
+    with tarfile.open(outside / f"released/{release}.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
     return Dataset(tmp_path / "dataset")
+
+
+@pytest.fixture(params=RELEASES)
+def released(outside, tmp_path, request):
+    """What a release made of other people's data."""
+    return unpacked(outside, request.param, tmp_path)
+
+
+@pytest.fixture(params=["format-1", "format-2", "format-3", *RELEASES])
+def older(tmp_path, request):
+    """Our own folder in each older format, and then those of `released`."""
+    if request.param in RELEASES:
+        return unpacked(request.getfixturevalue("outside"), request.param, tmp_path)
+    return Dataset(shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "dataset"))
 
 
 def hidden_alternatives(released):
@@ -153,6 +169,24 @@ def test_the_released_dataset_opens_whole_and_unchanged(released, run, text_of, 
     assert text_of(released) == before
 
 
+def test_a_snapshot_that_format_1_left_unfinished_is_resumed(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEEPL_AUTH_KEY", "practice")
+    old = copy_of("format-1", tmp_path)
+    with (old.data / "snapshots.jsonl").open("a") as file:
+        file.write('{"engine":"deepl","name":"2026-12-26","date":"2026-12-26","method":"api"}\n')
+    with practice_site({"画蛇添足": ["needless"], "일석이조": ["two birds"]}) as site:
+        run(old, "collect", "deepl", "--via", "api", "--base-url", site.url)
+    snapshots = {snapshot.id: snapshot.finished for snapshot in old.read(SNAPSHOTS)}
+    assert snapshots == {"google/2026-12-25": True, "deepl/2026-12-26": True}
+    assert run(old, "check").stdout == ""
+
+
+def test_an_open_dataset_sees_a_checkout_of_an_older_format(dataset):
+    assert not list(dataset.read(SNAPSHOTS))
+    shutil.copytree(Path(__file__).with_name("format-1"), dataset.folder, dirs_exist_ok=True)
+    assert [snapshot.id for snapshot in dataset.read(SNAPSHOTS)] == ["google/2026-12-25"]
+
+
 def test_the_released_dataset_resumes_its_snapshot(released, run, monkeypatch):
     monkeypatch.setenv("DEEPL_AUTH_KEY", "practice")
     monkeypatch.setenv("GOOGLE_TRANSLATE_API_KEY", "practice")
@@ -167,49 +201,51 @@ def test_the_released_dataset_resumes_its_snapshot(released, run, monkeypatch):
     assert run(released, "check").stdout == ""
 
 
-def test_the_released_dataset_keeps_its_decisions_when_it_is_upgraded(released, run, tmp_path):
-    table, listed = exported(run, released, "jsonl"), run(released, "decisions").stdout
-    run(released, "release", "9.0", "-o", tmp_path / "out", "--other-hosts", "--splits", "80,10,10")
-    assert Dataset(released.folder).settings.format == 4
-    assert (exported(run, released, "jsonl"), run(released, "decisions").stdout) == (table, listed)
-    assert run(released, "check").stdout == ""
+def test_an_older_dataset_keeps_its_decisions_when_it_is_upgraded(older, run, tmp_path):
+    table, listed = exported(run, older, "jsonl"), run(older, "decisions").stdout
+    run(older, "release", "9.0", "-o", tmp_path / "out", "--other-hosts", "--splits", "80,10,10")
+    assert Dataset(older.folder).settings.format == 4
+    assert (exported(run, older, "jsonl"), run(older, "decisions").stdout) == (table, listed)
+    assert run(older, "check").stdout == ""
 
 
-def test_the_released_dataset_is_read_without_a_byte_written(released, run, monkeypatch):
+def test_an_older_dataset_is_read_without_a_byte_written(older, run, monkeypatch):
     """File modes do not bind root, so each way of writing to the folder is refused here."""
 
     def refusing(write):
         def refuse(path, *arguments, **options):
             is_read = write is opening and not set("wax+") & set(options.get("mode", [*arguments, "r"][0]))
-            if path.is_relative_to(released.folder) and not is_read:
+            if path.is_relative_to(older.folder) and not is_read:
                 raise PermissionError(errno.EROFS, "Read-only file system", str(path))
             return write(path, *arguments, **options)
 
         return refuse
 
-    opening, files = Path.open, sorted(released.folder.rglob("*"))
+    expected = exported(run, older, "petci-raw")
+    opening, files = Path.open, sorted(older.folder.rglob("*"))
     for name in ("open", "mkdir", "rename", "replace", "unlink"):
         monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
-    assert run(released, "check").stdout == ""
-    assert "idiomkit undo" in run(released, "decisions").stderr
-    assert "一败涂地" in run(released, "lookup", "一败").stdout
-    assert exported(run, released, "petci-raw") == expected_petci(released)
-    assert sorted(released.folder.rglob("*")) == files
+    assert run(older, "check").stdout == ""
+    assert "idiomkit undo" in run(older, "decisions").stderr
+    form = json.loads(expected)[0]["chinese"]
+    assert form in run(older, "lookup", form[:2]).stdout
+    assert exported(run, older, "petci-raw") == expected
+    assert sorted(older.folder.rglob("*")) == files
 
 
-def test_two_branches_of_the_released_dataset_upgrade_and_merge(released, git, run):
-    decision = run(released, "decisions").stdout.split()[0]
+def test_two_branches_of_an_older_dataset_upgrade_and_merge(older, git, run):
+    decision = run(older, "decisions").stdout.split()[0]
     git.commit()
     for branch, command in (
         ("theirs", ["undo", decision]),
         ("ours", ["add", "亡羊补牢", "-t", "mend it late"]),
     ):
         git("checkout", "-qb", branch, "main")
-        assert "Upgraded" in run(released, *command).stderr
+        assert "Upgraded" in run(older, *command).stderr
         git.commit()
     git("merge", "--no-edit", "theirs")
-    assert decision not in run(released, "decisions").stdout
-    assert run(released, "check").stdout == ""
+    assert decision not in run(older, "decisions").stdout
+    assert run(older, "check").stdout == ""
 
 
 def test_a_broken_line_of_an_old_format_is_a_fault(run, tmp_path):

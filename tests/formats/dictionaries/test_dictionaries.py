@@ -5,7 +5,6 @@ import pytest
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.records import SOURCES
 from idiomkit.errors import InputError
-from idiomkit.formats.reading import read_items
 
 
 @pytest.mark.parametrize(
@@ -24,14 +23,6 @@ def test_cedicts_gold_is_the_figurative_sense(listing_of, glosses, translations,
     (item,) = listing_of(f"畫蛇添足 画蛇添足 [hua4 she2 tian1 zu2] /{glosses}/\n蛇 蛇 [she2] /snake/").items
     assert (item.translations, item.spellings) == (translations, ("畫蛇添足",))
     assert {name: getattr(item, name) for name in details} == details
-
-
-def test_no_gold_of_the_published_cedict_is_marked_literal(outside):
-    golds = [
-        item.translations[0] for item in read_items(outside / "lists/cedict-sample.u8") if item.translations
-    ]
-    assert len(golds) > 5_600
-    assert sum(gold.startswith(("lit. ", "(lit.) ", "fig. ", "(fig.) ")) for gold in golds) == 0
 
 
 def test_cedicts_format_in_another_language_is_neither_english_nor_cc_cedict(listing_of):
@@ -128,6 +119,11 @@ def test_the_installed_cedict_makes_a_dataset_offline(dataset, run):
     assert "0 refused" in run(dataset, "import", "cc-cedict").stdout
     idioms = load_catalogue(dataset).idioms
     assert len(idioms) > 5_600 and "deadpan" in idioms["zh:一本正经"].lead.translations
+    golds = [
+        entry.translations[0] for idiom in idioms.values() for entry in idiom.entries if entry.translations
+    ]
+    assert len(golds) > 5_600
+    assert not [gold for gold in golds if gold.startswith(("lit. ", "(lit.) ", "fig. ", "(fig.) "))]
     assert [(source.name, source.licence) for source in dataset.read(SOURCES)] == [
         ("cc-cedict", "CC BY-SA 4.0")
     ]
