@@ -13,6 +13,7 @@ from idiomkit.net.failures import REFUSED, TOO_LARGE, Problem
 THINKING_TOKENS = 4000  # added to the limit of a model that reasons before it answers
 _LOWEST_CEILING = 1000  # tokens; where even that is too much, the prompt is to blame
 _THINKERS = "llm/reasoning-models"
+_KNOWN_THINKER = re.compile(r"(?:.*/)?(?:o\d|gpt-[5-9])")  # o3-mini, openai/gpt-5
 _LIMITS = ("max_completion_tokens", "max_tokens")
 _OPTIONAL = ("seed", "temperature")
 
@@ -29,9 +30,8 @@ class Dialect:
         if self._settings.max_tokens:
             return self._settings.max_tokens
         # Under a cap the room is reserved in dollars, so it waits for a reply that shows the need.
-        likely = re.match(r"(?:.*/)?(?:o\d|gpt-[5-9])", request.model) and (
-            self._settings.batch or self._settings.max_cost is None
-        )
+        is_spared = self._settings.max_cost is not None and not self._settings.batch
+        likely = _KNOWN_THINKER.match(request.model) and not is_spared
         # Thinking that is cut before its closing mark looks like any other cut reply.
         room = THINKING_TOKENS if likely or request.after_cut or request.model in self._thinkers else 0
         limit = (request.max_tokens + room) * min(1 + request.attempt, 3)

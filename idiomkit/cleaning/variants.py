@@ -45,9 +45,8 @@ def alike_in_form(idioms: Sequence[Idiom]) -> Iterator[tuple[Idiom, Idiom, str]]
         if len(letters := _letters(idiom)) < _SHORTEST:
             continue
         by_halves[idiom.language, _halves(idiom)].append(idiom)
-        for rest in dict.fromkeys(
-            letters[:place] + letters[place + 1 :] for place in range(len(letters) + 1)
-        ):
+        rests = (letters[:place] + letters[place + 1 :] for place in range(len(letters) + 1))
+        for rest in dict.fromkeys(rests):
             by_rest[idiom.language, rest].append(idiom)
     for group in by_halves.values():
         yield from ((*pair, _HALVES) for pair in combinations(group, 2))

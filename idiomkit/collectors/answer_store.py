@@ -84,10 +84,8 @@ class AnswerStore:
     @cached_property
     def refreshes(self) -> list[str]:
         """The names of the refreshes before this snapshot."""
-        earlier = series(self.dataset, self.snapshot)
-        return [
-            each.name for each in earlier if each.refresh and not (self.is_listed and each == self.snapshot)
-        ]
+        refreshes = (each for each in series(self.dataset, self.snapshot) if each.refresh)
+        return [each.name for each in refreshes if not (self.is_listed and each == self.snapshot)]
 
     @property
     def _occasion(self) -> str:
@@ -118,9 +116,9 @@ class AnswerStore:
 
     def pending(self) -> list[EngineAnswer]:
         """The answers that the text is still to get."""
-        return (
-            [_answer(value) for _, value in self.journal.items(self._pending_job)] if self.is_listed else []
-        )
+        if not self.is_listed:
+            return []
+        return [_answer(value) for _, value in self.journal.items(self._pending_job)]
 
     def lacking(self, queries: Iterable[EngineQuery]) -> list[EngineQuery]:
         """The queries that have no result yet, or that this snapshot is to ask again."""

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from idiomkit._plural import counted
 from idiomkit.chat.question import Outcome
@@ -61,11 +62,10 @@ class CollectionPlan:
         new = _new_snapshot(dataset, options)
         known = series(dataset, new)
         self.whole = queries = chosen_queries(dataset, options, _being_refreshed(known, new))
-        self.left_open = [
-            AnswerStore(dataset, journal, each, route.name) for each in known if not each.finished
-        ]
+        store_of = partial(AnswerStore, dataset, journal, route=route.name)
+        self.left_open = [store_of(each) for each in known if not each.finished]
         if self.since is not None:
-            unopened = AnswerStore(dataset, journal, replace(new, refresh=True), route.name, is_listed=False)
+            unopened = store_of(replace(new, refresh=True), is_listed=False)
             self.store = self.left_open.pop() if self._pass_goes_on(known, queries, self.since) else unopened
             queries = self.store.stale(queries, self.since)
             self.whole = purpose_of(self.store.snapshot, dataset, options)
@@ -76,9 +76,7 @@ class CollectionPlan:
                 queries = queries if options.is_narrowed else self.whole
         else:
             idioms = sorted({query.idiom for query in queries}) if options.is_narrowed and new.refresh else ()
-            self.store = AnswerStore(
-                dataset, journal, replace(new, idioms=tuple(idioms)), route.name, is_listed=False
-            )
+            self.store = store_of(replace(new, idioms=tuple(idioms)), is_listed=False)
         route.admit(self.store)
         self.store.rescue()
         self.wanted = self.store.lacking(queries)

@@ -84,9 +84,8 @@ class Handout:
                 if hit.idiom not in notes:
                     notes[hit.idiom] = _Note(len(notes) + 1, self.cards[hit.idiom])
                     paragraph.notes.append(notes[hit.idiom])
-                paragraph.pieces.append(
-                    (re.sub(r"[\r\n]", "", self.text[hit.start : hit.end]), notes[hit.idiom])
-                )
+                unwrapped = re.sub(r"[\r\n]", "", self.text[hit.start : hit.end])
+                paragraph.pieces.append((unwrapped, notes[hit.idiom]))
             done = hit.end
         yield paragraph
 
@@ -129,9 +128,8 @@ class Handout:
 
         template = files(__package__).joinpath("handout.html.j2").read_text(encoding="utf-8")
         environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-        return environment.from_string(template).render(
-            title=title, paragraphs=self._filled_paragraphs(), credits=self.credits
-        )
+        page = environment.from_string(template)
+        return page.render(title=title, paragraphs=self._filled_paragraphs(), credits=self.credits)
 
     def write(self, path: str | os.PathLike[str], *, title: str = "") -> None:
         """Write one HTML page, or Markdown, by the path's ending."""

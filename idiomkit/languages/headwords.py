@@ -58,12 +58,8 @@ def _without_glued_reading(headword: Headword, language: str) -> Headword:
     if language == "ja" and (start := japanese.reading_start(form)):
         return headword._replace(form=form[:start], reading=form[start:])
     hanja, hangul = sorted([form[: len(form) // 2], form[len(form) // 2 :]])
-    if (
-        language == "ko"
-        and len(hanja) == len(hangul) > 2
-        and is_hanja(hanja)
-        and not any(map(is_han, hangul))
-    ):
+    are_halves = len(hanja) == len(hangul) > 2
+    if language == "ko" and are_halves and is_hanja(hanja) and not any(map(is_han, hangul)):
         return headword._replace(form=hangul, reading=hanja)
     return headword
 

@@ -18,9 +18,8 @@ _ROMAJI = re.compile(r"(?:(?:([kstpgdbz])\1?|ss?h|[tc]?ch|t?ts|[nhfmrwjv])?y?[ae
 
 def keys(form: str) -> list[str]:
     plain = han.without_repeat_marks(fold(form))
-    return list(
-        dict.fromkeys([fold(form), plain, han.convert(plain, "t2jp"), han.convert(plain, "s2t", "t2jp")])
-    )
+    converted = han.convert(plain, "t2jp"), han.convert(plain, "s2t", "t2jp")
+    return list(dict.fromkeys([fold(form), plain, *converted]))
 
 
 def spellings(form: str) -> list[str]:

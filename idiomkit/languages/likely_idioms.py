@@ -14,9 +14,7 @@ _USUAL_LENGTH = 4
 
 def is_collocation(form: str) -> bool:
     """True for two ordinary simplified words, as 滥用 and 职权, unless CC-CEDICT marks the whole."""
-    is_two_words = (
-        len(form) == _USUAL_LENGTH and glossary.is_listed(form[:2]) and glossary.is_listed(form[2:])
-    )
+    is_two_words = len(form) == _USUAL_LENGTH and all(map(glossary.is_listed, (form[:2], form[2:])))
     return is_two_words and form not in glossary.marked_idioms()
 
 

@@ -66,9 +66,8 @@ def words_spelling(words: Sequence[str], sentence: str) -> int:
     import Levenshtein
 
     usual = "".join(pinyin_keys(sentence))
-    return max(
-        range(len(spelt) + 1), key=lambda end: Levenshtein.ratio(toneless("".join(spelt[:end])), usual)
-    )
+    fits = [Levenshtein.ratio(toneless("".join(spelt[:end])), usual) for end in range(len(spelt) + 1)]
+    return fits.index(max(fits))
 
 
 def tone_count(text: str) -> int:

@@ -9,7 +9,7 @@ from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.chat.question import Outcome
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import Translation
+from idiomkit.dataset.llm_records import Origin, Translation
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, explaining_file_errors
 from idiomkit.llm.prompts.strategies import (
@@ -72,23 +72,18 @@ class Pipeline:
         """What to judge and mark: a run's own and the engines'; for a single step, every model's."""
         settings, names = session.settings, {strategy.name for strategy in self.strategies}
 
-        def chosen(row: Translation) -> bool:
-            return any(
-                origin.is_engine
-                or not names
-                or (
-                    origin.strategy in names
-                    and (origin.model == settings.model or "translate" not in self.steps)
-                )
-                for origin in row.origins
-            )
+        def is_chosen(origin: Origin) -> bool:
+            if origin.is_engine or not names:
+                return True
+            is_any_model = "translate" not in self.steps
+            return origin.strategy in names and (is_any_model or origin.model == settings.model)
 
-        return [
-            (idiom, row)
-            for idiom, sentences in subjects
-            for row in session.store.translations.of(idiom.id)
-            if row.target == settings.target and row.sentence in sentences and chosen(row)
-        ]
+        chosen = []
+        for idiom, sentences in subjects:
+            rows = (row for row in session.store.translations.of(idiom.id) if row.target == settings.target)
+            own = (row for row in rows if row.sentence in sentences)
+            chosen += [(idiom, row) for row in own if any(map(is_chosen, row.origins))]
+        return chosen
 
     def _sample(self, session: Session) -> list[Idiom]:
         """For an estimate, let a few of the untranslated idioms stand for all that have as many sentences."""

@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 from contextlib import suppress
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -26,9 +27,8 @@ class Access(NamedTuple):
 def _write_privately(path: Path, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
     path.unlink(missing_ok=True)
-    with open(
-        path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, _OWNER_ONLY)
-    ) as file:
+    as_owners_only = partial(os.open, mode=_OWNER_ONLY)
+    with open(path, "x", encoding="utf-8", opener=as_owners_only) as file:
         file.write(text)
 
 

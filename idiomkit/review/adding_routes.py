@@ -8,7 +8,7 @@ from idiomkit.curation.adding import language_meant, near_misses
 from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.suggestions import contribute
 from idiomkit.curation.wanted import wanted
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.decision_records import Correction
 from idiomkit.dataset.records import CONTRIBUTED, Entry
 from idiomkit.errors import InputError
@@ -31,9 +31,8 @@ def _add(queue: ReviewQueue, body: _NewIdiom) -> list[Correction]:
     with queue.dataset.lock():
         draft = Draft(queue.dataset)
         headword, reading = (" ".join(typed[field]) for field in ("headword", "reading"))
-        language = chosen_language(body.language or None) or language_meant(
-            headword, reading, draft.catalogue
-        )
+        named = chosen_language(body.language or None)
+        language = named or language_meant(headword, reading, draft.catalogue)
         form = accepted_form(typed, forms.completed({}), language, insist=body.insist)
         if not body.insist and (near := near_misses(draft.catalogue, language, form["headword"][0])):
             raise QuestionableError(f"Not saved yet: is it {' or '.join(idiom.form for idiom in near[:3])}?")
@@ -45,6 +44,11 @@ def _add(queue: ReviewQueue, body: _NewIdiom) -> list[Correction]:
     return made
 
 
+def _near_miss(idiom: Idiom) -> Answer:
+    gold = idiom.lead.translations[:1]
+    return {"id": idiom.id, "idiom": idiom.form, "language": idiom.language, "gold": gold}
+
+
 def adding_routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
     api, dataset = Blueprint("adding", __name__), queue.dataset
 
@@ -52,17 +56,7 @@ def adding_routes(queue: ReviewQueue, writes: Writes) -> Blueprint:
     def near() -> Answer:
         typed, catalogue = request.args.get("q", ""), load_catalogue(dataset, machine=False)
         idioms = near_misses(catalogue, language_meant(typed, "", catalogue), typed)
-        return {
-            "idioms": [
-                {
-                    "id": each.id,
-                    "idiom": each.form,
-                    "language": each.language,
-                    "gold": each.lead.translations[:1],
-                }
-                for each in idioms
-            ]
-        }
+        return {"idioms": [*map(_near_miss, idioms)]}
 
     @api.get("/api/wanted")
     def wanted_idioms() -> Answer:

@@ -43,9 +43,8 @@ class Spot(NamedTuple):
             if record.id.source != self.source or self.entry not in (None, record.id.key):
                 continue
             texts = catalogue.corrections.texts(record)
-            named = [
-                each for each in texts if each[1:] == (self.field, self.text) and self.id in ("", each.id)
-            ]
+            alike = (each for each in texts if (each.field, each.value) == (self.field, self.text))
+            named = [each for each in alike if self.id in ("", each.id)]
             if named:
                 return record, tuple(each for each in texts if each.field == "translation"), named[-1]
         return None, (), None

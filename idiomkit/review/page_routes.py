@@ -66,9 +66,8 @@ def _box_on(page: OpenPage, selection: _Selection) -> Region | None:
     if selection.box is None:
         return None
     left, top, right, bottom = selection.box
-    box = Region(
-        page.key, max(left, 0), max(top, 0), min(right, page.listed.width), min(bottom, page.listed.height)
-    )
+    width, height = page.listed.width, page.listed.height
+    box = Region(page.key, max(left, 0), max(top, 0), min(right, width), min(bottom, height))
     if box.right <= box.left or box.bottom <= box.top:
         raise InputError("That box is not on the page. Draw it again.")
     return box

@@ -46,20 +46,14 @@ def routes(queue: ReviewQueue, writes: Writes, books: Books) -> Blueprint:
     searching = threading.Lock()  # or each key of the first search would build the index
 
     def decide(subject: str | Spot, body: _Decision) -> Answer:
-        return write(
-            body,
-            lambda: queue.decide(Choice(subject, body.action, body.texts, body.shown, body.insist)),
-        )
+        choice = Choice(subject, body.action, body.texts, body.shown, body.insist)
+        return write(body, lambda: queue.decide(choice))
 
     @api.get("/api/doubts")
     def doubts() -> Answer:
         if request.args.get("wait") != "no":
             queue.wait_for_audit()
-        state = {
-            "title": dataset.title,
-            "auditing": queue.is_auditing,
-            "audit_error": queue.audit_error,
-        }
+        state = {"title": dataset.title, "auditing": queue.is_auditing, "audit_error": queue.audit_error}
         return state | {"doubts": [*map(views.summary, queue.all_items())]}
 
     @api.get("/api/auditing")
@@ -86,21 +80,16 @@ def routes(queue: ReviewQueue, writes: Writes, books: Books) -> Blueprint:
     @api.get("/api/pattern")
     def alike() -> Answer:
         wanted, source = request.args.get("pattern"), request.args.get("source")
-        items = (
-            item
-            for item in queue.all_items()
-            if item.state == "open" and source in ("", None, item.spot.source)
-        )
+        still_open = (item for item in queue.all_items() if item.state == "open")
+        items = (item for item in still_open if source in ("", None, item.spot.source))
         same_pattern = [item for item in items if views.pattern(item) == wanted]
         return {"doubts": [views.comparison(books, item) for item in same_pattern[:MOST_AT_ONCE]]}
 
     @api.post("/api/pattern")
     def decide_alike() -> Answer:
         body = _PatternDecision.model_validate_json(request.get_data())
-        return write(
-            body,
-            lambda: queue.decide(*(Choice(key, body.action, (), shown) for key, shown in body.shown.items())),
-        )
+        choices = [Choice(key, body.action, (), shown) for key, shown in body.shown.items()]
+        return write(body, lambda: queue.decide(*choices))
 
     @api.post("/api/undo")
     def undo() -> Answer:

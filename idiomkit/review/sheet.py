@@ -25,18 +25,8 @@ def _row(item: ReviewItem, doubt: Doubt) -> list[object]:
     elif doubt.proposal:
         field, old = "addition", ""
     entry = "" if doubt.entry is None else str(doubt.entry)
-    return [
-        item.spelling,
-        doubt.source,
-        field,
-        old,
-        new,
-        doubt.reason,
-        doubt.score,
-        entry,
-        doubt.target,
-        doubt.id,
-    ]
+    change = [item.spelling, doubt.source, field, old, new]
+    return [*change, doubt.reason, doubt.score, entry, doubt.target, doubt.id]
 
 
 @explaining_file_errors()

@@ -16,12 +16,10 @@ UNFINISHED = frozenset({"a", "an", "the", "and", "or", "nor", "but", "than", "wh
 
 def split_or_cut(english: English, text: str, following: str | None) -> Iterator[Finding]:
     """A translation that goes on in the next one, or that just stops."""
-    row = tokens(text)
+    row, end = tokens(text), len(text)
     unfinished = row[-2] in UNFINISHED
     if unfinished:
-        yield Finding(
-            0.5, f'it ends in "{row[-2]}", so it may be cut short', len(text), len(text), kind="boundary"
-        )
+        yield Finding(0.5, f'it ends in "{row[-2]}", so it may be cut short', end, end, kind="boundary")
     if following is None or not following.strip() or not text.strip():
         return
     last, first = row[-3:-1], tokens(following)[2:4]
@@ -33,9 +31,7 @@ def split_or_cut(english: English, text: str, following: str | None) -> Iterator
     if text.count("(") > text.count(")") and following.count(")") > following.count("("):
         odds = max(odds, 0) + 8
     score = max(chance(TRUST * odds), 0.6 if unfinished else 0)
-    yield Finding(
-        score, "it may go on in the next translation", len(text), len(text), f" {following}", kind="boundary"
-    )
+    yield Finding(score, "it may go on in the next translation", end, end, f" {following}", kind="boundary")
 
 
 def merged(english: English, text: str, siblings: Sequence[str]) -> Iterator[Finding]:

@@ -72,15 +72,12 @@ def verdict_on(text: str, findings: Sequence[Finding]) -> TextDoubt:
         if finding.replacement is not None and finding.score >= SURE:
             suggestion = finding.applied_to(suggestion)
     reason = "; ".join(dict.fromkeys(finding.reason for finding in kept))
-    return TextDoubt(
-        text, reason, round(kept[0].score, 4), None if suggestion == text else suggestion, kept[0].kind
-    )
+    score, kind = round(kept[0].score, 4), kept[0].kind
+    return TextDoubt(text, reason, score, None if suggestion == text else suggestion, kind)
 
 
 def as_doubt(record: EntryOrResult, field: Field, verdict: TextDoubt) -> Doubt:
     text, reason, score, suggestion, kind = verdict
     place = record.places[0] if isinstance(record, Entry) and record.places else ""
-    about = record.idiom, record.id.source, field, text
-    return Doubt(
-        *about, reason, score, suggestion, record.evidence, place, record.id.key, record.target, kind
-    )
+    where = record.evidence, place, record.id.key, record.target
+    return Doubt(record.idiom, record.id.source, field, text, reason, score, suggestion, *where, kind)

@@ -100,9 +100,8 @@ def _mistyped(
     if filed := start == 0 and _files_under(known[0], form[0], neighbours):
         score, reason = 0.8, f"{reason}, and is filed among idioms that start with {known[0]}"
     # Many idioms have variants of one character, which are no errors.
-    suggestion = (
-        form[:start] + known + form[start + len(known) :] if filed or (alike and bonus > _SETTLED) else None
-    )
+    is_sure = filed or (alike and bonus > _SETTLED)
+    suggestion = form[:start] + known + form[start + len(known) :] if is_sure else None
     return TextDoubt(form, reason, round(min(score + bonus, 0.95), 4), suggestion, _KIND)
 
 

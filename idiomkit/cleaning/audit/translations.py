@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import TypeVar
 
 from idiomkit._cores import in_background
@@ -53,9 +54,8 @@ class _Auditor:
 
     @cached_property
     def _english(self) -> English:
-        return English(
-            text for texts in self._as_read.values() for text in texts if len(text) <= LONGEST_TEXT
-        )
+        texts = chain.from_iterable(self._as_read.values())
+        return English(text for text in texts if len(text) <= LONGEST_TEXT)
 
     def _style(self, source: str) -> SourceHabits:
         if source not in self._styles:
@@ -125,9 +125,7 @@ def _passages_as_read(catalogue: Catalogue, sources: Collection[str]) -> Iterato
     """Those of some sources before any `add` or decision. Most are passages that the audit has seen."""
     as_read = catalogue.corrections.as_read
     for idiom in catalogue.idioms.values():
-        records = [
-            record for record in catalogue.entries_and_results(idiom) if record.id.source != CONTRIBUTED
-        ]
+        records = [each for each in catalogue.entries_and_results(idiom) if each.id.source != CONTRIBUTED]
         others = tuple(text for record in records for text in as_read(record))
         for record in records:
             if record.id.source in sources and as_read(record):
@@ -188,8 +186,7 @@ class TranslationAudit:
         for key, verdicts in self._verdicts(passages, no_progress).items():
             source = passages[key].source
             texts[source].update(passages[key].texts)
-            slips[source].update(
-                each.text for each in verdicts if each.kind == "spelling" and each.suggestion
-            )
+            misspelt = (each for each in verdicts if each.kind == "spelling")
+            slips[source].update(each.text for each in misspelt if each.suggestion)
         words = {source: sum(len(text.split()) for text in own) for source, own in texts.items()}
         return {source: proneness(len(slips[source]), count) for source, count in words.items()}

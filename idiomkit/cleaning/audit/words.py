@@ -65,12 +65,8 @@ class Alternative:
     def finding(self) -> Finding:
         score, span = chance(TRUST * self.log_odds), (self.start, self.end)
         if self.witnesses < WITNESSES + (score < CLEAR):
-            return Finding(
-                DISCOUNTS[max(self.witnesses, 0)] * score,
-                f'"{self.read}" is unusual here',
-                *span,
-                kind="spelling",
-            )
+            score *= DISCOUNTS[max(self.witnesses, 0)]
+            return Finding(score, f'"{self.read}" is unusual here', *span, kind="spelling")
         return Finding(score, self.reason, *span, self.replacement, kind="spelling")
 
 
@@ -98,9 +94,8 @@ def rereadings(
                 prior -= 3
             if one_for_one := width == len(words) == 1:
                 gain -= RARE_WORDS * (english.commonness(words[0]) - english.commonness(row[at]))
-                prior += SAME_IDIOM * (
-                    _is_topic(words[0], idiom_words, 0) - _is_topic(row[at], idiom_words, 1)
-                )
+                support = _is_topic(words[0], idiom_words, 0) - _is_topic(row[at], idiom_words, 1)
+                prior += SAME_IDIOM * support
             gain += english.log_chance([*before, *words, *after], least=FAINTEST - prior - gain)
             if prior + gain <= FAINTEST or _is_romanised(passage, row[at]):
                 continue
@@ -181,9 +176,8 @@ def _is_topic(word: str, idiom_words: Counter[str], own: int) -> bool:
 
 
 def _is_romanised(passage: AuditedTexts, word: str) -> bool:
-    return (
-        len(word) > 1 and not is_word(word) and is_pinyin(word) and word in "".join(pinyin_keys(passage.form))
-    )
+    is_only_pinyin = len(word) > 1 and not is_word(word) and is_pinyin(word)
+    return is_only_pinyin and word in "".join(pinyin_keys(passage.form))
 
 
 def _in_case_of(model: str, words: str) -> str:

@@ -26,6 +26,11 @@ _FAILURES_IN_A_ROW = 3
 _SIGNS_OF_CHANGE = (NotReady.EMPTY, NotReady.ECHO, NotReady.LANGUAGE, NotReady.FOREIGN, NotReady.UNREADABLE)
 
 
+def _against_page(doubt: Misgiving) -> Misgiving:
+    """A doubt about the page's text, turned into one about what OCR read there."""
+    return Misgiving(doubt.suggestion or "", f'the page\'s own text is "{doubt.text}"', 0.8, doubt.text)
+
+
 @dataclass
 class Site:
     """Its methods run on the session's thread."""
@@ -99,9 +104,8 @@ class Site:
         """Find the boxes anew. A page that does not translate a plain sentence is blocking us."""
         if not (first := self._find_boxes()).source:
             tab = self.session.tab()
-            is_only_a_notice = (
-                self.profile.selectors.result and not tab.look().results and tab.page_status < 400
-            )
+            lost_its_result = self.profile.selectors.result and not tab.look().results
+            is_only_a_notice = lost_its_result and tab.page_status < 400
             raise Blocked("the page has no translator on it") if is_only_a_notice else failure
         if not first.result:
             raise Blocked("it does not translate even a plain sentence")
@@ -220,13 +224,9 @@ class Site:
         texts = written if readings is None else distinct(reading.text for reading in readings)
         misgivings = unsure_readings(readings or [])
         if readings and settled.main:  # --read ocr, on a page whose text can be had after all
-            misgivings = [
-                Misgiving(
-                    doubt.suggestion or texts[0], f'the page\'s own text is "{doubt.text}"', 0.8, doubt.text
-                )
-                for doubt in disagreements(written, texts)
-                if doubt.suggestion
-            ] or ([] if len(texts) == len(written) else misgivings)
+            differing = [doubt for doubt in disagreements(written, texts) if doubt.suggestion]
+            if differing or len(texts) == len(written):
+                misgivings = [_against_page(doubt) for doubt in differing]
         if differ(view.source_language, query.language, self.profile.languages[query.language]):
             reason = f'the page took the source language for "{view.source_language}"'
             misgivings.append(Misgiving(texts[0], reason, 0.5))
@@ -252,11 +252,8 @@ class Site:
     def _stop_if_hopeless(self, failure: QueryFailed, failed_before: bool) -> None:
         lasting = self._failures >= _FAILURES_IN_A_ROW
         never_fitted = failure.role and self.previous is None
-        if (
-            failure.role == "source"
-            or never_fitted
-            or (lasting and (failure.role or failure.fault in _SIGNS_OF_CHANGE))
-        ):
+        seems_changed = failure.role or failure.fault in _SIGNS_OF_CHANGE
+        if failure.role == "source" or never_fitted or (lasting and seems_changed):
             raise self.changed(str(failure), failure.role or "result")
         # An error with no failing server behind it is how a page shows that its query was refused.
         refused = failure.fault is NotReady.ERROR and not failure.by_server

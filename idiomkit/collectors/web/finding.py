@@ -25,10 +25,8 @@ class Boxes(NamedTuple):
 
     def shared_with(self, other: "Boxes") -> "Boxes":
         """Without the names that a site makes up for each visit."""
-        source, result = (
-            [each for each in own if each in theirs] for own, theirs in zip(self, other, strict=True)
-        )
-        return Boxes(source, result)
+        source = [each for each in self.source if each in other.source]
+        return Boxes(source, [each for each in self.result if each in other.result])
 
 
 def is_its_translation(text: str) -> bool:

@@ -102,9 +102,8 @@ class Profile(_Section):
         """The address that translates `text` on loading."""
         for plain, escaped in self.escape.items():
             text = text.replace(plain, escaped)
-        path = self.path.replace("{source}", self.languages[language]).replace(
-            "{target}", self.target_code(target)
-        )
+        path = self.path.replace("{source}", self.languages[language])
+        path = path.replace("{target}", self.target_code(target))
         return self.origin + path.replace("{text}", quote(text, safe=""))
 
 

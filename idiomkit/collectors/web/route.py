@@ -54,9 +54,8 @@ class WebRoute(Route):
         else:
             profile = load_profile(options.engine, dataset.folder)
         changes = {"origin": options.origin, "settle": options.settle, "model": options.model}
-        self._profile = profile.model_copy(
-            update={key: value for key, value in changes.items() if value is not None}
-        )
+        given = {key: value for key, value in changes.items() if value is not None}
+        self._profile = profile.model_copy(update=given)
         self.target_codes = profile.target_codes
         if options.model and not profile.selectors.model:
             raise UsageError(f"The page of {options.engine} has no choice of models. Leave out --model.")
@@ -132,9 +131,8 @@ class WebRoute(Route):
             if len(alike) >= _IMPOSSIBLE_REPEATS:
                 refuse_alike(site.changed(f'{repeats} "{text}", which was not kept', "result"))
             if len(alike) >= _SUSPICIOUS_REPEATS:
-                outcome = replace(
-                    outcome, misgivings=(*outcome.misgivings, Misgiving(text, f"{repeats} this", 0.7))
-                )
+                suspicion = Misgiving(text, f"{repeats} this", 0.7)
+                outcome = replace(outcome, misgivings=(*outcome.misgivings, suspicion))
             store.put(outcome)
             return outcome
 
@@ -159,9 +157,8 @@ class WebRoute(Route):
         minutes = math.ceil(count * (self._options.pause + self._profile.settle + 1) / 60)
         time = f"{minutes / 60:.1f} hours" if minutes >= 90 else counted(minutes, "minute")
         yield f"Time left: about {time}."
-        so_far = [each.visible for each in store.results(own=True)] + [
-            each.visible for each in store.pending()
-        ]
+        so_far = {each.visible for each in store.results(own=True)}
+        so_far |= {each.visible for each in store.pending()}
         if (not visible) in so_far:
             other = "hidden" if visible else "shown"
             yield (

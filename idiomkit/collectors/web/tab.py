@@ -19,8 +19,7 @@ Area = tuple[float, float, float, float]  # left, top, right, bottom, in CSS pix
 _PROBE = files(__package__).joinpath("probe.js").read_text("utf-8")
 _FOUND = 'window[Symbol.for("idiomkit")]'
 _CLICK_MILLISECONDS = 2000
-_MARGIN = 3
-_MAX_HEIGHT = 4000
+_MARGIN, _MAX_HEIGHT, _WIDEST_ICON = 3, 4000, 48  # CSS pixels
 
 
 @dataclass(frozen=True)
@@ -143,14 +142,13 @@ class Tab:
         """Where the result panel has text that scripts cannot read: a closed shadow root or a canvas."""
         send = self._devtools.send
         with suppress(Error, KeyError):
-            panel = send("Runtime.evaluate", {"expression": f"{_FOUND}?.panel ?? document.body"})["result"][
-                "objectId"
-            ]
+            expression = f"{_FOUND}?.panel ?? document.body"
+            panel = send("Runtime.evaluate", {"expression": expression})["result"]["objectId"]
             tree = send("DOM.describeNode", {"objectId": panel, "depth": -1, "pierce": True})["node"]
             for node in _sealed_nodes(tree):
                 with suppress(Error):  # one that is not displayed has no box
                     box = send("DOM.getBoxModel", {"backendNodeId": node})["model"]
-                    if box["width"] > 48 and box["height"]:
+                    if box["width"] > _WIDEST_ICON and box["height"]:
                         x, y = self.page.evaluate("[scrollX, scrollY]")
                         left, top, _, _, right, bottom, _, _ = box["border"]
                         return left + x, top + y, right + x, bottom + y

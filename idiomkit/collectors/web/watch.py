@@ -17,6 +17,7 @@ LOADING_SECONDS = 10.0  # the least that a page gets to show its source box
 _URL_GRACE = 2.0  # for the address to fill the source box
 _WARY = 3.0  # the least wait on a result that may be left over
 _BUSY = 6.0  # the most that a spinner or an open request holds up a result
+_LONGEST_IDIOM = 16  # characters
 
 
 class Blocked(Exception):
@@ -81,9 +82,8 @@ class Watch:
         """A sentence may well be translated as "too many requests", but it has no markup in it."""
         answers = " ".join([*(result["whole"] for result in view.results), *view.alternatives])
         in_answer = wording.mentioned(answers, [phrase])
-        return (
-            not in_answer or len(self.query.text) <= 16 or "<" in answers or "our systems" in answers.lower()
-        )
+        is_no_sentence = len(self.query.text) <= _LONGEST_IDIOM
+        return not in_answer or is_no_sentence or "<" in answers or "our systems" in answers.lower()
 
     def _http_failure(self) -> QueryFailed:
         status = self.tab.page_status
@@ -99,9 +99,8 @@ class Watch:
     def find_source_box(self) -> PageState:
         if not self.tab.profile.selectors.source:
             raise _not_found("source")
-        view = self.until(
-            lambda view: view.source is not None, max(self.tab.profile.timeout, LOADING_SECONDS)
-        )
+        patience = max(self.tab.profile.timeout, LOADING_SECONDS)
+        view = self.until(lambda view: view.source is not None, patience)
         if view.source is None:
             raise self._http_failure() if self.tab.page_status >= 400 else _not_found("source")
         return view
@@ -132,9 +131,8 @@ class Watch:
         profile = self.tab.profile
         if view.error:
             return NotReady.ERROR
-        if view.unfinished or any(
-            wording.mentioned(text, profile.phrases.unfinished) for text in alternatives
-        ):
+        is_arriving = any(wording.mentioned(text, profile.phrases.unfinished) for text in alternatives)
+        if view.unfinished or is_arriving:
             return NotReady.UNFINISHED
         faults = (
             wording.fault_in(text, self.query.text, view.language, profile, self.target)
@@ -189,12 +187,10 @@ class Watch:
     def _patience(self, view: PageState, texts: list[str]) -> float:
         """How long this result must stand still."""
         profile, previous = self.tab.profile, self.previous
-        left_over = previous is not None and texts[0] == previous.first
-        new_selector = previous is not None and view.matched.get("result") != previous.view.matched.get(
-            "result"
-        )
-        if left_over or new_selector:
-            return max(3 * profile.settle, _WARY)
+        if previous is not None:
+            is_left_over = texts[0] == previous.first
+            if is_left_over or view.matched.get("result") != previous.view.matched.get("result"):
+                return max(3 * profile.settle, _WARY)
         return profile.settle * (1.5 if profile.has_alternatives and len(texts) == 1 else 1)
 
     def _is_busy(self, view: PageState) -> bool:
@@ -227,14 +223,13 @@ class Watch:
                 if not self._holds_query(view):
                     raise QueryFailed("the source box lost the text", NotReady.EMPTY)
                 readings = self._readings(png) if png else None
-                fault = (
-                    self._page_fault(view, main) if readings is None else self._picture_fault(view, readings)
-                )
+                if readings is None:
+                    texts, fault = main + view.alternatives, self._page_fault(view, main)
+                else:
+                    texts, fault = [each.text for each in readings], self._picture_fault(view, readings)
                 if fault:
                     self._give_up_if_due(view, fault, quiet)
-                elif quiet >= self._patience(
-                    view, [r.text for r in readings or ()] or main + view.alternatives
-                ):
+                elif quiet >= self._patience(view, texts):
                     # A photograph counts only if the next look finds the page as it was.
                     if picture := png or photograph:
                         return self._accept(view, main, picture, readings)
@@ -259,12 +254,8 @@ class Watch:
         if refusals:
             raise Blocked(f"HTTP {max(refusals)} for the page's query")
         waiting = any(wording.is_one_of(line, profile.phrases.placeholder) for line in view.lines)
-        if (
-            fault is NotReady.EMPTY
-            and self.read != "ocr"
-            and not self._hidden_area(view)
-            and self.tab.sealed_area()
-        ):
+        is_unread = fault is NotReady.EMPTY and self.read != "ocr" and not self._hidden_area(view)
+        if is_unread and self.tab.sealed_area():
             raise QueryFailed("the result's text is hidden from scripts, so try --read ocr", fault, "result")
         if fault is NotReady.EMPTY and not view.results and not waiting and not self.tab.server_failed:
             raise _not_found("result")

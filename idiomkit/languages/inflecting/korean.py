@@ -88,9 +88,7 @@ def inflection(form: str) -> Inflection | None:
         return None
     *words, verb = form.split()
     stem = verb[:-1]
-    if (
-        len(stem) > 2 and stem.endswith("이") and words
-    ):  # perhaps a noun and the copula, as in 걱정이 태산이다
+    if len(stem) > 2 and stem.endswith("이") and words:  # perhaps a noun and the copula: 걱정이 태산이다
         ending = f"(?:{_conjugated(stem)}|{stem[:-1]}(?![가-힣]))"
     else:
         ending = _conjugated(stem)

@@ -41,9 +41,8 @@ class Pool:
     def _gather(self, language: str) -> list[tuple[str, str, str]]:
         """Idioms join in a fixed random order until the pool is full, so that a large store is not read."""
         shelf, examples = self._store.translations, list[tuple[str, str, str]]()
-        for idiom in sorted(
-            (idiom for idiom in shelf.groups() if language_of(idiom) == language), key=digest
-        ):
+        idioms = (idiom for idiom in shelf.groups() if language_of(idiom) == language)
+        for idiom in sorted(idioms, key=digest):
             rows = (row for row in shelf.peek(idiom) if row.target == self._target)
             examples += [(idiom, row.sentence, row.text) for row in rows if _qualifies(row, self._few_shot)]
             if len(examples) >= FULL_POOL:

@@ -84,9 +84,8 @@ async def translate(session: Session, subjects: Sequence[Subject], strategies: S
                 for genre in strategy.genres:
                     if not done.texts(sentence, strategy, genre):
                         stored = partial(done.texts, sentence, genre=genre)
-                        yield follow(
-                            Dialogue(session, subject.idiom, sentence, stored, genre, examples), strategy
-                        )
+                        dialogue = Dialogue(session, subject.idiom, sentence, stored, genre, examples)
+                        yield follow(dialogue, strategy)
 
     async def follow(dialogue: Dialogue, strategy: Strategy) -> None:
         turn, settings = await dialogue.follow(strategy), session.settings
