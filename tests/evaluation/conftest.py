@@ -4,8 +4,9 @@ import pytest
 
 from idiomkit.dataset.create import create_dataset
 from tests.llm.conftest import environment, server
+from tests.report.conftest import undrawn
 
-__all__ = ["environment", "server"]
+__all__ = ["environment", "server", "undrawn"]
 
 # Each idiom's dictionary translations, a good rendering and a literal one
 IDIOMS = {

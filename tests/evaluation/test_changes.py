@@ -73,6 +73,14 @@ def test_the_verdict(dataset, bring, engine):
     assert idiomkit.diff(dataset, language="ja") == []
 
 
+def test_the_verdict_comes_first_and_with_the_dictionarys_own_rate(dataset, fill, tmp_path, run):
+    store(
+        fill(dataset, tmp_path), "2099-01-01", {form: good for form, (_, good, _) in IDIOMS.items()}, "google"
+    )
+    opening = run(dataset, "diff", "google").stdout.splitlines()[0]
+    assert opening.startswith("google/2099-01-01 is better than") and "The dictionary's own gold" in opening
+
+
 def test_the_baseline_is_named_after_what_was_compared(book, run):
     store(book, "2026-02-01", {"画蛇添足": "feet"}, refresh=True)
     store(book, "2026-03-01", {"守株待兔": "idle", "亡羊补牢": "fix"}, refresh=True)
@@ -127,7 +135,12 @@ def test_since_a_release(book, bring, run, tmp_path):
     assert "only with --json" in run(book, "diff", "deepl", "--since", "1.0", code=2).stderr
 
 
-def test_a_refresh_that_answers_as_a_lexicographer_would_is_better(outside, dataset, bring, run):
+@pytest.mark.parametrize("options", ["--list --json", "--list deepl", "--since 1.0 -v", "--max-cost 1"])
+def test_an_option_without_effect_is_refused(book, run, options):
+    run(book, "diff", *options.split(), code=2)
+
+
+def test_petcis_gold_is_measured_as_better_than_deepl(outside, dataset, bring, run):
     rows = [
         row for row in json.loads((outside / "petci/raw.json").read_bytes())[::25] if len(row["book"]) > 1
     ]

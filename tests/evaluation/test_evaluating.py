@@ -90,7 +90,12 @@ def test_nothing_to_score(dataset, bring, run):
         ("--to-label sheet.docx", ".xlsx, .csv or .tsv"),
         ("--scorer llm", "go together"),
         ("--dry-run", "free"),
+        ("--max-cost 1", "free"),
         ("--sentences", "--test-set"),
+        ("--sentences --test-set news --pairs", "'--pairs' has no effect"),
+        ("--json --format csv", "'--format' has no effect"),
+        ("--list all --pairs", "'--pairs' has no effect"),
+        ("--seed 3", "without --sample"),
     ],
 )
 def test_options_that_do_not_go_together(engines, run, options, message):

@@ -142,7 +142,30 @@ def test_subword_pieces_are_joined(dataset, bring, evaluated, save):
         assert item["translation"] == "That would be overdoing it."
 
 
-def test_a_file_that_slips_a_line_is_warned_of(petci, outside, evaluated, save):
+NEWS = """\
+经理说这份报告的最后一章是画蛇添足。 The manager said that the last chapter of this report is superfluous.
+昨天晚上火车站前面的广场人山人海。 Last night there were huge crowds in the square by the railway station.
+我的邻居每天为鸡毛蒜皮和妻子吵架。 My neighbour quarrels with his wife over trifles every day.
+这家饭店的牛肉和啤酒都马马虎虎。 The beef and the beer at this restaurant are so-so.
+医生对明天的心脏手术胸有成竹。 The doctor has a well-thought-out plan for tomorrow's heart surgery.
+农民不能守株待兔，春天必须种植小麦。 Farmers cannot trust to luck, and must plant wheat in spring.
+老师给孩子讲数学和历史是对牛弹琴。 Teaching the children maths and history is talking to deaf ears.
+警察在银行门口逮捕了几个牛头马面。 The police arrested several hideous ruffians at the door of the bank.
+"""
+
+
+def test_a_file_that_slips_a_line_is_warned_of(engines, evaluated, save):
+    source, lines = zip(*(pair.split(" ", 1) for pair in 2 * NEWS.splitlines()), strict=True)
+    slipped = save("slipped", [*lines[:6], *lines[7:], ""])
+    systems = "--system", f"a={save('a', lines)}", "--system", f"b={slipped}"
+    result = evaluated(engines, "--corpus", save("news.zh", source), *systems)
+    (warning,) = result["warnings"]
+    assert warning.startswith("b seems to be out of step") and "line 7" in warning
+    passed = [line for system, line, _, label in labels(result) if (system, label) == ("b", "good")]
+    assert passed and max(passed) <= 6
+
+
+def test_a_slip_is_found_in_wmt22_and_nowhere_else(petci, outside, evaluated, save):
     lines = (outside / "quality/wmt22/Online-B.en").read_text(encoding="utf-8").split("\n")[:-1]
     slipped = save("slipped", [*lines[:900], *lines[901:], ""])
     corpus = outside / "corpora/wmt22/generaltest2022.zh-en.src.zh"
@@ -155,6 +178,7 @@ def test_a_file_that_slips_a_line_is_warned_of(petci, outside, evaluated, save):
     assert passed and max(passed) <= 900
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_stored_outputs_stay_with_their_test_set(dataset, fill, tmp_path, run, evaluated, save, text_of):
     run(fill(dataset, tmp_path), "poi", save("news.txt", SOURCE), "--test-set", "news")
     save("hyp.Good.en", GOOD)

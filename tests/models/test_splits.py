@@ -46,6 +46,19 @@ def test_a_bad_split_file_is_explained(tmp_path, content):
         read_split(tmp_path / "split.json", entries(range(3)))
 
 
+def texts(train, name, size):
+    return [(entry.idiom_id, text) for entry in training_set(train, name, size) for text in entry.others]
+
+
+def test_each_training_set_holds_the_one_below():
+    train = [
+        Candidates(str(n), "", "gold", (f"a{n}", f"b{n}", f"c{n}"), (f"x{n}", f"y{n}")) for n in range(20)
+    ]
+    assert [len(texts(train, "H", size)) for size in SIZES] == [20, 30, 40, 50, 60]
+    assert sorted(texts(train, "HM", 3)) == sorted(texts(train, "H", 3) + texts(train, "M", 3))
+    assert set(texts(train, "HM", 2)) < set(texts(train, "HM", 3))
+
+
 def test_the_training_sets_have_the_sizes_in_the_paper(outside):
     published = json.loads((outside / "petci/filtered.json").read_bytes())
     ids = json.loads((outside / "petci/split.json").read_bytes())["train"]
@@ -56,13 +69,8 @@ def test_the_training_sets_have_the_sizes_in_the_paper(outside):
         for n in ids
     ]
 
-    def texts(name, size):
-        return [(e.idiom_id, text) for e in training_set(train, name, size) for text in e.others]
-
-    assert [len(texts("H", size)) for size in SIZES] == [3050, 4441, 5833, 7224, 8616]
-    assert [len(texts("M", size)) for size in SIZES] == [3419, 5265, 7112, 8958, 10805]
-    assert sorted(texts("HM", 3)) == sorted(texts("H", 3) + texts("M", 3))
-    assert set(texts("HM", 2)) < set(texts("HM", 3))
+    assert [len(texts(train, "H", size)) for size in SIZES] == [3050, 4441, 5833, 7224, 8616]
+    assert [len(texts(train, "M", size)) for size in SIZES] == [3419, 5265, 7112, 8958, 10805]
 
 
 def test_the_command_line_offers_every_kind_and_set():

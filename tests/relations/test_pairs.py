@@ -46,8 +46,20 @@ def test_one_shared_word_makes_no_synonyms(dataset, bring):
     assert pairs(dataset, "synonym") == [("对牛弹琴", "白费口舌")]
 
 
+def test_cognate_keys_are_in_simplified_characters(dataset, bring):
+    bring(
+        "idiom,translation\n弱肉強食,jungle law\n天変地異,disasters\n自業自得,just deserts\n",
+        "a.csv",
+        "--language",
+        "ja",
+    )
+    bring("idiom,hanja,translation\n마이동풍,馬耳東風,deaf ears\n", "b.csv")
+    keys = [each.cognate_key for each in idiomkit.idiom_records(dataset)]
+    assert keys == ["弱肉强食", "天变地异", "自业自得", "马耳东风"]
+
+
 @pytest.mark.parametrize(
-    ("name", "least_matched"), [("edict-sample.euc-jp", 100), ("libhangul-hanja-sample.txt", 100)]
+    ("name", "least_matched"), [("edict-sample.euc-jp", 275), ("libhangul-hanja-sample.txt", 505)]
 )
 def test_cognate_keys_of_real_lists_are_in_simplified_characters(outside, dataset, name, least_matched):
     idiomkit.import_file(dataset, outside / "lists" / name)

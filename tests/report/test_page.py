@@ -3,11 +3,16 @@ import re
 
 import pytest
 
+from tests.sample import sample_records, word_for_word
+
 MARKUP = ["</script><script>window.ran = 1</script>", "<img src=x onerror='window.ran = 1'>", "=100% & $x_1$"]
 
 
-def test_a_report_on_a_tenth_of_petci(outside, dataset, bring, view, tmp_path):
-    bring(json.dumps(json.loads((outside / "petci/raw.json").read_text(encoding="utf-8"))[::10]), "a.json")
+def test_a_report_on_hundreds_of_idioms(dataset, bring, view, tmp_path):
+    # Google renders two characters of each idiom, and takes one idiom for a name.
+    records = [each | {"google": [word_for_word(each["chinese"][:2])]} for each in sample_records()[:4340:14]]
+    records[0]["google"] = ["Sansan"]
+    bring(json.dumps(records), "a.json")
     report = view(dataset)
     page = report.page
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
@@ -19,14 +24,14 @@ def test_a_report_on_a_tenth_of_petci(outside, dataset, bring, view, tmp_path):
     assert picture["y"] + picture["height"] < page.viewport_size["height"]
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 10
     assert report.check_every_cell() > 170
-    assert report.open("Total · Google").startswith("431 of ")
+    assert report.open("Total · Google").startswith("310 of ")
 
     # Reloading keeps the length of a list and the place in it.
     page.click("#behind >> text=Show all")
     page.evaluate("document.getElementById('behind').scrollTop = 3000")
     page.wait_for_function("() => history.state?.scrolled === 3000")
     page.reload()
-    assert page.locator("#behind article").count() == 431
+    assert page.locator("#behind article").count() == 310
     assert page.evaluate("document.getElementById('behind').scrollTop") == 3000
 
 
@@ -199,6 +204,12 @@ def test_small_datasets(dataset, bring, run, view, records, finding):
     text = view(dataset).text("body") + run(dataset, "stats", "--table", "all").stdout
     assert finding in text and "In context" not in text
     assert not re.search(r"\b(nan|None|null|undefined|inf)\b", text, re.IGNORECASE)
+
+
+def test_a_language_without_translations_has_no_table_of_them(dataset, run):
+    run(dataset, "add", "일석이조")
+    printed = run(dataset, "stats")
+    assert printed.stdout.startswith("The idioms themselves") and "table of translations" in printed.stderr
 
 
 def test_each_language_has_tables_of_its_own(report):

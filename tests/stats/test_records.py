@@ -3,28 +3,46 @@ import re
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import idiomkit
+from tests.sample import sample_records
 
 EXAMPLES = re.findall(
     r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8"), re.DOTALL
 )
 
 
-def test_the_examples_in_the_docs(outside, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def follow_examples(tmp_path, monkeypatch):
+    """Run the examples of the docs beside the two files that they read. Gives the names that they define."""
+
+    def follow(entries, frequencies):
+        (tmp_path / "raw.json").write_text(json.dumps(entries), encoding="utf-8")
+        (tmp_path / "THUOCL_chengyu.txt").write_text("".join(frequencies), encoding="utf-8")
+        monkeypatch.chdir(tmp_path)
+        names = {}
+        for example in EXAMPLES:
+            exec(example, names)
+        assert len(names["google"]) == len(frequencies)
+        return names
+
+    return follow
+
+
+def test_the_examples_in_the_docs(follow_examples, capsys):
+    entries = sample_records()[:4000:200]
+    follow_examples(entries, [f"{each['chinese']} \t {each['id'] + 5}\n" for each in entries])
+    assert "Spearman's rho" in capsys.readouterr().out
+
+
+def test_google_is_better_on_petcis_commoner_idioms(outside, follow_examples):
     entries = json.loads((outside / "petci/raw.json").read_text(encoding="utf-8"))[:300]
-    (tmp_path / "raw.json").write_text(json.dumps(entries), encoding="utf-8")
     forms = {entry["chinese"] for entry in entries}
     with (outside / "lists/THUOCL_chengyu.txt").open(encoding="utf-8") as file:
-        lines = [line for line in file if line.split()[0] in forms]
-    (tmp_path / "THUOCL_chengyu.txt").write_text("".join(lines), encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in EXAMPLES:
-        exec(example, names)
-    assert len(names["google"]) == len(lines) and names["rho"] > 0.2
+        names = follow_examples(entries, [line for line in file if line.split()[0] in forms])
+    assert names["rho"] > 0.28
     assert names["by_quarter"].good["commonest"] > names["by_quarter"].good["rarest"]
-    assert "Spearman's rho" in capsys.readouterr().out
 
 
 def test_records_are_flat_and_agree_with_the_statistics(dataset, bring):

@@ -62,14 +62,14 @@ def test_a_folder_that_the_user_names_is_checked(refreshed, folder, run, monkeyp
     assert "is worse than" in run(refreshed, "diff").stdout
 
 
-def test_without_the_model_the_report_has_all_but_the_verdict(refreshed, folder, run):
+def test_without_the_model_the_report_has_all_but_the_verdict(refreshed, folder, run, undrawn):
     assert files.FOLDER_VARIABLE in run(refreshed, "report").stderr
     text = (refreshed.folder / "report.html").read_text(encoding="utf-8")
     assert "No verdict" in text and "Idioms by what a snapshot did" in text
     assert not any(words in text for words in ("% errors", "is better than", "is worse than", str(folder)))
 
 
-def test_a_large_report_scores_a_stated_sample(refreshed, run, monkeypatch):
+def test_a_large_report_scores_a_stated_sample(refreshed, run, monkeypatch, undrawn):
     monkeypatch.setattr(page, "MOST_SCORED", 10)
     run(refreshed, "report")
     text = (refreshed.folder / "report.html").read_text(encoding="utf-8")

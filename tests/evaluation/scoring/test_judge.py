@@ -56,6 +56,7 @@ def test_the_judge_sees_the_meanings_and_is_paid_once(dataset, fill, tmp_path, s
     assert "scorer:llm-m" in result["signature"]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_the_judge_gives_the_verdict_of_diff_and_report_in_one_job(dataset, fill, tmp_path, server, run):
     fill(dataset, tmp_path)
     for engine in ("google", "deepl"):
@@ -89,5 +90,5 @@ def test_a_capable_models_replies_agree_with_people(outside, petci, dataset, ser
     items = Judge(dataset, LlmSettings("m", base_url=server.url)).score(renderings, "en")
     scores = np.array([item.score for item in items])
     good = np.array([np.mean(row["idiom_meaning"]) >= 3.5 for row in rated])
-    assert np.mean(scores[good, None] > scores[~good]) > 0.8
+    assert np.mean(scores[good, None] > scores[~good]) > 0.82
     assert not any("gave no label" in item.reason for item in items)

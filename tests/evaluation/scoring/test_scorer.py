@@ -174,7 +174,7 @@ def test_the_weights_fit_the_labelled_data(petci, outside):
     truth = {(row["system"], row["idiom"]): row["label"] == "good" for row in map(json.loads, lines)}
     items = evaluate(petci, names=[form for _, form in truth]).items
     agreed = [truth[key] != item.is_error for item in items if (key := (item.system, item.idiom)) in truth]
-    assert len(agreed) > 390 and sum(agreed) / len(agreed) > 0.78
+    assert len(agreed) > 390 and sum(agreed) / len(agreed) > 0.83
 
 
 @pytest.mark.parametrize("install", ["plain", pytest.param("models", marks=pytest.mark.extras)])

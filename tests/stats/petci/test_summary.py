@@ -89,6 +89,10 @@ def test_a_language_a_source_or_a_snapshot_can_be_measured_alone(dataset, bring,
     assert len({whole["signature"], old["signature"], stats("--rules", "petci")["signature"]}) == 3
 
 
+def test_json_has_no_tables_to_choose(dataset, run):
+    assert "'--table' has no effect" in run(dataset, "stats", "--json", "--table", "idioms", code=2).stderr
+
+
 def test_stanza_is_an_extra(dataset, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
     run(dataset, "add", "对牛弹琴", "-t", "cast pearls before swine")

@@ -3,10 +3,12 @@ import gzip
 import io
 import json
 import lzma
+import random
 import subprocess
 import sys
 import tarfile
 import zipfile
+from collections import Counter
 
 import pytest
 import pyzstd
@@ -19,6 +21,7 @@ from idiomkit.stats.poi import reading
 from idiomkit.stats.poi.counting import count_in_corpora
 from idiomkit.stats.poi.matching import matcher_for
 from idiomkit.stats.poi.plan import SearchPlan
+from tests.sample import sample_records
 
 TEXT = "他画蛇添足了，又画蛇添足。\n\n天晴了。\n別畫蛇添足"
 
@@ -57,6 +60,22 @@ def poi(dataset, bring, run, tmp_path):
         return result.stderr if code else json.loads(result.stdout)["corpora"][0]
 
     return count
+
+
+def test_exact_counts_equal_a_plain_search(sample, tmp_path):
+    forms, generator = [record["chinese"] for record in sample_records()], random.Random(0)
+    lines = [f"他说{''.join(generator.sample(forms, number % 3))}。" for number in range(300)]
+    (tmp_path / "corpus").write_text("\n".join(lines), encoding="utf-8")
+    (found,) = count_in_corpora(sample, tmp_path / "corpus", exact=True, keep=False)["corpora"]
+    assert (found["sentences"], found["with_idiom"]) == (300, 200)
+    assert found["idioms"] == Counter(form for line in lines for form in forms if form in line)
+
+
+@pytest.mark.parametrize(
+    "options", ["--target fr", "--no-keep --examples-in-git", "--idiom 画蛇添足 --examples 1"]
+)
+def test_an_option_without_effect_is_refused(poi, options):
+    assert options.split()[0] in poi(TEXT, *options.split(), code=2)
 
 
 def test_exact_counts_equal_the_oracle(petci, outside):
