@@ -20,9 +20,9 @@ from idiomkit.relations.divergence import divergences
 
 Kind = Literal["cognate", "variant", "synonym"]
 
-MOST_SYNONYMS = 5  # that are sought for one idiom; it may be among those of more
-ENOUGH_WORDS = 2  # in the senses that near-synonyms share
-MOST_SHARING = 50  # idioms; a sense that more have says little of any
+_MOST_SYNONYMS = 5  # that are sought for one idiom; it may be among those of more
+_FEWEST_SHARED_WORDS = 2  # in the senses that near-synonyms share
+_MOST_IDIOMS_OF_A_SENSE = 50  # one that more have says little of any
 _SHORTEST_REORDERED = 4  # characters; shorter words mean other things in another order
 _SENSES_SHOWN = 3
 
@@ -56,19 +56,8 @@ class _Relations:
         self._meanings = {key: "; ".join(senses[:_SENSES_SHOWN]) for key, senses in self._senses.items()}
 
     def _record(self, kind: Kind, one: Idiom, other: Idiom, basis: str) -> RelationRecord:
-        return RelationRecord(
-            kind=kind,
-            id=one.id,
-            idiom=one.form,
-            language=one.language,
-            meaning=self._meanings[one.id],
-            other_id=other.id,
-            other_idiom=other.form,
-            other_language=other.language,
-            other_meaning=self._meanings[other.id],
-            basis=basis,
-            divergence=None,
-        )
+        own, theirs = ((each.id, each.form, each.language, self._meanings[each.id]) for each in (one, other))
+        return RelationRecord(kind, *own, *theirs, basis, divergence=None)
 
     def _every_sense(self, key: str) -> list[str]:
         idiom = self._catalogue.idioms[key]
@@ -118,10 +107,10 @@ class _Relations:
         for key, own in senses.items():
             shared_words: Counter[str] = Counter()
             for gist in own:
-                if len(others := sharing[idioms[key].language, gist]) <= MOST_SHARING:
+                if len(others := sharing[idioms[key].language, gist]) <= _MOST_IDIOMS_OF_A_SENSE:
                     shared_words.update({other: len(gist) for other in others if other != key})
-            for other, words in shared_words.most_common(MOST_SYNONYMS):
-                if words >= ENOUGH_WORDS and (pair := frozenset([key, other])) not in seen:
+            for other, words in shared_words.most_common(_MOST_SYNONYMS):
+                if words >= _FEWEST_SHARED_WORDS and (pair := frozenset([key, other])) not in seen:
                     seen.add(pair)
                     shared = [f'"{sense}"' for gist, sense in reversed(own.items()) if gist in senses[other]]
                     basis = f"both mean {' and '.join(shared[:_SENSES_SHOWN])}"

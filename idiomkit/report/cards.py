@@ -54,7 +54,7 @@ def details(study: Study) -> Collection:
     notes = {"translation": "", "source": "", "date": ""}
     searched = "text", "translation"
     return Collection(
-        "details", "note", _details(study), "text", "kind", notes, searched=searched, layout="columns"
+        "details", "note", _details(study), "text", "kind", notes, searched=searched, in_columns=True
     )
 
 

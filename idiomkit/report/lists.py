@@ -5,7 +5,7 @@ The page's script knows nothing of any section. It filters, draws and exports wh
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 Value = str | int | float | bool | tuple[str | int, ...] | None
 Record = Mapping[str, Value]
@@ -35,9 +35,9 @@ class Collection:
     native: tuple[str, ...] = ()  # the fields that are in the idiom's language
     link: str = ""  # the field with the id of an idiom that the line links to
     searched: tuple[str, ...] = ()
-    # How it stands on every card. Without a layout, it appears only in a list of its own records.
-    layout: Literal["", "columns", "folded"] = ""
-    title: str = ""
+    # With neither of these two, it is on no card, and appears only in a list of its own records.
+    in_columns: bool = False
+    title: str = ""  # that it is folded under
     limit: int = 1_000_000  # the most records that a page holds
     complete: bool = True  # False where `records` is itself a selection
 

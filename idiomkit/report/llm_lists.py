@@ -117,13 +117,12 @@ def llm_collections(selection: Selection, summary: LlmSummary) -> Iterator[Colle
         notes={"_warning": "", "_by": "", "date": "", "_scores": ""},
         native=("sentence",),
         searched=("translation", "sentence"),
-        layout="folded",
         title="In context",
         complete=most >= max(summary.sizes, default=0),
     )
     made = {"genre": "", "model": "", "strategy": "", "date": ""}
     limited = partial(Collection, notes=made, limit=MOST_TRANSLATIONS)
-    folded = partial(limited, layout="folded", limit=MOST_TRANSLATIONS // 10)
+    folded = partial(limited, limit=MOST_TRANSLATIONS // 10)
     yield limited("sentences", "sentence", _sentences(selection), "sentence", native=("sentence",))
     records = _paragraphs(selection)
     yield folded("paragraphs", "paragraph", records, "paragraph", native=("paragraph",), title="Paragraphs")

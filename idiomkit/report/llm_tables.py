@@ -19,7 +19,7 @@ _JUDGED_HEADER = ["Judged", "Faithfulness", "95% interval", "Creativity", "95% i
 _SCORE_TERMS = {
     "Faithfulness, Creativity": "A judging model's scores from 1 to 5, as the mean ± standard deviation "
     "over the translations. Intervals resample idioms.",
-    "Unbeaten": "No other strategy has a higher mean on one score and at least its mean on the other. Where "
+    "Unbeaten": "No other strategy is better on one score and at least as good on the other. Where "
     "intervals overlap, that may be chance.",
 }
 _SPAN = {"Span": "The words of a translation that render the idiom, as a model marked them."}

@@ -47,7 +47,8 @@ def human_note(evaluation: Evaluation) -> str:
 def wording_table(evaluation: Evaluation) -> TextTable:
     header = ["System", "Items", "Agreement, %", "chrF", "BLEU"]
     rows = [_row(each.name, each.items, each.wording_pct, *_usual_metrics(each)) for each in evaluation.rates]
-    note = f"This is no error rate: a good paraphrase is low, and an opposite high. {human_note(evaluation)}"
+    warning = "This is no error rate: a good paraphrase can score low, and an opposite high."
+    note = f"{warning} {human_note(evaluation)}"
     return TextTable("wording", "Agreement with the dictionary's wording", header, rows, note=note)
 
 

@@ -16,7 +16,7 @@ from idiomkit.languages.glossary import glosses, listed_words
 _CONTEXT_CHARS = 100  # of the source, on each side of the idiom
 _LONGEST_SPAN = 16  # words
 # Log-odds added to each word, since a span cut short does more harm than a word too many
-_GENEROSITY, _WIDER_GENEROSITY = 1.0, 3.0
+_WORD_BONUS, _WIDER_WORD_BONUS = 1.0, 3.0
 _NEGATION = r"\b(?:not|no|never|without|cannot|hardly|\w+n['’]t)"
 _ENDS_NEGATED = re.compile(rf"{_NEGATION}(?: \w+)? $", re.IGNORECASE)  # "it was not ", "it isn't a "
 _PAST_NEGATION = re.compile(rf".*?{_NEGATION} +(?=[^\W\d_])", re.IGNORECASE)  # "was not " of "was not kind"
@@ -34,7 +34,7 @@ class FoundSpan(NamedTuple):
     @property
     def is_likely(self) -> bool:
         """False where the words are only the least unlikely, as when a translation omits the idiom."""
-        return self.absence < _GENEROSITY
+        return self.absence < _WORD_BONUS
 
 
 def _other_words(context: Context) -> list[str]:
@@ -98,6 +98,6 @@ def find_span(meaning: Meaning, context: Context, translation: str, weights: Lin
             start = negation.end()
         return translation[start:end]
 
-    likeliest, wider = _likeliest_run(odds + _GENEROSITY), _likeliest_run(odds + _WIDER_GENEROSITY)
+    likeliest, wider = _likeliest_run(odds + _WORD_BONUS), _likeliest_run(odds + _WIDER_WORD_BONUS)
     unexplained = (signals["content"] - signals.get("explained", 0))[wider].sum()
     return FoundSpan(text_of(likeliest), text_of(wider), max(0.0, -float(odds.max())), float(unexplained))

@@ -17,7 +17,7 @@ from idiomkit.models.settings import RecurrentSettings
 
 WIDTH = 300
 """That of the paper's GloVe vectors. A hub model's are reduced to it."""
-GLOVE_SPREAD = 0.35
+GLOVE_SPREAD = 0.35  # the standard deviation that a hub model's vectors are scaled to
 COMMON_WORDS = 30_000
 """How many words to keep besides the dataset's own, for the texts that users bring later."""
 VOCABULARY = "vocabulary.json"

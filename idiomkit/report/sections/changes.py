@@ -99,6 +99,4 @@ class SnapshotChanges(Section):
     def collections(self) -> Iterator[Collection]:
         records = (record for comparison in self._comparisons for record in self._records(comparison))
         notes = {"kind": "", "before": "before:", "_labels": ""}
-        yield Collection(
-            "changes", "comparison", records, "after", "snapshot", notes, layout="folded", title="Changes"
-        )
+        yield Collection("changes", "comparison", records, "after", "snapshot", notes, title="Changes")

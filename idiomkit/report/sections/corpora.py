@@ -10,8 +10,8 @@ from idiomkit.report.tables import TextTable, cell, listed
 from idiomkit.stats.petci.corpora import CorpusFinds, corpus_finds
 
 _UNKNOWN = (
-    "A dash stands where the stored counts cannot be narrowed to these idioms, since one sentence may hold "
-    "two. “idiomkit poi --examples N”, with N above any idiom's count, stores enough."
+    "A sentence may hold two idioms, so the PoI of only some idioms needs every sentence that was found. "
+    "To fill in a dash, run “idiomkit poi --examples N” with N above any idiom's count."
 )
 _TERMS = {
     "PoI %": "The percentage of a corpus's sentences that held at least one of the idioms when it was "
@@ -87,7 +87,6 @@ class Corpora(Section):
             notes={"translation": "", "corpus": "", "line": "line"},
             native=("sentence",),
             searched=("sentence", "translation"),
-            layout="folded",
             title="In corpora",
             limit=30_000,
         )

@@ -21,20 +21,11 @@ _VERDICTS = {
     "unclear": "no clear difference",
     "too few": "too few idioms",
 }
-_SUBJECTS = {  # each measure's plot, and what its figure is of
-    "tokens": ("mean-length", "Mean length, in words and punctuation marks"),
-    "chars": ("mean-length", "Mean length, in characters"),
-    "pinyin_name_pct": ("names", "Translations that take a Chinese idiom for a name and write it in pinyin"),
-    "cc_pct": (
-        "conjunctions",
-        "Translations with a conjunction, a sign that an idiom's two halves were kept",
-    ),
-}
-_HEADLINES = {  # the same for a reader who has seen no table yet
-    "tokens": "A translation of a {} idiom has this many words and marks on average",
-    "chars": "A translation of a {} idiom has this many characters on average",
-    "pinyin_name_pct": "Translations that take a Chinese idiom for a name, and write it in pinyin",
-    "cc_pct": "Translations of {} idioms with a conjunction, a sign that both halves were kept",
+_SUBJECTS = {  # each measure's plot, and what its figure is of, in the order of their claim to a headline
+    "tokens": ("mean-length", "Mean length of a translation, in words and punctuation marks"),
+    "chars": ("mean-length", "Mean length of a translation, in characters"),
+    "pinyin_name_pct": ("names", "Translations that take the idiom for a name and write it in pinyin"),
+    "cc_pct": ("conjunctions", "Translations with a conjunction, a sign that both halves were kept"),
 }
 
 
@@ -49,7 +40,8 @@ def _headline(key: str, contrasts: list[Contrast], language: str) -> str:
         own, theirs = map(_stated, each.every)
         by_dictionary.setdefault(theirs, []).append(f"{own} for {label(each.engine)}")
     parts = [f"{listed(own)}, against {theirs} for the dictionary" for theirs, own in by_dictionary.items()]
-    return f"{_HEADLINES[key].format(language)}: {'; '.join(parts)}."
+    _, subject = _SUBJECTS[key]
+    return f"{subject} ({language} idioms): {'; '.join(parts)}."
 
 
 def _claim(contrast: Contrast) -> str:
@@ -95,13 +87,13 @@ class Engines(Section):
         return {name: figure for name, subset in subsets if (figure := subset.figures.get("single_edit_pct"))}
 
     def headlines(self) -> Iterator[str]:
-        """The clear differences in length, and in one more measure. Names say more than conjunctions."""
+        """The clear differences in length, and in one more measure."""
         clear = {
             key: [each for each in contrasts if each.verdict in ("higher", "lower")]
             for key, contrasts in self._by_measure().items()
         }
         language = LANGUAGES[self.study.language]
-        sentences = [_headline(key, clear[key], language) for key in _HEADLINES if clear.get(key)]
+        sentences = [_headline(key, clear[key], language) for key in _SUBJECTS if clear.get(key)]
         yield from sentences[:2]
 
     def findings(self) -> Iterator[str]:

@@ -204,6 +204,5 @@ class Quality(Section):
             line="translation",
             heading="_heading",
             notes={"score": "score:", "reason": ""},
-            layout="folded",
             title="Quality",
         )

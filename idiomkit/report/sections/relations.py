@@ -20,8 +20,8 @@ _TERMS = {
     "Near-synonyms": "Other idioms of one language that share translations of two words or more in all.",
 }
 _DIVERGENCE = (
-    "How unlikely a model finds it that any translation of one idiom follows from those of the other: "
-    "0 for the same meaning, and up to 1. It goes by the dictionaries' words, so read both."
+    "How far apart a model finds the two meanings, from 0 for the same to 1 for unrelated. "
+    "It goes by the dictionaries' words, so read both."
 )
 
 
@@ -86,7 +86,7 @@ class Relations(Section):
         yield TextTable("relations", "Related idioms", ["Relation", *columns], rows, terms=_TERMS)
         header = ["Idiom", "Its meaning", "Cognate", "The cognate's meaning", "Divergence"]
         rows = [*map(_side_by_side, self._most_divergent())]
-        note = "A number of cognates above opens them all, in this order."
+        note = "For all of them, select the number of cognates in the table above."
         title = "The cognates whose meanings diverge most"
         yield TextTable("cognates", title, header, rows, 4, note, {"Divergence": _DIVERGENCE})
 
@@ -104,7 +104,6 @@ class Relations(Section):
             link="other_id",
             heading="_heading",
             notes={"_language": "", "other_meaning": "", "basis": "", "divergence": "divergence:"},
-            layout="folded",
             title="Related idioms",
             limit=60_000,
         )

@@ -99,7 +99,6 @@ class Sentences(Section):
             heading="sentence",
             notes={"_verdict": "", "reason": ""},
             native=("sentence",),
-            layout="folded",
             title="In test sets",
             limit=30_000,
         )

@@ -187,7 +187,7 @@ class Translations(Section):
             heading="_heading",
             notes={"_source": "", "date": "", "_raw": "as read:", "_literalness": ""},
             searched=("text", "_raw"),
-            layout="columns",
+            in_columns=True,
         )
         leading = {seen.row.idiom.id: seen for seen in reversed(observations)}
         entries = (

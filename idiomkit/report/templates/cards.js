@@ -35,7 +35,7 @@ function lines(collection, records, idiom, view, highlight) {
   const groups = [...groupBy(records, collection.heading)].map(([heading, group]) => {
     // In a column, a source or date that all lines share is said once.
     const fields = Object.keys(collection.notes);
-    const shared = fields.filter((field) => collection.layout === "columns" && !collection.notes[field]
+    const shared = fields.filter((field) => collection.in_columns && !collection.notes[field]
       && group.every((each) => each[field] === group[0][field]));
     const items = group.map((record) => {
       const picked = view.marked.has(record);
@@ -48,7 +48,7 @@ function lines(collection, records, idiom, view, highlight) {
       element("ul", {}, items),
       remark(shared.map((field) => note(collection, group[0], field))));
   });
-  return element("div", { className: collection.layout === "columns" ? "sides" : "lines" }, groups);
+  return element("div", { className: collection.in_columns ? "sides" : "lines" }, groups);
 }
 
 // A panel that is drawn when it is first opened, since a list may have thousands.
@@ -78,7 +78,7 @@ function facts(idiom) {
 function card(id, view) {
   const idiom = idiomOf(id);
   const remarks = [];
-  const names = view.of ? [...new Set([...view.of, "translations"])] : Object.keys(collections).filter((name) => collections[name].layout);
+  const names = view.of ? [...new Set([...view.of, "translations"])] : Object.keys(collections).filter((name) => collections[name].in_columns || collections[name].title);
   const panels = names.filter(Boolean).flatMap((name) => {
     const collection = collections[name];
     const always = !view.of || name === "translations";
@@ -86,7 +86,7 @@ function card(id, view) {
     if (!always) records = records.filter((record) => view.marked.has(record));
     if (!records.length) return [];
     if (collection.line) {
-      const fold = always && collection.layout === "folded";
+      const fold = always && collection.title !== "";
       return fold ? folded(collection, records, idiom, view) : lines(collection, records, idiom, view, always);
     }
     remarks.push(records.length > 1 && counted(records.length, collection.noun), measured(records[0], view.field),

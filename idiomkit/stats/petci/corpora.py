@@ -1,7 +1,7 @@
 """What `poi` stored of each corpus, narrowed to the idioms that are being studied."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.corpus_records import CORPORA, COUNTS, Corpus, Usage, read_usages
@@ -10,8 +10,7 @@ from idiomkit.stats.petci.measures import Figure
 from idiomkit.stats.petci.summary import Study
 
 
-@dataclass
-class Find:
+class Find(NamedTuple):
     """One idiom in one corpus. `lines` are the few of its sentences that were kept."""
 
     idiom: Idiom
@@ -19,8 +18,7 @@ class Find:
     lines: list[Usage]
 
 
-@dataclass(frozen=True)
-class CorpusFinds:
+class CorpusFinds(NamedTuple):
     corpus: Corpus
     finds: list[Find]
     sentences: int  # in the study's language

@@ -25,14 +25,11 @@ class LanguageFigures(TypedDict):
     poi_pct: float
 
 
-class CorpusFigures(TypedDict):
+class CorpusFigures(LanguageFigures):
     path: str
     name: str  # that it is stored under
     language: str  # of most sentences
     unit: str  # what was counted as a sentence
-    sentences: int
-    with_idiom: int
-    poi_pct: float
     languages: dict[str, LanguageFigures]  # the same for the sentences of each language
     idioms: dict[str, int]  # the sentences that have each, the commonest first
     per_million: dict[str, float]
@@ -62,28 +59,24 @@ def _names(plan: SearchPlan, tally: Tally) -> dict[str, str]:
     return {key: form if repeats[form] == 1 else key for key, form in forms.items()}
 
 
+def _share(with_idiom: int, sentences: int) -> LanguageFigures:
+    share = round(100 * with_idiom / sentences, 4)
+    return {"sentences": sentences, "with_idiom": with_idiom, "poi_pct": share}
+
+
 def corpus_figures(counted: CorpusCount, plan: SearchPlan) -> CorpusFigures:
     tally = counted.tally
     forms = _names(plan, tally)
     ranked = sorted(tally.counts.items(), key=lambda pair: (-pair[1], pair[0]))
     counts = {forms[plan.ids[number]]: count for number, count in ranked}
-    by_language: dict[str, LanguageFigures] = {
-        language: {
-            "sentences": sentences,
-            "with_idiom": tally.languages[language],
-            "poi_pct": round(100 * tally.languages[language] / sentences, 4),
-        }
-        for language, sentences in tally.written_in.most_common()
-    }
+    by_language = {code: _share(tally.languages[code], size) for code, size in tally.written_in.most_common()}
     lines = (asdict(usage) | {"idiom": forms[usage.idiom]} for usage in counted.usages)
     return {
         "path": counted.path,
         "name": counted.name,
         "language": next(iter(by_language)),
         "unit": counted.unit,
-        "sentences": tally.lines,
-        "with_idiom": tally.with_idiom,
-        "poi_pct": round(100 * tally.with_idiom / tally.lines, 4),
+        **_share(tally.with_idiom, tally.lines),
         "languages": by_language,
         "idioms": counts,
         "per_million": {form: round(1e6 * count / tally.lines, 2) for form, count in counts.items()},
