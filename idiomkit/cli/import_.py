@@ -56,12 +56,12 @@ def command(options: ImportOptions, url: str | None, verbose: bool) -> None:
     import tempfile
 
     from idiomkit.curation.importing import import_file
-    from idiomkit.formats.dictionaries import petci_download
+    from idiomkit.formats.dictionaries import petci
 
     dataset = open_dataset()
     if str(options.path).lower() == "petci":
         with tempfile.TemporaryDirectory() as folder:
-            options.path = petci_download.download(Path(folder), url or petci_download.URL)
+            options.path = petci.download(Path(folder), url or petci.URL)
             summary = import_file(dataset, options)
     elif url:
         raise click.UsageError("--url goes with `import petci` only.")

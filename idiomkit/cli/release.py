@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from idiomkit.cli._export_filters import export_filters
-from idiomkit.cli._publishing import notes_option, other_hosts_option
+from idiomkit.cli._publishing import export_filters, notes_option, other_hosts_option
 from idiomkit.cli._shared import gathered, open_dataset, say, show
 
 if TYPE_CHECKING:

@@ -43,8 +43,8 @@ class Contribution:
         item = Item("", "", tuple(as_list(self.translations)), target=target_code(self.target))
         item.reading, item.literal, item.note = self.reading, self.literal, self.note
         item.citation, item.tags = self.citation, tuple(as_list(self.tags))
-        for each in [self.examples] if isinstance(self.examples, str) else self.examples:
-            item.examples += (split_example(each) if isinstance(each, str) else Example(*each),)
+        given = [self.examples] if isinstance(self.examples, str) else self.examples
+        item.examples = tuple(split_example(one) if isinstance(one, str) else Example(*one) for one in given)
         return item
 
 

@@ -26,27 +26,24 @@ class _Growth:
 
     entry: Entry  # as stored, or bare
     known: set[Fact]
-    lists: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    singles: dict[str, Any] = field(default_factory=dict)
+    gains: dict[str, Any] = field(default_factory=dict)  # by field
     repeated: set[Fact] = field(default_factory=set)  # what the file says too
 
+    def append(self, name: str, value: object) -> None:
+        self.gains[name] = (*self.gains.get(name, ()), value)
+
     def take(self, item: Item) -> bool:
-        new = {fact for fact in facts_of(item) if fact not in self.known}
-        self.repeated.update(facts_of(item))
-        changed = False
-        for name in LISTS:
-            added = [each for each in getattr(item, name) if (name, each) in new]
-            self.lists[name] += added
-            changed |= bool(added)
-            self.known.update((name, each) for each in added)
-        filled = {name for name, _ in self.known}  # as read, or by a decision
-        for name in SINGLES:
-            value, had = getattr(item, name), getattr(self.entry, name)
-            is_open = name not in filled or name == "frequency"
-            if name not in self.singles and value not in ("", None) and is_open:
-                self.singles[name] = value
-                changed |= value != had
-        return changed
+        """True if the item changes the entry. Of the single details, it may replace only the frequency."""
+        facts = list(facts_of(item))
+        listed = [(name, value) for name, value in facts if name in LISTS and (name, value) not in self.known]
+        for name, value in listed:
+            self.append(name, value)
+        self.known.update(listed)
+        self.repeated.update(facts)
+        closed = ({name for name, _ in self.known} - {"frequency"}).union(self.gains)
+        gaps = {name: value for name, value in facts if name not in closed}
+        self.gains |= gaps
+        return bool(listed) or any(value != getattr(self.entry, name) for name, value in gaps.items())
 
     def disagreements(self, item: Item) -> Iterator[str]:
         """The details that the item gives otherwise than the stored entry has them."""
@@ -56,9 +53,8 @@ class _Growth:
                 yield name
 
     def added(self) -> Entry:
-        fields: dict[str, Any] = {name: tuple(values) for name, values in self.lists.items()} | self.singles
         own = self.entry
-        return Entry(own.idiom, own.source, own.form, key=own.key, target=own.target, **fields)
+        return Entry(own.idiom, own.source, own.form, key=own.key, target=own.target, **self.gains)
 
     def shared(self) -> Entry:
         """The same, with the texts that the entry has and the file repeats."""
@@ -159,7 +155,7 @@ class Merger:
         if not growth.take(item) and (stored or key in self._changed):
             return False
         if self._origin and item.key is None:
-            growth.lists["places"].append(f"{self._origin} {item.place}")
+            growth.append("places", f"{self._origin} {item.place}")
         self._changed.setdefault(key, item.date)
         return True
 

@@ -7,7 +7,7 @@ from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.records import Entry, Example
 from idiomkit.errors import InputError
-from idiomkit.formats.excerpt import Excerpt, sense_key
+from idiomkit.formats.excerpt import Excerpt, KeptText, first_of_each_sense
 from idiomkit.languages import chinese, pinyin
 from idiomkit.languages.targets import target_name
 
@@ -56,12 +56,12 @@ def _first(entries: Iterable[Entry], field: str) -> str:
 
 def card_of(excerpt: Excerpt, idiom: Idiom, target: str, reading: str = "") -> Card:
     """Machine output is shown only if asked for."""
-    filters, senses = excerpt.filters, dict[str, tuple[str, str, str]]()
+    filters, cleaned = excerpt.filters, []
     for role, text, source in excerpt.translations(idiom):
         is_asked = role != "machine" or "machine" in filters.roles or source in filters.source
         if is_asked and (text := excerpt.cleaned(text, idiom.language, target)):
-            senses.setdefault(sense_key(text), (role, text, source))
-    shown = list(senses.values())[: filters.senses]
+            cleaned.append(KeptText(role, text, source))
+    shown = first_of_each_sense(cleaned)[: filters.senses]
     translations = {text: source for role, text, source in shown if role != "machine"}
     machine = {text: source for role, text, source in shown if role == "machine"}
     entries = [entry for entry in idiom.entries if filters.keeps_source(entry.source)]

@@ -2,14 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from idiomkit._choices import one_of
-from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import chosen_rules, clean
@@ -38,11 +37,6 @@ from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target, target_code, target_name
 
 _MISSING_SHOWN = 20
-
-
-def sense_key(text: str) -> str:
-    """What two dictionaries' wordings of one sense share. Only some put "to" before a verb."""
-    return text.casefold().removeprefix("to ")
 
 
 @dataclass(kw_only=True)
@@ -80,9 +74,17 @@ class KeptText(NamedTuple):
     source: str  # a dictionary or an engine
 
 
+def first_of_each_sense(translations: Iterable[KeptText]) -> list[KeptText]:
+    """Two dictionaries' wordings of one sense may differ in case, and in a "to" before a verb."""
+    by_sense: dict[str, KeptText] = {}
+    for each in translations:
+        by_sense.setdefault(each.text.casefold().removeprefix("to "), each)
+    return list(by_sense.values())
+
+
 @dataclass
 class Excerpt:
-    """Exporters take their rows, lines or cards from this. `excerpt_of` makes one."""
+    """Exporters take their rows, lines or cards from this. `open_excerpt` makes one."""
 
     dataset: Dataset
     catalogues: list[Catalogue]  # one for each target
@@ -136,40 +138,29 @@ class Excerpt:
 
     def rows(self) -> Iterator[Row]:
         """The rows of `catalogue`, with only the translations that pass the filters."""
-        limit = _SenseLimit(self, self.catalogue)
+        admits = _Gate(self, self.catalogue).admits
         for row in self.catalogue.rows():
-            kept = self._filtered(row, limit)
-            has_translations = bool(kept.book) or any(kept.machine.values())
+            key, book, sources, machine = row.idiom.id, [], [], {}
+            for place, (text, source) in enumerate(zip(row.book, row.book_sources, strict=True)):
+                if admits(key, "human" if place else "gold", text, source):
+                    book.append(text)
+                    sources.append(source)
+            for engine, texts in row.machine.items():
+                machine[engine] = tuple(text for text in texts if admits(key, "machine", text, engine))
             never_had_any = not row.book and self.filters.keeps("", row.entry.source)
-            if has_translations or never_had_any:
-                yield kept
-
-    def _filtered(self, row: Row, limit: "_SenseLimit") -> Row:
-        book, book_sources = [], []
-        for place, (text, source) in enumerate(zip(row.book, row.book_sources, strict=True)):
-            role = "human" if place else "gold"
-            if self.filters.keeps(role, source) and limit.admits(row.idiom.id, text, source):
-                book.append(text)
-                book_sources.append(source)
-        machine = {}
-        for engine, texts in row.machine.items():
-            if self.filters.keeps("machine", engine):
-                machine[engine] = tuple(text for text in texts if limit.admits(row.idiom.id, text, engine))
-        return replace(row, book=tuple(book), book_sources=tuple(book_sources), machine=machine)
+            if book or any(machine.values()) or never_had_any:
+                yield replace(row, book=tuple(book), book_sources=tuple(sources), machine=machine)
 
     def table(self, *, with_revisions: bool = True) -> Iterator[TableRow]:
         """Every source's entries in order, each followed by the engines' results where it leads its idiom."""
         times_shown: Counter[str] = Counter()
-        limits = {catalogue.target: _SenseLimit(self, catalogue) for catalogue in self.catalogues}
+        gates = {catalogue.target: _Gate(self, catalogue) for catalogue in self.catalogues}
         for row in self._whole_table():
             line = row.line
             times_shown[line.row_id] += 1
             if times_shown[line.row_id] > 1:  # one result stands under each entry of a repeated headword
                 line.row_id += f".{times_shown[line.row_id]}"
-            if not self.filters.keeps(line.role, line.source):
-                continue
-            is_translated = bool(line.role)
-            if is_translated and not limits[line.target].admits(line.idiom_id, line.translation, line.source):
+            if not gates[line.target].admits(line.idiom_id, line.role, line.translation, line.source):
                 continue
             line.cleaned = self.cleaned(line.translation, line.language, line.target)
             if with_revisions:
@@ -202,24 +193,22 @@ class Excerpt:
         return clean(text, self.filters.rules, language, target=target)
 
 
-class _SenseLimit:
-    """Lets through the first `senses` different translations of each idiom, each of them once."""
+class _Gate:
+    """Lets through the translations that pass the filters. With `senses`, each of them passes once."""
 
     def __init__(self, excerpt: Excerpt, catalogue: Catalogue) -> None:
-        self._is_unlimited = excerpt.filters.senses is None
+        self._filters = excerpt.filters
         self._awaited: set[tuple[str, str, str]] = set()  # an idiom's id, a text and its source
-        if self._is_unlimited:
+        if self._filters.senses is None:
             return
-        for idiom in catalogue.idioms.values():
-            by_sense: dict[str, KeptText] = {}
-            for translation in excerpt.translations(idiom):
-                by_sense.setdefault(sense_key(translation.text), translation)
-            for translation in islice(by_sense.values(), excerpt.filters.senses):
-                self._awaited.add((idiom.id, translation.text, translation.source))
+        for key, idiom in catalogue.idioms.items():
+            senses = first_of_each_sense(excerpt.translations(idiom))[: self._filters.senses]
+            self._awaited.update((key, each.text, each.source) for each in senses)
 
-    def admits(self, idiom_id: str, text: str, source: str) -> bool:
-        if self._is_unlimited:
-            return True
+    def admits(self, idiom_id: str, role: str, text: str, source: str) -> bool:
+        is_kept = self._filters.keeps(role, source)
+        if not (is_kept and role and self._filters.senses):  # a line without a role has no translation
+            return is_kept
         is_awaited = (idiom_id, text, source) in self._awaited
         self._awaited.discard((idiom_id, text, source))
         return is_awaited
@@ -235,7 +224,7 @@ def refuse_unknown(excerpt: Excerpt) -> None:
         raise InputError(f"Nothing is translated into {target_name(target)}. The targets are: {choices}.")
 
 
-def excerpt_of(dataset: Dataset, filters: Filters) -> Excerpt:
+def open_excerpt(dataset: Dataset, filters: Filters) -> Excerpt:
     language, target = filters.language, filters.target
     snapshots = [find_snapshot(dataset, name) for name in as_list(filters.snapshots)]
     if target:
@@ -249,9 +238,6 @@ def excerpt_of(dataset: Dataset, filters: Filters) -> Excerpt:
     if filters.idioms is not None:
         excerpt.select(_listed(excerpt, Path(filters.idioms)))
     return excerpt
-
-
-open_excerpt = keywords_of(Filters)(excerpt_of)
 
 
 def _listed(excerpt: Excerpt, path: Path) -> set[str]:

@@ -11,7 +11,7 @@ from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import UsageError, explaining_file_errors
-from idiomkit.formats.excerpt import Excerpt, Filters, excerpt_of, refuse_unknown
+from idiomkit.formats.excerpt import Excerpt, Filters, open_excerpt, refuse_unknown
 from idiomkit.formats.registry import (
     EXPORTERS,
     SENTENCE_FORMATS,
@@ -68,7 +68,7 @@ def export(dataset: Dataset, options: ExportOptions) -> list[str]:
     refuse_own(path)
     if format not in WORKING_FORMATS:
         dataset = PublicDataset(dataset, Disclosure(notes=options.notes, other_hosts=options.other_hosts))
-    excerpt = excerpt_of(dataset, options)
+    excerpt = open_excerpt(dataset, options)
     if format not in SENTENCE_FORMATS:  # which have models and targets of their own
         refuse_unknown(excerpt)
     write(excerpt, path)

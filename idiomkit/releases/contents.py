@@ -7,8 +7,8 @@ from idiomkit._plural import counted
 from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, TRANSLATIONS
 from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.languages.translations import is_placeholder
+from idiomkit.releases.history import State
 from idiomkit.releases.papers import cited_authors
-from idiomkit.releases.states import State
 
 
 def _by_name(counts: Counter[str]) -> str:
@@ -22,8 +22,8 @@ def _held(hub: HubFolder) -> Iterator[str]:
         yield f"{counted(sources.total(), 'translation')}: {_by_name(sources)}"
     if hub.part_of:
         yield f"splits, in idioms: {_by_name(hub.idioms_by_split)}"
-    if hub.contexts.lines:
-        yield f"{counted(hub.contexts.lines, 'translation')} in context: {_by_name(hub.contexts.translators)}"
+    if translators := hub.contexts.counts["model"]:
+        yield f"{counted(translators.total(), 'translation')} in context: {_by_name(translators)}"
     if hub.corpora:
         yield f"sentences of {', '.join(hub.corpora)}"
     if noted := {row.entry.id for row in hub.rows if row.line.note}:

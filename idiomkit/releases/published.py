@@ -14,8 +14,15 @@ from idiomkit.dataset.selection import with_only
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import values_of
 from idiomkit.formats.exchange.huggingface import HubFolder
-from idiomkit.releases.history import Changes, ListedCorrection, compare
-from idiomkit.releases.states import State, digests, source_label, state_from
+from idiomkit.releases.history import (
+    Changes,
+    ListedCorrection,
+    State,
+    compare,
+    digests,
+    source_label,
+    state_from,
+)
 
 _OTHER_TEXTS = ""  # in the place of a source: an idiom's headwords and details
 

@@ -21,8 +21,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import FAILURES_JOB, journal_to_read
 from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import DEFAULT_TARGET
-from idiomkit.releases.history import compare
-from idiomkit.releases.states import State, state_from
+from idiomkit.releases.history import State, compare, state_from
 
 REFRESH_AFTER_DAYS = 30
 

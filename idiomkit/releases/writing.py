@@ -22,7 +22,7 @@ from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.validation import check
 from idiomkit.errors import InputError, UsageError, explaining_file_errors
 from idiomkit.formats.dictionaries import petci
-from idiomkit.formats.excerpt import Filters, excerpt_of, refuse_unknown
+from idiomkit.formats.excerpt import Filters, open_excerpt, refuse_unknown
 from idiomkit.formats.exchange.hub_contexts import write_contexts
 from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.formats.split_file import PARTS
@@ -30,11 +30,10 @@ from idiomkit.formats.tables.delimited import write_rows
 from idiomkit.proofreading.error_rate import progress_of
 from idiomkit.releases.contents import contents_of
 from idiomkit.releases.folder import checksums, earlier_files, publish
-from idiomkit.releases.history import Changes
+from idiomkit.releases.history import Changes, State, release_named, state_of
 from idiomkit.releases.papers import write_papers
 from idiomkit.releases.published import Published
 from idiomkit.releases.splits import Move, Splits, chosen_shares, moves_since, split_release
-from idiomkit.releases.states import State, release_named, state_of
 
 
 @dataclass
@@ -152,7 +151,7 @@ def release(dataset: Dataset, options: ReleaseOptions) -> Written:
     asked = Disclosure(options.notes, options.reasons, options.corpus_text, options.other_hosts)
     with dataset.lock(), tempfile.TemporaryDirectory() as work:
         _refuse_faults(dataset)
-        chosen = excerpt_of(PublicDataset(dataset, asked), options)
+        chosen = open_excerpt(PublicDataset(dataset, asked), options)
         refuse_unknown(chosen)
         _state_proofreading(hub := HubFolder(chosen))
 

@@ -22,7 +22,7 @@ from idiomkit.dataset.pages import Book
 from idiomkit.dataset.search.lookup import lookup
 from idiomkit.dataset.spellings import spells
 from idiomkit.dataset.texts import entry_name
-from idiomkit.formats.excerpt import open_excerpt
+from idiomkit.formats.excerpt import Filters, open_excerpt
 
 FORMS = ["画蛇添足", "畫蛇添足", "守株待兔", "亡羊补牢", "一板三眼", "版版六十四", "多此一举"]
 TEXTS = ["rigid", "overdo it", "trust to luck", "better late", "in vain"]
@@ -32,7 +32,7 @@ NOT_SCANNED = ("text", "cell", "one", "two", "added")  # how the texts that an `
 
 def table(dataset):
     """The dictionaries' rows and the engines', by id. A result that stands under two entries counts once."""
-    return {line.row_id: line for line in open_excerpt(dataset).lines() if "." not in line.row_id}
+    return {line.row_id: line for line in open_excerpt(dataset, Filters()).lines() if "." not in line.row_id}
 
 
 def texts(rows):

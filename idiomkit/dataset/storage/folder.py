@@ -5,6 +5,7 @@ The heavier imports are local, because `lookup` opens a dataset and must start q
 
 from __future__ import annotations
 
+import hashlib
 import os
 import sys
 import time
@@ -146,8 +147,6 @@ class Dataset:
 
     def keep_evidence(self, content: bytes, suffix: str = ".png") -> str:
         """Store a screenshot, crop or page once, and return its SHA-256."""
-        import hashlib
-
         digest = hashlib.sha256(content).hexdigest()
         path = self.folder / "evidence" / digest[:2] / f"{digest}{suffix}"
         if not path.exists():

@@ -20,7 +20,7 @@ from idiomkit.errors import InputError
 
 FEW_IDIOMS = 200  # for more, searching each line for their ids is slower than parsing it
 _LINES_KEPT = 100_000  # of decisions, once parsed: one command reads them all several times
-_BLOCK_BYTES = 1 << 15
+_BYTES_SEARCHED_AT_ONCE = 1 << 15
 _PART = "+{part}"
 _PART_NAME = re.compile(r"(?:\d{3,}-[0-9a-f]+-)?[0-9a-f]{12}")  # a digest, after a sheet's number and id
 MISNAMED = (
@@ -66,7 +66,7 @@ def _parts_last(path: Path) -> tuple[Path, str]:
 def _lines_with(signs: Sequence[bytes], file: BinaryIO) -> Iterator[tuple[int, bytes]]:
     """Those that hold any of the signs, by number. A block without one is not split into lines."""
     first = 1
-    while block := file.read(_BLOCK_BYTES) + file.readline():
+    while block := file.read(_BYTES_SEARCHED_AT_ONCE) + file.readline():
         if present := [sign for sign in signs if sign in block]:
             for number, line in enumerate(block.split(b"\n"), first):
                 if any(sign in line for sign in present):

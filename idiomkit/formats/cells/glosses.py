@@ -46,7 +46,7 @@ _USAGE = re.compile(
     r"|(?:old|dialect|slang|archaic|Tw|TCM|proverb)(?=\)))[^()]*)\)"
 )
 _LITERAL_ASIDE = re.compile(r" ?\(lit[.:] ([^()]+)\)")
-_WORD_FOR_WORD = 1 / 3  # in literalness, which nine tenths of the senses marked "fig." stay under
+_LITERAL_HALF_FROM = 1 / 3  # in literalness, which nine tenths of the senses marked "fig." stay under
 _PRONUNCIATION = re.compile(r" ?\([^()]*\bpr\. [^()]*\)")
 _MARKS = re.compile(
     rf"(?:^|(?<=/)){_EDICT_TAGS.pattern}|(?:{_NO_SENSE.pattern})[^/]*"
@@ -124,7 +124,7 @@ def _has_literal_half(form: str, glosses: Sequence[str]) -> bool:
         return True
     characters = chinese.cognate_key(form)
     own, of_next = (literalness(characters, gloss) for gloss in (first, others[0]))
-    return own >= _WORD_FOR_WORD > of_next
+    return own >= _LITERAL_HALF_FROM > of_next
 
 
 def add_cedict_glosses(item: Item, text: str) -> None:

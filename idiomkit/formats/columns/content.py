@@ -18,10 +18,10 @@ from idiomkit.languages.chinese import usual_reading
 from idiomkit.languages.identify import is_mostly_cjk, prose_language
 from idiomkit.languages.script import fold, has_cjk, script_language, unaccented
 
-_SAMPLE_CELLS = 200
-_CELL_CHARS = 500
+_CELLS_JUDGED = 200
+_CHARS_JUDGED = 500
 _LONGEST_IDIOM = 24  # longer headwords exist, but a column of them is one of sentences
-_ROWS_TO_TELL_STRAYS, _STRAY_SHARE = 10, 0.01
+_ROWS_TO_TELL_STRAYS, _MOST_STRAY_SHARE = 10, 0.01
 _NUMBER = re.compile(r"[-+]?\d[\d,.' \u00a0\u202f]*(?:[eE]\+?\d+)?%?")
 _DATE = re.compile(r"\d{1,4}[ ./-]\w{1,9}[ ./,-]+\d{1,4}(?:[ T]\d.*)?|[A-Za-z]{3,9}\.? \d\d?, \d{4}")
 _ADDRESS = re.compile(
@@ -73,7 +73,7 @@ def uses_idiom(text: str, form: str) -> bool:
 
 def are_strays(cells: int, rows: int) -> bool:
     """True for so few cells in a table that they make no column."""
-    return rows >= _ROWS_TO_TELL_STRAYS and 0 < cells <= max(1, _STRAY_SHARE * rows)
+    return rows >= _ROWS_TO_TELL_STRAYS and 0 < cells <= max(1, _MOST_STRAY_SHARE * rows)
 
 
 def _is_usual_tags(cell: str) -> bool:
@@ -112,8 +112,8 @@ class Column:
     def cells(self) -> dict[int, str]:
         """A sample of the filled cells by row, spread over the whole table."""
         filled = [row for row, cell in enumerate(self.every_cell) if cell.lower() not in NOTHING]
-        step = -(-len(filled) // _SAMPLE_CELLS) or 1
-        return {row: self.every_cell[row][:_CELL_CHARS] for row in filled[::step]}
+        step = -(-len(filled) // _CELLS_JUDGED) or 1
+        return {row: self.every_cell[row][:_CHARS_JUDGED] for row in filled[::step]}
 
     @property
     def name(self) -> Name:
@@ -177,7 +177,7 @@ class Column:
 
     def follows_length_of(self, other: "Column") -> bool:
         """True if the cells are long where those of another column are, as their translations would be."""
-        beside = ((cell, other.every_cell[row][:_CELL_CHARS]) for row, cell in self.cells.items())
+        beside = ((cell, other.every_cell[row][:_CHARS_JUDGED]) for row, cell in self.cells.items())
         pairs = [(len(own), len(its)) for own, its in beside if its]
         try:
             return len(pairs) >= 10 and correlation(*zip(*pairs, strict=True)) > 0.6
@@ -199,7 +199,7 @@ class Column:
 
     def _counts_rows(self) -> bool:
         """True for 1, 2, 3 and so on, which is a rank even where it is headed "frequency"."""
-        numbers = [whole_number(cell) for cell in self.every_cell[:_SAMPLE_CELLS]]
+        numbers = [whole_number(cell) for cell in self.every_cell[:_CELLS_JUDGED]]
         rises = (one is not None and one + 1 == other for one, other in pairwise(numbers))
         return len(numbers) > 3 and all(rises)
 

@@ -17,7 +17,7 @@ from idiomkit.languages.identify import prose_language
 from idiomkit.languages.targets import DEFAULT_TARGET
 
 _NUMBERED_NAME = re.compile(r"(?:field|col(?:umn)?|unnamed:)? ?\d*", re.IGNORECASE)
-_HALF_THE_CHARACTERS = 0.5  # are rendered by 69% of CC-CEDICT's literal senses, and by 17% of PETCI's golds
+_WORD_FOR_WORD_FROM = 0.5  # in literalness: 69% of CC-CEDICT's literal senses, and 17% of PETCI's golds
 _MOSTLY_LITERAL, _FEWEST_LITERAL = 0.6, 3  # the share and the count of such cells that make a column suspect
 _LONGEST_GLOSS_WORDS = 20  # on average; a column of longer sentences with no name may be anything
 
@@ -79,7 +79,7 @@ def _by_content(candidates: list[Column], file: SourceFile) -> list[Column]:
 
 
 def _is_word_for_word(cell: str, form: str) -> bool:
-    return literalness(chinese.cognate_key(form), cell) >= _HALF_THE_CHARACTERS
+    return literalness(chinese.cognate_key(form), cell) >= _WORD_FOR_WORD_FROM
 
 
 def _why_no_gold(column: Column, plan: Plan) -> str:

@@ -10,15 +10,27 @@ from pydantic import BaseModel
 
 from idiomkit.cleaning.filtering import filter_row
 from idiomkit.dataset.catalogue import Row
-from idiomkit.dataset.records import PETCI_ENGINES
+from idiomkit.dataset.records import PETCI_ENGINES, Source
 from idiomkit.dataset.storage.files import write_file
-from idiomkit.formats.dictionaries import petci_download
+from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import DEFAULT_TARGET
 
+# The published raw.json, pinned to one commit
+URL = "https://raw.githubusercontent.com/kenantang/petci/937f3941a171a8b5537a67bcdfe0286b667ab765/data/json/raw.json"
+SHA256 = "3e6968b0dcfc425fcb27ad8a6a1166492120361b51faa00e1cadcbb88e5f2ae4"
+SOURCE = Source(
+    "petci",
+    "2022-02",
+    "import",
+    "PETCI by Kenan Tang, github.com/kenantang/petci",
+    "Apache-2.0",
+    citation="Kenan Tang (2022). PETCI: A Parallel English Translation Dataset of Chinese Idioms.",
+)
+_MAX_BYTES = 16 * 2**20
 MIXED_ENGINE = "mixed"  # filtered.json does not say which engine gave a machine translation
 
 
@@ -33,9 +45,27 @@ class _Record(BaseModel):
     machine: tuple[str, ...] | None = None
 
 
+def download(folder: Path, url: str = URL) -> Path:
+    """Save PETCI's raw.json in `folder`. `url` may name a mirror, which must serve the same bytes."""
+    from idiomkit.net import http
+    from idiomkit.net.failures import Problem
+
+    by_hand = f"Download {URL} another way, then run `idiomkit import raw.json`."
+    try:
+        content = http.download(url, _MAX_BYTES)
+    except Problem as problem:
+        raise InputError(f"PETCI could not be downloaded ({problem.message}). {by_hand}") from problem
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise InputError(
+            f"The download does not have PETCI's SHA-256 hash, so nothing was imported. {by_hand}"
+        )
+    (folder / "raw.json").write_bytes(content)
+    return folder / "raw.json"
+
+
 def read(file: SourceFile) -> Listing:
-    published = hashlib.sha256(file.content).hexdigest() == petci_download.SHA256
-    listing = Listing(source=petci_download.SOURCE if published else None)
+    published = hashlib.sha256(file.content).hexdigest() == SHA256
+    listing = Listing(source=SOURCE if published else None)
     keys = 'id and chinese, with lists under "book", "google" and "deepl"'
     for place, record in file.validated(_Record, keys):
         book = record.book or ((record.gold,) if record.gold else ()) + (record.human or ())

@@ -12,7 +12,7 @@ from idiomkit.languages import LANGUAGES
 from idiomkit.languages.identify import prose_language
 from idiomkit.languages.targets import target_name
 
-_SAMPLE_ITEMS = 200
+_ITEMS_JUDGED = 200
 
 
 def pick_idioms(file: SourceFile, listing: Listing, entries: Sequence[tuple[Item, bool]], tag: str) -> None:
@@ -45,7 +45,7 @@ def settle_target(file: SourceFile, listing: Listing) -> None:
     glossed = [item for item in listing.items if item.translations]
     if not glossed:
         return
-    texts = [text for item in glossed[:: -(-len(glossed) // _SAMPLE_ITEMS)] for text in item.translations[:2]]
+    texts = [text for item in glossed[:: -(-len(glossed) // _ITEMS_JUDGED)] for text in item.translations[:2]]
     language = glossed[0].language
     own = prose_language(texts).language == language != (file.target or "").partition("-")[0]
     if own:

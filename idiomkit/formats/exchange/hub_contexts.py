@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,37 +12,26 @@ from idiomkit.dataset.catalogue import Idiom
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.sentences.contexts import context_lines
 
+_MODELS = ("model", "sentence_model", "judge", "span_model")  # the columns that name one
 
-@dataclass
+
 class ContextFigures:
-    """Each counts lines."""
-
-    splits: Counter[str] = field(default_factory=Counter)
-    sentences: Counter[str] = field(default_factory=Counter)
-    translators: Counter[str] = field(default_factory=Counter)
-    writers: Counter[str] = field(default_factory=Counter)  # of the sentences
-    judges: Counter[str] = field(default_factory=Counter)
-    markers: Counter[str] = field(default_factory=Counter)  # of the spans
-    metrics: Counter[str] = field(default_factory=Counter)
+    def __init__(self) -> None:
+        # For each column, how many lines have each value
+        self.counts = {column: Counter[str]() for column in ("split", "sentence", *_MODELS)}
+        self.metrics: Counter[str] = Counter()
 
     @property
     def lines(self) -> int:
-        return self.translators.total()
+        return self.counts["model"].total()
 
     @property
     def models(self) -> Counter[str]:
         """Whatever their work was."""
-        return self.translators | self.writers | self.judges | self.markers
+        return reduce(Counter.__or__, (self.counts[column] for column in _MODELS))
 
     def count(self, line: dict[str, Any]) -> None:
-        for counter, column in (
-            (self.splits, "split"),
-            (self.sentences, "sentence"),
-            (self.translators, "model"),
-            (self.writers, "sentence_model"),
-            (self.judges, "judge"),
-            (self.markers, "span_model"),
-        ):
+        for column, counter in self.counts.items():
             if line.get(column):
                 counter[line[column]] += 1
         self.metrics.update(list(line["metrics"] or ()))

@@ -30,7 +30,7 @@ from idiomkit.formats.tables.jsonl import write_records
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import target_name
 
-_TAG = "- idiomkit"  # in the card's front matter, which is how we know a README as ours
+_OUR_CARDS_TAG = "- idiomkit"  # in the card's front matter, which is how we know a README as ours
 
 
 def _quoted(text: str) -> str:
@@ -118,7 +118,7 @@ class HubFolder:
     @cached_property
     def corpora(self) -> list[str]:
         """Those that the translations in context may quote."""
-        if self.contexts.sentences.keys() <= self.dataset.own_sentences:
+        if self.contexts.counts["sentence"].keys() <= self.dataset.own_sentences:
             return []
         return sorted({line.corpus for line in self.dataset.read(TEST_SETS)}) or ["a corpus"]
 
@@ -210,7 +210,7 @@ class HubFolder:
             limits=self.limits,
             foreign=self.foreign_results(),
             contexts=self.contexts,
-            context_splits=[part for part in PARTS if part in self.contexts.splits],
+            context_splits=[part for part in PARTS if part in self.contexts.counts["split"]],
             corpora=self.corpora,
             rules=self.excerpt.filters.rules,
             signature=self.excerpt.signature,
@@ -221,6 +221,6 @@ def write(excerpt: Excerpt, path: Path) -> None:
     card = path / "README.md"
     if path.is_file() or path.resolve() == excerpt.dataset.folder.resolve():
         raise InputError(f"{path} cannot hold a release. Name a new folder.")
-    if card.exists() and _TAG.encode() not in card.read_bytes():
+    if card.exists() and _OUR_CARDS_TAG.encode() not in card.read_bytes():
         raise InputError(f"{card} is not a card that idiomkit wrote, and would be lost. Name a new folder.")
     HubFolder(excerpt).write(path)

@@ -22,7 +22,7 @@ from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk
 
 _SEPARATORS = "\t,;|"
-_HEAD_CHARS, _HEAD_ROWS = 100_000, 200
+_CHARS_JUDGED, _ROWS_JUDGED = 100_000, 200
 
 
 def _parse(text: str, separator: str, *, strict: bool, exact: bool = False) -> Grid:
@@ -42,7 +42,7 @@ def _parse(text: str, separator: str, *, strict: bool, exact: bool = False) -> G
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
-    rows = _parse(text[:_HEAD_CHARS], separator, strict=False).rows[:_HEAD_ROWS]
+    rows = _parse(text[:_CHARS_JUDGED], separator, strict=False).rows[:_ROWS_JUDGED]
     return [[cell.strip() for cell in cells[:MAX_COLUMNS]] for _, cells in rows if any(cells)]
 
 
@@ -102,7 +102,7 @@ def grids(file: SourceFile) -> list[Grid]:
     if not any(map(is_export, _head(text, separator)[:SEARCH_ROWS])):
         return [separated(text, separator)]
     # An export's cell may start with a space, unless a program has put one after every separator.
-    padded = f"{separator} idiom" in text[:_HEAD_CHARS].partition("role")[0].lower()
+    padded = f"{separator} idiom" in text[:_CHARS_JUDGED].partition("role")[0].lower()
     grid = separated(text, separator, exact=not padded)
     grid.rows = [(place, [*map(from_spreadsheet_text, cells)]) for place, cells in grid.rows]
     return [grid]

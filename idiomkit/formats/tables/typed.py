@@ -25,7 +25,7 @@ _ORNAMENT = re.compile(r"^>\s*|^```.*|^[-*_=|: ]*$")  # a quotation's mark, a fe
 # Blocks of HTML, a closing tag, a command with a backslash, a brace, or @@@LINK
 _NOT_PLAIN = re.compile(rf"{PART}|[<\[]/[\w*]*[>\]]|\\[a-z]|[{{}}]|^@")
 _IDIOM_CHARS = 600  # how far into a line its idiom may reach
-_SAMPLE_LINES = 400
+_LINES_JUDGED = 400
 _LONGEST_BRACKETED_TAG = 4  # characters, as in (fig.); a longer text in brackets is a translation
 
 
@@ -63,7 +63,7 @@ def _cells(idiom: str, rest: str) -> list[str]:
 
 def _entries(lines: list[tuple[str, str]]) -> list[tuple[str, str, list[str]]]:
     """Each idiom's place and text, and what follows it. That may take several lines, if most idioms' does."""
-    sample = [line for _, line in lines[:_SAMPLE_LINES] if has_cjk(line[:4])]
+    sample = [line for _, line in lines[:_LINES_JUDGED] if has_cjk(line[:4])]
     # Korean has spaces between its words, and a scan may have them between any two characters.
     gapped = sum(script_language(line[:4]) != "ko" and bool(_GAP_IN_CJK.search(line[:30])) for line in sample)
     spaced = 2 * gapped > len(sample)
@@ -74,7 +74,7 @@ def _entries(lines: list[tuple[str, str]]) -> list[tuple[str, str, list[str]]]:
         starts_entry = has_cjk(line[:4]) or bare_form(split_line(line, spaced=spaced)[0])
         return line[:1] not in "#" and not starts_entry
 
-    pairs = pairwise(line for _, line in lines[:_SAMPLE_LINES] if not line.startswith("#"))
+    pairs = pairwise(line for _, line in lines[:_LINES_JUDGED] if not line.startswith("#"))
     followed = [goes_on(below) for line, below in pairs if line and not goes_on(line)]
     in_blocks = 2 * sum(followed) > len(followed) + (len(followed) > 1)
     entries: list[tuple[str, str, list[str]]] = []

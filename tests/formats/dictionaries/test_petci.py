@@ -7,7 +7,6 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from idiomkit.dataset.records import SOURCES
-from idiomkit.formats.dictionaries import petci_download
 
 RECORDS = [
     {
@@ -73,7 +72,7 @@ def test_the_filtered_file_imports_without_naming_an_engine(dataset, bring, run,
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     """It serves our records, which stand for the published file."""
-    monkeypatch.setattr(petci_download, "SHA256", hashlib.sha256(RAW).hexdigest())
+    monkeypatch.setattr("idiomkit.formats.dictionaries.petci.SHA256", hashlib.sha256(RAW).hexdigest())
     (tmp_path / "raw.json").write_bytes(RAW)
     (tmp_path / "other.json").write_text(json.dumps(RECORDS))
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
