@@ -43,4 +43,4 @@ for name, run in runs.items():
         f"{name:14} {run.wall:6.2f} s wall {run.cpu:6.2f} s CPU {run.megabytes:5.0f} MB in the "
         "largest process"
     )
-print(f"poi is {runs['rg -cFf, 1 GB'].wall / runs['poi, 1 GB'].wall:.2f} times as fast (target 3.2)")
+print(f"poi is {runs['rg -cFf, 1 GB'].wall / runs['poi, 1 GB'].wall:.2f} times as fast (target 3.5)")
