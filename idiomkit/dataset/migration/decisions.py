@@ -48,7 +48,7 @@ class FormerCorrection(Correction):
     def has_ids(self) -> bool:
         return bool(self.ids or self.new_ids)
 
-    def made(self, kind: type[Any], **values: Any) -> Any:
+    def made(self, kind: type[Any], **values: object) -> Any:
         """A correction of that kind, with these values and the other fields that the two share."""
         shared = {each.name: getattr(self, each.name) for each in fields(kind) if hasattr(self, each.name)}
         return kind(**shared | values | {"upgraded": True})
