@@ -25,7 +25,7 @@ from idiomkit.ocr.run.pictures import preview as draw_pages
 from idiomkit.ocr.run.pictures import restore_pictures
 from idiomkit.ocr.summary import ScanSummary
 from idiomkit.ocr.teaching.lessons import typed_entries
-from idiomkit.ocr.workers import Failure, Workload, default_jobs
+from idiomkit.ocr.workers import Failure, Workload
 
 if TYPE_CHECKING:
     from idiomkit.chat.question import Watcher
@@ -86,7 +86,7 @@ def read_scans(
     if preview:
         refuse_own(Path(preview))
     overrides = overrides or Overrides()
-    workload = Workload(jobs or default_jobs(), timeout, progress)
+    workload = Workload(jobs, timeout, progress)
 
     files = [Path(path) for path in as_list(paths)]
     book = list_pages(files)

@@ -1,7 +1,7 @@
 """What a user says of a book, or teaches by example, in place of what would be inferred."""
 
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 from idiomkit.errors import UsageError
 
@@ -34,10 +34,9 @@ class Overrides:
     asides: tuple[Aside, ...] | None = None  # which only examples teach
 
     def __post_init__(self) -> None:
-        parts = self.order or ("headword", "gloss")
-        if not {"headword", "gloss"} <= set(parts) <= {"headword", "gloss", "reading", "other"} or len(
-            set(parts)
-        ) < len(parts):
+        order = self.order or ("headword", "gloss")
+        has_repeats = len(set(order)) < len(order)
+        if has_repeats or not {"headword", "gloss"} <= set(order) <= set(get_args(Part)):
             raise UsageError(
                 "--order names headword, gloss, and any reading or other, each once and with commas between."
             )

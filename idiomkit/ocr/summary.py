@@ -33,9 +33,7 @@ class ScanSummary:
     flagged: int = 0  # entries with a doubt
     strays: int = 0  # groups of lines that belong to no entry
     parser: str = ""  # "rules" or "records"
-    agreement: LexiconAgreement = field(
-        default_factory=LexiconAgreement
-    )  # of the sample's entries with CC-CEDICT
+    agreement: LexiconAgreement = field(default_factory=LexiconAgreement)  # of the sample with CC-CEDICT
     objection: str = ""  # why the reading is probably wrong, and was not stored
     offers: list[Offer] = field(default_factory=list)  # the readings that `take` may then name, from 1
     conventions: dict[str, str] = field(default_factory=dict)

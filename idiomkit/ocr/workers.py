@@ -2,9 +2,8 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from itertools import islice
 
 import cv2
 
@@ -36,7 +35,7 @@ class Failure:
 
 @dataclass(frozen=True)
 class Workload:
-    jobs: int  # pages at a time
+    jobs: int | None  # pages at a time; by default one a core
     timeout: float  # seconds that a page may take
     progress: Progress
 
@@ -44,12 +43,8 @@ class Workload:
 Outcome = tuple[Page, bytes | None] | Failure
 
 
-def default_jobs() -> int:
-    return min(usable_cores(), MAX_JOBS)
-
-
 def read_pages(
-    pages: Sequence[ScanPage], readers: Sequence[Reader], jobs: int, timeout: float
+    pages: Sequence[ScanPage], readers: Sequence[Reader], workload: Workload
 ) -> Iterator[tuple[ScanPage, Outcome]]:
     """Each page with its lines and picture, or its failure, as it finishes.
 
@@ -57,24 +52,19 @@ def read_pages(
     """
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
-    stop, waiting = threading.Event(), iter(pages)
-    running: dict[Future[Outcome], ScanPage] = {}
-    try:
-        with one_thread(), ThreadPoolExecutor(jobs) as pool:
-            try:
-                while True:
-                    for page in islice(waiting, jobs - len(running)):
-                        running[pool.submit(_read, page, readers, timeout, stop)] = page
-                    if not running:
-                        return
-                    for load in (chinese_words, english_words, english_bigrams):
-                        load()  # here once, while the first pages are being read
-                    for future in wait(running, return_when=FIRST_COMPLETED).done:
-                        yield running.pop(future), future.result()
-            finally:
-                stop.set()
-    finally:
-        cv2.setNumThreads(threads)
+    stop, pool = threading.Event(), ThreadPoolExecutor(workload.jobs or min(usable_cores(), MAX_JOBS))
+    with one_thread():
+        try:
+            waiting = {pool.submit(_read, page, readers, workload.timeout, stop): page for page in pages}
+            if waiting:
+                for load in (chinese_words, english_words, english_bigrams):
+                    load()  # here once, while the first pages are being read
+            for future in as_completed(waiting):
+                yield waiting.pop(future), future.result()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+            cv2.setNumThreads(threads)
 
 
 def _read(scan: ScanPage, readers: Sequence[Reader], timeout: float, stop: threading.Event) -> Outcome:

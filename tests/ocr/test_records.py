@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 from benchmarks.ocr_records import print_books
 from benchmarks.ocr_scores import pinned
 from idiomkit.dataset.records import ENTRIES
-from idiomkit.ocr.choosing.sampling import sample_of
+from idiomkit.ocr.choosing.choice import sample_of
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.proofing.refusals import unfit
 from tests.ocr.conftest import INPUTS, pairs, right_entries, stored

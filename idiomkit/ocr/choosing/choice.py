@@ -1,23 +1,44 @@
 """The reading of one book: chosen on a few pages, learnt from the sample, and judged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, islice
+from typing import TypeVar
 
 from idiomkit.ocr.choosing.candidates import CandidateReading, Trial, Trials
 from idiomkit.ocr.choosing.default import likeliest
 from idiomkit.ocr.choosing.meaning import agreement_of
-from idiomkit.ocr.choosing.sampling import trial_of
 from idiomkit.ocr.choosing.search import layouts, other_glosses, searched
 from idiomkit.ocr.choosing.second_opinion import second_parser, with_second_opinion
 from idiomkit.ocr.choosing.taught import Examples, taught
 from idiomkit.ocr.choosing.verdict import distinct, is_mostly_in_doubt, objection
 from idiomkit.ocr.entries.entry import Parsed
+from idiomkit.ocr.layout.book import Sample
 from idiomkit.ocr.layout.page import PrintedPage
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.proofing.refusals import other_language, unexplained, unfit
 from idiomkit.ocr.readers.lines import NumberedPages
 
+_Page = TypeVar("_Page")
+
+SAMPLE_RUNS = 4  # of pages, from which a book's conventions are inferred
+RUN_PAGES = 4
+TRIAL_PAGES = 4  # on which the parsers are compared; the winner then learns from the whole sample
 MOST_OFFERS = 3  # readings that a person is shown
+
+
+def sample_of(pages: Sequence[_Page]) -> Sequence[_Page]:
+    """Runs of pages at even steps. A record may take several, and the first alone may have a header."""
+    if len(pages) <= SAMPLE_RUNS * RUN_PAGES:
+        return pages
+    starts = (run * len(pages) // SAMPLE_RUNS for run in range(SAMPLE_RUNS))
+    return [page for start in starts for page in pages[start : start + RUN_PAGES]]
+
+
+def trial_of(sample: Sample, lessons: Collection[int]) -> Sample:
+    """A few pages at even steps, each from another place in its run, and lessons with their neighbours."""
+    steps = {step * (len(sample) - 1) // (TRIAL_PAGES - 1) for step in range(TRIAL_PAGES)}
+    near = {number + step for number in lessons for step in (-1, 0, 1)}
+    return [page for at, page in enumerate(sample) if at in steps or page.number in near]
 
 
 class ChosenReading:
@@ -55,7 +76,9 @@ class ChosenReading:
         self.agreement = agreement_of(entries, language)
         self.objection = ""
         if not taken and (entries or not all(unfit(page, language) for page in pages)):
-            self.objection = objection(entries, self.agreement, examples, has_rival=learnt.parser.has_rival)
+            self.objection = objection(
+                entries, self.agreement, examples, is_second_best=ranked[0].agreement.fails
+            )
 
     def refusal(self, page: Sequence[Parsed], *, vouched: bool = False) -> str:
         """Why nothing of a page is stored. A person's word, or high agreement, vouches for its entries."""

@@ -7,8 +7,10 @@ from idiomkit.ocr.choosing.candidates import CandidateReading, Trial, Trials, is
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.parsing import RecordParser
 
-MOST = 0.5  # of the entries
-NEARLY_ALL = 0.8  # of the text, or of the entries
+CONVENTION = 0.5  # the share of records from which a label or a literal gloss is the book's way
+SET_APART = 0.25  # the same for a detail on a line of its own, which many records lack
+LITTLE_TEXT = 0.5  # the share of the text in entries, under which the rules have failed
+AS_COMPLETE = 0.8  # the share of the rules' text or entries that the records must reach to compete
 CLEARLY_MORE = 1.3  # times as many entries
 FEWER_LABELS = 0.1  # the share of records that may lose theirs by chance
 MORE_TEXT = 0.03  # the share of the text by which one parser explains more than another
@@ -57,25 +59,29 @@ def _is_no_table(table: Trial, running: Trial) -> bool:
     """Labels that stand side by side look like a header, but then the table leaves more unexplained."""
     explains_more = running.in_entries > table.in_entries + MORE_TEXT
     finds_more = len(running.entries) > CLEARLY_MORE * len(table.entries)
-    return _named_share(running) > MOST and (explains_more or finds_more)
+    return _named_share(running) > CONVENTION and (explains_more or finds_more)
 
 
 def _beats_rules(own: Trial, rules: Trial) -> bool:
     """The rules are better at dense and worn print, but know neither labels nor a second English field."""
     records = own.parser
     assert isinstance(records, RecordParser)
-    if own.in_entries < NEARLY_ALL * rules.in_entries or len(own.entries) < min(2, len(rules.entries) + 1):
+    if own.in_entries < AS_COMPLETE * rules.in_entries or len(own.entries) < min(2, len(rules.entries) + 1):
         return False
-    has_literals = records.shares.get("literal", 0) > MOST
+    has_literals = records.shares.get("literal", 0) > CONVENTION
     if own.is_table:
-        is_complete = len(own.entries) >= NEARLY_ALL * len(rules.entries)
+        is_complete = len(own.entries) >= AS_COMPLETE * len(rules.entries)
         return records.has_header or (rules.is_table and has_literals and is_complete)
 
     finds_as_many = len(own.entries) >= len(rules.entries)
-    if _named_share(own) > MOST or rules.in_entries < MOST or (records.has_gloss_above and finds_as_many):
+    if (
+        _named_share(own) > CONVENTION
+        or rules.in_entries < LITTLE_TEXT
+        or (records.has_gloss_above and finds_as_many)
+    ):
         return True
     if rules.is_table:
         return False
-    has_details = records.heads_open_lines and records.set_apart_share > MOST / 2
+    has_details = records.heads_open_lines and records.set_apart_share > SET_APART
     explains_more = own.in_fields > rules.in_fields + MORE_TEXT and finds_as_many
     return has_literals or has_details or explains_more

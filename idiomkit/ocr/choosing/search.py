@@ -9,7 +9,7 @@ from idiomkit.ocr.layout.book import BookLayout
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.parsing import RecordParser
 
-NEARLY_ALL = 0.85  # of the listed words on the pages; if so many agree, no layout can do much better
+SETTLED = 0.85  # the share of the pages' listed words; with so many as headwords, no layout does much better
 MOST_COLUMNS = 5  # of print, that are tried
 _DIVIDERS = {"semicolons": ";", "/": "/"}  # whether commas divide senses, only a person can say
 
@@ -81,7 +81,7 @@ def searched(default: Trial, trials: Trials, overrides: Overrides) -> Trial:
     if listed < FEWEST_LISTED:
         return default
     best = _with_its_gloss(default, trials)
-    if best.agreement.agreeing < NEARLY_ALL * listed:
+    if not best.agreement.is_high or best.agreement.listed < SETTLED * listed:
         others = list(map(trials.of, layouts(trials, overrides, forcing=not best.agreement.is_high)))
         records = max(others, key=lambda each: (each.candidate.parser == "records", each.agreement.listed))
         others.append(_with_its_gloss(records, trials))

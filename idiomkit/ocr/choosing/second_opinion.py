@@ -2,27 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from idiomkit.ocr.choosing.candidates import Trial
 from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.scripts import letters
 
-NEARLY_ALL = 0.8  # of the entries, that a second parser must read alike to be worth hearing
+WORTH_HEARING = 0.8  # the share of the entries that a second parser must read alike
 
 
-class _Gist(NamedTuple):
+def _gist(entry: Parsed) -> tuple[object, ...]:
     """What two parsers must share to agree on an entry."""
-
-    page: int
-    headword: str
-    senses: tuple[str, ...]
-
-
-def _gist(entry: Parsed) -> _Gist:
     assert entry.headword
-    senses = tuple(letters(sense.text) for sense in entry.senses)
-    return _Gist(entry.page, letters(entry.headword.form), senses)
+    return entry.page, letters(entry.headword.form), *(letters(sense.text) for sense in entry.senses)
 
 
 def shared_entries(chosen: Trial, other: Trial) -> float:
@@ -32,13 +23,8 @@ def shared_entries(chosen: Trial, other: Trial) -> float:
 
 
 def second_parser(chosen: Trial, others: Iterable[Trial]) -> Trial | None:
-    for other in others:
-        if (
-            other.candidate.parser != chosen.candidate.parser
-            and NEARLY_ALL <= shared_entries(chosen, other) < 1
-        ):
-            return other
-    return None
+    rivals = (each for each in others if each.candidate.parser != chosen.candidate.parser)
+    return next((each for each in rivals if WORTH_HEARING <= shared_entries(chosen, each) < 1), None)
 
 
 def with_second_opinion(chosen: Iterable[Parsed], second: Iterable[Parsed], name: str) -> Iterator[Parsed]:

@@ -1,5 +1,7 @@
 """Whether a reading may be stored, and if not, which others a person could take."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from idiomkit.ocr.entries.entry import Parsed
 FEWEST_DOUBTED = 3  # entries; fewer are as quickly decided as a reading is chosen
 SHOWN_ENTRIES = 4  # of each offer
 SAME_READING = 0.9  # the share of entries that two offers may not have in common
+_LABEL = re.compile(r"\w+:")  # as in "in a fine voice. Meaning: softly spoken"
 
 
 class Offer(NamedTuple):
@@ -24,11 +27,12 @@ class Offer(NamedTuple):
 
 
 def objection(
-    entries: Sequence[Parsed], agreement: LexiconAgreement, examples: Examples, *, has_rival: bool
+    entries: Sequence[Parsed], agreement: LexiconAgreement, examples: Examples, *, is_second_best: bool
 ) -> str:
     """Why a reading is probably wrong, if it is. A person's examples outrank the lexicon.
 
-    `has_rival` says that another field might as well hold the translations.
+    `is_second_best` says that the likeliest reading failed. The best of many others may pass by chance, so it
+    needs high agreement.
     """
     if examples.entries:
         as_typed = examples.merit(entries).as_typed
@@ -38,18 +42,28 @@ def objection(
             return ""
     if not entries:
         return "most of the text belongs to no entry"
-    if agreement.fails:
+    if agreement.fails or (is_second_best and agreement.passes and not agreement.is_high):
         return disagreement(agreement)
-    # Worn print raises many doubts about single words, which no other reading would mend.
-    is_vouched_for = agreement.has_verdict and 2 * agreement.agreeing > len(entries) and not has_rival
-    if is_mostly_in_doubt(entries) and not is_vouched_for:
+    if label := joined_label(entries):
+        return f'most translations have "{label}" in them, which seems to start another field'
+    if is_mostly_in_doubt(entries):
         return f"{sum(each.is_doubtful for each in entries)} of {len(entries)} entries are in doubt"
     return ""
 
 
+def joined_label(entries: Sequence[Parsed]) -> str:
+    """A label that most translations have. The lexicon agrees with those, whatever was joined to them."""
+    glosses = (" ".join(sense.text for sense in each.senses) for each in entries)
+    labels = Counter(label for gloss in glosses for label in set(_LABEL.findall(gloss)))
+    return next((label for label, count in labels.items() if _are_most(count, entries)), "")
+
+
 def is_mostly_in_doubt(entries: Sequence[Parsed]) -> bool:
-    doubted = sum(each.is_doubtful for each in entries)
-    return doubted >= FEWEST_DOUBTED and 2 * doubted > len(entries)
+    return _are_most(sum(each.is_doubtful for each in entries), entries)
+
+
+def _are_most(count: int, entries: Sequence[Parsed]) -> bool:
+    return count >= FEWEST_DOUBTED and 2 * count > len(entries)
 
 
 def distinct(trials: Iterable[Trial]) -> Iterator[Trial]:

@@ -87,12 +87,8 @@ def stacked(parts: Sequence[tuple[Grey, Box]]) -> bytes:
 
 def _in_pixels(bounds: Bounds, size: float, margin: float = 0) -> Box:
     left, top, right, bottom = bounds
-    return (
-        max(0, round((left - margin) * size)),
-        round(top * size),
-        round((right + margin) * size),
-        round(bottom * size),
-    )
+    start, end = max(0, round((left - margin) * size)), round((right + margin) * size)
+    return start, round(top * size), end, round(bottom * size)
 
 
 class Crop:
@@ -137,18 +133,13 @@ def preview(picture: Grey, spread: Spread, size: float, boxes: Iterable[tuple[st
     draw = ImageDraw.Draw(image, "RGBA")
     gap, stroke = round(size / 3), max(2, round(size / 8))
     for rows in spread.columns:
-        left, top, right, bottom = _in_pixels(
-            bounds_of([cell for row in rows for cell in row.cells + row.beside]), size, _MARGIN
-        )
+        cells = [cell for row in rows for cell in row.all_cells]
+        left, top, right, bottom = _in_pixels(bounds_of(cells), size, _MARGIN)
         draw.rectangle((left - gap, top - gap, right + gap, bottom + gap), None, COLOURS["column"], stroke)
     margins = [("margin", _in_pixels(bounds_of([cell]), size, _MARGIN)) for cell in spread.margins]
     for kind, (left, top, right, bottom) in [*margins, *boxes]:
-        draw.rectangle(
-            (left, top + stroke, right, max(top + stroke, bottom - stroke)),
-            COLOURS[kind] + "20",
-            COLOURS[kind],
-            stroke,
-        )
+        inner = left, top + stroke, right, max(top + stroke, bottom - stroke)
+        draw.rectangle(inner, COLOURS[kind] + "20", COLOURS[kind], stroke)
     return _png(image, compress_level=3)
 
 

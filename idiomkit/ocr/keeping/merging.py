@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from idiomkit.dataset.decision_records import Correction
 from idiomkit.dataset.records import SOURCES, Doubt, Entry, Source, SourcePage, today
 from idiomkit.dataset.storage.transaction import Transaction
-from idiomkit.ocr.keeping.replacing import ScannedText, record_rereading
+from idiomkit.ocr.keeping.replacing import ScannedText, by_page, record_rereading
 from idiomkit.ocr.pages.scans import ScanPage
 
 
@@ -29,9 +29,7 @@ class BookReading(NamedTuple):
 
 def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage], listed: Iterable[SourcePage]) -> set[str]:
     """The keys of the pages that these entries were read from."""
-    starting = defaultdict(list)
-    for entry in entries:
-        starting[entry.page].append(entry)
+    starting = by_page(entries)
     named = {page.place: page.key for page in listed}  # another page may have had the name
     held, reached = set(), set[str]()
     for page in pages:

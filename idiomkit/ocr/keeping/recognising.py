@@ -43,9 +43,8 @@ class KnownPages:
             every = book.entries_on(key)  # of which those that were typed in may be printed nowhere
             entries = [each.read for each in every if not each.is_added] or [each.read for each in every]
             self._forms[key] = [fold(entry.form) for entry in entries]
-            for piece in _pieces(
-                [line for entry in entries for line in _lines_on_its_page(entry)] or strays[key]
-            ):
+            lines = [line for entry in entries for line in _lines_on_its_page(entry)]
+            for piece in _pieces(lines or strays[key]):
                 self._having[piece].append(key)
                 self._letters[key] += len(piece)
             self._pictures[book.pages[key].picture].append(key)

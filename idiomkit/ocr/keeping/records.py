@@ -141,18 +141,8 @@ def _misreadings(sense: Sense) -> tuple[list[str], list[Glyph]]:
 def _doubts_of(parsed: Parsed, entry: Entry, crop: Crop) -> Iterator[Doubt]:
     """At most one doubt for the headword and one for each translation."""
     assert parsed.headword
-    base = Doubt(
-        entry.idiom,
-        entry.source,
-        "headword",
-        entry.form,
-        "",
-        0,
-        None,
-        entry.evidence,
-        entry.places[0],
-        entry.id.key,
-    )
+    base = Doubt(entry.idiom, entry.source, "headword", entry.form, reason="", score=0)
+    base = replace(base, evidence=entry.evidence, place=entry.places[0], entry=entry.id.key)
     head, warnings = parsed.headword, list(parsed.block.warnings)
     reasons, risk = [], head.risk
     if head.risk >= DOUBTFUL:

@@ -61,7 +61,8 @@ class ScannedText:
         transaction.write(DOUBTS, doubts, language=language, source=source)
 
 
-def _by_page(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def by_page(entries: Iterable[Entry]) -> defaultdict[str, list[Entry]]:
+    """Under the key of the page that each starts on."""
     starting = defaultdict(list)
     for entry in entries:
         starting[entry.page].append(entry)
@@ -80,7 +81,7 @@ def record_rereading(
     settings: dict[str, JsonValue],
 ) -> list[Correction]:
     """Record a decision if pages that had been read have other entries now. `settings` are the old ones."""
-    before, after = _by_page(old.entries), _by_page(new.entries)
+    before, after = by_page(old.entries), by_page(new.entries)
     changed = [
         page
         for page in old.pages
@@ -105,11 +106,8 @@ def restore_pages(transaction: Transaction, rereading: Rereading) -> None:
     """Put back what a rereading replaced."""
     source, keys = rereading.source, set(rereading.pages)
     others = (each for each in read_corrections(transaction) if isinstance(each, Rereading))
-    if later := [
-        each
-        for each in others
-        if each.source == source and each.order > rereading.order and keys & {*each.pages}
-    ]:
+    since = (each for each in others if each.source == source and each.order > rereading.order)
+    if later := [each for each in since if keys & {*each.pages}]:
         raise refusal(later)
     for path in transaction.files(REPLACED, source=source, decision=rereading.decision):
         language, earlier = path.relative_to(transaction.data).parts[0], transaction.read_file(REPLACED, path)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from idiomkit.dataset.pages import Book, PageEntry, area, shared_area
 from idiomkit.dataset.records import Entry, Region
 from idiomkit.ocr.keeping.merging import BookReading
+from idiomkit.ocr.keeping.replacing import by_page
 
-MOST = 0.5  # of the smaller one's area, from which two readings are of the same print
+SAME_PRINT = 0.5  # of the smaller one's area, from which two readings are of the same print
 
 
 def _overlap(some: Sequence[Region], others: Sequence[Region]) -> float:
@@ -31,7 +32,7 @@ def _counterpart(decided: PageEntry, new: Sequence[Entry]) -> Entry | None:
         return max(named, key=lambda each: _overlap(each.regions, decided.regions))
     if decided.now is None:
         return None
-    return next((each for each in new if _overlap(each.regions, decided.regions) > MOST), None)
+    return next((each for each in new if _overlap(each.regions, decided.regions) > SAME_PRINT), None)
 
 
 def _with_decided(old: Sequence[PageEntry], new: Sequence[Entry]) -> list[Entry]:
@@ -56,9 +57,7 @@ def _with_decided(old: Sequence[PageEntry], new: Sequence[Entry]) -> list[Entry]
 
 def spared(reading: BookReading, book: Book, frozen: Collection[str]) -> BookReading:
     """The reading, with the `frozen` pages and every decided entry as they were, and not doubted anew."""
-    starting: dict[str, list[Entry]] = defaultdict(list)
-    for entry in reading.entries:
-        starting[entry.page].append(entry)
+    starting = by_page(reading.entries)
     entries: list[Entry] = []
     kept = set(frozen)
     decided_print: dict[str, list[Region]] = defaultdict(list)  # by page
@@ -86,4 +85,4 @@ def spared(reading: BookReading, book: Book, frozen: Collection[str]) -> BookRea
 
 
 def _is_covered(stray: Sequence[Region], decided: Sequence[Region]) -> bool:
-    return shared_area(stray, decided) > MOST * sum(map(area, stray))
+    return shared_area(stray, decided) > SAME_PRINT * sum(map(area, stray))

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, bounds_of, glyphs_of, text_of
-from idiomkit.ocr.pages.cutting import runs
+from idiomkit.ocr.pages.marks import runs
 from idiomkit.ocr.readers.lines import Page
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_word_class, reads_as_english, shape
 

@@ -13,7 +13,7 @@ from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
 from idiomkit.ocr.pages.flattening import LEVEL, Middles, courses_of, lifted
-from idiomkit.ocr.pages.marks import Chosen, Floats, Grey, Marks, grown, ink_of
+from idiomkit.ocr.pages.marks import Chosen, Floats, Grey, Marks, grown, ink_of, runs
 
 REACH = 1.2  # a mark further above or below every line belongs to none; twice this to the side
 TALLEST = 3.4  # a line that is taller may be several
@@ -39,12 +39,6 @@ class Strip:
     top: int
     ink_left: float  # in the image
     ink_right: float
-
-
-def runs(flags: Chosen) -> list[tuple[int, int]]:
-    """The start and end of each run of true values."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
 def cut_lines(grey: Grey, middles: Middles, size: float) -> list[Strip]:

@@ -76,3 +76,19 @@ def ink_of(grey: Grey) -> Chosen:
 def grown(mask: NDArray, pixels: int = 1) -> Grey:
     """A mask with this many pixels added on every side."""
     return np.asarray(cv2.dilate(mask, _ONE_PIXEL_ROUND, iterations=pixels), np.uint8)
+
+
+def runs(flags: Chosen) -> list[tuple[int, int]]:
+    """The start and end of each run of true values."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def clusters(flags: Chosen, gap: float) -> list[NDArray[np.intp]]:
+    """The places of the true values, divided wherever two are further apart than `gap`."""
+    places = np.flatnonzero(flags)
+    return np.split(places, np.flatnonzero(np.diff(places) > gap) + 1) if len(places) else []
+
+
+def inked_columns(grey: Grey) -> Chosen:
+    return np.asarray(ink_of(grey).any(axis=0))

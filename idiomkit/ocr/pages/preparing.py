@@ -42,7 +42,7 @@ ROWS_TO_A_LETTER = 6
 SMOOTHING = (1, 2, 3, 2, 1)  # over neighbouring rows
 SAMPLED_LETTERS = 200
 SAME_LETTER = 0.3  # letter heights between two of its marks
-MOST = 0.7  # of the letters
+SIDEWAYS = 0.7  # the share of letters whose nearest is above or below, from which a page lies on its side
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def _is_sideways(x: Floats, y: Floats, size: float) -> bool:
     distance = np.hypot(across, down)
     distance[distance < SAME_LETTER * size] = np.inf
     nearest = np.arange(len(distance)), distance.argmin(axis=1)
-    return bool(np.mean(down[nearest] > across[nearest]) > MOST)
+    return bool(np.mean(down[nearest] > across[nearest]) > SIDEWAYS)
 
 
 def _turn(grey: Grey, degrees: float, scale: float) -> Grey:

@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 
 from idiomkit.cleaning.confusions import HAN_LOOK_ALIKES
@@ -65,7 +65,7 @@ def check_headword(
     scores = {}
     if idioms or misfit:
         unlike_pinyin = printed if misfit > 2 else ""
-        for listed, char, lost in _neighbours(read, traditional, unlike_pinyin):
+        for listed, char, lost in _near_idioms(read, traditional, unlike_pinyin):
             gain = misfit - pinyin.distance(listed, printed) if printed else 0
             sound = PINYIN_LETTER * max(-2, min(gain, 3))
             # Misread pinyin hardly ever spells another idiom, so even one letter in its favour counts much.
@@ -156,6 +156,11 @@ def _listed_by_length() -> dict[int, str]:
     """The words of each length, each between line breaks."""
     by_length = groupby(sorted(chinese_words(), key=len), len)
     return defaultdict(str, {length: "\n".join(["", *words, ""]) for length, words in by_length})
+
+
+@lru_cache(maxsize=4096)  # each reading that is tried asks again
+def _near_idioms(form: str, traditional: bool, printed: str) -> tuple[tuple[str, str, str], ...]:
+    return tuple(_neighbours(form, traditional, printed))
 
 
 def _neighbours(form: str, traditional: bool, printed: str) -> Iterator[tuple[str, str, str]]:

@@ -29,9 +29,8 @@ def check_english(
             line.check_from, line.check_to = start, end
             lines.append(line)
             crops.append(image[:, round(left) : round(right)])
-    for line, words in zip(
-        lines, tesseract_lines.read_words(crops, size, "eng", deadline.left()), strict=True
-    ):
+    checks = tesseract_lines.read_words(crops, size, "eng", deadline.left())
+    for line, words in zip(lines, checks, strict=True):
         line.check = " ".join(word.text for word in words)
         line.check_confidence = [round(word.confidence, 2) for word in words]
 

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from idiomkit.languages.english import word_count
-from idiomkit.ocr.pages.cutting import runs
-from idiomkit.ocr.pages.marks import Grey, Marks, ink_of
+from idiomkit.ocr.pages.marks import Grey, Marks, clusters, ink_of, inked_columns, runs
 from idiomkit.ocr.readers import tesseract, tesseract_lines
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.readers.reader import Deadline
@@ -56,7 +55,7 @@ def with_hangul(
 
 def _on_the_ink(read: Recognised, image: Grey) -> Recognised:
     """RapidOCR may place what it makes of Hangul past the end of the line."""
-    inked = np.flatnonzero(ink_of(image).any(axis=0))
+    inked = np.flatnonzero(inked_columns(image))
     if not len(inked):
         return read
     return read._replace(places=np.clip(read.places, inked[0], inked[-1]).tolist())
@@ -83,7 +82,7 @@ def _has_hanja(read: Recognised, left: float, right: float) -> bool:
 def _unexplained(read: Recognised, image: Grey, size: float) -> Iterator[tuple[int, int]]:
     """The stretches of ink, as tall as a syllable, that may be Hangul."""
     ink = ink_of(image)
-    pieces = np.array(runs(np.asarray(ink.any(axis=0))), int).reshape(-1, 2)
+    pieces = np.array(runs(inked_columns(image)), int).reshape(-1, 2)
     if not len(pieces):
         return
     for first, end in runs(~(_explained(read, pieces, size) | _framed(image, pieces, size))):
@@ -156,8 +155,7 @@ def _votes(readings: Sequence[list[Word]]) -> dict[str, float]:
 
 def _placed(text: str, votes: dict[str, float], crop: Grey, size: float) -> Recognised:
     """The syllables with their odds, and with spaces where the ink has them."""
-    inked = np.flatnonzero(ink_of(crop).any(axis=0))
-    printed = np.split(inked, np.flatnonzero(np.diff(inked) > WORD_GAP * size) + 1)
+    printed = clusters(inked_columns(crop), WORD_GAP * size)
     # Syllables are equally wide, so each printed word holds its share of them.
     ends = np.cumsum([np.ptp(word) + 0.15 * size for word in printed])
     line, places, done = Line(text=""), list[float](), 0

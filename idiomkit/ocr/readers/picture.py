@@ -66,11 +66,9 @@ class PictureReader:
             if line.text == UNREAD or not _is_noise(line):
                 typeface.describe(line, strip, places, view.size)
                 lines.append(line)
-        return (
-            (Page(lines=lines, size=view.size), view.grey)
-            if any(line.text != UNREAD for line in lines)
-            else None
-        )
+        if all(line.text == UNREAD for line in lines):
+            return None
+        return Page(lines=lines, size=view.size), view.grey
 
     def _most_legible(self, grey: Grey, deadline: Deadline) -> "_View | None":
         """The page as it came, unless it is hard to read so and far easier turned over."""

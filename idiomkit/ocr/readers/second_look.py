@@ -8,7 +8,7 @@ import re
 import cv2
 import numpy as np
 
-from idiomkit.ocr.pages.marks import Grey, ink_of
+from idiomkit.ocr.pages.marks import Grey, clusters, inked_columns
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.readers import rapid
 from idiomkit.ocr.readers.lines import Recognised
@@ -68,9 +68,8 @@ def _run_span(read: Recognised, image: Grey, size: float) -> tuple[int, int] | N
         first = last = places[len(syllables[0].rstrip()) - 1] + 3.5 * size
     else:
         return None
-    inked = np.flatnonzero(ink_of(image).any(axis=0))
-    pieces = np.split(inked, np.flatnonzero(np.diff(inked) > 0.7 * size) + 1)
-    near = [piece for piece in pieces if len(piece) and piece[-1] > first - size and piece[0] < last + size]
+    pieces = clusters(inked_columns(image), 0.7 * size)
+    near = [piece for piece in pieces if piece[-1] > first - size and piece[0] < last + size]
     if not near:
         return None
     return max(0, round(near[0][0] - 0.4 * size)), round(near[-1][-1] + 0.4 * size)

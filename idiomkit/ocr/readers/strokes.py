@@ -8,7 +8,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from idiomkit.ocr.pages.marks import Grey, Marks, ink_of
+from idiomkit.ocr.pages.marks import Grey, Marks, clusters, ink_of, inked_columns
 from idiomkit.ocr.readers.lines import Line, Recognised
 from idiomkit.ocr.scripts import shape
 
@@ -29,16 +29,14 @@ def unread_ink(read: Recognised, grey: Grey, size: float) -> list[float]:
     """The x of each patch of ink, as large as a letter, where no character was read."""
     ink = ink_of(grey)
     line_height = _height(ink)
-    is_unread = np.asarray(ink.any(axis=0))
+    is_unread = inked_columns(grey)
     for char, x in zip(shape(read.line.text), read.places, strict=True):
         if char != " ":
             reach = LETTER_REACH * size if char.isascii() else CHARACTER_REACH * line_height
             is_unread[max(0, round(x - reach)) : round(x + reach)] = False
-    xs = np.flatnonzero(is_unread)
-    patches = np.split(xs, np.flatnonzero(np.diff(xs) > size) + 1)
     return [
         float(patch.mean())
-        for patch in patches
+        for patch in clusters(is_unread, size)
         if len(patch) > NARROWEST_LETTER * size and _height(ink[:, patch]) > LOWEST_LETTER * size
     ]
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 from idiomkit.languages.english import is_word
 from idiomkit.languages.script import is_cjk
-from idiomkit.ocr.pages.marks import Grey, ink_of
+from idiomkit.ocr.pages.marks import Grey, clusters, ink_of, inked_columns
 from idiomkit.ocr.pages.preparing import resize
 from idiomkit.ocr.readers import tesseract
 from idiomkit.ocr.readers.lines import Line, Recognised
@@ -35,15 +35,14 @@ def read_words(
     pictures = [
         Image.fromarray(np.pad(resize(image, scale), BORDER, constant_values=255)) for image in images
     ]
-    return [
-        [
-            replace(
-                word, left=round((word.left - BORDER) / scale), right=round((word.right - BORDER) / scale)
-            )
-            for word in words
-        ]
-        for words in tesseract.read_each(pictures, [language], mode=mode, timeout=timeout)
-    ]
+
+    def in_its_image(word: Word) -> Word:
+        return replace(
+            word, left=round((word.left - BORDER) / scale), right=round((word.right - BORDER) / scale)
+        )
+
+    lines = tesseract.read_each(pictures, [language], mode=mode, timeout=timeout)
+    return [list(map(in_its_image, words)) for words in lines]
 
 
 def read_lines(
@@ -86,8 +85,6 @@ def read_lines(
 def _not_english(words: list[Word], image: Grey, size: float) -> list[tuple[int, int]]:
     """The stretches of a line that are as tall as Chinese and were not read as English."""
     ink = ink_of(image)
-    inked = np.flatnonzero(ink.any(axis=0))
-    pieces = np.split(inked, np.flatnonzero(np.diff(inked) > 0.5 * size) + 1) if len(inked) else []
 
     def is_chinese(piece: np.ndarray) -> bool:
         over = [word for word in words if min(word.right, piece[-1]) - max(word.left, piece[0]) > 0.3 * size]
@@ -106,7 +103,7 @@ def _not_english(words: list[Word], image: Grey, size: float) -> list[tuple[int,
         )
 
     spans: list[tuple[int, int]] = []
-    for piece in filter(is_chinese, pieces):
+    for piece in filter(is_chinese, clusters(inked_columns(image), 0.5 * size)):
         left, right = int(piece[0] - size / 4), int(piece[-1] + size / 4)
         if spans and left - spans[-1][1] < 2.8 * size:  # across a comma or a flat 一
             left = spans.pop()[0]

@@ -93,12 +93,10 @@ def _line(run: list[Character], size: float) -> Line:
             char = unicodedata.normalize("NFKC", char)
         elif char == " ":
             box = (boxes[-1][2], boxes[-1][1], *boxes[-1][2:])
+        elif unicodedata.category(char) in _UNMAPPED:
+            char = ""
         else:
-            char = (
-                ""
-                if unicodedata.category(char) in _UNMAPPED
-                else tidy(char).replace("ɡ", "g").replace("ɑ", "a")
-            )
+            char = tidy(char).replace("ɡ", "g").replace("ɑ", "a")
         if is_italic:
             italic += range(len(text), len(text) + len(char))
         text += char

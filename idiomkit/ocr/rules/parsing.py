@@ -23,8 +23,6 @@ IN_A_FIELD = 50  # percent; how like some of an entry's fields a line is, if it 
 
 
 class RuleParser:
-    has_rival = False  # they know of only one English field
-
     def __init__(self, sample: Sample, language: str, overrides: Overrides, likely_columns: int = 1) -> None:
         self.language = language
         self._layout = BookLayout(sample, language, overrides, "bands", likely_columns)

@@ -113,7 +113,7 @@ class BookRun:
                 reader.prepare()
         done = self.summary.pages - len(unread)
         workload.progress(done, self.summary.pages)
-        for page, outcome in read_pages(unread, self._readers, workload.jobs, workload.timeout):
+        for page, outcome in read_pages(unread, self._readers, workload):
             if isinstance(outcome, Failure):
                 self.summary.failures.append(outcome)
             else:

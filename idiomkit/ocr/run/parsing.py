@@ -5,8 +5,7 @@ from itertools import groupby
 
 from idiomkit.dataset.records import Lesson, TypedEntry
 from idiomkit.errors import InputError, UsageError
-from idiomkit.ocr.choosing.choice import ChosenReading
-from idiomkit.ocr.choosing.sampling import sample_of
+from idiomkit.ocr.choosing.choice import ChosenReading, sample_of
 from idiomkit.ocr.choosing.taught import Examples
 from idiomkit.ocr.choosing.verdict import offer_of
 from idiomkit.ocr.entries.entry import Parsed

@@ -3,13 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import Levenshtein
 from rapidfuzz import fuzz
 
 from idiomkit.dataset.records import Lesson, TypedEntry
-from idiomkit.errors import InputError
+from idiomkit.errors import InputError, UsageError
+from idiomkit.formats.detect import detect_format
+from idiomkit.formats.items import Item
+from idiomkit.formats.reading import read_listing
+from idiomkit.formats.source_file import SourceFile
 from idiomkit.languages.script import fold
 from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.pages.scans import ScanPage
@@ -23,12 +29,23 @@ SHOWN = 75  # percent; how much of an entry a page must have
 _OPENING = 20  # the characters of a translation that are looked for on a page
 
 
+def _typed_items(path: Path, language: str) -> list[Item]:
+    """`import` doubts translations that are word for word, but a person has typed these as they should be."""
+    file = SourceFile(path, language)
+    try:
+        return read_listing(file, detect_format(file)).items
+    except InputError:
+        with suppress(InputError, UsageError):
+            return read_listing(
+                replace(file, translation_columns=("translation",)), detect_format(file)
+            ).items
+        raise
+
+
 def typed_entries(path: str | os.PathLike[str], language: str) -> list[TypedEntry]:
     """The entries of a list that a person typed, which may give each translation a row."""
-    from idiomkit.formats.reading import read_items
-
     by_form: dict[str, TypedEntry] = {}
-    for item in read_items(path, language=language):
+    for item in _typed_items(Path(path), language):
         earlier = by_form.get(
             item.form,
             TypedEntry(item.form, (), item.reading, item.literal, item.note, item.citation, item.see_also),

@@ -198,14 +198,13 @@ def ask_pages(
         if answer:
             found[scan.key] = answer.value
         elif reason := outcome.given_up.get(question.subject):
-            found[scan.key] = Failure(
-                scan.place,
-                f"the model's replies were unusable ({reason}). {advice(reason)} Then add --retry-failed.",
+            reason = (
+                f"the model's replies were unusable ({reason}). {advice(reason)} Then add --retry-failed."
             )
+            found[scan.key] = Failure(scan.place, reason)
         else:
-            found[scan.key] = Failure(
-                scan.place, "the model did not answer. Run the command again.", passing=True
-            )
+            reason = "the model did not answer. Run the command again."
+            found[scan.key] = Failure(scan.place, reason, passing=True)
     return found, outcome
 
 

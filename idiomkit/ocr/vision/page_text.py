@@ -37,11 +37,8 @@ def segments_of(page: Page, number: int, language: str) -> list[Cell]:
     segments = []
     for cell in [*(cell for row in spread.rows for cell in row.all_cells), *spread.margins]:
         spaces = (space.start() for space in re.finditer(r"(?<=\S) (?=\S)", cell.text))
-        cuts = [
-            -1,
-            *(at for at in spaces if gap_at(cell.glyphs, at) > WIDE + cell.word_gap),
-            len(cell.glyphs),
-        ]
+        wide = (at for at in spaces if gap_at(cell.glyphs, at) > WIDE + cell.word_gap)
+        cuts = [-1, *wide, len(cell.glyphs)]
         segments += [replace(cell, glyphs=cell.glyphs[start + 1 : end]) for start, end in pairwise(cuts)]
     return segments
 
