@@ -1,20 +1,20 @@
+from __future__ import annotations
+
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit._plural import counted
 from idiomkit.cli._llm_options import Asking, chat_options, refuse_request_options
-from idiomkit.cli._shared import LANGUAGE, open_dataset, progress_bar, say, show
+from idiomkit.cli._shared import LANGUAGE, gathered, open_dataset, progress_bar, say, show
 
 if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
-    from idiomkit.ocr.job import ScanSummary
+    from idiomkit.ocr.job import Options, ScanSummary
 
 _OVERRIDES = ("brackets", "pinyin", "senses", "examples", "order", "layout", "columns")
 _PARSERS = {
@@ -45,7 +45,7 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 
 
 @click.command("ocr")
-@click.argument("scans", metavar="SCAN...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="SCAN...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--language", type=LANGUAGE, help="That of the headwords (default: zh).")
 @click.option(
     "--teach",
@@ -104,6 +104,7 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 @click.option(
     "--examples",
     metavar="HOW",
+    callback=lambda _, __, value: (value or "").strip() or None,
     help="What marks an example: chinese, italics, sentence, none, or its sign or word (default: inferred).",
 )
 @click.option("--forget", is_flag=True, help="Drop what earlier runs were told or taught of the book.")
@@ -119,109 +120,81 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
     help="What --reader llm sends of a page (default: its recognised text if legible, else its picture).",
 )
 @chat_options
-def command(scans: tuple[Path, ...], **options: Any) -> None:
+@gathered("overrides", "idiomkit.ocr.overrides:Overrides")
+@gathered("options", "idiomkit.ocr.job:Options")
+def command(options: Options, asking: Asking) -> None:
     """Read a dictionary from page images, PDFs or a folder of them.
 
     The options from --model on are for --reader llm, but --timeout also limits the reading of each page.
     """
-    dataset = open_dataset()
-    summary = _read(dataset, scans, options)
-    while (
-        summary
-        and summary.objection
-        and not options["preview"]
-        and (way_out := _way_out(summary, options["asking"]))
-    ):
-        options |= way_out | {"again": False}
-        summary = _read(dataset, scans, options)
-    if summary:
-        summary.raise_for_failure()
+    dataset, options = open_dataset(), replace(options, timeout=asking.given["timeout"])
+    while summary := _read(dataset, options, asking):
+        answer = _way_out(summary) if summary.objection and not options.preview else "stop"
+        if answer == "stop":
+            summary.raise_for_failure()
+            return
+        options = replace(options, again=False)
+        if answer == "teach":
+            typed = click.Path(exists=True, dir_okay=False, path_type=Path)
+            options.teach = click.prompt("The list of typed entries", type=typed, err=True)
+        elif answer == "model":
+            options.reader = "llm"
+            asking = replace(asking, model=click.prompt("The model's name", err=True))
+        else:
+            options.take = int(answer)
 
 
 def _has_terminal() -> bool:
     return sys.stdin.isatty()
 
 
-def _way_out(summary: "ScanSummary", asking: Asking) -> dict[str, Any]:
-    """Ask a person at a terminal how to go on. Gives the options for that, or none."""
+def _way_out(summary: ScanSummary) -> str:
+    """Ask a person at a terminal how to go on: the number of a reading, "teach", "model" or "stop"."""
     if not _has_terminal():
-        return {}
+        return "stop"
     numbers = [str(number) for number in range(1, len(summary.offers) + 1)]
     question = "Take a reading, teach a few entries, ask a model, or stop"
     answers = click.Choice([*numbers, "teach", "model", "stop"], case_sensitive=False)
-    answer = click.prompt(question, "stop", type=answers, err=True)
-    if answer == "teach":
-        typed = click.Path(exists=True, dir_okay=False, path_type=Path)
-        return {"teach": click.prompt("The list of typed entries", type=typed, err=True)}
-    if answer == "model":
-        return {"reader": "llm", "asking": replace(asking, model=click.prompt("The model's name", err=True))}
-    return {"take": int(answer)} if answer in numbers else {}
+    return str(click.prompt(question, "stop", type=answers, err=True))
 
 
-def _read(dataset: "Dataset", scans: tuple[Path, ...], options: dict[str, Any]) -> "ScanSummary | None":
-    from idiomkit.ocr.job import Overrides, read_scans
+def _read(dataset: Dataset, options: Options, asking: Asking) -> ScanSummary | None:
+    from idiomkit.ocr.job import read_scans
 
-    overrides = Overrides(
-        brackets=options["brackets"],
-        pinyin=options["pinyin"],
-        senses=options["senses"],
-        examples=(options["examples"] or "").strip() or None,
-        order=options["order"],
-        layout=options["layout"],
-        columns=options["columns"],
-    )
-    read = partial(
-        read_scans,
-        dataset,
-        scans,
-        source=options["source"],
-        language=options["language"],
-        reader=options["reader"],
-        pages=options["pages"],
-        overrides=overrides,
-        teach=options["teach"],
-        take=options["take"],
-        send=options["send"],
-        forget=options["forget"],
-        preview=options["preview"],
-        again=options["again"],
-        pictures=options["pictures"],
-        jobs=options["jobs"],
-        timeout=options["asking"].given["timeout"],
-    )
-    if options["reader"] == "llm":
-        return _with_model(read, options)
-    if options["asking"].model or options["asking"].dry_run:
+    if options.reader == "llm":
+        return _with_model(dataset, replace(options, llm=asking.settings()), asking)
+    if asking.model or asking.dry_run:
         raise click.UsageError("--model and --dry-run go with --reader llm. To add nothing, use --preview.")
     refuse_request_options("is only for --reader llm. Leave it out.", but="timeout")
     with progress_bar("Reading pages") as progress:
-        summary = read(progress=progress)
-    _report(summary, previewed=bool(options["preview"]))
+        summary = read_scans(dataset, replace(options, progress=progress))
+    _report(summary, previewed=bool(options.preview))
     return summary
 
 
-def _with_model(read: Callable[..., "ScanSummary"], options: dict[str, Any]) -> "ScanSummary | None":
+def _with_model(dataset: Dataset, options: Options, asking: Asking) -> ScanSummary | None:
     """Estimate, ask and read. None if it was only an estimate."""
     from idiomkit.chat.question import Outcome, Watcher
     from idiomkit.cli._llm_output import carry_out
+    from idiomkit.ocr.job import read_scans
 
-    settings, done = options["asking"].settings(), []
+    done = []
 
     def job(*, dry_run: bool = False, watcher: Watcher | None = None) -> Outcome:
         if dry_run:
             with progress_bar("Reading pages") as progress:
-                summary = read(llm=settings, dry_run=True, progress=progress)
+                summary = read_scans(dataset, replace(options, dry_run=True, progress=progress))
         else:
-            summary = read(llm=settings, watcher=watcher)
-            _report(summary, previewed=bool(options["preview"]))
+            summary = read_scans(dataset, replace(options, watcher=watcher))
+            _report(summary, previewed=bool(options.preview))
             done.append(summary)
         return summary.outcome or Outcome()
 
-    carry_out(job, options["asking"])
+    carry_out(job, asking)
     return done[0] if done else None
 
 
-def _report(summary: "ScanSummary", *, previewed: bool) -> None:
+def _report(summary: ScanSummary, *, previewed: bool) -> None:
     _report_pages(summary)
     if summary.objection:
         _report_offers(summary)
@@ -240,7 +213,7 @@ def _report(summary: "ScanSummary", *, previewed: bool) -> None:
         show(str(path))
 
 
-def _report_pages(summary: "ScanSummary") -> None:
+def _report_pages(summary: ScanSummary) -> None:
     if others := summary.passed_over:
         names = ", ".join(others[:_NAMED_FILES]) + (", ..." if others[_NAMED_FILES:] else "")
         say(f"Left aside {counted(len(others), 'file')} of a kind that is not read: {names}")
@@ -255,7 +228,7 @@ def _report_pages(summary: "ScanSummary") -> None:
         say(f"{counted(summary.held, 'page')} already in the dataset; --again reads them anew.")
 
 
-def _report_offers(summary: "ScanSummary") -> None:
+def _report_offers(summary: ScanSummary) -> None:
     say(f"This book may have been misread: {summary.objection}. The best readings start as follows.")
     for number, offer in enumerate(summary.offers, 1):
         counts = counted(offer.entries, "entry", "entries")
@@ -266,7 +239,7 @@ def _report_offers(summary: "ScanSummary") -> None:
             say(f"     {form}: {shorten(' | '.join(translations), _SHOWN_CHARACTERS)}")
 
 
-def _report_reading(summary: "ScanSummary") -> None:
+def _report_reading(summary: ScanSummary) -> None:
     """Say how the book was read, and what the user can change of that."""
     if summary.parser:
         how = _PARSERS[summary.parser]
@@ -292,7 +265,7 @@ def _report_reading(summary: "ScanSummary") -> None:
         say(f"These entries do not come out as taught: {', '.join(missed)}. Compare them with --preview.")
 
 
-def _report_doubts(summary: "ScanSummary") -> None:
+def _report_doubts(summary: ScanSummary) -> None:
     doubts = []
     if summary.flagged:
         doubts.append(counted(summary.flagged, "entry", "entries"))

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from idiomkit._choices import one_of
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
 from idiomkit.dataset.catalogue import engine_names
@@ -31,35 +33,60 @@ if TYPE_CHECKING:
     from idiomkit.chat.question import Watcher
     from idiomkit.chat.settings import LlmSettings
 
-__all__ = ["Overrides", "ScanSummary", "read_scans"]
+__all__ = ["Options", "Overrides", "ScanSummary", "read_scans"]
 
 PAGE_SECONDS = 300.0
 
 
+@dataclass
+class Options:
+    """Which pages to read, and how. `read_scans` says what each means."""
+
+    paths: Paths
+    _: KW_ONLY
+    source: str | None = None
+    language: str | None = None
+    reader: ReaderName | None = None
+    pages: str | None = None
+    overrides: Overrides | None = None
+    teach: str | os.PathLike[str] | None = None
+    take: int | None = None
+    forget: bool = False
+    preview: str | os.PathLike[str] | None = None
+    again: bool = False
+    pictures: bool = False
+    jobs: int | None = None
+    timeout: float = PAGE_SECONDS
+    progress: Progress = no_progress
+    llm: "LlmSettings | None" = None
+    send: Sending = "auto"
+    dry_run: bool = False
+    watcher: "Watcher | None" = None
+
+    def __post_init__(self) -> None:
+        self.language = chosen_language(self.language)
+        if self.reader:
+            self.reader = one_of(get_args(ReaderName), self.reader, "reader")
+        self.send = one_of(get_args(Sending), self.send, "send")
+
+    @property
+    def reads_anew(self) -> bool:
+        return bool(self.again or self.preview or self.teach or self.take)
+
+    def refuse_conflicts(self) -> None:
+        if (self.reader == "llm") != bool(self.llm) or (self.dry_run and not self.llm):
+            raise UsageError("--reader llm and --model go together, and --dry-run estimates only their cost.")
+        if self.send != "auto" and not self.llm:
+            raise UsageError("--send is only for --reader llm. Leave it out.")
+        if self.pictures and (self.llm or self.forget or self.reads_anew):
+            raise UsageError("--pictures changes no text. Leave out the options that read the pages anew.")
+        if self.preview:
+            refuse_own(Path(self.preview))
+
+
 @explaining_file_errors()
-def read_scans(
-    dataset: Dataset,
-    paths: Paths,
-    *,
-    source: str | None = None,
-    language: str | None = None,
-    reader: ReaderName | None = None,
-    pages: str | None = None,
-    overrides: Overrides | None = None,
-    teach: str | os.PathLike[str] | None = None,
-    take: int | None = None,
-    forget: bool = False,
-    preview: str | os.PathLike[str] | None = None,
-    again: bool = False,
-    pictures: bool = False,
-    jobs: int | None = None,
-    timeout: float = PAGE_SECONDS,
-    progress: Progress = no_progress,
-    llm: "LlmSettings | None" = None,
-    send: Sending = "auto",
-    dry_run: bool = False,
-    watcher: "Watcher | None" = None,
-) -> ScanSummary:
+@keywords_of(Options)
+def read_scans(dataset: Dataset, options: Options) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
     `pages` is a range such as "3,7-12". The language, the reader and the overrides are those of the source's
@@ -75,69 +102,68 @@ def read_scans(
     The reader "llm" asks the model of `llm`, and with `dry_run` only estimates that. It is sent a page's
     recognised text where that is legible and else its picture, unless `send` says which.
     """
-    language = chosen_language(language)
-    if reader:
-        reader = one_of(get_args(ReaderName), reader, "reader")
-    send = one_of(get_args(Sending), send, "send")
-    if (reader == "llm") != bool(llm) or (dry_run and not llm):
-        raise UsageError("--reader llm and --model go together, and --dry-run estimates only their cost.")
-    if pictures and (llm or teach or take or forget or preview or again):
-        raise UsageError("--pictures changes no text. Leave out the options that read the pages anew.")
-    if preview:
-        refuse_own(Path(preview))
-    overrides = overrides or Overrides()
-    workload = Workload(jobs, timeout, progress)
-
-    files = [Path(path) for path in as_list(paths)]
-    book = list_pages(files)
-    chosen = [book[number - 1] for number in page_numbers(pages, len(book))] if pages else book
-    summary = ScanSummary(_source_name(dataset, source, files, book), len(chosen))
+    options.refuse_conflicts()
+    files = [Path(path) for path in as_list(options.paths)]
+    book = chosen = list_pages(files)
+    if options.pages:
+        chosen = [book[number - 1] for number in page_numbers(options.pages, len(book))]
+    summary = ScanSummary(_source_name(dataset, options.source, files, book), len(chosen))
     summary.failures = [Failure(page.place, page.fault) for page in chosen if page.fault]
     summary.passed_over = passed_over(files)
     if len(summary.failures) == len(chosen):
         return summary
 
     with dataset.lock(), ExitStack() as stack:
-        run = BookRun(dataset, book, summary, language, reader, stack)
+        run = BookRun(dataset, book, summary, options.language, options.reader, stack)
         scans = {page.scan for page in chosen}
         chosen = [page for page in run.book if page.scan in scans]
-        if pictures:
+        workload = Workload(options.jobs, options.timeout, options.progress)
+        if options.pictures:
             restore_pictures(run, chosen, workload)
-            return summary
-
-        typed = typed_entries(teach, run.language) if teach else []
-        rules_changed = run.set_overrides(overrides, forget=forget, afresh=bool(teach))
-        reads_anew = again or preview or teach or take or rules_changed
-        settled = set() if reads_anew else run.settled_pages(by_model=run.reader == "llm" and not llm)
-        summary.held = sum(page.key in settled for page in chosen)
-        wanted = [page for page in chosen if page.key not in settled and not page.fault]
-        is_again = again and not dry_run
-        is_ready = run.cache.has_picture if llm else run.cache.has
-        run.read([page for page in wanted if is_again or not is_ready(page)], workload)
-        run.find_rescanned()
-        to_parse = {page.scan for page in wanted}
-        if not preview and run.reader != "llm":
-            held = run.held - settled  # so that an entry cut off by a page range is completed
-            to_parse |= {page.scan for page in run.book if page.key in held}
-        numbers = run.numbers_read(to_parse)
-
-        found: Iterable[Parsed]
-        if llm:
-            from idiomkit.ocr.run.by_model import ModelReading
-
-            reading = ModelReading(run, numbers)
-            reading.ask(llm, typed, send, dry_run=dry_run, watcher=watcher)
-            if dry_run:
-                return summary
-            found = reading.entries(may_object=not take)
         else:
-            parsing.teach(run, typed, numbers)
-            found = parsing.parse(run, numbers, take=take, may_object=True)
-        if preview:
-            draw_pages(run, found, numbers, Path(preview))
-        else:
-            storing.keep(run, found, numbers)
+            _read_entries(run, chosen, workload, options)
     return summary
+
+
+def _read_entries(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: Options) -> None:
+    typed = typed_entries(options.teach, run.language) if options.teach else []
+    numbers = _recognise(run, chosen, workload, options)
+    found: Iterable[Parsed]
+    if options.llm:
+        from idiomkit.ocr.run.by_model import ModelReading
+
+        reading = ModelReading(run, numbers)
+        reading.ask(options.llm, typed, options.send, dry_run=options.dry_run, watcher=options.watcher)
+        if options.dry_run:
+            return
+        found = reading.entries(may_object=not options.take)
+    else:
+        parsing.teach(run, typed, numbers)
+        found = parsing.parse(run, numbers, take=options.take, may_object=True)
+    if options.preview:
+        draw_pages(run, found, numbers, Path(options.preview))
+    else:
+        storing.keep(run, found, numbers)
+
+
+def _recognise(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: Options) -> list[int]:
+    """Read the text of those pages that need it. Gives the numbers of the pages to make entries of."""
+    overrides = options.overrides or Overrides()
+    rules_changed = run.set_overrides(overrides, forget=options.forget, afresh=bool(options.teach))
+    settled = set()
+    if not (options.reads_anew or rules_changed):
+        settled = run.settled_pages(by_model=run.reader == "llm" and not options.llm)
+    run.summary.held = sum(page.key in settled for page in chosen)
+    wanted = [page for page in chosen if page.key not in settled and not page.fault]
+    is_again = options.again and not options.dry_run
+    is_ready = run.cache.has_picture if options.llm else run.cache.has
+    run.read([page for page in wanted if is_again or not is_ready(page)], workload)
+    run.find_rescanned()
+    scans = {page.scan for page in wanted}
+    if not options.preview and run.reader != "llm":
+        held = run.held - settled  # so that an entry cut off by a page range is completed
+        scans |= {page.scan for page in run.book if page.key in held}
+    return [number for number, page in enumerate(run.book) if page.scan in scans and run.cache.has(page)]
 
 
 def _source_name(dataset: Dataset, given: str | None, paths: Sequence[Path], book: Sequence[ScanPage]) -> str:

@@ -1,6 +1,6 @@
 """A book in one run: which stored page each scan is, how the source is to be read, and the pages' text."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, Literal, cast
@@ -121,12 +121,6 @@ class BookRun:
                 self.summary.read_now += 1
             done += 1
             workload.progress(done, self.summary.pages)
-
-    def numbers_read(self, scans: Collection[str]) -> list[int]:
-        """The numbers of those of these scans whose text has been recognised."""
-        return [
-            number for number, page in enumerate(self.book) if page.scan in scans and self.cache.has(page)
-        ]
 
     def pages(self, numbers: Iterable[int]) -> Iterator[tuple[int, Page]]:
         return ((number, self.read_pages.get(self.book[number])) for number in numbers)
