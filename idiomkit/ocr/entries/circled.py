@@ -18,7 +18,7 @@ WIDEST_SPACE = 1.4  # between the words of a justified line
 MEASURING_ERROR = 0.25
 CIRCLE_AT_MARGIN = 0.9  # a little narrower, since the margin is that of the letters
 SURE_LETTER = 0.7  # the certainty from which a lone "a" or "I" is a word
-NEARLY_ALL = 0.8
+OPENS_LINES = 0.8  # the share of circled numbers that start a line, from which all do
 _LONGEST_NUMBER = 3  # characters that a worn number is read as
 _INTO_EXAMPLE = 12  # characters past a gap, which show whether an example has begun
 _WORD = re.compile(r"[A-Za-z](?:[A-Za-zà-ÿ']|-\n?(?=[a-z]))*|\d[\d,]{2,}|\d\d(?<!1\d)")
@@ -27,7 +27,7 @@ _WORD = re.compile(r"[A-Za-z](?:[A-Za-zà-ÿ']|-\n?(?=[a-z]))*|\d[\d,]{2,}|\d\d(
 def do_circles_open_lines(texts: Sequence[str]) -> bool:
     """True for a book that gives each of its circled senses a new line."""
     before = [match[1] for text in texts for match in re.finditer(rf"(?s)(?<=.)(.){CIRCLED}", text)]
-    return before.count("\n") > NEARLY_ALL * len(before)
+    return before.count("\n") > OPENS_LINES * len(before)
 
 
 def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bool) -> list[Part]:
@@ -59,10 +59,10 @@ def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bo
             tail = re.split(r"[\s\d(]", tail)[0]  # the word's own punctuation
         is_sure = circled or is_numbered or _shows_a_mark(body[word.end() : following.start()], first)
         warning = "" if is_sure else "a worn number may follow this sense"
-        parts.append(Part(_balanced(body[start : word.end() + len(tail)]), warning))
+        parts.append(Part(body[start : word.end() + len(tail)], warning))
         start = word.end() + len(_without_opener(gap))
         is_numbered = True
-    return [*parts, Part(_balanced(body[start:]) if is_numbered else body[start:])]
+    return [*parts, Part(body[start:])]
 
 
 def _sure_words(body: list[Glyph], text: str) -> Iterator[re.Match[str]]:
@@ -126,14 +126,3 @@ def _has_room_at_end(last: Glyph, word_right: float) -> bool:
     unread = line.right - word_right - line.word_gap
     short = line.room if line.justified else 0
     return unread > MEASURING_ERROR and unread + short > CIRCLE_AT_MARGIN
-
-
-def _balanced(glyphs: list[Glyph]) -> list[Glyph]:
-    """Drop a bracket at either end that has no partner: it was an arc of a circle."""
-    text = text_of(glyphs)
-    surplus = text.count("(") - text.count(")")
-    if surplus < 0 and text.rstrip().endswith(")"):
-        return glyphs[: text.rindex(")")]
-    if surplus > 0 and text.startswith("("):
-        return glyphs[1:]
-    return glyphs

@@ -90,16 +90,8 @@ class Parsed:
         """All that is in its fields, but for the note."""
         examples = (text for example in self.examples for text in (example.text, example.translation))
         names = [self.headword.form if self.headword else "", self.reading, *self.spellings, *self.tags]
-        return " ".join(
-            [
-                *names,
-                *(sense.text for sense in self.senses),
-                *examples,
-                self.literal,
-                self.citation,
-                *self.see_also,
-            ]
-        )
+        senses = (sense.text for sense in self.senses)
+        return " ".join([*names, *senses, *examples, self.literal, self.citation, *self.see_also])
 
     @property
     def lacks_translation(self) -> bool:

@@ -35,9 +35,8 @@ _RUNS = {
     for language, join in _JOINS.items()
 }
 _DASH_FOR_ONE = re.compile(rf"(?<![A-Za-z\d-])[-–—_](?= ?{CJK})|(?<={CJK})[-–—](?![-–—A-Za-z])")
-_LABELS = re.compile(
-    r"(?:[\W\d_]|[①-⓿]|\b(?:[A-Za-z]|[A-Za-z][a-z\d]{1,3}(?=\.))\b)*"
-)  # as "12.", "* B n" or "Cl."
+# "12.", "* B n" or "Cl."
+_LABELS = re.compile(r"(?:[\W\d_]|[①-⓿]|\b(?:[A-Za-z]|[A-Za-z][a-z\d]{1,3}(?=\.))\b)*")
 _BESIDE = re.compile(
     rf"\s*(?:{OPENER}(?P<enclosed>(?s:.){{1,40}}?){CLOSER}"
     rf"|(?:[/|=-]|or\b)?\s*(?P<bare>{CJK}(?:[・ ]?{CJK})*+)(?![。.!?]))"
@@ -121,11 +120,8 @@ def labels_at_start(text: str) -> str:
 def _has_gloss(text: str) -> bool:
     """Whether a text starts or ends in English, whatever romanisation stands beside that."""
     words = LATIN_WORD.findall(text)
-    return reads_as_english(text) or any(
-        len(word) > 2 and word_count(word) > 1e6 and reads_as_english(word)
-        for word in words[-1:]
-        if len(word) > 3
-    )
+    last = "".join(words[-1:])
+    return reads_as_english(text) or (len(last) > 3 and word_count(last) > 1e6 and reads_as_english(last))
 
 
 def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> tuple[int, int]:
@@ -153,12 +149,8 @@ def _parting_space(text: str, shaped: str, start: int, end: int, language: str) 
             parted |= len(first) > 1 and is_word_class(others)
         else:
             parted = _reads(first, following, language) or _reads(following, first, language)
-            parted |= (
-                language == "ja"
-                and len(first) > 1
-                and len(following) > 1
-                and not is_kana(first[-1] + following[0])
-            )
+            are_words = min(len(first), len(following)) > 1 and not is_kana(first[-1] + following[0])
+            parted |= language == "ja" and are_words
         if parted:
             return start + space.start()
     return None
@@ -186,13 +178,8 @@ def _reads(form: str, other: str, language: str) -> bool:
     """Whether `other` is how `form` is read: kana for kanji, or hanja for Hangul."""
     if language == "ko":
         return script_language(form) == "ko" and is_hanja(other)
-    return (
-        language == "ja"
-        and is_kana(other)
-        and not is_kana(form)
-        and len(fold(other)) >= len(fold(form))
-        and other != "する"
-    )
+    is_long_enough = len(fold(other)) >= len(fold(form))
+    return language == "ja" and is_kana(other) and not is_kana(form) and is_long_enough and other != "する"
 
 
 @dataclass

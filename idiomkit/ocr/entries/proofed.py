@@ -94,15 +94,10 @@ def _verdict(found: Fields, style: HeadwordStyle) -> CheckedHeadword:
     verdict = check_headword(form, found.head, printed, traditional=style.traditional, idioms=style.idioms)
     if style.idioms and len(verdict.form) < 3:
         return replace(verdict, risk=0.7, reason="the headword is unusually short for this book")
-    if (
-        style.syllabic
-        and not printed
-        and verdict.risk < DOUBTFUL
-        and 0 < count_syllables(found.romanised) < found.syllables
-    ):
-        return replace(
-            verdict, risk=0.4, reason="the headword has more characters than its reading has syllables"
-        )
+    lacks_syllables = style.syllabic and 0 < count_syllables(found.romanised) < found.syllables
+    if lacks_syllables and not printed and verdict.risk < DOUBTFUL:
+        reason = "the headword has more characters than its reading has syllables"
+        return replace(verdict, risk=0.4, reason=reason)
     return verdict
 
 

@@ -15,7 +15,6 @@ from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, shape
 OWN_COLUMN = 3.0  # a word stands in a table's column of readings, or of glosses beside one
 USUAL_MARK = 1.2  # the book's own mark stands at the cut
 OTHER_MARK = 0.5  # a dash, a bracket, a comma or a wide space does
-ITALIC = 0.4  # a word is in italics, where the book's readings are
 SYLLABLE = 0.4  # each syllable, up to three, more or less than the headword has characters
 CLOSE_CALL = 0.35
 _MARK = re.compile(r"[—–:=|/)\],;]|(?<!\w)-|-(?!\w)")
@@ -25,7 +24,6 @@ _MARK = re.compile(r"[—–:=|/)\],;]|(?<!\w)-|-(?!\w)")
 class ReadingStyle:
     pinyin: bool = False
     mark: str = ""  # between a reading and the English after it
-    italic: bool = False
 
 
 def _words(glyphs: Sequence[Glyph]) -> list[re.Match[str]]:
@@ -52,15 +50,11 @@ def foreign_words(glyphs: Sequence[Glyph]) -> list[float]:
 def learn_reading_style(texts: Sequence[Sequence[Glyph]], *, pinyin: bool) -> ReadingStyle:
     """From texts that start with a reading and go on in English."""
     marks: Counter[str] = Counter()
-    slanted, upright = [], []
     for glyphs in texts:
         end = foreign_start(glyphs, 0, ReadingStyle())[0]
         marks[text_of(glyphs[:end]).rstrip()[-1:]] += 1
-        slanted += [glyph.italic for glyph in glyphs[:end] if glyph.char.isalpha()]
-        upright += [not glyph.italic for glyph in glyphs[end : end + 12] if glyph.char.isalpha()]
     mark, count = marks.most_common(1)[0] if marks else ("", 0)
-    italic = sum(slanted) > 0.4 * len(slanted) and sum(upright) > 0.8 * len(upright)
-    return ReadingStyle(pinyin, mark if _MARK.fullmatch(mark) and count > len(texts) / 2 else "", italic)
+    return ReadingStyle(pinyin, mark if _MARK.fullmatch(mark) and count > len(texts) / 2 else "")
 
 
 def foreign_start(glyphs: Sequence[Glyph], syllables: int, style: ReadingStyle) -> tuple[int, bool]:
@@ -82,13 +76,10 @@ def _cuts(glyphs: Sequence[Glyph], syllables: int, style: ReadingStyle, side: in
     tabled = any(glyph.cell.role == "reading" for glyph in glyphs)
 
     def foreignness(word: re.Match[str]) -> float:
-        own = glyphs[word.start() : word.end()]
-        column = slant = 0.0
+        column = 0.0
         if tabled:
-            column = OWN_COLUMN if own[-1].cell.role == "reading" else -OWN_COLUMN
-        if style.italic and len(own) > 1:
-            slant = ITALIC if any(glyph.italic for glyph in own) else -ITALIC
-        return column + slant - englishness(word[0])
+            column = OWN_COLUMN if glyphs[word.end() - 1].cell.role == "reading" else -OWN_COLUMN
+        return column - englishness(word[0])
 
     evidence = [0, *accumulate(map(foreignness, words))]
     spoken = [0, *accumulate(count_syllables(word[0]) for word in words)]

@@ -18,9 +18,17 @@ from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.scripts import shape
 
-# Shares of the entries
-FEW, SOME, SEVERAL, MANY, NEARLY_HALF, HALF, MOST = 0.06, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6
-# Shares of the line breaks
+# The share of the entries that shows a convention
+WITH_EXAMPLES = 0.06
+WITH_STOPS_BETWEEN = 0.1
+WITH_SEMICOLONS = 0.2  # beside another divider
+ONLY_SEMICOLONS = 0.6  # so that line breaks divide nothing
+WITH_SIGN = 0.3
+WITH_SEVERAL_LINES = 0.4
+WITH_FULL_STOP = 0.5
+SENTENCES_TO_STOPS = 0.3  # entries that end in an example, for each whose last sense ends in a stop
+ITALIC_GLOSSES = 0.4  # the share of their letters from which italics mark no example
+# The share of the line breaks that shows an indent for run-on lines, or a line for each sense
 RARELY_DEEPER, OFTEN_DEEPER, OFTEN_FORCED = 0.03, 0.15, 0.25
 AT_MARGIN = 0.2  # of the lines, at least
 SURE = 0.9  # a reader's certainty
@@ -55,12 +63,12 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         dividers.append(".")
     elif sign := _dividing_sign(texts):
         dividers.append(sign)
-    have_several_lines = sum("\n" in text.strip() for text in texts) > NEARLY_HALF * len(texts)
+    have_several_lines = sum("\n" in text.strip() for text in texts) > WITH_SEVERAL_LINES * len(texts)
     are_cells = any(body[0].cell.role == "gloss" for body in bodies if body)  # whose lines break anywhere
     may_be_lines = by_line and set_in_lines and have_several_lines and not are_cells
-    if may_be_lines and not dividers and with_semicolons < MOST:
+    if may_be_lines and not dividers and with_semicolons < ONLY_SEMICOLONS:
         dividers.append("lines")
-    if not dividers or with_semicolons > SEVERAL or (with_semicolons and "/" in dividers):
+    if not dividers or with_semicolons > WITH_SEMICOLONS or (with_semicolons and "/" in dividers):
         dividers.append("semicolons")
     return replace(
         style,
@@ -68,7 +76,7 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         label=label or "1.",
         level=level,
         circles_open_lines=do_circles_open_lines(texts),
-        full_stops=share(r"[a-z)]\.\s*$") > HALF,
+        full_stops=share(r"[a-z)]\.\s*$") > WITH_FULL_STOP,
         remarks=overrides.remarks is not False,
         asides=asides,
         print=_print(english),
@@ -84,10 +92,10 @@ def _dividing_sign(texts: Sequence[str]) -> str:
     )
     semicolons = sum(";" in text for text in texts)
     for sign, count in signs.most_common(1):
-        if count > max(2, MANY * len(texts)) or (count > max(1, semicolons) and sign in _ONLY_DIVIDERS):
+        if count > max(2, WITH_SIGN * len(texts)) or (count > max(1, semicolons) and sign in _ONLY_DIVIDERS):
             return "•" if sign == "·" else sign[0]
     glued = sum(bool(re.search(r"[a-z]{2}//?[a-z]{2}", text)) for text in texts)
-    return "/" if glued > max(2, MANY * len(texts), semicolons) else ""
+    return "/" if glued > max(2, WITH_SIGN * len(texts), semicolons) else ""
 
 
 def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
@@ -101,7 +109,7 @@ def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
         and not tells_event(" ".join(parts[1:]) + ".")
     ]
     semicolons = sum(";" in text for text in texts)
-    return len(alike) > max(1, semicolons, len(divided) / 2, SOME * len(texts))
+    return len(alike) > max(1, semicolons, len(divided) / 2, WITH_STOPS_BETWEEN * len(texts))
 
 
 def _print(bodies: Sequence[list[Glyph]]) -> Print:
@@ -130,20 +138,20 @@ def _line_breaks(bodies: Sequence[list[Glyph]]) -> tuple[bool, float | None]:
 
 def _examples(bodies: Sequence[list[Glyph]]) -> str:
     """The mark of an example: a sign or word before it, italics, a full sentence, or just its CJK."""
-    enough = max(2, FEW * len(bodies))
+    enough = max(2, WITH_EXAMPLES * len(bodies))
     english = [body[: senses.example_start(body, SenseStyle(examples="chinese"))] for body in bodies]
     if marker := _example_marker(bodies, english, enough):
         return marker
 
     end_in_italics = sum(0 < senses.italic_tail(body) < len(body) for body in english)
     slanted = [glyph.italic for body in bodies for glyph in body[:OPENING] if glyph.char.isalpha()]
-    if end_in_italics >= enough and sum(slanted) < NEARLY_HALF * len(slanted):
+    if end_in_italics >= enough and sum(slanted) < ITALIC_GLOSSES * len(slanted):
         return "italics"
 
     texts = [text_of(body) for body in english]
     end_in_sentence = sum(map(_ends_in_sentence, texts))
     end_in_stop = sum(bool(re.fullmatch(r"[^A-Z]*[a-z)]{4}\.\s*", text)) for text in texts)
-    return "sentence" if end_in_sentence >= max(enough, MANY * end_in_stop) else "chinese"
+    return "sentence" if end_in_sentence >= max(enough, SENTENCES_TO_STOPS * end_in_stop) else "chinese"
 
 
 def _ends_in_sentence(text: str) -> bool:
@@ -170,7 +178,5 @@ def _example_marker(bodies: Sequence[list[Glyph]], english: Sequence[list[Glyph]
         return ""
     marker, count = markers.most_common(1)[0]
     if not _KNOWN_MARKER.fullmatch(marker):
-        return marker if count >= enough and count > HALF * with_cjk else ""
-    if with_cjk:
-        enough = min(enough, max(1, MANY * with_cjk))
+        return marker if count >= enough and 2 * count > with_cjk else ""
     return marker if count >= enough else ""

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-import Levenshtein
-
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.languages.script import unaccented
 from idiomkit.ocr.entries.circled import circled_parts
@@ -48,9 +46,8 @@ def read_senses(
     examples: list[list[Glyph]] = []
     for part, warning in _by_number(body, style):
         for stretch in _stretches(without_definition(part), style, examples):
-            glyphs = join_lines(
-                stretch if style.remarks else _without_remarks(stretch), style.print.compounds, repairs
-            )
+            kept = stretch if style.remarks else _without_remarks(stretch)
+            glyphs = join_lines(kept, style.print.compounds, repairs)
             senses = settle(glyphs, repairs, style.print, semicolons="semicolons" in style.dividers)
             if senses and _is_sentence(senses[-1].text, glyphs) and not style.full_stops:
                 senses[-1].text += "."
@@ -72,11 +69,8 @@ def _by_number(body: list[Glyph], style: SenseStyle) -> list[Part]:
 
 
 def _without_remarks(glyphs: list[Glyph]) -> list[Glyph]:
-    remarks = {
-        at
-        for found in re.finditer(r"\s*(\([^()]*\)|\[[^][]*\])", text_of(glyphs))
-        for at in range(*found.span())
-    }
+    found = re.finditer(r"\s*(\([^()]*\)|\[[^][]*\])", text_of(glyphs))
+    remarks = {at for remark in found for at in range(*remark.span())}
     return [glyph for at, glyph in enumerate(glyphs) if at not in remarks]
 
 
@@ -88,20 +82,10 @@ def _is_sentence(text: str, glyphs: list[Glyph]) -> bool:
 def _stretches(part: list[Glyph], style: SenseStyle, examples: list[list[Glyph]]) -> list[list[Glyph]]:
     """Cut off the example, which goes into `examples`, and divide what is left at lines or signs."""
     end = example_start(part, style)
-    text = text_of(part)
     cuts = [0, len(without_page_reference(part[:end]))]
     if "lines" in style.dividers:
-        breaks = [
-            at for at, glyph in enumerate(part) if glyph.char == "\n" and _starts_sense(part, at, style)
-        ]
-        cuts += [at for at in breaks if at < cuts[1]]
-        # Senses may go on after an example, once its last sentence is complete.
-        resumed = next(
-            (at for at in breaks if at > end and re.match(r"[a-z][.!?]\n[a-z]", text[at - 2 : at + 2])), 0
-        )
-        if resumed and "." not in text[resumed:][-2:]:
-            examples.append(part[end:resumed])
-            return _stretches(part[:end], style, examples) + _stretches(part[resumed + 1 :], style, examples)
+        breaks = (at for at, glyph in enumerate(part[: cuts[1]]) if glyph.char == "\n")
+        cuts += [at for at in breaks if _starts_sense(part, at, style)]
     examples.append(part[end:])
     stretches = [part[start:stop] for start, stop in pairwise(sorted(cuts))]
     for sign in set(style.dividers) - {"semicolons", "numbers", "lines", "none"}:
@@ -111,9 +95,8 @@ def _stretches(part: list[Glyph], style: SenseStyle, examples: list[list[Glyph]]
 
 def _divided(stretch: list[Glyph], sign: str) -> list[list[Glyph]]:
     """The pieces between a sign's places outside brackets."""
-    pattern = (
-        STOP if sign == "." else f"[{re.escape(next((each for each in _ALIKE if sign in each), sign))}]+"
-    )
+    signs = next((each for each in _ALIKE if sign in each), sign)
+    pattern = STOP if sign == "." else f"[{re.escape(signs)}]+"
     text = re.sub(r"\([^()]*\)", lambda remark: "x" * len(remark[0]), text_of(stretch))
     cuts = [0, *(place for match in re.finditer(pattern, text) for place in match.span()), len(text)]
     return [stretch[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
@@ -172,12 +155,6 @@ def example_start(glyphs: list[Glyph], style: SenseStyle) -> int:
         )
     if marked := re.compile(marker).search(text, skip, end):
         return marked.start()
-    last = re.search(r"\s(\S+)\s*$", text[:end])
-    if chinese and last and style.examples[0] != "例":  # the marker is there, but misread
-        token = last[1]
-        near = Levenshtein.ratio(token.lower(), style.examples.lower()) >= 0.6 and not word_count(token)
-        if near or (len(token) == 1 and token != "a") or not re.search("[a-z]{2}|[.)]", token):
-            return last.start()
     return end if chinese else sentence_tail(shaped)
 
 
@@ -185,16 +162,10 @@ def _romanised_example(text: str) -> int:
     """Where a phrase or a line starts in romanisation; the length of the text if none does."""
     for start in re.finditer(r"(?<=[a-z.]) ?(?:;|\n)\W*?(?=[^\W\d])", text):
         words = LATIN_WORD.findall(re.split("[;(\n]", text[start.end() : start.end() + 40])[0])[:2]
-        accented = (
-            words
-            and not "".join(words).isascii()
-            and text.count("(", 0, start.end()) <= text.count(")", 0, start.end())
-        )
-        if (
-            accented
-            and englishness(words[0]) < 0
-            and max(englishness(unaccented(word)) for word in words) < 0.3
-        ):
+        is_in_remark = text.count("(", 0, start.end()) > text.count(")", 0, start.end())
+        if "".join(words).isascii() or is_in_remark:
+            continue
+        if englishness(words[0]) < 0 and max(englishness(unaccented(word)) for word in words) < 0.3:
             return start.start()
     return len(text)
 
@@ -229,10 +200,8 @@ def sentence_tail(text: str) -> int:
                 continue  # it is the next sense
             rest = text[start.end() :]
             # A capital after a preposition or an article starts a name, unless its word is a very common one.
-            name = (
-                re.search(_BEFORE_NAME, text[: start.end()])
-                and word_count(re.sub(r"\W", "", rest.split()[0])) < 2e8
-            )
+            first_word = re.sub(r"\W", "", rest.split()[0])
+            name = re.search(_BEFORE_NAME, text[: start.end()]) and word_count(first_word) < 2e8
             if not name and len(rest.split()) > 2 and not re.search(r";|\s\d[.)]", rest):
                 return start.end()
     return len(text)

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 
 from idiomkit.languages import source_language
-from idiomkit.ocr.layout.columns import (
-    CROSSING,
-    divided,
-)
+from idiomkit.ocr.layout.columns import CROSSING, divided, first_full
 from idiomkit.ocr.layout.glyphs import Role
 from idiomkit.ocr.layout.pieces import Piece, gutters, in_rows
 from idiomkit.ocr.layout.rows import PrintedRow, cells_of, link_rows
 from idiomkit.ocr.overrides import Layout
 from idiomkit.ocr.scripts import CJK, shape
 
-NEARLY_ALL = 0.6  # a band with this share of the fullest one's headwords or glosses is as good a choice
 OVERRUNNING = 1 / 15  # of a band's lines, which in dense print may have run into the next column
 LEVEL = 1.3  # letter heights; a cell further from every row of glosses makes a row of its own
 
@@ -23,13 +19,8 @@ def banded_rows(pieces: list[Piece], language: str, layout: Layout | None) -> li
     cuts = [gutter.cut for gutter in gutters(pieces, 2 * CROSSING if layout == "table" else CROSSING)]
     bands = [band for band in divided(pieces, cuts) if band]
     roles = _roles(bands, language)
-    main = [at for at, role in enumerate(roles) if role != "other"]
-    # Beside a few lines of running text, spaces line up by chance.
-    after = bands[main[-1] + 1 :][:1]
-    chance = roles[main[-1]] == "text" and after and len(in_rows(after[0])) < 3 and _purity(after[0]) > 0.5
-    if chance:
-        main.append(main[-1] + 1)
-    if layout == "entries" or chance:
+    if layout == "entries":
+        main = [at for at, role in enumerate(roles) if role != "other"]
         span = slice(main[0], main[-1] + 1)
         bands[span], roles[span] = [[piece for band in bands[span] for piece in band]], ["text"]
 
@@ -61,15 +52,12 @@ def _roles(bands: Sequence[Sequence[Piece]], language: str) -> list[Role]:
         own = [piece for piece in band if piece.kind == kind]
         return min(len({piece.text for piece in own}), len(in_rows(own)))
 
-    def choose(counts: list[float]) -> int:
-        return next(at for at, count in enumerate(counts) if count >= NEARLY_ALL * max(counts))
-
     heads = [variety(band, "cjk") + 0.5 * variety(band, "sentence") for band in bands]
-    head = choose(heads)
+    head = first_full(heads)
     english = [
         variety(band, "english") * (1 if at == head else _purity(band)) for at, band in enumerate(bands)
     ]
-    gloss = choose(english)
+    gloss = first_full(english)
     if not max(english):  # a page that will be refused, or a part of an entry
         gloss = max(range(len(bands)), key=lambda at: sum(piece.end - piece.start for piece in bands[at]))
     head = head if max(heads) else gloss

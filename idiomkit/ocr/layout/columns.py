@@ -3,13 +3,14 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from idiomkit.ocr.layout.pieces import Gutter, Piece, gutters, in_rows
-from idiomkit.ocr.scripts import CJK, shape
 
 MAX_COLUMNS = 6  # unless the user counts more
 CROSSING = 0.25  # the share of lines, such as headings, that may cross a gutter
 OFF_CENTRE = 0.3  # how far, in column widths, a gutter may be from where equal columns would have it
+AS_FULL = 0.6  # a band with this share of the fullest one's headwords or glosses is as good a choice
 
 
 def find_columns(pieces: Sequence[Piece], count: int | None = None, usual: int = 1) -> list[list[Piece]]:
@@ -45,6 +46,11 @@ def divided(pieces: Sequence[Piece], cuts: Sequence[float]) -> list[list[Piece]]
     return parts
 
 
+def first_full(counts: Sequence[float]) -> int:
+    """The first of some bands that has about as much as any."""
+    return next(at for at, count in enumerate(counts) if count >= AS_FULL * max(counts))
+
+
 def _even_cuts(pieces: Sequence[Piece], found: Sequence[Gutter], count: int, *, force: bool) -> list[float]:
     """The gutters nearest to equal shares of the text, of those with text on their right like the first."""
     starts, ends = sorted(piece.start for piece in pieces), sorted(piece.end for piece in pieces)
@@ -55,17 +61,15 @@ def _even_cuts(pieces: Sequence[Piece], found: Sequence[Gutter], count: int, *, 
         kinds = [piece.kind for piece in pieces if x - 1 < piece.start < x + 3]
         return Counter({kind: kinds.count(kind) / len(kinds) for kind in set(kinds)})
 
+    def misfit(gutter: Gutter, ideal: float) -> float:
+        return 2 * abs(gutter.end - ideal) / width + (first - opening(gutter.end)).total()
+
     first, cuts = opening(left), []
     for ideal in (left + width * index for index in range(1, count)):
         near = [gutter for gutter in found if abs(gutter.end - ideal) < OFF_CENTRE * width]
         if not (near or force):
             return []
-        near = near or [Gutter(ideal - 1, ideal)]
-        cuts.append(
-            min(
-                near, key=lambda each: 2 * abs(each.end - ideal) / width + (first - opening(each.end)).total()
-            ).cut
-        )
+        cuts.append(min(near, key=partial(misfit, ideal=ideal), default=Gutter(ideal - 1, ideal)).cut)
     return cuts
 
 
@@ -77,14 +81,8 @@ def are_columns(parts: Sequence[Sequence[Piece]]) -> bool:
         return False
     top, foot = min(piece.top for piece in parts[0]), max(piece.bottom for piece in parts[0])
     running = not gutters(parts[0], CROSSING)
-
-    def shortest_runs(part: Sequence[Piece]) -> int:
-        lengths = sorted(shape(piece.text).count(CJK) for piece in part if piece.kind in ("cjk", "sentence"))
-        return lengths[len(lengths) // 4]
-
     for part, count, complete in list(zip(parts, counts, whole, strict=True))[1:]:
         short = part is parts[-1] and max(piece.bottom for piece in part) < (top + foot) / 2
-        like_first = complete and (running or shortest_runs(part) - shortest_runs(parts[0]) < 4)
-        if not (like_first or (count["english"] and (running or short))):
+        if not (complete or (count["english"] and (running or short))):
             return False
     return True

@@ -11,6 +11,7 @@ from idiomkit.ocr.scripts import CJK, shape
 
 LONGEST_LINES = 0.03  # the share of a column's lines, such as titles, that may run past its right margin
 FLUSH = 0.7  # letter heights of room at most, after a line that reaches that margin
+SPACED = 0.25  # line spacings of extra space, from which a row is set off from the one above
 
 
 @dataclass(eq=False)
@@ -94,12 +95,8 @@ def cells_of(band: Sequence[Piece], role: Role, index: int, overrunning: float =
     for row in in_rows(band):
         glyphs: list[Glyph] = []
         for piece in row:
-            if (
-                glyphs
-                and glyphs[-1].char != " "
-                and not (piece.joined or _follows_closely(glyphs[-1], piece))
-            ):
-                last = glyphs[-1]
+            last = glyphs[-1] if glyphs else None
+            if last and last.char != " " and not (piece.joined or _follows_closely(last, piece)):
                 glyphs.append(
                     Glyph(" ", last.right, last.top, piece.left, last.bottom, missed=last.missed_after)
                 )

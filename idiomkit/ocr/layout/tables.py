@@ -4,11 +4,11 @@ import math
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median, mode
 
 from idiomkit.formats.columns.names import read_name, role_of
-from idiomkit.ocr.layout.columns import CROSSING, divided
+from idiomkit.ocr.layout.columns import CROSSING, divided, first_full
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_ROW, Piece, gutters, in_rows
 from idiomkit.ocr.layout.rows import PrintedRow, cells_of, right_margin
@@ -20,14 +20,12 @@ SAME_SPACING = 1.12  # lines that stand further apart than this many line spacin
 WIDEST_SPACING = 3.3  # letter heights; the lines of one cell are closer
 FULL = 2.5  # letter heights of room at most, after a headword that goes on in the next line
 IDIOM = 4  # characters, which even the narrowest column of headwords has room for
-NEARLY_ALL = 0.6  # a column with this share of the fullest one's headwords is as good a choice
 
 
 @dataclass(frozen=True)
 class TableColumn:
     name: str
     left: float  # from the table's left edge, in letter heights
-    right: float
 
 
 def _header(rows: Sequence[Sequence[Piece]], cuts: Sequence[float]) -> tuple[int, list[str]]:
@@ -126,12 +124,12 @@ class PrintedTable:
     def _columns(self, names: Sequence[str], known: Sequence[TableColumn]) -> list[TableColumn]:
         lefts = [median(cell.left - cell.drift for cell in band) for band in self.bands]
         columns = []
-        for index, (name, band) in enumerate(zip(names, self.bands, strict=True)):
-            left, right = lefts[index] - lefts[0], right_margin(band) - lefts[0]
+        for index, name in enumerate(names):
+            left = lefts[index] - lefts[0]
             if known and not self.has_header:
                 nearest = min(known, key=lambda other: abs(other.left - left))
                 name = (known[index] if len(known) == len(names) else nearest).name
-            columns.append(TableColumn(name or str(index + 1), left, right))
+            columns.append(TableColumn(name or str(index + 1), left))
         return columns
 
     def headword_band(self, named: str = "") -> int | None:
@@ -144,8 +142,8 @@ class PrintedTable:
         roles = {index: read_name(self.columns[index].name).role for index in filled}
         possible = [index for index in filled if roles[index] == "idiom"]
         possible = possible or [index for index in filled if roles[index] is None] or filled
-        cells = {index: min(counts[index], len(self._headings(self.bands[index]))) for index in possible}
-        return next((index for index in possible if cells[index] >= NEARLY_ALL * max(cells.values())), None)
+        cells = [min(counts[index], len(self._headings(self.bands[index]))) for index in possible]
+        return possible[first_full(cells)] if possible else None
 
     def rows(self, headword_column: str = "") -> list[PrintedRow]:
         head = self.headword_band(headword_column)
@@ -153,28 +151,19 @@ class PrintedTable:
             return [PrintedRow([cell], is_stray=True) for band in self.bands for cell in band]
         headings = self._headings(self.bands[head])
         rows: list[list[PrintedRow]] = [[] for _ in headings]
-        for band, column, cells in zip(
-            self.bands, self.columns, _cells_by_row(self.bands, headings), strict=True
-        ):
-            is_head = band is self.bands[head]
-            for row, cell in zip(rows, headings if is_head else cells, strict=True):
+        by_row = _cells_by_row(self.bands, headings)
+        by_row[head] = headings
+        for band, (column, cells) in enumerate(zip(self.columns, by_row, strict=True)):
+            for row, cell in zip(rows, cells, strict=True):
                 row += (
-                    PrintedRow(
-                        [line],
-                        table_column=column.name,
-                        holds_headword=is_head,
-                    )
-                    for line in cell
+                    PrintedRow([line], table_column=column.name, holds_headword=band == head) for line in cell
                 )
         for row in rows:
             row[0].starts_row = True
         placed = {line.cell for row in rows for line in row}
         others = [*cells_of(self.titles, "text", 0), *(line for band in self.bands for line in band)]
         strays = sorted((cell for cell in others if cell not in placed), key=lambda cell: cell.middle)
-        return [
-            *(PrintedRow([cell], is_stray=True) for cell in strays),
-            *(line for row in rows for line in row),
-        ]
+        return [*(PrintedRow([cell], is_stray=True) for cell in strays), *chain.from_iterable(rows)]
 
     def _headings(self, band: Sequence[Cell]) -> list[list[Cell]]:
         """The lines of each headword's cell. A full one goes on, unless the next may start a row."""

@@ -41,9 +41,6 @@ class Gap:
         if self.text in ("-", "/") and self.before and self.after:
             return self._joiner()
         text = _SPECKS.sub("", self.text).replace("…", "...")
-        if self.second is not None and not re.search("[\"']", self.second):
-            unsure = any(glyph.char == '"' and glyph.certainty < 0.9 for glyph in self.glyphs)
-            text = text.replace('"', "") if unsure else text
         if not self.before:
             return SettledGap("".join(re.findall(r'\.\.\. ?|[("\[]', text)))
         tail, text = self._tail(text)
@@ -109,17 +106,11 @@ class Gap:
                 tail = "."
                 if text.startswith((".", ",")):
                     text = text[1:]
-        possessive = (
-            "|'" if self.before.endswith("s") and "'" not in self.before and self._has_apostrophe() else ""
-        )
+        is_plural = self.before.endswith("s") and "'" not in self.before and len(self.before) > 3
+        possessive = "|'" if is_plural else ""
         closers = re.match(rf"(?:[)\]\"?!]|[., ](?=[)\]]){possessive})*", text)
         assert closers
         return tail + re.sub(r"[., ]|'(?=')", "", closers[0]), text[closers.end() :]
-
-    def _has_apostrophe(self) -> bool:
-        """Whether a mark after a final "s" is surely one, and no speck."""
-        sure = any(glyph.char == "'" and glyph.certainty > 0.9 for glyph in self.glyphs)
-        return len(self.before) > 3 and (sure or "'" in (self.second or ""))
 
     def _middle(self, text: str) -> tuple[str, float]:
         """The space, dash or sign between the words, and the chance that it is wrong.
@@ -158,8 +149,6 @@ class Gap:
         first = {seen: 1.0}
         if glyph := next((glyph for glyph in reversed(self.glyphs) if glyph.char == seen), None):
             first = {mark: p for mark, p in glyph.odds.items() if mark in ("", *MARKS)} or first
-        elif missed := {mark: p for mark, p in self.missed.items() if mark in MARKS and mark not in tail}:
-            first = {**missed, "": 1 - sum(missed.values())}
         if self.second is None:
             return [first]
         second = self.second.replace(".", "", tail.count("."))

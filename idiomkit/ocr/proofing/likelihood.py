@@ -14,7 +14,6 @@ _UNLISTED_PAIR = 3e6  # its count at most; the list stops at about twice this
 UNKNOWN = math.log(20 / _ALL_WORDS)
 _RAREST_KNOWN = UNKNOWN + 3
 _NUMBER = math.log(1e-6)
-_ODD_CASE = -8.0  # added for a capital within a word
 
 # The chance that a hyphen belongs to its word
 CERTAIN, NEARLY_CERTAIN, VERY_LIKELY, LIKELY, RATHER_LIKELY = 0.99, 0.97, 0.93, 0.9, 0.6
@@ -40,10 +39,7 @@ def word_score(word: str) -> float:
     count = word_count(word)
     if not count:
         return UNKNOWN
-    score = max(math.log(count / _ALL_WORDS), _RAREST_KNOWN)
-    if word[1:] != word[1:].lower() and not word.isupper():
-        score += _ODD_CASE
-    return score
+    return max(math.log(count / _ALL_WORDS), _RAREST_KNOWN)
 
 
 def pair_score(first: str, second: str) -> float:
@@ -103,11 +99,8 @@ _SEEN_AS = {
 _NEVER_SEEN = 0.001  # for any other sign
 _USUAL_MARKS = {"": 0.8, ";": 0.0006, ".": 0.0002, ":": 0.0002}  # the share of the gaps that have each
 _DIVIDING_SEMICOLONS = 0.17  # their share, where they end senses
-_RUN_TOGETHER = 0.04  # the chance that a reader runs a semicolon together with the mark before it
 # How many times likelier the words round a gap make a mark
 _BEFORE_CAPITAL = {".": 20.0}
-_AFTER_ETC = {"": 1 / 100}  # it ends a phrase, and so mostly a sense
-_AFTER_MARK = {":": 1 / 10}
 _WITHIN_PHRASE = {"": 30.0}
 _BEFORE_CONJUNCTION = {";": 1 / 20, ",": 3.0}
 _PAIR_WEIGHT, _PAIR_LIMIT = 0.7, 2.0  # of the log of how often two words follow each other
@@ -136,8 +129,6 @@ def punctuation_odds(
     for factors in (fit, *_by_context(before, after)):
         for mark, factor in factors.items():
             odds[mark] *= factor
-    if before.endswith((".", '"')):
-        readings = [{**seen, ";": seen.get(";", 0) + _RUN_TOGETHER} for seen in readings]
     for trust, seen in zip(_TRUST, readings, strict=False):
         for mark in odds:
             odds[mark] *= sum(p * _SEEN_AS[mark].get(sign, _NEVER_SEEN) for sign, p in seen.items()) ** trust
@@ -148,10 +139,6 @@ def punctuation_odds(
 def _by_context(before: str, after: str) -> Iterator[Mapping[str, float]]:
     if after[:1].isupper():
         yield _BEFORE_CAPITAL
-    if before == "etc.":
-        yield _AFTER_ETC
-    if before.endswith((".", '"')):
-        yield _AFTER_MARK
     if before.lower() in _NEVER_LAST:
         yield _WITHIN_PHRASE
     if after in AFTER_COMMA:

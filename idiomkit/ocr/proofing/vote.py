@@ -19,6 +19,8 @@ DOUBTFUL = 0.2  # the risk from which a reading is put before a person
 _WORD = re.compile(
     r"(?:[A-Za-z]\.)+[A-Za-z]\b\.?|\d+(?:[,.]\d+)+|[^\W_](?:[^\W_]|[@$|¢€£](?=[a-z])|'(?=(?:[stdm]|ll|re|ve|e[rn]|clock)\b))*"
 )
+# A line's last word, any hyphen or what that is read as, and the next line's first word: "misrepre-\nsent"
+_LINE_END = re.compile(r"([\w'-]*\w)?( ?[-.·=~_,:]{0,2}(?: [.·])?) ?\n[.·'_,: ]{0,3}(?=([\w'-]*))")
 
 
 class Doubted(NamedTuple):
@@ -72,9 +74,7 @@ def _trim(text: str) -> str:
 def join_lines(glyphs: list[Glyph], compounds: Container[str], repairs: list[str]) -> list[Glyph]:
     """Replace line breaks by spaces, and put divided words together again."""
     text, joined, done = text_of(glyphs), [], 0
-    for match in re.finditer(
-        r"([\w'-]*\w)?( ?[-.·=~_,:]{0,2}(?: [.·])?) ?\n[.·'_,: ]{0,3}(?=([\w'-]*))", text
-    ):
+    for match in _LINE_END.finditer(text):
         before, mark, after = unaccented(match[1] or ""), match[2], unaccented(match[3])
         at, newline = match.start(2), text.index("\n", match.start())
         second = "".join(glyph.other or "" for glyph in glyphs[max(at - 1, 0) : newline])
@@ -114,12 +114,8 @@ def settle(glyphs: list[Glyph], repairs: list[str], book: Print, *, semicolons: 
     text = text_of(glyphs)
     romanised = dict(_romanised(glyphs))
     kept = {at for span in romanised.items() for at in range(*span)}
-    spans = sorted(
-        [
-            *romanised.items(),
-            *(word.span() for word in _WORD.finditer(text) if not kept & {*range(*word.span())}),
-        ]
-    )
+    others = (word.span() for word in _WORD.finditer(text) if kept.isdisjoint(range(*word.span())))
+    spans = sorted([*romanised.items(), *others])
     words = [text[start:end] for start, end in spans]
     senses, depth, done, before = [Sense()], 0, 0, ""
     for index, (start, end) in enumerate([*spans, (len(text), len(text))]):
@@ -150,11 +146,9 @@ def settle(glyphs: list[Glyph], repairs: list[str], book: Print, *, semicolons: 
             context = before if mark == " " else "", after if text[end : end + 1] == " " else ""
             for glyph in glyphs[start:end]:
                 senses[-1].add("", glyph.risk, glyph.reason, at=[glyph])
-            choice = (
-                WordChoice(word)
-                if mark + word == ".'s" or start in romanised
-                else settle_word(glyphs[start:end], *context, repairs)
-            )
+            choice = WordChoice(word)
+            if mark + word != ".'s" and start not in romanised:
+                choice = settle_word(glyphs[start:end], *context, repairs)
             senses[-1].add(*choice, at=glyphs[start:end])
             before = choice.text.split()[-1]
         done = end
@@ -198,11 +192,8 @@ def _mend_spaces(glyphs: list[Glyph], repairs: list[str]) -> list[Glyph]:
         first, second, space = match[1], match[2], glyphs[match.end(1)]
         gain = word_score(first + second) - word_score(first) - word_score(second) - pair_score(first, second)
         unsure = space.certainty < 0.9 or space.other == ""
-        if (
-            word_count(first + second)
-            and gain > 6
-            and (unsure or not (word_count(first) and word_count(second)))
-        ):
+        are_words = word_count(first) and word_count(second)
+        if word_count(first + second) and gain > 6 and (unsure or not are_words):
             closed.add(match.end(1))
             repairs.append(f"space: {first} {second} -> {first}{second}")
     return [glyph for at, glyph in enumerate(glyphs) if at not in closed]

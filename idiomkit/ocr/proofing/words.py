@@ -18,17 +18,17 @@ from idiomkit.ocr.proofing.likelihood import pair_score, word_score
 _SPILL = re.compile(r"^[^A-Za-z]* \W*|^\W+|\W* [^A-Za-z]*$|\W+$")  # what the second reader saw beside a word
 
 # A reader's certainty
-CERTAIN, PLAIN, LEGIBLE, FAINT = 0.97, 0.9, 0.8, 0.7
+CERTAIN, PLAIN, LEGIBLE = 0.97, 0.9, 0.8
 SECOND_SURE, SECOND_FAIR = 0.85, 0.6
 
 # The risk that a word is wrong, by what is amiss. From 0.2 on, it is put before a person.
 UNKNOWN_WORD, LONE_LETTER, ILLEGIBLE, REPAIRED, DISPUTED = 0.6, 0.4, 0.3, 0.2, 0.2
-FAINT_WORD, PLAIN_BUT_UNKNOWN = 0.15, 0.12
+PLAIN_BUT_UNKNOWN = 0.12
 
 # Logs of odds
 LANGUAGE_WEIGHT = 0.6
 SECOND_SAY, PER_TRUST = 1.0, 3.0  # for the second reader's word
-ADDED_CAPITAL, CAPITAL, ACCENT = -3.0, -2.5, -1.0  # senses seldom have these
+ADDED_CAPITAL, CAPITAL = -3.0, -2.5  # senses seldom have these
 SECOND_AT_LEAST, PER_EDIT = -4.5, -0.7  # of the second reader's word, in the first one's picture
 CONFUSION = -1.5
 LOST_SPACE, UNSEEN_SPACE = -3.5, -10.0  # the second if neither reader saw one
@@ -142,8 +142,6 @@ def _doubts(scores: dict[str, float], seen: _Seen) -> Iterator[WordChoice]:
         yield WordChoice(best, DISPUTED, f'the readers disagree: "{best}" or "{second}"', second)
     if best != seen.read and best.replace(" ", "") != unaccented(seen.read):
         yield WordChoice(best, REPAIRED, f'"{seen.read}" was repaired to "{best}"', seen.read)
-    if best == seen.read and seen.certainty < FAINT:
-        yield WordChoice(best, FAINT_WORD, f'"{best}" is hard to read')
 
 
 def _language_score(word: str, read: str, before: str, after: str) -> float:
@@ -153,8 +151,6 @@ def _language_score(word: str, read: str, before: str, after: str) -> float:
         score += ADDED_CAPITAL
     if word[0].isupper() and word_count(word):
         score += CAPITAL
-    if not word.isascii():
-        score += ACCENT
     return score
 
 

@@ -1,4 +1,4 @@
-"""Making an entry of a record whose fields have their roles."""
+"""Making entries of records whose fields have their roles, as the book sets its headwords and senses."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,19 @@ from idiomkit.languages.script import fold, tidy
 from idiomkit.ocr.entries.asides import FULL_WIDTH, detail_text
 from idiomkit.ocr.entries.entry import Fields, Parsed, TextBlock
 from idiomkit.ocr.entries.headwords import Names, find_lead
+from idiomkit.ocr.entries.proofed import HeadwordStyle, proofed
+from idiomkit.ocr.entries.sense_style import learn_senses
 from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.overrides import Overrides
+from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.fields import NUMBERED, Field, PrintedParagraph
+from idiomkit.ocr.records.keys import CONVENTION
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.records.roles import Role
 
 Assigned = Sequence[tuple[Role | None, Field]]  # a record's fields; one of no known kind has no role
+_DIVIDED = re.compile(r"[;‖/①-⓿❶-➓]|\b\d[.)] ")  # what stands between senses within a line
 
 
 def block_of(paragraphs: Sequence[PrintedParagraph], *, starts: bool) -> TextBlock:
@@ -43,34 +49,12 @@ def _gloss(field: Field, tags: list[str]) -> list[Glyph]:
     return trimmed_gloss(before_class(after_class(own.glyphs, tags), tags))
 
 
-def rejoined(assigned: Assigned) -> Assigned:
-    """In a book that gives no sense a line of its own, a line after the translation is its end."""
-    joined: list[tuple[Role | None, Field]] = []
-    for role, each in assigned:
-        goes_on = (
-            each.script == "latin" and each.text[0].islower() and not each.label and each.opens_paragraph
-        )
-        if (
-            role == "gloss"
-            and goes_on
-            and joined
-            and joined[-1][0] == "gloss"
-            and joined[-1][1].under == each.under
-        ):
-            start = joined[-1][1]
-            joined[-1] = role, replace(start, glyphs=[*start.glyphs, Glyph("\n"), *each.glyphs])
-        else:
-            joined.append((role, each))
-    return joined
-
-
-def main_fields(assigned: Assigned, language: str) -> Fields:
+def _main_fields(assigned: Assigned, language: str) -> Fields:
     """The headword with its readings, the glosses and the examples."""
     found = Fields(*_names(next(each for role, each in assigned if role == "headword"), language))
     glosses = [_gloss(each, found.names.tags) for role, each in assigned if role == "gloss"]
-    distinct = {
-        fold(text_of(gloss)): gloss for gloss in glosses
-    }  # a card may have its English as a title too
+    # A card may have its English as a title too.
+    distinct = {fold(text_of(gloss)): gloss for gloss in glosses}
     if distinct:
         found.gloss, *found.further_glosses = distinct.values()
     for role, each in assigned:
@@ -83,7 +67,7 @@ def main_fields(assigned: Assigned, language: str) -> Fields:
     return found
 
 
-def add_details(entry: Parsed, assigned: Assigned, language: str) -> None:
+def _add_details(entry: Parsed, assigned: Assigned, language: str) -> None:
     """Give an entry its details. The note takes what is left, with its label."""
     for role, each in assigned:
         text, name = detail_text(each.glyphs, language), each.label or each.under
@@ -94,3 +78,37 @@ def add_details(entry: Parsed, assigned: Assigned, language: str) -> None:
             entry.add_detail("note", f"{name}: {text}" if is_named_otherwise else text)
         if role is None and each.script == "latin":
             entry.block.warnings.append(f'"{each.text[:40]}" is unlike every field of the other entries')
+
+
+class RecordStyle:
+    def __init__(self, records: Sequence[Assigned], language: str, overrides: Overrides) -> None:
+        self._language = language
+        entries = [_main_fields(assigned, language) for assigned in records]
+        glosses = [each for own in records for role, each in own if role == "gloss"]
+        is_said_of_lines = "lines" in (overrides.senses or ())
+        if is_said_of_lines:  # which the fields already are
+            marks = tuple(each for each in overrides.senses or () if each != "lines")
+            overrides = replace(overrides, senses=marks or ("none",))
+        bodies = [gloss for each in entries for gloss in (each.gloss, *each.further_glosses)]
+        self.senses = learn_senses(bodies, overrides, by_line=False)
+        sounding = sum(pinyin.likeness(each.names.form, each.romanised) > pinyin.FITS for each in entries)
+        has_pinyin = language == "zh" and sounding > CONVENTION * len(entries)
+        self._headwords = HeadwordStyle.of(entries, has_pinyin=has_pinyin)
+
+        several = sum(sum(role == "gloss" for role, _ in own) > 1 for own in records)
+        divided = sum(bool(_DIVIDED.search(each.text)) for each in glosses)
+        self.has_a_sense_a_line = is_said_of_lines or several > divided
+        dividers = [each for each in self.senses.dividers if each != "none" or not is_said_of_lines]
+        if is_said_of_lines:
+            dividers.insert(0, "lines")
+        self.conventions = {"senses": ",".join(dividers), "examples": self.senses.examples}
+
+    def entry(self, own: Sequence[PrintedParagraph], assigned: Assigned) -> Parsed:
+        found = _main_fields(assigned, self._language)
+        block = block_of(own, starts=True)
+        glosses = [each for role, each in assigned if role == "gloss"]
+        block.other_fields = set(block.cells) - {glyph.cell for each in glosses for glyph in each.glyphs}
+        entry = proofed(block, found, self._headwords, self.senses)
+        if entry.headword:
+            _add_details(entry, assigned, self._language)
+        return entry

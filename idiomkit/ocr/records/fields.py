@@ -11,23 +11,16 @@ from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.ocr.entries.headwords import find_lead
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, in_a_row, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
-from idiomkit.ocr.layout.rows import PrintedRow
-from idiomkit.ocr.proofing import pinyin
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, Script, script_of, shape
 
-SPACED = 0.25  # line spacings of extra space above a line
-SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
 SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
-_GOES_ON = re.compile(r"[→⇒—–] [a-z]")
-_NUMBERED_HEADWORD = re.compile(rf"(?:\d{{1,4}}\.|No\. ?\d{{1,4}}) ?[【〖]?{CJK}")
-_NUMBERED_ENGLISH = re.compile(r"(\d{1,4})\. [A-Za-z]")
-BRACKETED_READING = re.compile(rf"(?<={CJK}) ?[(\[【][{CJK} ]+[)\]】]$")
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
@@ -89,15 +82,13 @@ def _has_open_bracket(paragraph: PrintedParagraph) -> bool:
 
 
 def _changes_type(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
-    """True where the script or the slant changes, a reading ends, or a sentence follows a phrase."""
+    """True where the script or the slant changes, or a sentence follows a phrase."""
     before, after = paragraph.lines[-1].cell, line.cell
     old, new = (list(_ATOM.finditer(cell.shape)) for cell in (before, after))
     if not (old and new):
         return False
     if (CJK in old[-1][0]) != (CJK in new[0][0]):
         return not _has_open_bracket(paragraph)
-    if BRACKETED_READING.search(before.shape):
-        return True
     if before.exact and before.glyphs[old[-1].end() - 1].italic != after.glyphs[new[0].start()].italic:
         return True
     opens_sentence = re.fullmatch("[A-Z][a-z]+", new[0][0]) and word_count(new[0][0]) > COMMON_WORD
@@ -107,22 +98,6 @@ def _changes_type(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
     return bool(opens_sentence and is_phrase and not new[0].start())
 
 
-def _has_record_number(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
-    """True if the line starts with a number, unless that counts on from a sense of the paragraph."""
-    if number := _NUMBERED_ENGLISH.match(line.cell.text):
-        return f"{int(number[1]) - 1}. " not in paragraph.text
-    return bool(_NUMBERED_HEADWORD.match(line.cell.shape))
-
-
-def _opens_with_reading(line: PrintedRow) -> bool:
-    """True for pinyin and then the CJK that it spells."""
-    found = re.match(rf"([^{CJK}]+)({CJK}{{2,}})", line.cell.shape)
-    if found is None:
-        return False
-    reading, form = (line.cell.text[slice(*found.span(group))] for group in (1, 2))
-    return pinyin.likeness(form, reading) > SPELLS
-
-
 def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
@@ -130,15 +105,11 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     if _CLOSES_BRACKET.match(line.cell.text) and _has_open_bracket(paragraph):
         return True
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
-    if (line.drop > SPACED and not are_large) or _has_record_number(paragraph, line):
+    if line.drop > SPACED and not are_large:
         return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last, line) or _opens_with_reading(line):
-        return False
-    if _GOES_ON.match(line.cell.text):
-        return True
-    if _changes_type(paragraph, line):
+    if not is_full(last, line) or _changes_type(paragraph, line):
         return False
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT

@@ -20,8 +20,9 @@ from idiomkit.languages.script import fold
 from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.entries.romanisation import foreign_words
 from idiomkit.ocr.layout.pieces import SAME_INDENT
+from idiomkit.ocr.layout.rows import SPACED
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.records.fields import BRACKETED_READING, NUMBERED, SPACED, Field, PrintedParagraph
+from idiomkit.ocr.records.fields import NUMBERED, Field, PrintedParagraph
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import CJK, is_idiom, shape
 from idiomkit.ocr.teaching.locating import Located
@@ -36,6 +37,7 @@ FEW = 0.1  # of the paragraphs
 MOST_OF_GAP = 0.75  # of the usual space above a record, which still sets one off
 MOST_LEADING = 3  # paragraphs of a record before that of its headword
 PER_LITERALNESS = 4.0  # the evidence of English that renders all of a headword's characters; a gap has 1
+_BRACKETED_READING = re.compile(rf"(?<={CJK}) ?[(\[【][{CJK} ]+[)\]】]$")  # 図書館(としょかん)
 
 
 class _Weights(NamedTuple):
@@ -119,7 +121,7 @@ def looks_of(fields: Sequence[Field], language: str, usual_size: float) -> dict[
         after = fields[place + 1] if place + 1 < len(fields) else None
         earlier, text = forms[max(0, number - NEARBY) : number], shape(own.text)
         later = (fields[each].text for each in places[number + 1 : number + NEARBY])
-        reading = BRACKETED_READING.search(text)
+        reading = _BRACKETED_READING.search(text)
         is_long = len(fold(own.text[: reading.start() if reading else None])) > LONGEST_IDIOM
         is_sentence = "。" in text or is_long or text.endswith((".", "!", "?"))
         beside = [each for each in (after, before) if each and not (each is before and each.script == "cjk")]
@@ -265,8 +267,6 @@ def _opening_evidence(paragraphs: Sequence[PrintedParagraph], number: int) -> fl
     evidence = min(max(line.drop, 0.0), 1.0)
     is_outdented = line.cell.indent < paragraphs[number - 1].first.cell.indent - SAME_INDENT
     if is_outdented:
-        evidence += 0.5
-    if NUMBERED.match(line.cell.text):
         evidence += 0.5
     return evidence
 

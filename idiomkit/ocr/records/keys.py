@@ -19,7 +19,8 @@ from idiomkit.ocr.records.headings import PrintedRecord, headword_in
 from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
-MOST = 0.5  # the share of records that makes a convention
+CONVENTION = 0.5  # the share of records from which a way of setting them is the book's
+ROUGHLY_PINYIN = 0.5  # the likeness from which the words after a headword are its pinyin
 # What may divide two English fields within a line: a closing quotation mark, a dash or an arrow
 _SEPARATORS = (r'(?<=[a-z.,!?)]")[\s,;:—–-]+(?=[\w(])', r"\s*(?:[—→⇒]|\s(?:–|--?|=>?|\|)\s)\s*")
 _NAMES = ("headword", "reading")
@@ -45,7 +46,7 @@ class KeyStyle:
     numbered: bool = False  # records start with their number
     reading_after: bool = False  # a romanisation follows the headword
     reading_before: bool = False
-    separator: str = ""  # a pattern, or "italics"
+    separator: str = ""  # one of `_SEPARATORS`
     counts_from_end: bool = False  # a field's place is among those after it, as where a remark may come first
 
 
@@ -58,28 +59,17 @@ def _neighbours(record: PrintedRecord) -> tuple[Field | None, Field | None]:
     return (before[0] if before else None), (after[0] if after else None)
 
 
-def _italic_end(field: Field) -> int:
-    """Where italics that open a field give way to upright type. 0 if they do not."""
-    words = list(re.finditer("[A-Za-z]{2,}", text_of(field.glyphs)))
-    slanted = [field.glyphs[word.start()].italic for word in words]
-    count = sum(slanted)
-    return words[count].start() if 1 < count < len(words) and all(slanted[:count]) else 0
-
-
 def _separated(field: Field, separator: str) -> list[Field]:
-    if separator == "italics":
-        start = end = _italic_end(field)
-    elif match := re.search(separator, text_of(field.glyphs)):
-        start, end = match.span()
-    else:
-        return [field]
-    return [field.part(0, start), field.part(end)] if start and end < len(field.glyphs) else [field]
+    match = re.search(separator, text_of(field.glyphs))
+    if match and match.start() and match.end() < len(field.glyphs):
+        return [field.part(0, match.start()), field.part(match.end())]
+    return [field]
 
 
 def _reading_end(field: Field, form: str, style: KeyStyle) -> int:
     text, syllables = text_of(field.glyphs), len(form) if style.language == "zh" else 0
     end, fit = pinyin.leading_pinyin(form, text) if style.language == "zh" else (0, 0.0)
-    if fit <= MOST:
+    if fit <= ROUGHLY_PINYIN:
         end = foreign_start(field.glyphs, syllables, ReadingStyle())[0] if style.reading_after else 0
     return len(text) if end and not reads_as_english(text[end:]) else end
 
@@ -125,7 +115,7 @@ def _mark(field: Field) -> str:
     if field.text.lstrip("-–—: ").startswith('"') and field.script == "latin":
         return '"'
     slanted = [glyph.italic for glyph in field.glyphs if glyph.char.isalpha()]
-    return leading_sign(field.text) or ("italics" if sum(slanted) > MOST * len(slanted) else "")
+    return leading_sign(field.text) or ("italics" if 2 * sum(slanted) > len(slanted) else "")
 
 
 def _label(field: Field, previous: tuple[Key, Field] | None, section: str) -> str:
@@ -158,32 +148,25 @@ def keyed_fields(record: PrintedRecord, style: KeyStyle) -> list[tuple[Key, Fiel
             if each.label or each.under:
                 section = each.under if each.under in style.headings else ""
             label = _label(each, previous, section)
-            is_labelled_example = read_name(label).role == "example"
+            is_named = bool(each.label or each.under)
+            follows_names = all(key.kind in _NAMES or key.script == "none" for key, _ in keyed)
             if each is record.head:
                 key = Key("", "cjk", "headword")
             elif each.script == "cjk" and REFERS.fullmatch(each.label or each.under):
                 key = Key("", "cjk", "reference")
             elif is_reading:
                 key = Key("", "latin", "reading")
-            elif (
-                each.script == "cjk"
-                and all(key.kind in _NAMES or key.script == "none" for key, _ in keyed)
-                and Names(form, style.language).take(each.text)
-            ):
+            elif each.script == "cjk" and follows_names and Names(form, style.language).take(each.text):
                 key = Key("", "cjk", "reading")
-            elif each.script == "cjk" and (is_labelled_example or _is_example(each, form)):
+            elif each.script == "cjk" and (read_name(label).role == "example" or _is_example(each, form)):
                 key = Key(label, "cjk", "example")
             elif each.script == "latin" and previous and _translates(each, previous):
-                key = Key(
-                    each.label or each.paragraph.first.table_column or previous[0].label,
-                    "latin",
-                    "translation",
-                )
+                name = each.label or each.paragraph.first.table_column or previous[0].label
+                key = Key(name, "latin", "translation")
+            elif is_named:
+                key = Key(label, each.script, "")
             else:
-                is_named = bool(each.label or each.under)
-                key = Key(
-                    label, each.script, "" if is_named else _shape(each), "" if is_named else _mark(each)
-                )
+                key = Key(label, each.script, _shape(each), _mark(each))
             places[key] += 1
             keyed.append((key._replace(place=places[key]), each))
     if style.counts_from_end:
@@ -203,15 +186,18 @@ def _translates(field: Field, previous: tuple[Key, Field]) -> bool:
     name = field.label or (field.under if field.under != previous[1].under else "")
     may_be_its = not name or read_name(name).language or re.search("(?i)transl|译|譯|訳", name)
     follows = key.kind == "example" or (key.kind == "translation" and not reads_as_english(previous[1].text))
-    return bool(
-        (follows and may_be_its and re.match(r"\W*[A-Z\d]", field.text))
-        or (follows and not reads_as_english(field.text))
-    )
+    starts_sentence = may_be_its and re.match(r"\W*[A-Z\d]", field.text)
+    return follows and bool(starts_sentence or not reads_as_english(field.text))
+
+
+def _first_english(record: PrintedRecord, style: KeyStyle) -> Field | None:
+    parts = _parts(record, style)
+    return next((each for each, is_reading in parts if each.script == "latin" and not is_reading), None)
 
 
 def learn_keys(records: Sequence[PrintedRecord], language: str, headings: Collection[str]) -> KeyStyle:
     def mostly(found: Iterator[object]) -> bool:
-        return sum(map(bool, found)) > MOST * len(records)
+        return sum(map(bool, found)) > CONVENTION * len(records)
 
     def is_foreign(field: Field | None, word: int) -> bool:
         return field is not None and any(foreign_words(field.glyphs)[word:][:1])
@@ -221,18 +207,12 @@ def learn_keys(records: Sequence[PrintedRecord], language: str, headings: Collec
     style = KeyStyle(
         language,
         headings,
-        numbered=len({number[1] for number in numbers if number}) > MOST * len(records),
+        numbered=len({number[1] for number in numbers if number}) > CONVENTION * len(records),
         reading_after=mostly(is_foreign(after, 0) for _, after in pairs),
         reading_before=mostly(is_foreign(before, -1) for before, _ in pairs),
     )
-    english = [
-        next(
-            (each for each, is_reading in _parts(record, style) if each.script == "latin" and not is_reading),
-            None,
-        )
-        for record in records
-    ]
-    for separator in (*_SEPARATORS, "italics"):
+    english = [_first_english(record, style) for record in records]
+    for separator in _SEPARATORS:
         if mostly(len(_separated(each, separator)) > 1 for each in english if each):
             return replace(style, separator=separator)
     return style

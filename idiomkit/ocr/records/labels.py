@@ -13,16 +13,15 @@ from idiomkit.ocr.scripts import CJK, shape
 
 RECURRING = 3  # times that a word must be printed as a label, unless it is known
 OFTEN = 0.03  # the share of lines that must start with it, if no mark sets it off
-NEARLY_ALWAYS = 0.8
+ALWAYS_APART = 0.8  # the share of a word's places within lines that must have a wide space after it
 _OPENER, _CLOSER = "[【\\[〔〖<〈]", "[】\\]〕〗>〉]"
 _WORDS = rf"(?:[A-Za-z][A-Za-z'-]+(?: [A-Za-z/]+){{0,2}}|{CJK}{{1,6}}(?: ?/? ?[A-Z][a-z]+)?)"
 _BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS}|[A-Z])\.? ?{_CLOSER}")
 _BEFORE_COLON = re.compile(rf"^[^\w{CJK}]{{0,3}}({_WORDS}) ?:")
 _WITHIN_LINE = re.compile(r"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+) ?:")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(lit|fig|e\. ?g|ex|syn|ant|cf|def|trans|orig)\.")
-_FIRST_WORDS = re.compile(
-    rf"(([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?)(?: [a-z]+)?(?=[\s{CJK}]|$)"
-)  # one, two or three
+# A line's first three words, its first two, and its first
+_FIRST_WORDS = re.compile(rf"(([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?)(?: [a-z]+)?(?=[\s{CJK}]|$)")
 _WITHIN_TEXT = re.compile(r"(?<=\s)(?=([A-Z][a-z]+)(?: ([A-Za-z]+))?\s\S)")  # a word, and any next one
 _HEADING = re.compile(rf"[A-Z][A-Za-z]+(?: [A-Za-z/]+){{0,3}}|{CJK}{{2,4}}")
 
@@ -73,7 +72,7 @@ def _standing_apart(cells: Sequence[Cell]) -> set[str]:
                 anywhere[words] += 1
                 if gap_at(cell.glyphs, end) > WIDE:
                     apart[words] += 1
-    return {word for word, count in apart.items() if count >= max(RECURRING, NEARLY_ALWAYS * anywhere[word])}
+    return {word for word, count in apart.items() if count >= max(RECURRING, ALWAYS_APART * anywhere[word])}
 
 
 class Labels:
@@ -92,13 +91,6 @@ class Labels:
             if _HEADING.fullmatch(cell.shape):
                 headings[cell.text] += 1
         self.names = {name for name, count in seen.items() if count >= needed[name]}
-        for text in list(headings):  # "Source Mencius" is a label with one of its values
-            if (
-                headings[text] < seen[first := text.partition(" ")[0]]
-                and first in self.names
-                and first != text
-            ):
-                del headings[text]
         # Values recur too, so a line of its own is a label only among known ones.
         known = [count for name, count in headings.items() if count > 1 and read_name(name).role]
         self.headings = {name for name, count in headings.items() if known and 2 * count > max(known)}
@@ -154,6 +146,5 @@ def _pattern(names: set[str], bare: set[str]) -> re.Pattern[str]:
 
 def leading_sign(text: str) -> str:
     """The bullet or arrow that a text starts with, if any."""
-    return (
-        match[1] if (match := re.match(rf"([^\w\s{CJK}\"'(\[【〔《「『~～.…-]|-(?= ))", shape(text))) else ""
-    )
+    match = re.match(rf"[^\w\s{CJK}\"'(\[【〔《「『~～.…-]|-(?= )", shape(text))
+    return match[0] if match else ""

@@ -14,7 +14,7 @@ from idiomkit.ocr.layout.glyphs import Glyph
 from idiomkit.ocr.layout.page import PrintedPage
 from idiomkit.ocr.layout.rows import PrintedRow
 from idiomkit.ocr.overrides import Overrides
-from idiomkit.ocr.records.entries import Assigned, block_of
+from idiomkit.ocr.records.entries import Assigned, RecordStyle, block_of
 from idiomkit.ocr.records.fields import (
     Field,
     PrintedParagraph,
@@ -24,10 +24,9 @@ from idiomkit.ocr.records.fields import (
     paragraphs,
 )
 from idiomkit.ocr.records.headings import PrintedRecord, headword_in, learn_headings, records_at
-from idiomkit.ocr.records.keys import MOST, Key, KeyStyle, keyed_fields, learn_keys
+from idiomkit.ocr.records.keys import CONVENTION, Key, KeyStyle, keyed_fields, learn_keys
 from idiomkit.ocr.records.labels import Labels
-from idiomkit.ocr.records.roles import NEARLY_ALL, Role, judge_roles
-from idiomkit.ocr.records.style import RecordStyle
+from idiomkit.ocr.records.roles import REGULAR, Role, judge_roles
 from idiomkit.ocr.scripts import letters, reads_as_english
 from idiomkit.ocr.teaching.locating import Located, Typed, locate
 
@@ -98,7 +97,7 @@ class RecordParser:
         self.other_english = [
             key
             for key, count in recurring.items()
-            if count > MOST * len(keyed) and self._roles.of(key) != "gloss"
+            if count > CONVENTION * len(keyed) and self._roles.of(key) != "gloss"
         ]
         typed_notes = " ".join(each.typed.note for each in self.located)
         self._bare_notes = {
@@ -124,7 +123,7 @@ class RecordParser:
         set_apart = sum(any(map(_is_set_apart, pairwise(own))) for own in assigned)
         self.set_apart_share = set_apart / len(assigned) if set_apart > 1 else 0.0  # once is no convention
         gloss_first = sum(_opens_with_gloss(own) for own in assigned)
-        self.has_gloss_above = bool(self._headings.leading) and gloss_first > NEARLY_ALL * len(assigned)
+        self.has_gloss_above = bool(self._headings.leading) and gloss_first > REGULAR * len(assigned)
 
     def _fields(self, lines: Sequence[PrintedRow]) -> tuple[list[PrintedParagraph], list[Field]]:
         found = paragraphs(lines, self._labels, hangs=self.hangs)
@@ -188,15 +187,12 @@ class RecordParser:
         glosses = [each for role, each in assigned if role == "gloss"]
         if not glosses:
             yield "the translation is not set as in the other entries"
-        elif (
-            self._style.has_a_sense_a_line
-            and not self.hangs
-            and any(glyph.char == "\n" for each in glosses for glyph in each.glyphs)
-        ):
+        is_wrapped = any(glyph.char == "\n" for each in glosses for glyph in each.glyphs)
+        if is_wrapped and self._style.has_a_sense_a_line and not self.hangs:
             yield "a line of the translation is full, so the next may be a sense of its own"
         if any(self._steps[step] < RARE * self._steps.total() for step in _steps_to_gloss(assigned)):
             yield "a part of the translation stands where those of other entries do not"
-        if self.shares.get("literal", 0) > NEARLY_ALL and not entry.literal:
+        if self.shares.get("literal", 0) > REGULAR and not entry.literal:
             yield "the literal gloss was not found, and may have run into the translation"
 
 

@@ -10,7 +10,7 @@ from idiomkit.formats.columns.content import Column
 from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import literalness
-from idiomkit.ocr.records.keys import MOST, Key
+from idiomkit.ocr.records.keys import CONVENTION, Key
 from idiomkit.ocr.scripts import reads_as_english
 
 Role = Literal[
@@ -25,10 +25,12 @@ Role = Literal[
     "see_also",
     "number",
 ]
-Texts = Mapping[Key, str]  # a record's
+RecordTexts = Mapping[Key, str]
 
-NEARLY_ALL = 0.8  # of the records
-ALL_BUT_ONE = 0.94
+REGULAR = (
+    0.8  # the share of records in which a column must be there, be English or differ, to do so as a rule
+)
+ALL_BUT_ONE = 0.94  # the share that must have two lines alike, for them to be two fields and not senses
 MORE_LITERAL = 0.12  # the share of an idiom's characters that a literal gloss renders beyond its meaning
 SURELY_LITERAL = 0.5
 LITERAL_ENOUGH = 0.35  # the meanings of idioms render fewer of their characters
@@ -85,7 +87,7 @@ class Roles:
 class _Table:
     """The records' English columns that no label or script has settled."""
 
-    def __init__(self, records: Sequence[Texts], forms: Sequence[str], language: str) -> None:
+    def __init__(self, records: Sequence[RecordTexts], forms: Sequence[str], language: str) -> None:
         self.forms, self.language = forms, language
         self.rows: dict[Key, set[int]] = defaultdict(set)
         self.ranks: dict[Key, list[int]] = defaultdict(list)  # how many such fields each comes after
@@ -108,7 +110,7 @@ class _Table:
     def role_by_content(self, key: Key) -> Role | None:
         column = self.columns[key]
         kind = column.kind(self.forms, self.language, self.language)
-        if kind == "reading" and not column.share(reads_as_english) > NEARLY_ALL:
+        if kind == "reading" and not column.share(reads_as_english) > REGULAR:
             return "reading"
         if kind in ("date", "number", "row number"):
             return "number"
@@ -124,11 +126,8 @@ class _Table:
 
     def is_literal(self, key: Key, other: Key) -> bool:
         """True if a column that seldom comes without the other renders the characters far more closely."""
-        is_quoted_beside_senses = key.mark == '"' and other.mark != '"' and self.variety(other) > NEARLY_ALL
-        if is_quoted_beside_senses and self.literalness(key, self.rows[key]) > LITERAL_ENOUGH:
-            return True
         both = self.rows[key] & self.rows[other]
-        if len(both) < max(2, NEARLY_ALL * len(self.rows[key])) or key.place > 1 + (other.place == 1):
+        if len(both) < max(2, REGULAR * len(self.rows[key])) or key.place > 1 + (other.place == 1):
             return False
         if key.label and (key.kind or key.place > 1) and not key.mark:
             return False  # it is a further line of a labelled field
@@ -174,9 +173,9 @@ def _glosses(table: _Table, candidates: list[Key]) -> tuple[list[Key], Key | Non
 def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
     """True for a neighbour with nearly as good a claim, or that may be the meaning beside a literal gloss."""
     is_neighbour = abs(mean(table.ranks[key]) - mean(table.ranks[best])) < NEIGHBOURING
-    if not is_neighbour or _is_same_text(table, key, best):
+    if not is_neighbour:
         return False
-    is_each_its_own = table.coverage(key) > MOST and table.variety(key) > NEARLY_ALL
+    is_each_its_own = table.coverage(key) > CONVENTION and table.variety(key) > REGULAR
     own, of_best = (table.literalness(each, table.rows[each]) for each in (key, best))
     is_best_literal = of_best > max(LITERAL_ENOUGH, own + MORE_LITERAL)
     return behind < CLOSE_CALL or (is_each_its_own and is_best_literal)
@@ -190,12 +189,8 @@ def _are_alike(table: _Table, key: Key, first: Key) -> bool:
     return own.are_sentences == other.are_sentences and key.kind != "name" and key.mark in ("", "•")
 
 
-def _is_same_text(table: _Table, one: Key, other: Key) -> bool:
-    return table.columns[one].share_beside(table.columns[other].every_cell, str.__eq__) > 0.5
-
-
 def judge_roles(
-    records: Sequence[Texts], forms: Sequence[str], language: str, shown: Mapping[Key, Role | None]
+    records: Sequence[RecordTexts], forms: Sequence[str], language: str, shown: Mapping[Key, Role | None]
 ) -> Roles:
     """`shown` says of some keys what a person typed their text as, or that it is at least no translation."""
     table = _Table(records, forms, language)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from idiomkit.ocr.entries.entry import MAX_ROWS, TextBlock
 from idiomkit.ocr.layout.book import Spread
-from idiomkit.ocr.layout.rows import PrintedRow
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow
 from idiomkit.ocr.rules.first_rows import first_rows
-from idiomkit.ocr.rules.starts import SPACED, StartStyle
+from idiomkit.ocr.rules.starts import StartStyle
 from idiomkit.ocr.scripts import reads_as_english
 
 OPEN_CALL = 1.0  # a start score nearer to 0 than this is put before a person
@@ -31,10 +31,8 @@ def find_blocks(pages: Iterable[Spread], style: StartStyle) -> Iterator[TextBloc
             starts = first_rows(column, [at for at, score in enumerate(scores) if score > 0], style)
             for at, (row, indent, score) in enumerate(zip(column, indents, scores, strict=True)):
                 if row.gloss and row.gloss.role == "text":
-                    row.gloss.indent, row.gloss.body_indent = (
-                        row.gloss.left - row.gloss.drift - style.anchor(row) + indent,
-                        style.indent,
-                    )
+                    row.gloss.indent = row.gloss.left - row.gloss.drift - style.anchor(row) + indent
+                    row.gloss.body_indent = style.indent
                 apart = block and block.starts and _stands_apart(row, indent, style)
                 if block and (at in starts or apart or len(block.rows) >= MAX_ROWS):
                     yield block
@@ -49,16 +47,15 @@ def find_blocks(pages: Iterable[Spread], style: StartStyle) -> Iterator[TextBloc
 
 def _stands_apart(row: PrintedRow, indent: float, style: StartStyle) -> bool:
     """True for a heading or a paragraph that is no part of the entry above it."""
-    first = row.cells[0]
+    first = row.cell
     hangs = first.role == "text" and style.indent > 1 and abs(indent - style.indent) < 1.5
     if row.drop > max(SET_OFF, style.drop) and not hangs:
         return True
     if first.role != "text" or style.centred:
         return False
     if style.indent > 1 and abs(indent) < 0.3 * style.indent and re.match(r"[\[【]?[A-Z\ufffd]", first.text):
-        return not re.match("[A-Z]([a-z]| )", first.text) or not reads_as_english(
-            first.text.split()[0]
-        )  # a headword that was read as letters
+        is_word = re.match("[A-Z]([a-z]| )", first.text) and reads_as_english(first.text.split()[0])
+        return not is_word  # but a headword that was read as letters
     centred = indent > 8 and first.room > 5 and (len(row.text) < 4 or abs(indent - first.room) < 4)
     return indent < min(0, style.indent) - OUTDENTED or (centred and row.drop > SPACED)
 
@@ -66,8 +63,7 @@ def _stands_apart(row: PrintedRow, indent: float, style: StartStyle) -> bool:
 def _ended(block: TextBlock) -> TextBlock:
     """Warn if the entry looks cut off by the end of the pages read."""
     last = block.rows[-1].cells[-1]
-    if last.text.endswith(("-", ";", ",")) or (
-        last.role == "text" and last.room < 1.5 and len(block.rows) > 1 and last.text[-1].isalpha()
-    ):
+    is_full = last.role == "text" and last.room < 1.5 and len(block.rows) > 1
+    if last.text.endswith(("-", ";", ",")) or (is_full and last.text[-1].isalpha()):
         block.warnings.append("the entry may go on, on a page that was not read")
     return block

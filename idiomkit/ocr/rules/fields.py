@@ -14,11 +14,11 @@ from idiomkit.ocr.overrides import Order, Part
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.rules.first_rows import headword_runs_on
 from idiomkit.ocr.rules.starts import POSSIBLE, StartStyle
-from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_word_class, shape
+from idiomkit.ocr.scripts import CJK, is_word_class, shape
 
 ROWS_TO_HEADWORD = 8  # at most, from the start of an entry
 SURELY_PINYIN = 0.85  # a likeness that Cantonese and the like seldom reach
-MOST = 0.45  # the share of entries that makes a convention, since some are misread
+CONVENTION = 0.45  # the share of entries that makes a convention, since some are misread
 
 
 @dataclass
@@ -82,8 +82,6 @@ def _after_labels(before: list[Glyph]) -> list[Glyph]:
     if not before or before[0].cell.role not in ("text", "headword"):
         return before
     labels = labels_at_start(shape(text_of(before)).replace(CJK, " "))
-    if _is_surely_english(text_of(before)):  # a gloss may open with a bracket or a word of one letter
-        labels = re.sub(r'(?i)[("]?(\b[ai] )?$', "", labels)
     return before[len(labels) :]
 
 
@@ -92,19 +90,11 @@ def _in_reading_order(block: TextBlock, heads: Sequence[Cell]) -> list[Cell]:
     cells, across = [], []
     for at, row in enumerate(block.rows):
         own = [cell for cell in row.cells if cell.role in ("headword", "reading") and cell not in heads]
-        if (
-            at
-            and any(CJK in cell.shape or _is_surely_english(cell.text) for cell in own)
-            and not set(row.cells) & set(heads)
-        ):
+        if at and any(CJK in cell.shape for cell in own) and set(row.cells).isdisjoint(heads):
             across += row.cells
         else:
             cells += row.cells
     return sorted(dict.fromkeys([*cells, *heads]), key=lambda cell: cell.band) + across
-
-
-def _is_surely_english(text: str) -> bool:
-    return sum(map(englishness, LATIN_WORD.findall(text))) > 0.3
 
 
 def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
@@ -113,7 +103,7 @@ def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
     after = [before_class(after_class(sides.after, []), []) for sides in entries]
 
     def mostly(found: Iterable[object]) -> bool:
-        return sum(map(bool, found)) > MOST * len(entries)
+        return sum(map(bool, found)) > CONVENTION * len(entries)
 
     def foreign(texts: Sequence[list[Glyph]], word: int) -> bool:
         """One or two unknown words may be misread English, unless they have accents."""
@@ -121,22 +111,12 @@ def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
         return mostly(found) and (sum(found) > 1.5 or 1 in found)
 
     def sounds(texts: Sequence[list[Glyph]]) -> bool:
-        return mostly(
-            sides.names.language == "zh"
-            and pinyin.likeness(sides.names.form, text_of(_after_pinyin(sides.names.form, text)[0]))
-            > SURELY_PINYIN
-            for sides, text in zip(entries, texts, strict=True)
-        )
+        return mostly(map(_starts_with_pinyin, entries, texts))
 
     last = [_foreign_end(text) for text in before]
     is_pinyin = sounds(before) or sounds(after) or sounds(last)
-    tabled = (glyphs and any(glyph.cell.role == "gloss" for glyph in glyphs) for glyphs in before)
-    if mostly(tabled) or mostly(
-        sides.lead.place == "after gloss"
-        or ("\n" in text_of(sides.before) and _is_surely_english(text_of(sides.before)))
-        for sides in entries
-    ):
-        if foreign(before, 0) or sounds(before):
+    if mostly(map(_has_gloss_first, entries)):
+        if foreign(before, 0):
             return ("reading", "gloss", "headword"), is_pinyin
         if sounds(last) or (foreign(before, -1) and not is_pinyin):
             return ("gloss", "reading", "headword"), is_pinyin
@@ -144,7 +124,7 @@ def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
         return ("gloss", "headword", "reading") if read else ("gloss", "headword"), is_pinyin
 
     order: list[Part] = ["headword"]
-    if sounds(before) or foreign(before, 0) or foreign(before, -1):
+    if sounds(before) or foreign(before, 0):
         order.insert(0, "reading")
     elif sounds(after):
         order.append("reading")
@@ -155,11 +135,18 @@ def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
     if foreign(after, 0):
         order.append("other" if "reading" in order else "reading")
     order.append("gloss")
-    if "reading" not in order and sounds([_foreign_end(text) for text in after]):
-        return (*order, "reading"), True
     if foreign(after, -1):
         order.append("other" if "reading" in order else "reading")
     return tuple(order), is_pinyin
+
+
+def _starts_with_pinyin(sides: DividedEntry, text: list[Glyph]) -> bool:
+    form, language = sides.names.form, sides.names.language
+    return language == "zh" and pinyin.likeness(form, text_of(_after_pinyin(form, text)[0])) > SURELY_PINYIN
+
+
+def _has_gloss_first(sides: DividedEntry) -> bool:
+    return sides.lead.place == "after gloss" or any(glyph.cell.role == "gloss" for glyph in sides.before)
 
 
 def _foreign_end(glyphs: list[Glyph]) -> list[Glyph]:
@@ -176,11 +163,9 @@ def assign(sides: DividedEntry, order: Order, style: ReadingStyle) -> Fields:
     _take_gloss(found, sides.before, order[:at], style)
     rest = _take_leading(found, sides.after, order[at + 1 :], style)
     run_on = re.match(r"\n[a-z(][^\n]*", shape(text_of(rest)))  # the gloss may go on below its headword
-    end = (
-        run_on.end()
-        if run_on and CJK not in run_on[0] and not any(foreign_words(rest[: run_on.end()]))
-        else 0
-    )
+    end = 0
+    if run_on and CJK not in run_on[0] and not any(foreign_words(rest[: run_on.end()])):
+        end = run_on.end()
     found.gloss, found.examples = found.gloss + rest[:end], sides.examples or rest[end:]
     return found
 
@@ -208,9 +193,9 @@ def _take_leading(found: Fields, glyphs: list[Glyph], parts: Order, style: Readi
     names = found.names
     for part in parts:
         glyphs = after_class(glyphs, names.tags)
-        printed, rest = (
-            _after_pinyin(names.form, glyphs) if style.pinyin and part == "reading" else ([], glyphs)
-        )
+        printed: list[Glyph] = []
+        if style.pinyin and part == "reading":
+            printed, rest = _after_pinyin(names.form, glyphs)
         if not printed:
             syllables = found.syllables if part == "reading" else 0
             end, close = foreign_start(glyphs, syllables, style)

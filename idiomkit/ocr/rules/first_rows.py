@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from idiomkit.ocr.layout.glyphs import Cell
-from idiomkit.ocr.layout.rows import PrintedRow
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.rules.starts import SHORT, SPACED, StartStyle
+from idiomkit.ocr.rules.starts import SHORT, StartStyle
 from idiomkit.ocr.scripts import CJK, is_idiom
 
 OFF_CENTRE = 1.1  # letter heights, or half a line, by which the ends of a centred cell may differ
-NEARLY_ALL = 0.8  # the share of a column's entries that shows how all are set
+ALL_ALIKE = 0.8  # the share of a column's entries that shows how all are set
 
 
 def first_rows(column: Sequence[PrintedRow], likely: Sequence[int], style: StartStyle) -> set[int]:
@@ -20,24 +20,22 @@ def first_rows(column: Sequence[PrintedRow], likely: Sequence[int], style: Start
         if heads[-1:] == [at - 1]:
             above, row = column[at - 1 : at + 1]
             # A headword after its gloss may stand on the gloss's second line.
-            deeper = row.cells[0].left > above.cells[0].left + 1
+            deeper = row.cell.left > above.cell.left + 1
             awaited = style.place == "after gloss" and not style.lead(above) and deeper
             if awaited or headword_runs_on(above, row, style):
                 continue
         heads.append(at)
     if not heads:
         return set()
-    tabled = column[heads[0]].cells[0].role != "text"
-    return set(
-        (_centred(column, heads) if tabled else _spaced(column, heads))
-        or (_first_row(column, before + 1, at, style) for before, at in pairwise([-1, *heads]))
-    )
+    tabled = column[heads[0]].cell.role != "text"
+    starts = _centred(column, heads) if tabled else _spaced(column, heads)
+    return set(starts or (_first_row(column, before + 1, at, style) for before, at in pairwise([-1, *heads])))
 
 
 def _centred(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
     """In a table whose headwords stand at the middle of their glosses, the top rows of those."""
     lines = [at for at, row in enumerate(column) if row.gloss]
-    cells = [column[at].head or column[at].cells[0] for at in heads]
+    cells = [column[at].head or column[at].cell for at in heads]
     middles = [(cell.top + cell.bottom) / 2 for cell in cells]
     steps = sorted(column[below].middle - column[above].middle for above, below in pairwise(lines))
     starts, fits, shown = list[int](), [], False
@@ -58,7 +56,7 @@ def _centred(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
             start -= 1  # another of its cells is taller
         starts.append(start)
         del lines[: len(own)]
-    return starts if shown and sum(fits) >= NEARLY_ALL * len(fits) else []
+    return starts if shown and sum(fits) >= ALL_ALIKE * len(fits) else []
 
 
 def _spaced(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
@@ -70,7 +68,7 @@ def _spaced(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
     above = sum(
         column[row].drop > column[at].drop + SPACED for row, at in zip(widest, heads[1:], strict=True)
     )
-    if len(heads) < 3 or above < NEARLY_ALL * len(widest):
+    if len(heads) < 3 or above < ALL_ALIKE * len(widest):
         return []
     spaced = [row for row in range(heads[0] + 1) if column[row].drop > SPACED]
     return [max(spaced, default=0), *widest]
@@ -79,19 +77,15 @@ def _spaced(column: Sequence[PrintedRow], heads: Sequence[int]) -> list[int]:
 def _first_row(column: Sequence[PrintedRow], earliest: int, at: int, style: StartStyle) -> int:
     """Where one entry starts: at the first line of a gloss that runs on to its headword, or at its pinyin."""
     row, lead = column[at], style.lead(column[at])
-    if at == earliest or not (lead and row.head):
+    if at == earliest or not lead or not row.head or row.head.role != "text":
         return at
     above = column[at - 1]
-    if row.head.role != "text":
-        return at - (len(above.cells) == 1 and _gloss_runs_on(above.gloss, row.gloss))
-    if above.cells[0].left < row.head.left - 1 and style.indent >= 0 and headword_runs_on(above, row, style):
-        return at - 1
     if style.place == "after gloss":
-        while at > earliest and _fills_line(column[at - 1].cells[-1], column[at].cells[0]):
+        while at > earliest and _fills_line(column[at - 1].cells[-1], column[at].cell):
             at -= 1
         return at
     fits = pinyin.likeness(lead.form, above.text) > max(0.8, pinyin.likeness(lead.form, row.text))
-    return at - (fits and CJK not in above.cells[0].shape)
+    return at - (fits and CJK not in above.cell.shape)
 
 
 def _fills_line(upper: Cell, lower: Cell) -> bool:
@@ -107,11 +101,8 @@ def _gloss_runs_on(upper: Cell | None, lower: Cell | None) -> bool:
     """True where a table's gloss starts at its margin in one row, and hangs indented in the next."""
     if not (upper and lower) or lower.text[0].isupper():
         return False
-    return (
-        abs(upper.indent) < 0.5
-        and 0.8 < lower.indent < 5
-        and (upper.text.endswith("-") or _fills_line(upper, lower))
-    )
+    hangs = abs(upper.indent) < 0.5 and 0.8 < lower.indent < 5
+    return hangs and (upper.text.endswith("-") or _fills_line(upper, lower))
 
 
 def headword_runs_on(first: PrintedRow, second: PrintedRow, style: StartStyle) -> bool:

@@ -14,7 +14,7 @@ from idiomkit.ocr.entries.sense_style import learn_senses
 from idiomkit.ocr.layout.book import BookLayout, Pages, Sample
 from idiomkit.ocr.overrides import Order, Overrides
 from idiomkit.ocr.rules.blocks import find_blocks
-from idiomkit.ocr.rules.fields import MOST, assign, find_sides, learn_order
+from idiomkit.ocr.rules.fields import CONVENTION, assign, find_sides, learn_order
 from idiomkit.ocr.rules.starts import learn_starts
 from idiomkit.ocr.scripts import letters
 
@@ -42,7 +42,7 @@ class RuleParser:
         self._senses = learn_senses([found.gloss for found in fields], overrides)
         self._headwords = HeadwordStyle.of(fields, has_pinyin=pinyin)
 
-        is_table = sum(block.rows[0].cells[0].role != "text" for block in blocks) > MOST * len(blocks)
+        is_table = sum(block.rows[0].cell.role != "text" for block in blocks) > CONVENTION * len(blocks)
         brackets = mode([sides.lead.brackets for sides in entries] or [""])
         self.conventions = {
             "layout": "table" if is_table else "entries",

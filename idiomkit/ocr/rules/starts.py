@@ -15,15 +15,13 @@ from statistics import median
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_INDENT, commonest
-from idiomkit.ocr.layout.rows import PrintedRow
-from idiomkit.ocr.proofing import pinyin
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_idiom
 
 # The log of the odds that a row starts an entry, by its text alone
 PLAIN, POSSIBLE, SENTENCE, NO_HEADWORD = 3.0, -0.5, -3.0, -5.0
 STRONGEST = 4.0  # the most that one feature of its look adds to these or takes away
 SHORT = 3.0  # letter heights of room after a line that ends its paragraph
-SPACED = 0.25  # line spacings of extra space above a row
 
 Feature = tuple[str, Hashable]
 
@@ -33,7 +31,6 @@ class StartStyle:
     language: str = "zh"
     place: Place = "first"  # of the headword in its line
     alone: bool = False  # headwords have lines to themselves
-    sayings: bool = False  # they may be whole sentences
     brackets: str = ""  # round every headword, as the user says
     labelled: bool = False  # headwords are in line with each other, and numbers or labels hang before them
     indent: float = 0.0  # of run-on lines against the starts of entries
@@ -52,20 +49,14 @@ class StartStyle:
 
     def prior(self, row: PrintedRow) -> float:
         if not (row.head and (lead := self.lead(row))):
-            if (
-                row.head
-                and row.head.role == "headword"
-                and row.gloss
-                and not re.search("[^\\W\\d]{2}", row.head.text)
-            ):
+            head = row.head
+            if head and head.role == "headword" and row.gloss and not re.search(r"[^\W\d]{2}", head.text):
                 return POSSIBLE  # an illegible one
             return _awaiting(row) if self.place == "after gloss" else NO_HEADWORD
         if self.brackets:
             return PLAIN if lead.brackets == self.brackets else SENTENCE
         if row.head.role == "headword" and len(row.cells) > 1:
-            return PLAIN if self.sayings or not lead.in_sentence else POSSIBLE
-        if self.sayings:
-            return PLAIN if lead.place == self.place else POSSIBLE
+            return POSSIBLE if lead.in_sentence else PLAIN
         if lead.in_sentence:
             return SENTENCE
         last = row.above and row.above.cells[-1]
@@ -73,16 +64,12 @@ class StartStyle:
             return POSSIBLE  # a sentence ran to the end of the line before
         rest = row.head.shape[lead.rest :]
         beside = lead.place != "first" or len(row.cells) > 1 or re.match(r"[^。]*?[^\W\d]{2}", rest)
-        return (
-            PLAIN
-            if lead.place == self.place
-            and (beside or is_idiom(lead.form) or (self.alone and row.head.room > SHORT))
-            else POSSIBLE
-        )
+        is_plain = beside or is_idiom(lead.form) or (self.alone and row.head.room > SHORT)
+        return PLAIN if lead.place == self.place and is_plain else POSSIBLE
 
     def anchor(self, row: PrintedRow) -> float:
         """Where the row starts."""
-        first, lead = row.cells[0], self.lead(row)
+        first, lead = row.cell, self.lead(row)
         hanging = self.labelled and lead and lead.place == "first" and first is row.head
         return (first.glyphs[lead.opening].left if lead and hanging else first.left) - first.drift
 
@@ -92,17 +79,12 @@ class StartStyle:
         yield "cells", tuple(cell.role for cell in row.cells)
         if row.above:
             yield "spaced", row.drop > SPACED
-        yield (
-            "numbered",
-            bool(re.match(r"\W*\d", row.text))
-            or any(cell.text[0].isdigit() and abs(cell.middle - row.middle) < 1 for cell in row.beside),
-        )
+        level = (cell for cell in row.beside if abs(cell.middle - row.middle) < 1)
+        yield "numbered", bool(re.match(r"\W*\d", row.text)) or any(cell.text[0].isdigit() for cell in level)
         lead = self.lead(row)
         yield "bracketed", bool(lead and lead.brackets)
-        if lead and row.head and self.language == "zh" and self.place == "first" and row.head.role == "text":
-            yield "pinyin", pinyin.leading_pinyin(lead.form, row.head.shape[lead.rest :])[1] > pinyin.FITS
         if self.place != "first":
-            first = LATIN_WORD.match(row.cells[0].shape)
+            first = LATIN_WORD.match(row.cell.shape)
             yield "opening", first and englishness(first[0]) > 0
             yield "dashed", bool(re.search("[—–]| - ", row.text))
         if previous and (last := previous.cells[-1]).role == "text":
@@ -137,7 +119,7 @@ class StartStyle:
 
 def _awaiting(row: PrintedRow) -> float:
     """For a row without a headword, in a book whose glosses come first: it may be on the next line."""
-    first, below = row.cells[0], row.below and row.below.cells[0]
+    first, below = row.cell, row.below and row.below.cell
     if below and CJK not in first.shape and CJK in below.shape and below.left > first.left + 1:
         return -POSSIBLE
     return SENTENCE
@@ -164,13 +146,11 @@ def learn_starts(
     ]
     indent = commonest(run_on or [0])
     nearer = [step for step in run_on if SAME_INDENT < step < indent - SAME_INDENT]  # of two levels
-    style = replace(
-        style,
-        indent=commonest(nearer) if len(nearer) > 0.15 * len(run_on) else indent,
-        centred=sum(_share_a_centre(above.cells[0], row.cells[0]) for above, row in pairwise(rows))
-        > 0.4 * len(rows),
-        drop=median([row.drop for column in plain for row in column] or [0]),
-    )
+    if len(nearer) > 0.15 * len(run_on):
+        indent = commonest(nearer)
+    centred = sum(_share_a_centre(above.cell, row.cell) for above, row in pairwise(rows))
+    drop = median([row.drop for column in plain for row in column] or [0])
+    style = replace(style, indent=indent, centred=centred > 0.4 * len(rows), drop=drop)
     indents = [indent for column in columns for indent in style.indents(column)]
     looks = [list(style.features(*each)) for each in zip(rows, indents, [None, *rows], strict=False)]
     priors = [style.prior(row) for row in rows]
@@ -195,10 +175,8 @@ def _text_style(rows: Sequence[PrintedRow], language: str, places: Sequence[Plac
         return sum(style.prior(row) == PLAIN for row in rows) / (1.5 if style.place == "after gloss" else 1)
 
     style = max((StartStyle(language, each) for each in places), key=plain)
-    if plain(alone := StartStyle(language, alone=True)) > 2 * plain(style):
-        style = alone
-    loose = replace(style, sayings=True)
-    return loose if plain(style) < 0.15 * plain(loose) else style
+    alone = StartStyle(language, alone=True)
+    return alone if plain(alone) > 2 * plain(style) else style
 
 
 def _weights(looks: Sequence[Sequence[Feature]], starting: Sequence[bool]) -> dict[Feature, float]:
