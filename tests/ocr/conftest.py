@@ -1,4 +1,6 @@
+import hashlib
 import sys
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from benchmarks.ocr_layouts import LAYOUTS, Layout, print_books
 from benchmarks.ocr_pages import draw_book
 from benchmarks.ocr_scores import score
 from idiomkit.dataset.records import ENTRIES
+from idiomkit.ocr.readers.picture import PictureReader
 
 INPUTS = Path(__file__).parent / "inputs"  # made for this project
 SMALL = replace(DEMO_STYLE, columns=1, width=26, height=19, wear=0.2)  # seven lines a page
@@ -42,6 +45,26 @@ def stored(dataset):
 def right_entries(dataset, truth, **source):
     result = [{"chinese": each.form, "book": each.translations} for each in dataset.read(ENTRIES, **source)]
     return score(truth, result)["right"]
+
+
+@pytest.fixture(scope="session")
+def recognised():
+    return {}
+
+
+@pytest.fixture(autouse=True)
+def each_picture_recognised_once(recognised, monkeypatch):
+    """Many tests read the same pages, and the readers give the same boxes each time."""
+    read = PictureReader.read
+
+    def read_once(reader, scan, deadline):
+        deadline.left()
+        key = reader, scan.grey.shape, hashlib.sha256(scan.grey.tobytes()).digest()
+        if key not in recognised:
+            recognised[key] = read(reader, scan, deadline)
+        return deepcopy(recognised[key])
+
+    monkeypatch.setattr(PictureReader, "read", read_once)
 
 
 @pytest.fixture(scope="session")

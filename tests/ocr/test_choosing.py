@@ -5,6 +5,8 @@ import pytest
 from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.records import ENTRIES
 from idiomkit.ocr.choosing.meaning import agreement_of
+from idiomkit.ocr.choosing.taught import Examples
+from idiomkit.ocr.choosing.verdict import objection
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.keeping.refused import refused_books
 from tests.ocr.conftest import stored
@@ -51,6 +53,27 @@ def test_the_lexicon_finds_the_field_of_the_translations():
     page = "\n".join(f"{form}\n[P] {SHIFTED[form]}\n[Q] {gloss}\n" for form, gloss in WORDS.items())
     assert entries(page) == {form: [gloss] for form, gloss in WORDS.items()}
     assert not any(each.is_doubtful for each in parse(page))
+
+
+def objection_to(words, *, is_second_best=False):
+    found = parse(listing(words), order=("headword", "gloss"))
+    assert agreement_of(found, "zh").passes
+    return objection(found, agreement_of(found, "zh"), Examples(), is_second_best=is_second_best)
+
+
+def test_translations_with_another_field_joined_on_are_not_stored():
+    assert '"Tip:"' in objection_to({form: f"{gloss} Tip: common" for form, gloss in WORDS.items()})
+    assert not objection_to(WORDS | {"电话": "telephone Tip: common", "银行": "bank Tip: common"})
+
+
+def test_agreement_does_not_vouch_for_entries_that_are_mostly_in_doubt():
+    assert "in doubt" in objection_to({form: f"{gloss} (as" for form, gloss in WORDS.items()})
+
+
+def test_a_reading_that_replaces_a_failed_one_needs_high_agreement():
+    barely = WORDS | dict(list(SHIFTED.items())[:4])
+    assert not objection_to(barely) and not objection_to(WORDS, is_second_best=True)
+    assert "only 6" in objection_to(barely, is_second_best=True)
 
 
 def test_a_right_book_is_stored_with_its_agreement(dataset, books, run):

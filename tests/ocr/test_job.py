@@ -6,7 +6,6 @@ import signal
 import struct
 import subprocess
 import sys
-import tarfile
 import time
 import zlib
 from dataclasses import replace
@@ -19,8 +18,7 @@ from PIL import Image, ImageFilter
 from benchmarks.ocr_books import DEMO_ITEMS, STYLES
 from benchmarks.ocr_pages import Item
 from benchmarks.ocr_scores import exact_score
-from idiomkit.dataset.records import DOUBTS, ENTRIES
-from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES
 from idiomkit.ocr.job import Overrides, read_scans
 from idiomkit.ocr.readers import rapid, tesseract
 from tests.ocr.conftest import INPUTS, SMALL, draw, pairs, stored
@@ -216,6 +214,7 @@ def test_tesseract_reports_a_timeout_and_a_crash(drawn):
         ["--order", "gloss"],
         ["--reader", "llm"],
         ["--model", "m"],
+        ["--send", "text"],
         ["--language", "ko", "--reader", "rapidocr"],
     ],
 )
@@ -224,14 +223,24 @@ def test_wrong_usage(dataset, book, run, text_of, options):
     assert not text_of(dataset)
 
 
-def test_the_poorest_sample_book(dataset, outside, run, tmp_path):
-    folder = outside / "scans/poor"
+@pytest.mark.parametrize(("style", "exact"), [("clean", 0.99), ("worn", 0.99), ("poor", 0.96)])
+def test_the_sample_books(dataset, outside, run, tmp_path, style, exact):
+    folder = outside / "scans" / style
     run(dataset, "ocr", folder)
     run(dataset, "export", "--format", "petci-raw", "-o", tmp_path / "raw.json")
     truth, result = (json.loads(path.read_bytes()) for path in (folder / "truth.json", tmp_path / "raw.json"))
     score = exact_score(truth, result)
-    assert min(score["headword_recall"], score["headword_precision"]) >= 0.97
-    assert score["translation_exact"] >= 0.9 and score["english_cer"] < 0.005
+    assert min(score["headword_recall"], score["headword_precision"]) >= 0.98
+    assert score["translation_exact"] >= exact and score["english_cer"] < 0.001
+
+
+def test_the_foochow_table(dataset, outside):
+    folder = outside / "scans/foochow"
+    read_scans(dataset, [folder])
+    rows = [row.split("\t") for row in (folder / "rows.tsv").read_text("utf-8").strip().split("\n")]
+    found = [(form, "; ".join(senses)) for form, senses in stored(dataset)]
+    right = [any(form.startswith(start) and gloss in text for form, text in found) for start, gloss in rows]
+    assert sum(right) >= 24  # of 30
 
 
 def test_pixels_that_are_not_square(dataset):
@@ -239,16 +248,29 @@ def test_pixels_that_are_not_square(dataset):
     assert [len(senses) for _, senses in stored(dataset)] == [2] * 6
 
 
-def test_a_source_of_format_1_is_neither_read_again_nor_doubled(outside, run, tmp_path):
-    with tarfile.open(outside / "released/58680a3.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    dataset = Dataset(tmp_path / "dataset")
-    before = [(entry.key, entry.form) for entry in dataset.read(ENTRIES, source="book")]
-    page = [outside / "scans/poor/page-01.jpg"]
-    assert read_scans(dataset, page, source="book").held == 1
-    summary = read_scans(dataset, page, source="book", overrides=Overrides(pinyin=True))
+def test_a_source_of_format_1_is_neither_read_again_nor_doubled(dataset, book, run):
+    """It listed no pages, its entries had no regions, and its journal had only the boxes of lines."""
+    read_scans(dataset, [book])
+    entries = [replace(entry, regions=()) for entry in dataset.read(ENTRIES)]
+    with dataset.transaction() as transaction:
+        transaction.write(ENTRIES, entries, language="zh", source="book")
+        transaction.write(PAGES, [], language="zh", source="book")
+    with dataset.journal() as journal:
+        pages = {key.split()[0]: journal.get("ocr/book", key)["page"] for key in journal.done("ocr/book")}
+    (dataset.folder / "journal.sqlite").unlink()
+    with dataset.journal() as journal:
+        for key, page in pages.items():
+            lines = [{name: value for name, value in line.items() if name != "xs"} for line in page["lines"]]
+            former = {"lines": lines, "size": page["size"], "picture": page["picture"]}
+            settings = "Settings(engine='both', table=False, columns=None)"
+            journal.put("ocr/book", key, {"settings": settings, "page": former})
+
+    assert read_scans(dataset, [book]).held == 3
+    summary = read_scans(dataset, [book], overrides=Overrides(pinyin=True))
     assert summary.entries and not summary.read_now
-    assert [(entry.key, entry.form) for entry in dataset.read(ENTRIES, source="book")] == before
+    assert [(each.key, each.form) for each in dataset.read(ENTRIES)] == [
+        (each.key, each.form) for each in entries
+    ]
     run(dataset, "check")
 
 

@@ -26,7 +26,7 @@ def test_a_layout_is_inferred(dataset, printed, name):
     assert summary.flagged <= 2 and not any(entry.repairs for entry in dataset.read(ENTRIES))
 
 
-@pytest.mark.parametrize("name", ["kanji-column", "korean-running"])
+@pytest.mark.parametrize("name", ["kanji-column", "korean-running", "centred"])
 def test_a_scan_is_read_as_its_text_layer_is(dataset, printed, tmp_path, run, name):
     scanned(printed / f"{name}.pdf")[0].save(tmp_path / "page.png")
     run(dataset, "ocr", tmp_path / "page.png", "--language", LAYOUTS[name].language)

@@ -8,6 +8,7 @@ from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.records import ENTRIES, LESSONS, TypedEntry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import read_scans
+from idiomkit.ocr.teaching.lessons import typed_entries
 from tests.ocr.typed import entries, parse
 
 # Nothing on the page says which of the two English lines is wanted
@@ -80,6 +81,13 @@ def test_lessons_go_with_their_source(dataset, volumes, run):
     assert list(dataset.read(LESSONS))
     run(dataset, "remove", "--source", "book", "--yes")
     assert not list(dataset.read(LESSONS))
+
+
+def test_typed_translations_may_be_word_for_word(tmp_path):
+    words = {"天气": "weather", "下雪": "to snow", "公园": "public park", "明天": "tomorrow", "冷": "cold"}
+    rows = "".join(f"{form},{gloss}\n" for form, gloss in words.items())
+    (typed := tmp_path / "typed.csv").write_text("idiom,translation\n" + rows, "utf-8")
+    assert {entry.form: entry.translations[0] for entry in typed_entries(typed, "zh")} == words
 
 
 def test_a_part_of_a_line_is_learnt():
