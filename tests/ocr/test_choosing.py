@@ -10,7 +10,7 @@ from idiomkit.ocr.choosing.verdict import objection
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.keeping.refused import refused_books
 from tests.ocr.conftest import stored
-from tests.ocr.typed import entries, parse
+from tests.ocr.typed import entries, page_of, parse
 
 WORDS = {
     "图书馆": "library", "电话": "telephone", "老师": "teacher", "医院": "hospital", "飞机": "airplane",
@@ -56,7 +56,7 @@ def test_the_lexicon_finds_the_field_of_the_translations():
 
 
 def objection_to(words, *, is_second_best=False):
-    found = parse(listing(words), order=("headword", "gloss"))
+    found = parse(page_of(listing(words)).model_copy(update={"exact": True}), order=("headword", "gloss"))
     assert agreement_of(found, "zh").passes
     return objection(found, agreement_of(found, "zh"), Examples(), is_second_best=is_second_best)
 

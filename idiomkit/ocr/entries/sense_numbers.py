@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
+from idiomkit.languages.english import is_word
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.scripts import CJK, shape
 
@@ -130,6 +131,12 @@ def _first_sense_start(text: str, candidates: list[SenseNumber]) -> int:
         words = re.findall("[A-Za-z]{2,}", text[: candidate.start])
         if not words and (candidate.number == 1 or candidate.is_well_formed):
             return candidate.end
+        follows_pinyin = not all(map(is_word, words))
+        if candidate.number == 1 and follows_pinyin and second and candidate.start < second.start:
+            return candidate.end
+    blot = re.match(r"\s*(\S{1,3})\s", text)
+    if is_surely_numbered and blot and not re.fullmatch(r'[("]?(a|[A-Za-z]{2,3})', blot[1]):
+        return blot.end()
     return 0
 
 

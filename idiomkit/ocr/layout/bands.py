@@ -19,8 +19,13 @@ def banded_rows(pieces: list[Piece], language: str, layout: Layout | None) -> li
     cuts = [gutter.cut for gutter in gutters(pieces, 2 * CROSSING if layout == "table" else CROSSING)]
     bands = [band for band in divided(pieces, cuts) if band]
     roles = _roles(bands, language)
-    if layout == "entries":
-        main = [at for at, role in enumerate(roles) if role != "other"]
+    main = [at for at, role in enumerate(roles) if role != "other"]
+    # Beside a few lines of running text, spaces line up by chance.
+    after = bands[main[-1] + 1 :][:1]
+    chance = roles[main[-1]] == "text" and after and len(in_rows(after[0])) < 3 and _purity(after[0]) > 0.5
+    if chance:
+        main.append(main[-1] + 1)
+    if layout == "entries" or chance:
         span = slice(main[0], main[-1] + 1)
         bands[span], roles[span] = [[piece for band in bands[span] for piece in band]], ["text"]
 

@@ -140,8 +140,7 @@ class Gap:
             if both_spaces and second:
                 return sign, 0.3
             return " ", 0.15 if both_spaces else 0
-        room_for_dash = self.spare > 0.95 and not text.strip(" .'")
-        return " ", 0.4 if room_for_dash else 0
+        return " ", 0.0
 
     def _readings(self, text: str, tail: str) -> list[dict[str, float]]:
         """What each reader saw of a comma, a semicolon or the like."""

@@ -12,15 +12,18 @@ from idiomkit.ocr.entries.headwords import find_lead
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, in_a_row, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
 from idiomkit.ocr.layout.rows import SPACED, PrintedRow
+from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, Script, script_of, shape
 
+SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
 SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
+_NUMBERED_HEADWORD = re.compile(rf"(?:\d{{1,4}}\.|No\. ?\d{{1,4}}) ?[【〖]?{CJK}")  # No. 12 画蛇添足
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
@@ -98,6 +101,15 @@ def _changes_type(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
     return bool(opens_sentence and is_phrase and not new[0].start())
 
 
+def _opens_with_reading(line: PrintedRow) -> bool:
+    """True for pinyin and then the CJK that it spells."""
+    found = re.match(rf"([^{CJK}]+)({CJK}{{2,}})", line.cell.shape)
+    if found is None:
+        return False
+    reading, form = (line.cell.text[slice(*found.span(group))] for group in (1, 2))
+    return pinyin.likeness(form, reading) > SPELLS
+
+
 def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
@@ -105,11 +117,11 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     if _CLOSES_BRACKET.match(line.cell.text) and _has_open_bracket(paragraph):
         return True
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
-    if line.drop > SPACED and not are_large:
+    if (line.drop > SPACED and not are_large) or _NUMBERED_HEADWORD.match(line.cell.shape):
         return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last, line) or _changes_type(paragraph, line):
+    if not is_full(last, line) or _opens_with_reading(line) or _changes_type(paragraph, line):
         return False
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT
