@@ -4,7 +4,9 @@ import math
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from rapidfuzz import fuzz
 
 from idiomkit.languages import han
 from idiomkit.languages.english import word_count, word_set
@@ -14,6 +16,7 @@ from idiomkit.languages.script import fold, is_cjk, unaccented
 Script = Literal["cjk", "latin", "none"]
 
 CJK = "\ue000"  # stands for any Han character, kana or Hangul in `shape`
+ALIKE = 70  # percent; a text less like the one that is looked for is another text
 _PLAIN = str.maketrans("‘’`´′“”″，；：（）［］！？．－　／", "'''''\"\"\",;:()[]!?.- /")
 # A word in Latin letters, with any tone figures, apostrophes and hyphens of a romanisation
 LATIN_WORD = re.compile(rf"[^\W\d_{CJK}①-⓿❶-➓](?:[^\W_①-⓿❶-➓]|[\u0300-\u036f]|['-](?=[^\W\d]))*")
@@ -60,6 +63,26 @@ def script_of(shaped: str) -> Script:
 def letters(text: str) -> str:
     """What two readings of a text are compared by: no spaces, marks, accents or case."""
     return fold("".join(char if is_cjk(char) else unaccented(char) for char in text))
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    likeness: float  # percent
+
+
+def places_of(wanted: str, text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """Wherever some letters stand between two places of a text, or else where something like them does."""
+    start = max(0, start)
+    window = text[start:end]
+    if not (wanted and window):
+        return []
+    if exact := list(re.finditer(re.escape(wanted), window)):
+        return [Span(start + match.start(), start + match.end(), 100) for match in exact]
+    match = fuzz.partial_ratio_alignment(wanted, window.ljust(len(wanted)), score_cutoff=ALIKE)
+    if match is None or match.dest_start >= len(window):
+        return []
+    return [Span(start + match.dest_start, start + min(match.dest_end, len(window)), match.score)]
 
 
 def is_listed(form: str) -> bool:

@@ -5,13 +5,11 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import Levenshtein
-from rapidfuzz import fuzz
 
 from idiomkit.dataset.records import TextField
 from idiomkit.languages.script import has_cjk, tidy
 from idiomkit.ocr.entries.examples import joined_text, read_examples
-from idiomkit.ocr.scripts import letters
-from idiomkit.ocr.teaching.locating import ALIKE
+from idiomkit.ocr.scripts import letters, places_of
 from idiomkit.proofreading.forms import Form
 from idiomkit.proofreading.prefilling import headword_in, senses_in, trimmed
 from idiomkit.proofreading.words import PageWord, glyphs_in
@@ -29,16 +27,6 @@ class _Printed(NamedTuple):
     words: dict[int, PageWord]
 
 
-def _stretch(wanted: str, printed: str) -> tuple[int, int] | None:
-    """Where some letters are printed, allowing for what was repaired or corrected."""
-    if (start := printed.find(wanted)) >= 0:
-        return start, start + len(wanted)
-    match = fuzz.partial_ratio_alignment(wanted, printed.ljust(len(wanted)), score_cutoff=ALIKE)
-    if match is None:
-        return None
-    return match.dest_start, min(match.dest_end, len(printed))
-
-
 def _located(form: Form, words: Sequence[PageWord]) -> Iterator[_Printed]:
     word_at = [word for word in words for _ in letters(word.text)]
     printed = "".join(letters(word.text) for word in words)
@@ -46,13 +34,12 @@ def _located(form: Form, words: Sequence[PageWord]) -> Iterator[_Printed]:
         for place, text in enumerate(form[field]):
             character_at = [at for at, char in enumerate(text) for _ in letters(char)]
             wanted = "".join(map(letters, text))
-            if not wanted or (stretch := _stretch(wanted, printed)) is None:
+            if not (places := places_of(wanted, printed)):
                 continue
-            start, end = stretch
+            start, end, _ = places[0]
             read_from = {}
-            for _, own_start, own_end, other_start, other_end in Levenshtein.opcodes(
-                wanted, printed[start:end]
-            ):
+            changes = Levenshtein.opcodes(wanted, printed[start:end])
+            for _, own_start, own_end, other_start, other_end in changes:
                 for own, other in zip(range(own_start, own_end), range(other_start, other_end), strict=False):
                     read_from[character_at[own]] = word_at[start + other]
             printed = printed[:start] + _TAKEN * (end - start) + printed[end:]

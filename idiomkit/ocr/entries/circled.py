@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from idiomkit.ocr.entries.sense_numbers import CIRCLED, ExampleStart, Part
 from idiomkit.ocr.layout.glyphs import Glyph, spare_width, text_of
+from idiomkit.ocr.layout.rows import is_full
 from idiomkit.ocr.scripts import CJK, shape
 
 CIRCLE = 1.0  # a circled number is wider than this, and a dash is not
@@ -49,7 +50,9 @@ def circled_parts(body: list[Glyph], example_start: ExampleStart, *, by_line: bo
         is_in_example = example < following.start()
         last, first = body[word.end() - 1], body[following.start()]
         if by_line:
-            is_worn = _leaves_line_short(last, first)
+            is_worn = (
+                last.cell is not first.cell and not last.cell.exact and not is_full(last.cell, first.cell)
+            )
         else:
             is_worn = _has_worn_number(gap, last, first, len(parts) + 2)
         if not circled and (is_in_example or not is_worn):
@@ -86,14 +89,6 @@ def _shows_a_mark(gap: list[Glyph], first: Glyph) -> bool:
     by_first_reader = shape(text_of(gap))
     by_second_reader = "".join(glyph.other or "" for glyph in gap) + (first.other or "")[:-1]
     return bool(re.search(r"[\w@©®]", by_first_reader + by_second_reader))
-
-
-def _leaves_line_short(last: Glyph, first: Glyph) -> bool:
-    """True if the second word starts a line of a scan, though the one before had room for it."""
-    if last.cell is first.cell or last.cell.exact or not first.extent:
-        return False
-    left, right = first.extent
-    return last.cell.room > right - left + WIDEST_SPACE
 
 
 def _has_worn_number(gap: str, last: Glyph, first: Glyph, number: int) -> bool:

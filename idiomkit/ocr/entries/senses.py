@@ -11,6 +11,7 @@ from idiomkit.ocr.entries.circled import circled_parts
 from idiomkit.ocr.entries.sense_numbers import CIRCLED, Part, has_numbers, numbered_parts
 from idiomkit.ocr.entries.trimming import without_page_reference
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
+from idiomkit.ocr.layout.rows import is_full
 from idiomkit.ocr.overrides import Aside
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.proofing.vote import Sense, join_lines, settle
@@ -104,10 +105,7 @@ def _divided(stretch: list[Glyph], sign: str) -> list[list[Glyph]]:
 
 def is_forced_break(glyphs: list[Glyph], at: int) -> bool:
     """True if the word after the line break at `at` would have fitted on the line before."""
-    ended, line = glyphs[at - 1].cell, glyphs[at].cell
-    letter = (line.right - line.left) / max(len(line.text), 1)
-    word = line.text.partition(" ")[0]
-    return glyphs[at - 1].char != "-" and ended.room > min(letter, 1.0) * (len(word) + 1) + 1.2
+    return glyphs[at - 1].char != "-" and not is_full(glyphs[at - 1].cell, glyphs[at].cell)
 
 
 def _starts_sense(glyphs: list[Glyph], at: int, style: SenseStyle) -> bool:

@@ -1,5 +1,6 @@
 """The rows of a column, which every parser reads."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from idiomkit.ocr.scripts import CJK, shape
 
 LONGEST_LINES = 0.03  # the share of a column's lines, such as titles, that may run past its right margin
 FLUSH = 0.7  # letter heights of room at most, after a line that reaches that margin
+SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 SPACED = 0.25  # line spacings of extra space, from which a row is set off from the one above
 
 
@@ -63,6 +65,13 @@ def running_rows(column: Sequence[Piece]) -> list[PrintedRow]:
     link_rows(rows)
     rows[0].at_top = True
     return rows
+
+
+def is_full(line: Cell, following: Cell) -> bool:
+    """True if the first word of the following line would have found no room on this one."""
+    word = re.match(rf"[^\w{CJK}]*{CJK}[^\w{CJK}]?(?:{CJK}[,。])?|[^\s-]*-?", following.shape)
+    glyphs = following.glyphs[: max(1, word.end() if word else 1)]
+    return line.room < glyphs[-1].right - glyphs[0].left + SLACK
 
 
 def right_margin(cells: Iterable[Cell], overrunning: float = LONGEST_LINES) -> float:

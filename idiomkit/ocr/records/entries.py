@@ -49,6 +49,21 @@ def _gloss(field: Field, tags: list[str]) -> list[Glyph]:
     return trimmed_gloss(before_class(after_class(own.glyphs, tags), tags))
 
 
+def _rejoined(assigned: Assigned) -> Assigned:
+    """In a book that gives no sense a line of its own, a line after the translation is its end."""
+    joined = list(assigned[:1])
+    for role, each in assigned[1:]:
+        last_role, last = joined[-1]
+        goes_on = (
+            each.script == "latin" and each.text[0].islower() and each.opens_paragraph and not each.label
+        )
+        if goes_on and role == last_role == "gloss" and last.under == each.under:
+            joined[-1] = role, replace(last, glyphs=[*last.glyphs, Glyph("\n"), *each.glyphs])
+        else:
+            joined.append((role, each))
+    return joined
+
+
 def _main_fields(assigned: Assigned, language: str) -> Fields:
     """The headword with its readings, the glosses and the examples."""
     found = Fields(*_names(next(each for role, each in assigned if role == "headword"), language))
@@ -104,7 +119,7 @@ class RecordStyle:
         self.conventions = {"senses": ",".join(dividers), "examples": self.senses.examples}
 
     def entry(self, own: Sequence[PrintedParagraph], assigned: Assigned) -> Parsed:
-        found = _main_fields(assigned, self._language)
+        found = _main_fields(assigned if self.has_a_sense_a_line else _rejoined(assigned), self._language)
         block = block_of(own, starts=True)
         glosses = [each for role, each in assigned if role == "gloss"]
         block.other_fields = set(block.cells) - {glyph.cell for each in glosses for glyph in each.glyphs}

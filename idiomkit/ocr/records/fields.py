@@ -11,13 +11,12 @@ from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.ocr.entries.headwords import find_lead
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, in_a_row, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
-from idiomkit.ocr.layout.rows import SPACED, PrintedRow
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow, is_full
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, Script, script_of, shape
 
 SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
-SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
@@ -67,13 +66,6 @@ def _stripped(glyphs: list[Glyph]) -> list[Glyph]:
     return glyphs[len(text) - len(text.lstrip()) : len(text.rstrip())]
 
 
-def is_full(line: PrintedRow, following: PrintedRow) -> bool:
-    """True if the first word of the following line would have found no room on this one."""
-    word = re.match(rf"[^\w{CJK}]*{CJK}[^\w{CJK}]?(?:{CJK}[,。])?|[^\s-]*-?", following.cell.shape)
-    glyphs = following.cell.glyphs[: max(1, word.end() if word else 1)]
-    return line.cell.room < glyphs[-1].right - glyphs[0].left + SLACK
-
-
 def _ends_sentence(text: str) -> bool:
     last = re.search(r"(?:^|[^\w.])([\w.]*?)([.!?。])[\"'」』)]{0,2}$", text)
     return last is not None and last[1].lower() not in ABBREVIATIONS and not last[1].isdigit()
@@ -121,7 +113,7 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
         return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last, line) or _opens_with_reading(line) or _changes_type(paragraph, line):
+    if not is_full(last.cell, line.cell) or _opens_with_reading(line) or _changes_type(paragraph, line):
         return False
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT
@@ -143,7 +135,7 @@ def paragraphs(lines: Sequence[PrintedRow], labels: Labels, *, hangs: bool) -> l
             found.append(PrintedParagraph([line], line.cell.indent))
         elif _runs_on(above, line, hangs):
             above.lines.append(line)
-        elif hangs and (is_full(above.lines[-1], line) or _is_level_with_run_ons(above, line)):
+        elif hangs and (is_full(above.lines[-1].cell, line.cell) or _is_level_with_run_ons(above, line)):
             found.append(PrintedParagraph([line], min(above.indent, line.cell.indent)))
         else:
             found.append(PrintedParagraph([line], line.cell.indent))

@@ -15,8 +15,9 @@ from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign
 from idiomkit.ocr.layout.glyphs import text_of
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.records.fields import NUMBERED, Field
-from idiomkit.ocr.records.headings import PrintedRecord, headword_in
+from idiomkit.ocr.records.headings import PrintedRecord
 from idiomkit.ocr.records.labels import leading_sign
+from idiomkit.ocr.records.looks import headword_in
 from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 
 CONVENTION = 0.5  # the share of records from which a way of setting them is the book's

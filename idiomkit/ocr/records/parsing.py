@@ -12,20 +12,14 @@ from idiomkit.ocr.entries.entry import MAX_ROWS, Parsed
 from idiomkit.ocr.layout.book import BookLayout, Flow, Pages, Sample
 from idiomkit.ocr.layout.glyphs import Glyph
 from idiomkit.ocr.layout.page import PrintedPage
-from idiomkit.ocr.layout.rows import PrintedRow
+from idiomkit.ocr.layout.rows import PrintedRow, is_full
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.entries import Assigned, RecordStyle, block_of
-from idiomkit.ocr.records.fields import (
-    Field,
-    PrintedParagraph,
-    do_lines_hang,
-    find_fields,
-    is_full,
-    paragraphs,
-)
-from idiomkit.ocr.records.headings import PrintedRecord, headword_in, learn_headings, records_at
+from idiomkit.ocr.records.fields import Field, PrintedParagraph, do_lines_hang, find_fields, paragraphs
+from idiomkit.ocr.records.headings import PrintedRecord, learn_headings, records_at
 from idiomkit.ocr.records.keys import CONVENTION, Key, KeyStyle, keyed_fields, learn_keys
 from idiomkit.ocr.records.labels import Labels
+from idiomkit.ocr.records.looks import headword_in
 from idiomkit.ocr.records.roles import REGULAR, Role, judge_roles
 from idiomkit.ocr.scripts import letters, reads_as_english
 from idiomkit.ocr.teaching.locating import Located, Typed, locate
@@ -68,7 +62,7 @@ class RecordParser:
         shown = self.located if teaching.shows_headwords else []
         self._headings = learn_headings(found, [] if self._is_table else fields, language, shown)
         self.has_header = self._layout.has_header
-        self.heads_open_lines = bool(self._headings.look.get("opens paragraph"))
+        self.heads_open_lines = bool(self._headings.look.common.get("opens paragraph"))
         self._sample = list(self._records(lines.items()))
         self._learn_fields([record for record in self._sample if record.head], overrides, teaching.gloss)
 
@@ -236,7 +230,9 @@ def _is_named(field: tuple[Role | None, Field]) -> bool:
 def _is_set_apart(pair: tuple[tuple[Role | None, Field], tuple[Role | None, Field]]) -> bool:
     """True for a detail on a line of its own, for which the line before had room."""
     (_, before), (role, own) = pair
-    starts_line = own.opens_paragraph and not is_full(before.paragraph.lines[-1], own.paragraph.first)
+    starts_line = own.opens_paragraph and not is_full(
+        before.paragraph.lines[-1].cell, own.paragraph.first.cell
+    )
     return starts_line and role in ("note", "literal", "citation")
 
 

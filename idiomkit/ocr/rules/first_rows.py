@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from idiomkit.ocr.layout.glyphs import Cell
-from idiomkit.ocr.layout.rows import SPACED, PrintedRow
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow, is_full
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.rules.starts import SHORT, StartStyle
 from idiomkit.ocr.scripts import CJK, is_idiom
@@ -91,10 +91,7 @@ def _first_row(column: Sequence[PrintedRow], earliest: int, at: int, style: Star
 def _fills_line(upper: Cell, lower: Cell) -> bool:
     """True if English goes on in a line that is no further out, since its next word found no room."""
     unfinished = CJK not in upper.shape and not upper.text.endswith((".", "?", "!"))
-    word = lower.shape.split()[0]
-    return (
-        unfinished and upper.left < lower.left + 0.5 and upper.room < 1.2 * (len(word) + word.count(CJK)) + 1
-    )
+    return unfinished and upper.left < lower.left + 0.5 and is_full(upper, lower)
 
 
 def _gloss_runs_on(upper: Cell | None, lower: Cell | None) -> bool:

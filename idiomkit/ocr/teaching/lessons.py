@@ -12,7 +12,6 @@ from rapidfuzz import fuzz
 
 from idiomkit.dataset.records import Lesson, TypedEntry
 from idiomkit.errors import InputError, UsageError
-from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item
 from idiomkit.formats.reading import read_listing
 from idiomkit.formats.source_file import SourceFile
@@ -33,12 +32,10 @@ def _typed_items(path: Path, language: str) -> list[Item]:
     """`import` doubts translations that are word for word, but a person has typed these as they should be."""
     file = SourceFile(path, language)
     try:
-        return read_listing(file, detect_format(file)).items
+        return read_listing(file).items
     except InputError:
         with suppress(InputError, UsageError):
-            return read_listing(
-                replace(file, translation_columns=("translation",)), detect_format(file)
-            ).items
+            return read_listing(replace(file, translation_columns=("translation",))).items
         raise
 
 

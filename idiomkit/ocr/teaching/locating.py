@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rapidfuzz import fuzz
 
@@ -13,12 +13,11 @@ from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.overrides import Detail
 from idiomkit.ocr.records.fields import Field, PrintedParagraph
-from idiomkit.ocr.scripts import letters
+from idiomkit.ocr.scripts import Span, letters, places_of
 
 Part = Literal["gloss", "reading"] | Detail
 Typed = Mapping[int, Sequence[TypedEntry]]  # by the number of the page that they start on
 
-ALIKE = 70  # percent; a text less like the typed one is another text
 REACH = 700  # letters between a headword and its translations, at most
 _NEARNESS = 10  # percent of likeness that a translation loses at that distance, or within a sentence
 _WHOLE_FIELD = 30  # percent that a headword gains by filling its field, as one in an example does not
@@ -47,12 +46,6 @@ class Located:
         return next(mostly, None)
 
 
-class _Span(NamedTuple):
-    start: int
-    end: int
-    likeness: float
-
-
 class _Text:
     """The letters of some fields, each with its place among their characters."""
 
@@ -63,45 +56,37 @@ class _Text:
         self.places = [place for place, folded in enumerate(own) for _ in folded]
         self.letters = "".join(own)
 
-    def glyphs_of(self, span: _Span) -> list[Glyph]:
+    def glyphs_of(self, span: Span) -> list[Glyph]:
         return self.glyphs[self.places[span.start] : self.places[span.end - 1] + 1]
 
-    def headwords(self, form: str) -> Iterator[_Span]:
+    def headwords(self, form: str) -> Iterator[Span]:
         """Wherever the form stands, or one that differs from it in few characters."""
         wanted = letters(form)
-        for start in {
-            match.start() - place
-            for place, char in enumerate(wanted)
-            for match in re.finditer(re.escape(char), self.letters)
-        }:
+        starts = {
+            at - place
+            for at, char in enumerate(self.letters)
+            for place, own in enumerate(wanted)
+            if own == char
+        }
+        for start in starts:
             printed = self.letters[max(0, start) : start + len(wanted)]
             if (likeness := fuzz.ratio(wanted, printed)) >= 50:
-                yield _Span(max(0, start), max(0, start) + len(printed), likeness)
+                yield Span(max(0, start), max(0, start) + len(printed), likeness)
 
-    def places_of(self, text: str, start: int, end: int) -> list[_Span]:
-        """Wherever a text stands between two places, or else where something like it does."""
-        wanted, start = letters(text), max(0, start)
-        window = self.letters[start:end]
-        if not wanted or not window:
-            return []
-        if exact := list(re.finditer(re.escape(wanted), window)):
-            return [_Span(start + match.start(), start + match.end(), 100) for match in exact]
-        match = fuzz.partial_ratio_alignment(wanted, window.ljust(len(wanted)), score_cutoff=ALIKE)
-        if match is None or match.dest_start >= len(window):
-            return []
-        return [_Span(start + match.dest_start, start + min(match.dest_end, len(window)), match.score)]
+    def places_of(self, text: str, start: int, end: int) -> list[Span]:
+        return places_of(letters(text), self.letters, start, end)
 
-    def share_of_field(self, span: _Span) -> float:
+    def share_of_field(self, span: Span) -> float:
         whole = letters(self.fields[self.places[span.start]].text)
         return min(1.0, (span.end - span.start) / len(whole))
 
-    def stands_alone(self, span: _Span) -> bool:
+    def stands_alone(self, span: Span) -> bool:
         """True unless a word runs up to it on its own line, as in a sentence that happens to hold it."""
         place = self.places[span.start]
         return not re.search(r"[a-z]{2} ?$|\bI $", text_of(self.glyphs[max(0, place - 3) : place]))
 
 
-def _senses_from(text: _Text, first: _Span, later: Sequence[str]) -> list[_Span]:
+def _senses_from(text: _Text, first: Span, later: Sequence[str]) -> list[Span]:
     """The first sense, and those of the later ones that follow it."""
     spans = [first]
     for sense in later:
@@ -109,10 +94,10 @@ def _senses_from(text: _Text, first: _Span, later: Sequence[str]) -> list[_Span]
     return spans
 
 
-def _senses_beside(text: _Text, head: _Span, senses: Sequence[str]) -> tuple[float, list[_Span]]:
+def _senses_beside(text: _Text, head: Span, senses: Sequence[str]) -> tuple[float, list[Span]]:
     """How well they fit a headword, and their places. They should be alike, near, and apart from prose."""
 
-    def fit(spans: Sequence[_Span]) -> float:
+    def fit(spans: Sequence[Span]) -> float:
         first = spans[0]
         distance = min(abs(first.start - head.end), abs(head.start - first.end) + 1)
         between = sum(other.start - one.end for one, other in pairwise(spans))
@@ -169,7 +154,7 @@ def typed_details(entry: TypedEntry | Parsed) -> dict[Part, str]:
     }
 
 
-def _details_beside(text: _Text, head: _Span, typed: TypedEntry) -> dict[Part, _Span]:
+def _details_beside(text: _Text, head: Span, typed: TypedEntry) -> dict[Part, Span]:
     """A note may recur in the entry before, so one that follows the headword is taken first."""
     details = {}
     for part, wanted in typed_details(typed).items():

@@ -6,17 +6,14 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from idiomkit.languages.script import is_cjk
 from idiomkit.ocr.layout.book import arrange
 from idiomkit.ocr.layout.glyphs import Cell, Glyph, gap_at
 from idiomkit.ocr.layout.pieces import WIDE
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.readers.lines import Page
-from idiomkit.ocr.scripts import letters
+from idiomkit.ocr.scripts import letters, places_of
 
-NEAR = 70  # percent; a text less like anything on the page is not there
 OPENING = 20  # segments of the next page, within which an entry that runs on to it may end
 LINE_STEP = 4.0  # letter heights, within which a wrapped text goes on below
 
@@ -76,12 +73,8 @@ class PageText:
 
     def sightings(self, text: str) -> list[Sighting]:
         """Wherever a text stands, or else where something like it does."""
-        if not (wanted := letters(text)):
-            return []
-        if places := [found.span() for found in re.finditer(re.escape(wanted), self._text)]:
-            return [Sighting(self._glyphs[start:end], exact=True) for start, end in places]
-        match = fuzz.partial_ratio_alignment(wanted, self._text, score_cutoff=NEAR)
-        return [Sighting(self._glyphs[match.dest_start : match.dest_end], exact=False)] if match else []
+        places = places_of(letters(text), self._text)
+        return [Sighting(self._glyphs[start:end], exact=likeness == 100) for start, end, likeness in places]
 
     def distance(self, one: Cell, other: Cell) -> float:
         """In lines, on the page or in the order of reading, whichever is less."""
