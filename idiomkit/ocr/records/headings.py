@@ -114,6 +114,8 @@ def _opening_evidence(paragraphs: Sequence[PrintedParagraph], number: int) -> fl
     is_outdented = line.cell.indent < paragraphs[number - 1].first.cell.indent - SAME_INDENT
     if is_outdented:
         evidence += 0.5
+    if NUMBERED.match(line.cell.text):
+        evidence += 0.5
     return evidence
 
 

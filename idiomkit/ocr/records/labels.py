@@ -91,6 +91,10 @@ class Labels:
             if _HEADING.fullmatch(cell.shape):
                 headings[cell.text] += 1
         self.names = {name for name, count in seen.items() if count >= needed[name]}
+        for text in list(headings):  # "Source Mencius" is a label with one of its values
+            first = text.partition(" ")[0]
+            if first != text and first in self.names and headings[text] < seen[first]:
+                del headings[text]
         # Values recur too, so a line of its own is a label only among known ones.
         known = [count for name, count in headings.items() if count > 1 and read_name(name).role]
         self.headings = {name for name, count in headings.items() if known and 2 * count > max(known)}

@@ -126,6 +126,9 @@ class _Table:
 
     def is_literal(self, key: Key, other: Key) -> bool:
         """True if a column that seldom comes without the other renders the characters far more closely."""
+        is_quoted_beside_senses = key.mark == '"' and other.mark != '"' and self.variety(other) > REGULAR
+        if is_quoted_beside_senses and self.literalness(key, self.rows[key]) > LITERAL_ENOUGH:
+            return True
         both = self.rows[key] & self.rows[other]
         if len(both) < max(2, REGULAR * len(self.rows[key])) or key.place > 1 + (other.place == 1):
             return False
