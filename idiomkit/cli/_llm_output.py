@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from idiomkit.cli._shared import progress_bar, say, says_yes, show, show_table
+from idiomkit.cli._shared import progress_bar, say, says_yes, show
 from idiomkit.errors import StoppedError
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from idiomkit.chat.question import Outcome
     from idiomkit.cli._llm_options import Asking
     from idiomkit.llm.suggest import Candidate, Suggestion
-    from idiomkit.report.tables import TextTable
 
 Print = Callable[[str], None]
 
@@ -103,13 +102,6 @@ def carry_out_or_exit(job: Job, asking: Asking) -> None:
     carry_out(job, asking)
     if asking.dry_run:
         click.get_current_context().exit()
-
-
-def show_tables(tables: Iterable[TextTable]) -> None:
-    for table in tables:
-        show(table.title)
-        show_table(table.header, table.rows, text_columns=table.text_columns)
-        show()
 
 
 def _show_candidates(title: str, candidates: list[Candidate]) -> None:

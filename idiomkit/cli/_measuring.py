@@ -23,7 +23,7 @@ def refuse_given(why: str, *names: str, but: Iterable[str] = ()) -> None:
             raise click.UsageError(f"{each.get_error_hint(context)} has no effect {why}")
 
 
-def show_tables(tables: Iterable[TextTable], format: str, signature: str) -> None:
+def show_tables(tables: Iterable[TextTable], format: str = "text", signature: str = "") -> None:
     """In every format but text, each table carries the signature."""
     from idiomkit.report.table_formats import WRITERS
 

@@ -25,7 +25,8 @@ from idiomkit.cli._llm_options import (
     target_option,
     test_set_option,
 )
-from idiomkit.cli._llm_output import carry_out, carry_out_or_exit, show_suggestion, show_tables
+from idiomkit.cli._llm_output import carry_out, carry_out_or_exit, show_suggestion
+from idiomkit.cli._measuring import show_tables
 from idiomkit.cli._shared import (
     gathered,
     json_option,

@@ -14,7 +14,7 @@ from idiomkit.cli._shared import LANGUAGE, gathered, open_dataset, progress_bar,
 
 if TYPE_CHECKING:
     from idiomkit.dataset.storage.folder import Dataset
-    from idiomkit.ocr.job import Options, ScanSummary
+    from idiomkit.ocr.job import ScanOptions, ScanSummary
 
 _OVERRIDES = ("brackets", "pinyin", "senses", "examples", "order", "layout", "columns")
 _PARSERS = {
@@ -121,8 +121,8 @@ def _brackets(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 )
 @chat_options
 @gathered("overrides", "idiomkit.ocr.overrides:Overrides")
-@gathered("options", "idiomkit.ocr.job:Options")
-def command(options: Options, asking: Asking) -> None:
+@gathered("options", "idiomkit.ocr.job:ScanOptions")
+def command(options: ScanOptions, asking: Asking) -> None:
     """Read a dictionary from page images, PDFs or a folder of them.
 
     The options from --model on are for --reader llm, but --timeout also limits the reading of each page.
@@ -158,7 +158,7 @@ def _way_out(summary: ScanSummary) -> str:
     return str(click.prompt(question, "stop", type=answers, err=True))
 
 
-def _read(dataset: Dataset, options: Options, asking: Asking) -> ScanSummary | None:
+def _read(dataset: Dataset, options: ScanOptions, asking: Asking) -> ScanSummary | None:
     from idiomkit.ocr.job import read_scans
 
     if options.reader == "llm":
@@ -172,7 +172,7 @@ def _read(dataset: Dataset, options: Options, asking: Asking) -> ScanSummary | N
     return summary
 
 
-def _with_model(dataset: Dataset, options: Options, asking: Asking) -> ScanSummary | None:
+def _with_model(dataset: Dataset, options: ScanOptions, asking: Asking) -> ScanSummary | None:
     """Estimate, ask and read. None if it was only an estimate."""
     from idiomkit.chat.question import Outcome, Watcher
     from idiomkit.cli._llm_output import carry_out

@@ -58,8 +58,7 @@ def wanted(
         raise InputError(f"{sheet} exists, and may have been filled in. Name a new file.")
     target = target_code(target)
     state = counted_state(dataset, language, target, limit)
-    cache = Cache(dataset, "wanted")
-    (rows,) = cache.made_once([state], str, lambda _: _rows(dataset, language, target, limit))
+    rows = Cache(dataset, "wanted").recall(state, lambda: _rows(dataset, language, target, limit))
     chosen = [(Wanted(*values), reading) for values, reading in rows]
     if sheet is not None and chosen:
         _write_sheet(chosen, target, dataset.settings.licence, Path(sheet))

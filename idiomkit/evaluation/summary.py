@@ -59,8 +59,7 @@ def banding_scale(dataset: Dataset, idioms: Sequence[Idiom]) -> Scale:
         if 2 * len(scale.counts) > len(idioms):
             return scale
     forms = repr([(idiom.id, idiom.form) for idiom in idioms])
-    (kept,) = Cache(dataset, "frequencies").made_once([forms], str, lambda _: jieba_scale(idioms))
-    return Scale(*kept)
+    return Scale(*Cache(dataset, "frequencies").recall(forms, lambda: jieba_scale(idioms)))
 
 
 def frequency_bands(idioms: Sequence[Idiom], counts: Mapping[str, int]) -> Bands:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _SAMPLE_CHARS = 4_000
 _ENGLISH_SHARE = 0.85  # of the words, which leaves room for names
-_LIKELY, _SURE = 0.5, 0.95
+_GUESS_FROM, _SURE_FROM = 0.5, 0.95
 
 
 class Guess(NamedTuple):
@@ -52,8 +52,8 @@ def prose_language(texts: Sequence[str]) -> Guess:
     if listed >= _ENGLISH_SHARE * len(words):
         return Guess("en", sure=bool(words))
     language, chance = _identifier().classify(text)
-    if chance >= _LIKELY and len(language) == 2:  # its longer codes are dialects and "no language"
-        return Guess(language, chance >= _SURE)
+    if chance >= _GUESS_FROM and len(language) == 2:  # its longer codes are dialects and "no language"
+        return Guess(language, chance >= _SURE_FROM)
     return Guess("en" if 2 * listed > len(words) else None)
 
 

@@ -33,13 +33,13 @@ if TYPE_CHECKING:
     from idiomkit.chat.question import Watcher
     from idiomkit.chat.settings import LlmSettings
 
-__all__ = ["Options", "Overrides", "ScanSummary", "read_scans"]
+__all__ = ["Overrides", "ScanOptions", "ScanSummary", "read_scans"]
 
 PAGE_SECONDS = 300.0
 
 
 @dataclass
-class Options:
+class ScanOptions:
     """Which pages to read, and how. `read_scans` says what each means."""
 
     paths: Paths
@@ -85,8 +85,8 @@ class Options:
 
 
 @explaining_file_errors()
-@keywords_of(Options)
-def read_scans(dataset: Dataset, options: Options) -> ScanSummary:
+@keywords_of(ScanOptions)
+def read_scans(dataset: Dataset, options: ScanOptions) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.
 
     `pages` is a range such as "3,7-12". The language, the reader and the overrides are those of the source's
@@ -125,7 +125,7 @@ def read_scans(dataset: Dataset, options: Options) -> ScanSummary:
     return summary
 
 
-def _read_entries(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: Options) -> None:
+def _read_entries(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: ScanOptions) -> None:
     typed = typed_entries(options.teach, run.language) if options.teach else []
     numbers = _recognise(run, chosen, workload, options)
     found: Iterable[Parsed]
@@ -146,7 +146,9 @@ def _read_entries(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, 
         storing.keep(run, found, numbers)
 
 
-def _recognise(run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: Options) -> list[int]:
+def _recognise(
+    run: BookRun, chosen: Sequence[ScanPage], workload: Workload, options: ScanOptions
+) -> list[int]:
     """Read the text of those pages that need it. Gives the numbers of the pages to make entries of."""
     overrides = options.overrides or Overrides()
     rules_changed = run.set_overrides(overrides, forget=options.forget, afresh=bool(options.teach))

@@ -65,24 +65,24 @@ def letters(text: str) -> str:
     return fold("".join(char if is_cjk(char) else unaccented(char) for char in text))
 
 
-class Span(NamedTuple):
+class TextMatch(NamedTuple):
     start: int
     end: int
     likeness: float  # percent
 
 
-def places_of(wanted: str, text: str, start: int = 0, end: int | None = None) -> list[Span]:
+def places_of(wanted: str, text: str, start: int = 0, end: int | None = None) -> list[TextMatch]:
     """Wherever some letters stand between two places of a text, or else where something like them does."""
     start = max(0, start)
     window = text[start:end]
     if not (wanted and window):
         return []
     if exact := list(re.finditer(re.escape(wanted), window)):
-        return [Span(start + match.start(), start + match.end(), 100) for match in exact]
+        return [TextMatch(start + match.start(), start + match.end(), 100) for match in exact]
     match = fuzz.partial_ratio_alignment(wanted, window.ljust(len(wanted)), score_cutoff=ALIKE)
     if match is None or match.dest_start >= len(window):
         return []
-    return [Span(start + match.dest_start, start + min(match.dest_end, len(window)), match.score)]
+    return [TextMatch(start + match.dest_start, start + min(match.dest_end, len(window)), match.score)]
 
 
 def is_listed(form: str) -> bool:

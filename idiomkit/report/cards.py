@@ -17,7 +17,7 @@ from idiomkit.stats.records import IdiomRecord, idiom_record
 
 def character_forms(dataset: Dataset) -> str:
     """For each character that has other forms: itself, its form in Chinese text, and that in Japanese."""
-    (triples,) = Cache(dataset, "characters").made_once(["all"], str, lambda _: shared_characters())
+    triples = Cache(dataset, "characters").recall("all", shared_characters)
     return "".join("".join(triple) for triple in triples if len("".join(triple)) == len(triple))
 
 

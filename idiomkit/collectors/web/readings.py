@@ -14,7 +14,7 @@ from idiomkit.ocr.readers.tesseract import TesseractError
 from idiomkit.ocr.screenshots.result_box import BoxReading, read_result_box
 from idiomkit.ocr.screenshots.words import same_but_for_ocr
 
-_CONFIDENT = 0.75
+_DOUBT_UNDER = 0.75
 
 
 def distinct(texts: Iterable[str]) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ def unsure_readings(readings: Sequence[BoxReading]) -> list[Misgiving]:
     return [
         Misgiving(reading.text, reason, round(min(1 - reading.confidence, 0.6), 2))
         for reading in readings
-        if reading.confidence < _CONFIDENT
+        if reading.confidence < _DOUBT_UNDER
     ]
 
 

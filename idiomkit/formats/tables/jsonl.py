@@ -87,12 +87,6 @@ def _as_columns(value: dict[str, Any]) -> list[Any] | None:
     if any(all(isinstance(cell, str) for cell in part) for part in of_idioms):
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     return None
-    if any(
-        role_of(key) == "idiom" and all(isinstance(cell, str) for cell in part)
-        for key, part in zip(value, columns, strict=True)
-    ):
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    return None
 
 
 def _records(value: Any, place: str) -> Iterator[Placed]:

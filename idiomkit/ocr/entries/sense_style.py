@@ -31,7 +31,7 @@ ITALIC_GLOSSES = 0.4  # the share of their letters from which italics mark no ex
 # The share of the line breaks that shows an indent for run-on lines, or a line for each sense
 RARELY_DEEPER, OFTEN_DEEPER, OFTEN_FORCED = 0.03, 0.15, 0.25
 AT_MARGIN = 0.2  # of the lines, at least
-SURE = 0.9  # a reader's certainty
+SURE_SIGN = 0.9  # a reader's certainty
 WORN = 0.003  # the share of unsure letters from which print is worn
 PRIOR_WORDS = 20  # counted with a book's own, so that one comma in a few words says little
 OPENING = 20  # characters of a gloss, which show whether it is itself in italics
@@ -115,9 +115,9 @@ def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
 def _print(bodies: Sequence[list[Glyph]]) -> Print:
     text = "\0".join(map(text_of, bodies))
     glyphs = [glyph for body in bodies for glyph in body]
-    sure_commas = sum(glyph.char == "," and glyph.certainty > SURE for glyph in glyphs)
+    sure_commas = sum(glyph.char == "," and glyph.certainty > SURE_SIGN for glyph in glyphs)
     commas = max(Print.commas, sure_commas / (len(text.split()) + PRIOR_WORDS))
-    are_unsure = [glyph.certainty < SURE for glyph in glyphs if glyph.char.islower()]
+    are_unsure = [glyph.certainty < SURE_SIGN for glyph in glyphs if glyph.char.islower()]
     worn = sum(are_unsure) > WORN * len(are_unsure) and commas < 2 * Print.commas
     compounds = re.findall(r"(?=\b([a-z]+-[a-z]+))", text.lower())
     return Print(commas, worn, frozenset(compounds))

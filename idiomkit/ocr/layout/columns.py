@@ -9,7 +9,7 @@ from idiomkit.ocr.layout.pieces import Gutter, Piece, gutters, in_rows
 
 MAX_COLUMNS = 6  # unless the user counts more
 CROSSING = 0.25  # the share of lines, such as headings, that may cross a gutter
-OFF_CENTRE = 0.3  # how far, in column widths, a gutter may be from where equal columns would have it
+FURTHEST_GUTTER = 0.3  # how far, in column widths, a gutter may be from where equal columns would have it
 AS_FULL = 0.6  # a band with this share of the fullest one's headwords or glosses is as good a choice
 
 
@@ -66,7 +66,7 @@ def _even_cuts(pieces: Sequence[Piece], found: Sequence[Gutter], count: int, *, 
 
     first, cuts = opening(left), []
     for ideal in (left + width * index for index in range(1, count)):
-        near = [gutter for gutter in found if abs(gutter.end - ideal) < OFF_CENTRE * width]
+        near = [gutter for gutter in found if abs(gutter.end - ideal) < FURTHEST_GUTTER * width]
         if not (near or force):
             return []
         cuts.append(min(near, key=partial(misfit, ideal=ideal), default=Gutter(ideal - 1, ideal)).cut)

@@ -18,8 +18,8 @@ HEADER_ROWS = 6  # a header is among this many at the top
 LONGEST_NAME = 24  # characters in a header's cell
 SAME_SPACING = 1.12  # lines that stand further apart than this many line spacings are in different cells
 WIDEST_SPACING = 3.3  # letter heights; the lines of one cell are closer
-FULL = 2.5  # letter heights of room at most, after a headword that goes on in the next line
-IDIOM = 4  # characters, which even the narrowest column of headwords has room for
+WRAPPED_ROOM = 2.5  # letter heights of room at most, after a headword that goes on in the next line
+ALWAYS_FITS = 4  # characters, which even the narrowest column of headwords has room for
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ class PrintedTable:
         for above, line in zip([None, *band], band, strict=False):
             step = line.middle - above.middle if above and headings else math.inf
             is_alone = all(abs(level - line.middle) > SAME_ROW for level in levels)
-            is_full = above and margin - above.right < FULL and len(above.text) > IDIOM
+            is_full = above and margin - above.right < WRAPPED_ROOM and len(above.text) > ALWAYS_FITS
             is_wrapped = is_full and (is_padded or is_alone)
             if CJK not in line.shape:
                 if step < 2 * spacing:

@@ -15,10 +15,13 @@ UNKNOWN = math.log(20 / _ALL_WORDS)
 _RAREST_KNOWN = UNKNOWN + 3
 _NUMBER = math.log(1e-6)
 
-# The chance that a hyphen belongs to its word
-CERTAIN, NEARLY_CERTAIN, VERY_LIKELY, LIKELY, RATHER_LIKELY = 0.99, 0.97, 0.93, 0.9, 0.6
-EVEN, NEARLY_EVEN, RATHER_UNLIKELY, UNLIKELY, VERY_UNLIKELY = 0.45, 0.4, 0.3, 0.25, 0.2
-HARDLY, NEVER = 0.03, 0.01
+# The chance that a hyphen at a line's end belongs to its word, by what the parts on each side make
+_PRINTED_COMPOUND, _PRINTED_BOTH_WAYS = 0.99, 0.9  # the book has them with a hyphen within a line
+_ALWAYS_HYPHENATED = 0.9  # anti-Qin, self-made, 18-year
+_LONGER_COMPOUND, _WORD_IN_COMPOUND = 0.97, 0.2  # devil-may-/care; well-in-/tentioned
+_TWO_WORDS, _TWO_WORDS_OR_DERIVED, _BEFORE_DERIVED = 0.93, 0.4, 0.45  # a derived word is not itself listed
+_RARE_LISTED, _UNCOMMON_LISTED, _ONE_LISTED_WORD = 0.6, 0.25, 0.01
+_ONE_DERIVED_WORD, _NO_KNOWN_WORD = 0.03, 0.3
 _RARE_WORD, _COMMON_WORD = 3e5, 3e6  # uses in the counts
 _SHORTEST_PART = 4  # letters, of a compound that is also written as one word
 
@@ -64,28 +67,28 @@ def hyphen_is_real(before: str, after: str, compounds: Container[str] = ()) -> f
     right = after.partition("-")[0]
     joined = word_count(left + right)
     if f"{left}-{right}".lower() in compounds:
-        return LIKELY if joined else CERTAIN
+        return _PRINTED_BOTH_WAYS if joined else _PRINTED_COMPOUND
     is_of_letters = (left + right).replace("'", "").isalpha()
     if right[:1].isupper() or (left == "self" and right != "ish") or not is_of_letters:
-        return LIKELY
+        return _ALWAYS_HYPHENATED
 
     are_words = bool(word_count(left) and word_count(right))
     shorter = min(len(left), len(right))
     if "-" in before + after:  # printers divide a compound at a hyphen that it has
-        return NEARLY_CERTAIN if are_words or not joined else VERY_UNLIKELY
+        return _LONGER_COMPOUND if are_words or not joined else _WORD_IN_COMPOUND
     if joined and (left + right).lower() in english_words():
         if not are_words or shorter < _SHORTEST_PART or right in _SUFFIXES:
-            return NEVER
+            return _ONE_LISTED_WORD
         # Books differ on "half-hearted" and the like; the rarer the word, the likelier its hyphen.
         if joined < _RARE_WORD and left not in PREFIXES:
-            return RATHER_LIKELY
-        return UNLIKELY if joined < _COMMON_WORD else NEVER
+            return _RARE_LISTED
+        return _UNCOMMON_LISTED if joined < _COMMON_WORD else _ONE_LISTED_WORD
     may_be_compound = are_words and shorter > 1
     if may_be_compound and right in english_words():
-        return NEARLY_EVEN if joined else VERY_LIKELY
+        return _TWO_WORDS_OR_DERIVED if joined else _TWO_WORDS
     if joined:
-        return HARDLY
-    return EVEN if may_be_compound else RATHER_UNLIKELY
+        return _ONE_DERIVED_WORD
+    return _BEFORE_DERIVED if may_be_compound else _NO_KNOWN_WORD
 
 
 # For each mark that was printed, how often worn type and specks make a reader see each mark.

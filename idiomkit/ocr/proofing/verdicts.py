@@ -21,7 +21,7 @@ from idiomkit.ocr.layout.glyphs import Glyph
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.scripts import is_listed
 
-LEGIBLE = 0.8  # the reader's probability from which a character needs no other support
+SURE_CHARACTER = 0.8  # the reader's probability from which a character needs no other support
 LISTED = 5.0  # the log of how much likelier a listed idiom is than one unlisted spelling
 LISTED_WORD = 3.0  # the same for a word of two or three characters
 PINYIN_LETTER = 3.0  # the same for each letter of the printed pinyin that fits better
@@ -43,7 +43,7 @@ def check_legible(read: str, glyphs: list[Glyph]) -> CheckedHeadword:
         for glyph in glyphs
     ):
         return CheckedHeadword(read, 0.6, "a character of the headword may not have been read")
-    risk = max(0.3, 1 - certainty) if certainty < LEGIBLE else 0
+    risk = max(0.3, 1 - certainty) if certainty < SURE_CHARACTER else 0
     return CheckedHeadword(read, risk, "the headword is hard to read")
 
 

@@ -18,7 +18,7 @@ from idiomkit.ocr.proofing.likelihood import pair_score, word_score
 _SPILL = re.compile(r"^[^A-Za-z]* \W*|^\W+|\W* [^A-Za-z]*$|\W+$")  # what the second reader saw beside a word
 
 # A reader's certainty
-CERTAIN, PLAIN, LEGIBLE = 0.97, 0.9, 0.8
+BEYOND_REPAIR, PLAINLY_PRINTED, DOUBT_UNDER = 0.97, 0.9, 0.8
 SECOND_SURE, SECOND_FAIR = 0.85, 0.6
 
 # The risk that a word is wrong, by what is amiss. From 0.2 on, it is put before a person.
@@ -59,7 +59,7 @@ class _Seen(NamedTuple):
     @classmethod
     def of(cls, glyphs: list[Glyph]) -> "_Seen":
         certainty = min(glyph.certainty for glyph in glyphs)
-        is_certain = certainty > CERTAIN and not any(glyph.missed for glyph in glyphs)
+        is_certain = certainty > BEYOND_REPAIR and not any(glyph.missed for glyph in glyphs)
         second = None
         if all(glyph.other is not None for glyph in glyphs):
             second = _SPILL.sub("", "".join(glyph.other or "" for glyph in glyphs))
@@ -73,7 +73,7 @@ class _Seen(NamedTuple):
     @property
     def is_plain_name(self) -> bool:
         """True for a name or a romanised syllable, which must not become the nearest English word."""
-        if word_count(self.read) or self.certainty <= PLAIN:
+        if word_count(self.read) or self.certainty <= PLAINLY_PRINTED:
             return False
         if self.second == self.read and len(self.read) <= LONGEST_NAME:
             return True
@@ -105,7 +105,7 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
     is_settled = seen.is_certain and seen.is_undisputed and word_count(read)
     is_no_word = "." in read or not re.search(r"[^\W\d]", read)
     if is_settled or is_no_word:
-        return WordChoice(read, ILLEGIBLE if seen.certainty < LEGIBLE else 0, f'"{read}" is hard to read')
+        return WordChoice(read, ILLEGIBLE if seen.certainty < DOUBT_UNDER else 0, f'"{read}" is hard to read')
 
     candidates = _candidates(glyphs, seen)
     scores = {
@@ -113,7 +113,7 @@ def settle_word(glyphs: list[Glyph], before: str, after: str, repairs: list[str]
         for word, candidate in candidates.items()
     }
     # Tesseract knows no tone marks, so it has no say against an accent that is plainly there.
-    has_accent = any(not glyph.char.isascii() and glyph.certainty >= PLAIN for glyph in glyphs)
+    has_accent = any(not glyph.char.isascii() and glyph.certainty >= PLAINLY_PRINTED for glyph in glyphs)
     if seen.second in scores and not has_accent:
         scores[seen.second] += SECOND_SAY + PER_TRUST * seen.trust
     choice = max(_doubts(scores, seen), key=lambda choice: choice.risk)

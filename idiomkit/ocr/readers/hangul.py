@@ -22,7 +22,7 @@ from idiomkit.ocr.readers.reader import Deadline
 from idiomkit.ocr.readers.tesseract import Word
 from idiomkit.ocr.scripts import CJK, shape
 
-SURE = 0.85  # RapidOCR's probability from which a word is what is printed
+NO_HANGUL_FROM = 0.85  # RapidOCR's probability from which a word is what is printed
 WORD_GAP = 0.45  # letter heights
 FAINT = 230  # the grey of a hairline
 VIEWS = ((1.0, tesseract.LINE), (1.4, tesseract.LINE), (0.8, tesseract.RAW_LINE))  # a size and a mode
@@ -113,9 +113,9 @@ def _explained(read: Recognised, pieces: NDArray[np.int_], size: float) -> NDArr
         first, last = np.flatnonzero(own)[[0, -1]]
         alone = bool(min(gaps[first], gaps[last + 1]) > WORD_GAP * size)
         if len(text) > 2 or CJK in text[1:]:
-            sure = certainty > (0.6 if word_count(text) or CJK in text else SURE)
+            sure = certainty > (0.6 if word_count(text) or CJK in text else NO_HANGUL_FROM)
         elif text[0].isalnum():  # the strokes of a syllable pass for a letter or two
-            sure = certainty > SURE and (alone or bool(word_count(text) and len(text) > 1))
+            sure = certainty > NO_HANGUL_FROM and (alone or bool(word_count(text) and len(text) > 1))
         else:
             sure = (
                 text != CJK and certainty > 0.5 and (alone or pieces[last, 1] - pieces[first, 0] < 0.7 * size)

@@ -24,10 +24,10 @@ from idiomkit.ocr.readers.strokes import with_discs
 
 UNREAD = "\ufffd"  # stands for a word that is printed but illegible, so that its row is not lost
 MAX_LINES = 3000
-LEGIBLE = 0.9  # the confidence in a few lines from which a page is surely the right way up
+UPRIGHT_FROM = 0.9  # the confidence in a few lines from which a page is surely the right way up
 FEW_LINES, MORE_LINES = 4, 12  # that are read to tell the right way up: at first, and in doubt
 CLEARLY_MORE = 1.2  # times as many sure letters, for which a page is turned over
-SURE = 0.95  # a letter's probability
+SURE_LETTER = 0.95  # a letter's probability
 DARK = 100  # the grey below which a picture's background is no paper
 LETTER_STEP = 0.87  # letter heights from one letter to the next, in type of ordinary width
 LINE_HEIGHT = 3.2  # letter heights; a taller line is in larger type
@@ -75,7 +75,7 @@ class PictureReader:
         if (sheet := prepare(255 - grey if _is_white_on_black(grey) else grey)) is None:
             return None
         upright = _View(sheet, self, deadline)
-        if upright.legibility > LEGIBLE:
+        if upright.legibility > UPRIGHT_FROM:
             return upright
         turned = _View(PreparedPage(np.ascontiguousarray(sheet.grey[::-1, ::-1]), sheet.size), self, deadline)
         sure = [_sure_letters(view.read_some(MORE_LINES)) for view in (upright, turned)]
@@ -131,7 +131,9 @@ class _View:
 
 def _sure_letters(lines: Sequence[Recognised]) -> int:
     return sum(
-        char.isalpha() and line.certainty(at) > SURE for line, _ in lines for at, char in enumerate(line.text)
+        char.isalpha() and line.certainty(at) > SURE_LETTER
+        for line, _ in lines
+        for at, char in enumerate(line.text)
     )
 
 

@@ -21,8 +21,8 @@ from idiomkit.ocr.readers.lines import Line, Odds, Recognised
 MAP_LETTER = 7  # pixels; the height of a letter as the detector sees it
 HEIGHT = 48  # pixels, fixed by the model
 LETTER_WIDTH = 17  # pixels across for each letter height, in type of ordinary width
-CERTAIN = 0.99
-UNLIKELY = 0.005
+KEEP_ODDS_UNDER = 0.99  # the probability of a character, under which its runners-up are kept
+LEAST_ODDS_KEPT = 0.005
 _LATIN_PAIR = re.compile("[A-Za-zà-ǜ]{2}")
 
 
@@ -89,7 +89,7 @@ def read_line(grey: Grey, size: float) -> Recognised:
                 line.text, at = line.text + " ", at + 1
                 places.append((x + places[-1]) / 2)
             peak = start + top[start:end].argmax()
-            if top[peak] < CERTAIN:
+            if top[peak] < KEEP_ODDS_UNDER:
                 line.unsure[at] = _odds(frames[peak], alphabet)
             line.text += char
             places.append(x)
@@ -112,5 +112,5 @@ def _is_space(pair: str, between: Grey, size: float) -> bool:
 
 
 def _odds(frame: NDArray[np.float32], alphabet: list[str]) -> Odds:
-    likely = np.flatnonzero(frame >= min(UNLIKELY, frame.max()))
+    likely = np.flatnonzero(frame >= min(LEAST_ODDS_KEPT, frame.max()))
     return {alphabet[i]: round(float(frame[i]), 3) for i in sorted(likely, key=lambda i: -frame[i])[:6]}

@@ -15,7 +15,7 @@ from idiomkit.ocr.readers.lines import Recognised
 from idiomkit.ocr.readers.strokes import unread_ink
 from idiomkit.ocr.scripts import CJK, is_idiom, reads_as_english, shape
 
-SURE = 1.0  # the merit of a run that needs no second look
+SETTLED_MERIT = 1.0  # the merit of a run that needs no second look
 LONGEST = 15  # characters; a longer run is a sentence, which RapidOCR reads well
 _RUN = re.compile(rf"{CJK}(?:(?:[,.、] ?| |[A-Za-z/'|†]{{1,3}})?{CJK})*")
 
@@ -23,7 +23,7 @@ _RUN = re.compile(rf"{CJK}(?:(?:[,.、] ?| |[A-Za-z/'|†]{{1,3}})?{CJK})*")
 def second_look(read: Recognised, image: Grey, size: float) -> Recognised:
     """The line, with a likelier reading of its first CJK run if one is found."""
     best, needed = read, _merit(read, image, size) + 0.05
-    span = None if needed > SURE else _run_span(read, image, size)
+    span = None if needed > SETTLED_MERIT else _run_span(read, image, size)
     if not span:
         return read
     crop = image[:, slice(*span)]
@@ -33,7 +33,7 @@ def second_look(read: Recognised, image: Grey, size: float) -> Recognised:
         other = read.spliced(part, *span)
         if (merit := _merit(other, image, size)) > needed:
             best, needed = other, merit
-        if needed > SURE:
+        if needed > SETTLED_MERIT:
             break
     return best
 

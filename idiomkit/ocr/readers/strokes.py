@@ -21,7 +21,7 @@ LOWEST_LETTER = 0.8
 # The zones of a disc, by their distance from its centre, where its edge is at 1
 MIDDLE, RIM_START, RIM_END, CORNERS = 0.5, 0.7, 0.9, 1.1
 # Shares of a zone that are ink
-BLANK, HALF, INKED = 0.05, 0.5, 0.8
+MOST_IN_CORNERS, LEAST_IN_DISC, LEAST_IN_RIM = 0.05, 0.5, 0.8
 FAINT = 0.15  # of the way from the disc's black to white, which even a blurred hairline reaches
 
 
@@ -68,7 +68,8 @@ def _is_disc(ink: NDArray[np.bool_], grey: Grey) -> bool:
     height, width = ink.shape
     distance = np.hypot(*np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height)))
     rim = (distance > RIM_START) & (distance < RIM_END)
-    if not (ink[distance > CORNERS].mean() < BLANK and ink[rim].mean() > INKED and ink.mean() > HALF):
+    is_round = ink[distance > CORNERS].mean() < MOST_IN_CORNERS and ink[rim].mean() > LEAST_IN_RIM
+    if not (is_round and ink.mean() > LEAST_IN_DISC):
         return False
     black = np.median(grey[rim])
     return bool(grey[distance < MIDDLE].max() > black + FAINT * (255 - black))

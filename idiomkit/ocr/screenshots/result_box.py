@@ -14,7 +14,7 @@ from idiomkit.ocr.screenshots.lines import ScreenLine, find_lines
 from idiomkit.ocr.screenshots.words import in_word_list, is_known_word, repair
 
 _X_HEIGHTS = (18, 26, 14)  # the size to read at, then those to try on a line that is in doubt
-_SURE = 0.9
+_READ_AGAIN_UNDER = 0.9
 _USUAL_ALTERNATIVES = 3
 _PALE = 150  # grey levels from the background
 
@@ -127,7 +127,8 @@ def _recognise(lines: list[ScreenLine]) -> list[_Row]:
     weak = [
         row.line
         for row in rows
-        if (row.confidence < _SURE or row.is_odd) and row.line.ink.shape[1] > 1.3 * len(row.line.ink)
+        if (row.confidence < _READ_AGAIN_UNDER or row.is_odd)
+        and row.line.ink.shape[1] > 1.3 * len(row.line.ink)
     ]
     others = read(weak, _X_HEIGHTS[1:])
     return [_best([row, *(other for other in others if other.line is row.line)]) for row in rows]

@@ -13,7 +13,7 @@ from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.overrides import Detail
 from idiomkit.ocr.records.fields import Field, PrintedParagraph
-from idiomkit.ocr.scripts import Span, letters, places_of
+from idiomkit.ocr.scripts import TextMatch, letters, places_of
 
 Part = Literal["gloss", "reading"] | Detail
 Typed = Mapping[int, Sequence[TypedEntry]]  # by the number of the page that they start on
@@ -56,10 +56,10 @@ class _Text:
         self.places = [place for place, folded in enumerate(own) for _ in folded]
         self.letters = "".join(own)
 
-    def glyphs_of(self, span: Span) -> list[Glyph]:
+    def glyphs_of(self, span: TextMatch) -> list[Glyph]:
         return self.glyphs[self.places[span.start] : self.places[span.end - 1] + 1]
 
-    def headwords(self, form: str) -> Iterator[Span]:
+    def headwords(self, form: str) -> Iterator[TextMatch]:
         """Wherever the form stands, or one that differs from it in few characters."""
         wanted = letters(form)
         starts = {
@@ -71,22 +71,22 @@ class _Text:
         for start in starts:
             printed = self.letters[max(0, start) : start + len(wanted)]
             if (likeness := fuzz.ratio(wanted, printed)) >= 50:
-                yield Span(max(0, start), max(0, start) + len(printed), likeness)
+                yield TextMatch(max(0, start), max(0, start) + len(printed), likeness)
 
-    def places_of(self, text: str, start: int, end: int) -> list[Span]:
+    def places_of(self, text: str, start: int, end: int) -> list[TextMatch]:
         return places_of(letters(text), self.letters, start, end)
 
-    def share_of_field(self, span: Span) -> float:
+    def share_of_field(self, span: TextMatch) -> float:
         whole = letters(self.fields[self.places[span.start]].text)
         return min(1.0, (span.end - span.start) / len(whole))
 
-    def stands_alone(self, span: Span) -> bool:
+    def stands_alone(self, span: TextMatch) -> bool:
         """True unless a word runs up to it on its own line, as in a sentence that happens to hold it."""
         place = self.places[span.start]
         return not re.search(r"[a-z]{2} ?$|\bI $", text_of(self.glyphs[max(0, place - 3) : place]))
 
 
-def _senses_from(text: _Text, first: Span, later: Sequence[str]) -> list[Span]:
+def _senses_from(text: _Text, first: TextMatch, later: Sequence[str]) -> list[TextMatch]:
     """The first sense, and those of the later ones that follow it."""
     spans = [first]
     for sense in later:
@@ -94,10 +94,10 @@ def _senses_from(text: _Text, first: Span, later: Sequence[str]) -> list[Span]:
     return spans
 
 
-def _senses_beside(text: _Text, head: Span, senses: Sequence[str]) -> tuple[float, list[Span]]:
+def _senses_beside(text: _Text, head: TextMatch, senses: Sequence[str]) -> tuple[float, list[TextMatch]]:
     """How well they fit a headword, and their places. They should be alike, near, and apart from prose."""
 
-    def fit(spans: Sequence[Span]) -> float:
+    def fit(spans: Sequence[TextMatch]) -> float:
         first = spans[0]
         distance = min(abs(first.start - head.end), abs(head.start - first.end) + 1)
         between = sum(other.start - one.end for one, other in pairwise(spans))
@@ -154,7 +154,7 @@ def typed_details(entry: TypedEntry | Parsed) -> dict[Part, str]:
     }
 
 
-def _details_beside(text: _Text, head: Span, typed: TypedEntry) -> dict[Part, Span]:
+def _details_beside(text: _Text, head: TextMatch, typed: TypedEntry) -> dict[Part, TextMatch]:
     """A note may recur in the entry before, so one that follows the headword is taken first."""
     details = {}
     for part, wanted in typed_details(typed).items():

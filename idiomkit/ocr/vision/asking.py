@@ -36,7 +36,7 @@ SIDE = 2048  # pixels; servers reduce a larger picture
 MAX_TOKENS = 8000
 MAX_ENTRIES = 500  # on a page
 NOT_ENTRIES = "not a list of entries"
-LEGIBLE = 0.9  # the local reader's certainty of a letter
+LEGIBLE_LETTER = 0.9  # the local reader's certainty of a letter
 MOST_ILLEGIBLE = 0.01  # the share of a page's letters that may have less, if its text is to be sent
 PROMPT = """\
 This is a page of a {language}-English dictionary or word list. Transcribe its entries in reading order.
@@ -139,7 +139,9 @@ def is_legible(page: Page, language: str) -> bool:
     if language == "ko" or any(line.text == UNREAD for line in page.lines):
         return False
     read = [(line, at) for line in page.lines for at, char in enumerate(line.text) if char.isalpha()]
-    unsure = "".join(line.text[at] for line, at in read if line.certainty(at) < LEGIBLE or at in line.blots)
+    unsure = "".join(
+        line.text[at] for line, at in read if line.certainty(at) < LEGIBLE_LETTER or at in line.blots
+    )
     return not has_cjk(unsure) and len(unsure) <= MOST_ILLEGIBLE * len(read)
 
 

@@ -181,12 +181,11 @@ class Study:
         """Kept until the dataset changes, which spares most of the time of `stats`."""
         adapter = TypeAdapter(dict[str, Subset])
 
-        def measured(_: str) -> object:
+        def measured() -> object:
             return adapter.dump_python(subsets_of(self.observations, self.catalogue.engines))
 
         state = catalogue_state(self.dataset, repr(self.scope), self.signature)
-        (kept,) = Cache(self.dataset, "subsets").made_once([state], str, measured)
-        return adapter.validate_python(kept)
+        return adapter.validate_python(Cache(self.dataset, "subsets").recall(state, measured))
 
     @cached_property
     def contrasts(self) -> list[Contrast]:
