@@ -62,7 +62,7 @@ class ChosenReading:
         self._trials = plain.on(trial_of(sample, examples.typed.keys()))
         self._on_sample = self._trials.on(sample)
         ranked = likeliest(plain, overrides)
-        candidate = taken or searched(ranked[0], plain, overrides).candidate
+        candidate = taken or searched(ranked, plain, overrides).candidate
         if examples.entries and (examples.checked or not taken):
             candidate = taught(candidate, self._trials, self._on_sample, overrides, examples).candidate
         self._chosen = self._trials.of(candidate)

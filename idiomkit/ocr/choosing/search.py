@@ -1,6 +1,6 @@
 """Searching the other ways to read a book for one that the lexicon clearly prefers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from idiomkit.ocr.choosing.candidates import CandidateReading, Trial, Trials, is_for_rules
@@ -75,8 +75,9 @@ def preferred(default: Trial, others: Iterable[Trial]) -> Trial:
     return best if best.agreement.clearly_beats(default.agreement) else default
 
 
-def searched(default: Trial, trials: Trials, overrides: Overrides) -> Trial:
+def searched(ranked: Sequence[Trial], trials: Trials, overrides: Overrides) -> Trial:
     """In stages: the field of the translations, the layout, and what divides senses."""
+    default, *others = ranked
     listed = max(_listed_on_pages(trials), default.agreement.listed)
     if listed < FEWEST_LISTED:
         return default
@@ -85,9 +86,10 @@ def searched(default: Trial, trials: Trials, overrides: Overrides) -> Trial:
         others = list(map(trials.of, layouts(trials, overrides, forcing=not best.agreement.is_high)))
         records = max(others, key=lambda each: (each.candidate.parser == "records", each.agreement.listed))
         others.append(_with_its_gloss(records, trials))
-        if best.agreement.passes and _has_literals(best):  # as translations, they would agree too
-            others = list(filter(_has_literals, others))
-        best = preferred(best, others)
+    # Literal glosses would agree as translations too, so a reading that finds them yields to no other kind.
+    with_literals = preferred(best, filter(_has_literals, others))
+    is_settled = with_literals.agreement.passes and _has_literals(with_literals)
+    best = with_literals if is_settled else preferred(best, others)
     return preferred(best, map(trials.of, _other_dividers(best)))
 
 
