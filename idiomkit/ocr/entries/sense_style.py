@@ -100,7 +100,8 @@ def _dividing_sign(texts: Sequence[str]) -> str:
 
 def _are_divided_by_stops(bodies: Sequence[list[Glyph]]) -> bool:
     """True where stops stand between phrases that start alike, unlike a phrase and the sentence after it."""
-    texts = [text_of(body[: senses.example_start(body, SenseStyle())]) for body in bodies]
+    english = [body[: senses.example_start(body, SenseStyle())] for body in bodies]
+    texts = [text_of(body[: senses.italic_tail(body) or None]) for body in english]
     divided = [parts for text in texts if len(parts := re.split(senses.STOP, text.strip().rstrip("."))) > 1]
     alike = [
         parts

@@ -21,7 +21,6 @@ from idiomkit.ocr.records.labels import leading_sign
 from idiomkit.ocr.records.roles import Role
 
 Assigned = Sequence[tuple[Role | None, Field]]  # a record's fields; one of no known kind has no role
-_DIVIDED = re.compile(r"[;‖/①-⓿❶-➓]|\b\d[.)] ")  # what stands between senses within a line
 
 
 def block_of(paragraphs: Sequence[PrintedParagraph], *, starts: bool) -> TextBlock:
@@ -111,8 +110,9 @@ class RecordStyle:
         self._headwords = HeadwordStyle.of(entries, has_pinyin=has_pinyin)
 
         several = sum(sum(role == "gloss" for role, _ in own) > 1 for own in records)
-        divided = sum(bool(_DIVIDED.search(each.text)) for each in glosses)
-        self.has_a_sense_a_line = is_said_of_lines or several > divided
+        has_marks = self.senses.dividers != ("semicolons",) and overrides.senses != ("none",)
+        divided = sum(";" in each.text for each in glosses)
+        self.has_a_sense_a_line = is_said_of_lines or (several > divided and not has_marks)
         dividers = [each for each in self.senses.dividers if each != "none" or not is_said_of_lines]
         if is_said_of_lines:
             dividers.insert(0, "lines")

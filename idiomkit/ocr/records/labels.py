@@ -18,11 +18,11 @@ _OPENER, _CLOSER = "[【\\[〔〖<〈]", "[】\\]〕〗>〉]"
 _WORDS = rf"(?:[A-Za-z][A-Za-z'-]+(?: [A-Za-z/]+){{0,2}}|{CJK}{{1,6}}(?: ?/? ?[A-Z][a-z]+)?)"
 _BRACKETED = re.compile(rf"{_OPENER} ?({_WORDS}|[A-Z])\.? ?{_CLOSER}")
 _BEFORE_COLON = re.compile(rf"^[^\w{CJK}]{{0,3}}({_WORDS}) ?:")
-_WITHIN_LINE = re.compile(r"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+) ?:")
+_WITHIN_LINE = re.compile(rf"(?<=[\s(])([A-Z][a-z]+(?: [a-z]+)?|[a-z]+|{CJK}{{2,4}}) ?:")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(lit|fig|e\. ?g|ex|syn|ant|cf|def|trans|orig)\.")
 # A line's first three words, its first two, and its first
 _FIRST_WORDS = re.compile(rf"(([A-Z][A-Za-z]+|{CJK}{{1,4}}(?!{CJK}))(?: [a-z]+)?)(?: [a-z]+)?(?=[\s{CJK}]|$)")
-_WITHIN_TEXT = re.compile(r"(?<=\s)(?=([A-Z][a-z]+)(?: ([A-Za-z]+))?\s\S)")  # a word, and any next one
+_WITHIN_TEXT = re.compile(r"(?<=\s)(?=([A-Z][A-Za-z]+)(?: ([A-Za-z]+))?\s\S)")  # a word, and any next one
 _HEADING = re.compile(rf"[A-Z][A-Za-z]+(?: [A-Za-z/]+){{0,3}}|{CJK}{{2,4}}")
 
 
@@ -62,7 +62,7 @@ def _unmarked(cell: Cell, spaced_script: bool) -> Iterator[str]:
 
 
 def _standing_apart(cells: Sequence[Cell]) -> set[str]:
-    """The capitalised words that recur within lines, nearly always with a wide space after them."""
+    """The capitalised words that recur within lines, in capitals or nearly always before a wide space."""
     apart: Counter[str] = Counter()
     anywhere: Counter[str] = Counter()
     for cell in cells:
@@ -70,7 +70,7 @@ def _standing_apart(cells: Sequence[Cell]) -> set[str]:
             for end in {match.end(1), max(match.end(1), match.end(2))}:
                 words = cell.text[match.start() : end]
                 anywhere[words] += 1
-                if gap_at(cell.glyphs, end) > WIDE:
+                if gap_at(cell.glyphs, end) > WIDE or (words.isupper() and role_of(words)):
                     apart[words] += 1
     return {word for word, count in apart.items() if count >= max(RECURRING, ALWAYS_APART * anywhere[word])}
 

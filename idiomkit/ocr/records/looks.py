@@ -63,8 +63,11 @@ Look = dict[str, Hashable]
 
 
 def headword_in(field: Field, language: str) -> str:
-    lead = find_lead(field.text, language)
-    return lead.form if lead else fold(field.text)
+    if not (lead := find_lead(field.text, language)):
+        return fold(field.text)
+    names = Names(lead.form, language)
+    names.take_following(field.text[lead.rest :])  # its kana may come first
+    return names.form
 
 
 def _type_size(field: Field) -> float:
