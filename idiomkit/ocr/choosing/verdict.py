@@ -14,7 +14,7 @@ from idiomkit.ocr.entries.entry import Parsed
 FEWEST_DOUBTED = 3  # entries; fewer are as quickly decided as a reading is chosen
 SHOWN_ENTRIES = 4  # of each offer
 SAME_READING = 0.9  # the share of entries that two offers may not have in common
-_LABEL = re.compile(r"\w+:")  # as in "in a fine voice. Meaning: softly spoken"
+_LABEL = re.compile(r'\w+(?::|(?= "))')  # as in: a fine voice. Meaning: softly spoken, or: means "softly"
 
 
 class Offer(NamedTuple):

@@ -52,6 +52,7 @@ def read_senses(
             senses = settle(glyphs, repairs, style.print, semicolons="semicolons" in style.dividers)
             if senses and _is_sentence(senses[-1].text, glyphs) and not style.full_stops:
                 senses[-1].text += "."
+            _doubt_short_lines(kept, senses)
             found += senses
         if found and re.search(r"[a-z]{4}\. [A-Z]", found[-1].text):
             found[-1].add("", 0.5, "an example sentence may have run into this sense")
@@ -73,6 +74,18 @@ def _without_remarks(glyphs: list[Glyph]) -> list[Glyph]:
     found = re.finditer(r"\s*(\([^()]*\)|\[[^][]*\])", text_of(glyphs))
     remarks = {at for remark in found for at in range(*remark.span())}
     return [glyph for at, glyph in enumerate(glyphs) if at not in remarks]
+
+
+def _doubt_short_lines(glyphs: list[Glyph], senses: list[Sense]) -> None:
+    """A sense does not go on after a line that had room for its next word."""
+    for line_end in re.finditer(r"(\w+)\n(?=(\w+))", text_of(glyphs)):
+        last, first = glyphs[line_end.end() - 2], glyphs[line_end.end()]
+        if is_full(last.cell, first.cell):
+            continue
+        for sense in senses:
+            if " ".join(line_end.groups()) in sense.text:
+                reason = f'the line ends early after "{line_end[1]}", so another field may follow'
+                sense.add("", 0.3, reason, at=[last, first])
 
 
 def _is_sentence(text: str, glyphs: list[Glyph]) -> bool:

@@ -74,13 +74,17 @@ def pieces_of(page: Page) -> list[Piece]:
     for line in page.lines:
         glyphs = glyphs_of(line, page.size) if line.text.strip() else []
         visible = [at for at, glyph in enumerate(glyphs) if glyph.char != " "]
-        wide = {
-            after for before, after in pairwise(visible) if glyphs[after].left - glyphs[before].right > WIDE
-        }
+        wide = {after for before, after in pairwise(visible) if _are_apart(glyphs[before], glyphs[after])}
         cuts = wide | {found.end() for found in _SCRIPT_CHANGE.finditer(shape(line.text))}
         for start, end in pairwise(sorted({*cuts, *visible[:1], len(glyphs)})):
             pieces.append(Piece(glyphs[start:end], joined=start in cuts - wide))
     return pieces
+
+
+def _are_apart(before: Glyph, after: Glyph) -> bool:
+    """In large type, even the letters of one word stand wide."""
+    are_one_word = before.extent is not None and before.extent == after.extent
+    return after.left - before.right > WIDE and not are_one_word
 
 
 def upright(pieces: Sequence[Piece]) -> None:

@@ -39,7 +39,9 @@ class RuleParser:
         ]
         self._readings = learn_reading_style(leading, pinyin=pinyin)
         fields = [assign(sides, self._order, self._readings) for sides in entries]
-        self._senses = learn_senses([found.gloss for found in fields], overrides, by_line=not self._starts.centred)
+        self._senses = learn_senses(
+            [found.gloss for found in fields], overrides, by_line=not self._starts.centred
+        )
         self._headwords = HeadwordStyle.of(fields, has_pinyin=pinyin)
 
         is_table = sum(block.rows[0].cell.role != "text" for block in blocks) > CONVENTION * len(blocks)
