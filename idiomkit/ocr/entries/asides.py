@@ -17,7 +17,7 @@ REFERS = re.compile(
 _WIDE = r"[^\x00-\u2e7f。]"  # a CJK character or mark
 _IDIOMS = rf'[\s:"]*({_WIDE}(?:{_WIDE}|(?:[",;/\s]|or\b|and\b)+(?={_WIDE}))*)"?'
 _LIT, _FIG = "(?i:lit(?:eral|erally)?)", "(?i:fig(?:urative|uratively)?)"
-_LIT_LABEL = rf"(?:[(\[<]{_LIT}\.?[)\]>]:?|\b(?i:lit)\.[,:]?|\b{_LIT}\s?:|^\W*{_LIT},)"
+_LIT_LABEL = rf"(?:[(\[<]{_LIT}\.?[)\]>]:?|\b(?i:lit)\.[,:]?|\b{_LIT}(?:\s?:|(?=\s[\"']))|^\W*{_LIT},)"
 _FIG_LABEL = rf"(?:[(\[<]{_FIG}\.?[)\]>]:?|\b(?i:fig)\.[,:]?|\b{_FIG}\s?[:,])"
 _END_OF_SENSE = r"(?:;|—|\s[–-]\s|\.\s(?=[A-Z])|(?=[①-⓿]|\s\d[.)]\s)|$)"
 REFERENCES = (
@@ -93,4 +93,4 @@ def detail_text(glyphs: list[Glyph], language: str) -> str:
     text = tidy(joined_text(glyphs))
     if script_of(shape(text)) == "cjk" and language != "ko":
         return re.sub(rf"(?<={_WIDE}) (?=[^ -~])", "", text.translate(FULL_WIDTH))
-    return re.sub(r'^["(\[]([^"()\[\]]*?)[.,]?[")\]]$', r"\1", text.strip(" ,;:—–-").removesuffix("."))
+    return re.sub(r"""^["'(\[]([^"()\[\]]*?)[.,]?["')\]]$""", r"\1", text.strip(" ,;:—–-").removesuffix("."))

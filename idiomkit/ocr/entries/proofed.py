@@ -19,7 +19,7 @@ from idiomkit.ocr.scripts import is_idiom, reads_as_english
 
 LONGEST_SENSE = 400  # characters; more is prose
 _TITLE = re.compile(r"(?:(?:English|Meanings?|Translation|Definition|New [Ww]ords|Vocabulary|Pinyin)\W*)+")
-_QUOTED_AND_MORE = re.compile(r'"[^"]+"\W+\w')
+_QUOTED_AND_MORE = re.compile(r"""("[^"]+"|'.+')\W+\w""")
 _PRINTED_WITH = re.compile(r"[()（）\[\]/／\d]")  # what a book may print within a headword, beside its marks
 
 

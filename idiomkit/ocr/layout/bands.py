@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from idiomkit.languages import source_language
-from idiomkit.ocr.layout.columns import CROSSING, divided, first_full
+from idiomkit.ocr.layout.columns import CROSSING, divided, first_full, idiom_bonus
 from idiomkit.ocr.layout.glyphs import Role
 from idiomkit.ocr.layout.pieces import Piece, gutters, in_rows
 from idiomkit.ocr.layout.rows import PrintedRow, cells_of, link_rows
@@ -58,7 +58,8 @@ def _roles(bands: Sequence[Sequence[Piece]], language: str) -> list[Role]:
         return min(len({piece.text for piece in own}), len(in_rows(own)))
 
     heads = [variety(band, "cjk") + 0.5 * variety(band, "sentence") for band in bands]
-    head = first_full(heads)
+    bonuses = (idiom_bonus(piece.text for piece in band) for band in bands)
+    head = first_full([count + bonus for count, bonus in zip(heads, bonuses, strict=True)])
     english = [
         variety(band, "english") * (1 if at == head else _purity(band)) for at, band in enumerate(bands)
     ]

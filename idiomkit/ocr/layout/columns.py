@@ -2,15 +2,17 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from idiomkit.ocr.layout.pieces import Gutter, Piece, gutters, in_rows
+from idiomkit.ocr.scripts import is_idiom
 
 MAX_COLUMNS = 6  # unless the user counts more
 CROSSING = 0.25  # the share of lines, such as headings, that may cross a gutter
 FURTHEST_GUTTER = 0.3  # how far, in column widths, a gutter may be from where equal columns would have it
 AS_FULL = 0.6  # a band with this share of the fullest one's headwords or glosses is as good a choice
+LINES_AN_IDIOM = 5  # of a Chinese definition, in a narrow column
 
 
 def find_columns(pieces: Sequence[Piece], count: int | None = None, usual: int = 1) -> list[list[Piece]]:
@@ -49,6 +51,11 @@ def divided(pieces: Sequence[Piece], cuts: Sequence[float]) -> list[list[Piece]]
 def first_full(counts: Sequence[float]) -> int:
     """The first of some bands that has about as much as any."""
     return next(at for at, count in enumerate(counts) if count >= AS_FULL * max(counts))
+
+
+def idiom_bonus(texts: Iterable[str]) -> int:
+    """What a band's listed idioms add to its count of lines, since one of definitions has several a row."""
+    return LINES_AN_IDIOM * sum(map(is_idiom, set(texts)))
 
 
 def _even_cuts(pieces: Sequence[Piece], found: Sequence[Gutter], count: int, *, force: bool) -> list[float]:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from statistics import median, mode
 
 from idiomkit.formats.columns.names import read_name, role_of
-from idiomkit.ocr.layout.columns import CROSSING, divided, first_full
+from idiomkit.ocr.layout.columns import CROSSING, divided, first_full, idiom_bonus
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_ROW, Piece, gutters, in_rows
 from idiomkit.ocr.layout.rows import PrintedRow, cells_of, right_margin
@@ -142,7 +142,12 @@ class PrintedTable:
         roles = {index: read_name(self.columns[index].name).role for index in filled}
         possible = [index for index in filled if roles[index] == "idiom"]
         possible = possible or [index for index in filled if roles[index] is None] or filled
-        cells = [min(counts[index], len(self._headings(self.bands[index]))) for index in possible]
+        cells = []
+        for index in possible:
+            band = self.bands[index]
+            cells.append(
+                min(counts[index], len(self._headings(band))) + idiom_bonus(cell.text for cell in band)
+            )
         return possible[first_full(cells)] if possible else None
 
     def rows(self, headword_column: str = "") -> list[PrintedRow]:

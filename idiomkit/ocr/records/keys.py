@@ -23,7 +23,10 @@ from idiomkit.ocr.scripts import LATIN_WORD, reads_as_english
 CONVENTION = 0.5  # the share of records from which a way of setting them is the book's
 ROUGHLY_PINYIN = 0.5  # the likeness from which the words after a headword are its pinyin
 # What may divide two English fields within a line: a closing quotation mark, a dash or an arrow
-_SEPARATORS = (r'(?<=[a-z.,!?)]")[\s,;:—–-]+(?=[\w(])', r"\s*(?:[—→⇒]|\s(?:–|--?|=>?|\|)\s)\s*")
+_SEPARATORS = (
+    r"""(?:(?<=[a-z.,!?)]")|(?<=[a-z.,!?)]')(?!\s+[a-z]))[\s,;:—–-]+(?=[\w(])""",
+    r"\s*(?:[—→⇒]|\s(?:–|--?|=>?|\|)\s)\s*",
+)
 _NAMES = ("headword", "reading")
 _SENSE_NUMBER = re.compile(r"\s*(?:[①-⓿❶-➓]|\(?(?:\d\d?|[a-f])[.)]\s)")
 
@@ -113,7 +116,7 @@ def _shape(field: Field) -> str:
 
 
 def _mark(field: Field) -> str:
-    if field.text.lstrip("-–—: ").startswith('"') and field.script == "latin":
+    if field.text.lstrip("-–—: ").startswith(('"', "'")) and field.script == "latin":
         return '"'
     slanted = [glyph.italic for glyph in field.glyphs if glyph.char.isalpha()]
     return leading_sign(field.text) or ("italics" if 2 * sum(slanted) > len(slanted) else "")

@@ -63,6 +63,8 @@ class StartStyle:
         if last and self.place == "first" and last.room < SHORT and last.shape.endswith(CJK):
             return POSSIBLE  # a sentence ran to the end of the line before
         rest = row.head.shape[lead.rest :]
+        if lead.place == "after gloss" and not rest and _is_sentence_below(row):
+            return SENTENCE
         beside = lead.place != "first" or len(row.cells) > 1 or re.match(r"[^。]*?[^\W\d]{2}", rest)
         is_plain = beside or is_idiom(lead.form) or (self.alone and row.head.room > SHORT)
         return PLAIN if lead.place == self.place and is_plain else POSSIBLE
@@ -115,6 +117,11 @@ class StartStyle:
         best = max(heads + others or lefts, key=agreement)
         margin = median(left for left in heads + others or lefts if abs(left - best) < SAME_INDENT)
         return [left - margin for left in lefts]
+
+
+def _is_sentence_below(row: PrintedRow) -> bool:
+    """True if the next line goes on in CJK, up to a full stop or its own end."""
+    return bool(row.below and re.match(rf"{CJK}[^A-Za-z]*(?:。|$)", row.below.cell.shape))
 
 
 def _awaiting(row: PrintedRow) -> float:
