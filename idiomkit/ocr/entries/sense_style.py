@@ -7,6 +7,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from idiomkit.formats.columns.content import tells_event
+from idiomkit.formats.columns.names import role_of
 from idiomkit.ocr.entries import senses
 from idiomkit.ocr.entries.asides import without_asides
 from idiomkit.ocr.entries.circled import do_circles_open_lines
@@ -14,7 +15,7 @@ from idiomkit.ocr.entries.sense_numbers import number_style
 from idiomkit.ocr.entries.senses import SenseStyle
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
-from idiomkit.ocr.overrides import Overrides
+from idiomkit.ocr.overrides import Aside, Overrides
 from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.scripts import shape
 
@@ -26,6 +27,7 @@ ONLY_SEMICOLONS = 0.6  # so that line breaks divide nothing
 WITH_SIGN = 0.3
 WITH_SEVERAL_LINES = 0.4
 WITH_FULL_STOP = 0.5
+WITH_SAME_OPENING = 0.4
 SENTENCES_TO_STOPS = 0.3  # entries that end in an example, for each whose last sense ends in a stop
 ITALIC_GLOSSES = 0.4  # the share of their letters from which italics mark no example
 # The share of the line breaks that shows an indent for run-on lines, or a line for each sense
@@ -37,12 +39,13 @@ PRIOR_WORDS = 20  # counted with a book's own, so that one comma in a few words 
 OPENING = 20  # characters of a gloss, which show whether it is itself in italics
 _ONLY_DIVIDERS = ("/", "//", "‖", "∥", "|")  # signs that mean nothing else between spaces
 _BEFORE_SENTENCE = re.compile(rf"(?<![^\s;.])({senses.SIGN}+|{senses.EXAMPLE_WORD})\s*(?=[A-Z\"]|$)")
+_ABBREVIATION_OR_NUMBER = re.compile(r"\s*([A-Za-z][a-z.]{1,5}\.|[2-9])\s")  # but not that of a first sense
 _KNOWN_MARKER = re.compile(rf"{senses.SIGN}+|{senses.EXAMPLE_WORD}|例.?")
 
 
 def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line: bool = True) -> SenseStyle:
     """How senses and examples are set, from some entries' glosses. Without `by_line`, lines only wrap."""
-    asides = overrides.asides or ()
+    asides = (*(overrides.asides or ()), *_opening_label(bodies))
     bodies = [without_asides(body, asides)[0] for body in bodies]
     bodies = [senses.without_definition(body) for body in bodies if body]
     stops_divide = _are_divided_by_stops(bodies) or "." in (overrides.senses or ())
@@ -81,6 +84,15 @@ def learn_senses(bodies: Sequence[list[Glyph]], overrides: Overrides, *, by_line
         asides=asides,
         print=_print(english),
     )
+
+
+def _opening_label(bodies: Sequence[list[Glyph]]) -> list[Aside]:
+    """An abbreviation or a number that nearly all glosses open with, such as "id.", is in no translation."""
+    openings = filter(None, (_ABBREVIATION_OR_NUMBER.match(text_of(body)) for body in bodies))
+    for label, count in Counter(each[1] for each in openings).most_common(1):
+        if count > max(2, WITH_SAME_OPENING * len(bodies)) and role_of(label) != "literal":
+            return [Aside("note", rf"^\s*({re.escape(label)})\s")]
+    return []
 
 
 def _dividing_sign(texts: Sequence[str]) -> str:

@@ -23,6 +23,7 @@ _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
 _NUMBERED_HEADWORD = re.compile(rf"(?:\d{{1,4}}\.|No\. ?\d{{1,4}}) ?[【〖]?{CJK}")  # No. 12 画蛇添足
+_BEFORE_ITS_READING = re.compile(rf"{CJK}+ ?[(\[〔]{CJK}+[)\]〕] ?[A-Za-z]")  # 一歩 (いっぽ) step
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
@@ -118,7 +119,9 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT
     is_outdented = len(paragraph.lines) > 1 and line.cell.indent < last.cell.indent - 2 * SAME_INDENT
-    return not _ends_sentence(last.cell.text) and not (is_outdented and not line.at_top)
+    if is_outdented and not line.at_top:
+        return False
+    return not (_ends_sentence(last.cell.text) or _BEFORE_ITS_READING.match(line.cell.shape))
 
 
 def _is_level_with_run_ons(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
