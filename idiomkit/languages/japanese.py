@@ -47,6 +47,14 @@ def reading_start(text: str) -> int | None:
     return best if best and fits[best] >= _READS_IT and len(text) - best > _LONGEST_ENDING else None
 
 
+def reading_end(text: str) -> int | None:
+    """The same for the end of one that comes first, as in きょうてんどうち驚天動地."""
+    kana = re.match("[ぁ-ゖー]+", text)
+    if not kana or kana.end() <= _LONGEST_ENDING or kana.end() == len(text):
+        return None
+    return kana.end() if Levenshtein.ratio(likely_reading(text[kana.end() :]), kana[0]) >= _READS_IT else None
+
+
 def is_romaji(text: str) -> bool:
     words = re.split(r"[\s'’-]+", unaccented(text).lower().strip())
     return all(map(_ROMAJI.fullmatch, words))

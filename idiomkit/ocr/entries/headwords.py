@@ -9,7 +9,7 @@ from typing import Literal
 from idiomkit.languages import han, source_language
 from idiomkit.languages.cedict import listed_phrases
 from idiomkit.languages.english import word_count
-from idiomkit.languages.japanese import is_kana, reading_start
+from idiomkit.languages.japanese import is_kana, reading_end, reading_start
 from idiomkit.languages.korean import is_hanja
 from idiomkit.languages.script import fold, is_cjk, script_language, tidy
 from idiomkit.ocr.proofing import pinyin
@@ -23,7 +23,7 @@ CLOSER = f"[{re.escape(''.join(BRACKETS.values()))}]"
 LONGEST = 24  # characters; a longer run is a sentence
 _BLOT = r"[A-Za-z/|†']{1,3}"  # what a worn character is read as
 _JOINS = {
-    "zh": rf" ?[,、;] ?|\. |[ .·'\n…]|,\n|\({CJK}{{1,2}} ?\) ?|{_BLOT}",
+    "zh": rf" ?[,、;] ?|\. |[ .·'\n]|(?:… ?){{1,2}}|,\n|\({CJK}{{1,2}} ?\) ?|{_BLOT}",
     "ja": rf"[,、] ?|[ ・\n〜~]|\({CJK}{{1,4}}\)(?={CJK})",
     "ko": rf", ?|[ \n]|\({CJK}{{1,4}}\) ?(?={CJK})",
 }
@@ -130,8 +130,9 @@ def _first_word(text: str, shaped: str, match: re.Match[str], language: str) -> 
     bracketed = match["open"] and match["close"]
     if not bracketed and (space := _parting_space(text, shaped, start, end, language)) is not None:
         return start, space
-    if language == "ja" and (reading := reading_start(text[start:end])):  # OCR drops a narrow space
-        return start, start + reading
+    run = text[start:end]
+    if language == "ja" and (second := reading_start(run) or reading_end(run)):  # OCR drops a narrow space
+        return start, start + second
     return start, end
 
 
@@ -165,7 +166,7 @@ def _form(printed: str, language: str) -> str:
 
 def _letters(text: str, language: str) -> str:
     spaces = " \n" if language == "ko" else ""
-    kept = "".join(char for char in text if is_cjk(char) or char in ",;、" + spaces)
+    kept = "".join(char for char in text if is_cjk(char) or char in ",;、…" + spaces)
     return tidy(kept if language == "ko" else re.sub("[,;]", "，" if language == "zh" else "、", kept))
 
 

@@ -29,6 +29,8 @@ NEARBY = 6  # CJK fields, within which an example stands to its headword
 SHARED = 0.85  # the share of the plain headwords that must have a feature, for it to be the book's
 AS_PLAIN = 2.0  # a field with this much less evidence than the best is still plainly a headword
 UNLIKE = 2.5  # the sum of differences from which a field is no headword
+MARKED = 1.0  # what a field's differences are lessened by, if it has one of these as headwords do
+_MARKS = ("read", "bracketed")
 _BRACKETED_READING = re.compile(rf"(?<={CJK}) ?[(\[【][{CJK} ]+[)\]】]$")  # 図書館(としょかん)
 
 
@@ -180,7 +182,8 @@ class HeadwordLook:
     def _unlikeness(self, look: Look) -> float:
         differing = (name for name, value in self.common.items() if look.get(name, value) != value)
         cost = sum(_FEATURES[name].cost for name in differing)
-        return cost - _FEATURES["read"].cost if look["read"] and self.common.get("read") else cost
+        has_books_mark = any(look[name] and self.common.get(name) for name in _MARKS)
+        return cost - MARKED if has_books_mark else cost
 
     def headwords(self, fields: Sequence[Field]) -> list[Field]:
         """In each paragraph, the first field that looks like one."""
