@@ -5,6 +5,7 @@ python -m benchmarks.ocr more_books [BOOK...] # other real pages
 python -m benchmarks.ocr replies [BOOK...]    # a model's stored replies, through --reader llm
 python -m benchmarks.ocr records [SEED...]     # made-up idiom dictionaries; also --scans and --teach
 python -m benchmarks.ocr handbooks [SEED...]   # the same, of another family
+python -m benchmarks.ocr editions [NAME...]    # in the manner of published ones; "unseen" names the newest
 python -m benchmarks.ocr layouts [LAYOUT...]
 python -m benchmarks.ocr accuracy [STYLE...]   # --reader also runs one engine, or a plain tool
 python -m benchmarks.ocr speed [STYLE...]
@@ -28,7 +29,16 @@ from typing import NamedTuple
 
 import pypdfium2
 
-from benchmarks import ocr_books, ocr_handbooks, ocr_layouts, ocr_plain, ocr_records, ocr_scores, ocr_worn
+from benchmarks import (
+    ocr_books,
+    ocr_editions,
+    ocr_handbooks,
+    ocr_layouts,
+    ocr_plain,
+    ocr_records,
+    ocr_scores,
+    ocr_worn,
+)
 from benchmarks._measure import IDIOMKIT, OUTSIDE_DATA, measure
 from benchmarks.ocr_pages import draw_book
 from idiomkit.dataset.create import create_dataset
@@ -67,7 +77,7 @@ LANGUAGES = {
     "korean-patterns": "ko",
 }
 TAUGHT = 5  # entries
-UNSEEN_BOOKS = range(5000, 5036)  # seeds that nothing was tuned on
+SEEDS = range(5000, 5036)  # of the generated books
 READERS = ("both", "rapidocr", "tesseract", "plain-tesseract", "plain-rapidocr")
 
 
@@ -296,17 +306,24 @@ def scan_of(pdf, seed):
     return folder
 
 
-def records(options, work, make=ocr_records.make_book):
+def records(options, work, make=ocr_records.make_book, seeds=()):
     made = []
-    seeds = map(int, options.styles or UNSEEN_BOOKS)
+    seeds = seeds or map(int, options.styles or SEEDS)
     for seed, book in ocr_records.print_books(seeds, work, make=make).items():
-        path = scan_of(work / f"{seed}.pdf", seed) if options.scans else work / f"{seed}.pdf"
-        made.append((f"{seed} {book.kind}", path, book.language, book.truth))
+        path = scan_of(work / f"{seed}.pdf", options.seed) if options.scans else work / f"{seed}.pdf"
+        made.append((f"{seed} {book.kind}".strip(), path, book.language, book.truth))
     score_books(made, options, work)
 
 
 def handbooks(options, work):
     records(options, work, make=ocr_handbooks.make_handbook)
+
+
+def editions(options, work):
+    names = options.styles or ocr_editions.EDITIONS
+    if options.styles == ["unseen"]:
+        names = [name for name, edition in ocr_editions.EDITIONS.items() if edition.unseen]
+    records(options, work, ocr_editions.make_edition, names)
 
 
 def layouts(options, work):
@@ -383,6 +400,7 @@ if __name__ == "__main__":
             replies,
             records,
             handbooks,
+            editions,
             layouts,
             accuracy,
             speed,

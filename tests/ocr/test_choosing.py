@@ -63,6 +63,7 @@ def objection_to(words, *, is_second_best=False):
 
 def test_translations_with_another_field_joined_on_are_not_stored():
     assert '"Tip:"' in objection_to({form: f"{gloss} Tip: common" for form, gloss in WORDS.items()})
+    assert '"means"' in objection_to({form: f'means "{gloss}"' for form, gloss in WORDS.items()})
     assert not objection_to(WORDS | {"电话": "telephone Tip: common", "银行": "bank Tip: common"})
 
 

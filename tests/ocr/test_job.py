@@ -6,6 +6,7 @@ import signal
 import struct
 import subprocess
 import sys
+import tarfile
 import time
 import zlib
 from dataclasses import replace
@@ -19,6 +20,7 @@ from benchmarks.ocr_books import DEMO_ITEMS, STYLES
 from benchmarks.ocr_pages import Item
 from benchmarks.ocr_scores import exact_score
 from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES
+from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import Overrides, read_scans
 from idiomkit.ocr.readers import rapid, tesseract
 from tests.ocr.conftest import INPUTS, SMALL, draw, pairs, stored
@@ -246,6 +248,19 @@ def test_the_foochow_table(dataset, outside):
 def test_pixels_that_are_not_square(dataset):
     read_scans(dataset, [INPUTS / "300x150dpi.tif"])
     assert [len(senses) for _, senses in stored(dataset)] == [2] * 6
+
+
+def test_a_source_that_format_1_wrote_is_neither_read_again_nor_doubled(outside, run, tmp_path):
+    with tarfile.open(outside / "released/58680a3.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    dataset = Dataset(tmp_path / "dataset")
+    before = [(entry.key, entry.form) for entry in dataset.read(ENTRIES, source="book")]
+    page = [outside / "scans/poor/page-01.jpg"]
+    assert read_scans(dataset, page, source="book").held == 1
+    summary = read_scans(dataset, page, source="book", overrides=Overrides(pinyin=True))
+    assert summary.entries and not summary.read_now
+    assert [(entry.key, entry.form) for entry in dataset.read(ENTRIES, source="book")] == before
+    run(dataset, "check")
 
 
 def test_a_source_of_format_1_is_neither_read_again_nor_doubled(dataset, book, run):

@@ -175,6 +175,11 @@ def book_of(record):
         "No. {number} {form} {reading} – {literal} → {meaning}",
         "{form} {reading}\n(lit. {literal}) {meaning} (p.\n23{number}) ◇ 他真是{form}。 He is like that.\n",
         "{form} {reading}\nWord for word: {literal}\nMeaning: {meaning} → 1{number}\n",
+        "{form} {reading} '{literal}': {meaning}\n",
+        '{form} {reading} {meaning}, literally "{literal}"',
+        "{form} {reading} LITERAL {literal} MEANING {meaning}\n",
+        "{form} {reading} 直译: {literal} 英译: {meaning}\n",
+        "{form} {reading} id. {meaning} (lit. {literal})",
     ],
 )
 def test_the_literal_gloss_and_a_page_reference_stay_out_of_the_meaning(record):
@@ -198,3 +203,33 @@ def test_a_spelling_in_brackets_may_wrap():
     page = LABELLED.replace("守株待兔 shǒu zhū dài tù", "对牛弹琴 (對牛\n彈琴) duì niú tán qín")
     second = parse(page)[1]
     assert (second.headword.form, second.spellings) == ("对牛弹琴", ["對牛彈琴"])
+
+
+def test_a_column_of_definitions_is_not_taken_for_the_headwords():
+    definition = ["形容心情", "十分急切", "使人难以", "捉摸不定"]
+    rows = []
+    for number, (form, _, _, meaning) in enumerate(IDIOMS):
+        rows.append(f"{form}     {'甲乙丙丁戊己庚辛'[number]}比喻做     {meaning}")
+        rows += [f"             {line}{'甲乙丙丁戊己庚辛'[number]}" for line in definition]
+    assert entries("\n".join(rows)) == {form: [meaning] for form, _, _, meaning in IDIOMS}
+
+
+def test_a_headword_may_have_an_ellipsis_or_be_glued_to_its_kana():
+    assert "与……密不可分" in entries("道德 morality\n与……密不可分 be closely tied to\n电话 telephone")
+    found = parse(
+        "いっせきにちょう一石二鳥 two ends at once\nじごうじとく自業自得 just deserts", language="ja"
+    )
+    assert [(each.headword.form, each.reading) for each in found] == [
+        ("一石二鳥", "いっせきにちょう"),
+        ("自業自得", "じごうじとく"),
+    ]
+
+
+def test_a_sense_that_goes_on_after_a_short_line_is_doubted():
+    page = """
+画蛇添足 gild the lily
+  a snake with feet
+守株待兔 trust to luck and to a windfall, and do no work of any kind for
+  a living
+"""
+    assert [each.is_doubtful for each in parse(page, order=("headword", "gloss"))] == [True, False]

@@ -76,7 +76,7 @@ def _is_short(band: Sequence[Piece], aside: set[Piece]) -> bool:
 def _is_running(row: Sequence[Piece], *, apart: bool, foot: bool) -> bool:
     kinds = {piece.kind for piece in row}
     numbered = any(_PAGE_NUMBER.fullmatch(piece.text) for piece in row)
-    prose = any(piece.kind == "english" and _PROSE.search(piece.text) for piece in row)
+    prose = any(piece.kind in ("english", "cjk") and _PROSE.search(piece.text) for piece in row)
     if "cjk" in kinds and (prose or not apart):
         return False  # an entry
     if numbered or (apart and re.search(r"^\d{2,4} | \d{2,4}$", " ".join(piece.text for piece in row))):

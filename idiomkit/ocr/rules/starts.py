@@ -15,7 +15,7 @@ from statistics import median
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_INDENT, commonest
-from idiomkit.ocr.layout.rows import SPACED, PrintedRow
+from idiomkit.ocr.layout.rows import SPACED, PrintedRow, is_full
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_idiom
 
 # The log of the odds that a row starts an entry, by its text alone
@@ -120,8 +120,10 @@ class StartStyle:
 
 
 def _is_sentence_below(row: PrintedRow) -> bool:
-    """True if the next line goes on in CJK, up to a full stop or its own end."""
-    return bool(row.below and re.match(rf"{CJK}[^A-Za-z]*(?:。|$)", row.below.cell.shape))
+    """True if a full line goes on in CJK, up to a full stop or the next line's end."""
+    if not (row.below and is_full(row.cells[-1], row.below.cell)):
+        return False
+    return bool(re.match(rf"{CJK}[^A-Za-z]*(?:。|$)", row.below.cell.shape))
 
 
 def _awaiting(row: PrintedRow) -> float:
