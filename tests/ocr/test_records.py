@@ -10,7 +10,7 @@ from idiomkit.ocr.choosing.choice import sample_of
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.proofing.refusals import unfit
 from tests.ocr.conftest import INPUTS, pairs, right_entries, stored
-from tests.ocr.typed import entries, parse
+from tests.ocr.typed import entries, page_of, parse
 
 LABELLED = """
 画蛇添足 huà shé tiān zú
@@ -203,6 +203,24 @@ def test_a_spelling_in_brackets_may_wrap():
     page = LABELLED.replace("守株待兔 shǒu zhū dài tù", "对牛弹琴 (對牛\n彈琴) duì niú tán qín")
     second = parse(page)[1]
     assert (second.headword.form, second.spellings) == ("对牛弹琴", ["對牛彈琴"])
+
+
+def test_a_gloss_before_its_headword_keeps_its_article():
+    found = entries(book_of("{number}. {meaning} {form} {reading}"), order=("gloss", "headword", "reading"))
+    assert found == {form: [meaning] for form, _, _, meaning in IDIOMS}
+
+
+def test_a_misread_marker_of_examples_is_no_part_of_the_sense():
+    page = book_of("{form} {meaning} ◇ 他真是{form}。 He is like that.").replace("luck ◇", "luck 0")
+    assert entries(page, order=("headword", "gloss"), examples="◇")["守株待兔"] == ["trust to luck"]
+
+
+def test_italics_alone_may_set_off_the_literal_gloss():
+    page = page_of(book_of("{form} {reading} {literal} {meaning}\n"))
+    for line, (_, _, literal, _) in zip(page.lines, IDIOMS, strict=True):
+        start = line.text.index(literal)
+        line.italic = list(range(start, start + len(literal)))
+    assert entries(page) == {form: [meaning] for form, _, _, meaning in IDIOMS}
 
 
 def test_a_column_of_definitions_is_not_taken_for_the_headwords():

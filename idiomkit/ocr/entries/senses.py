@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
+import Levenshtein
+
 from idiomkit.languages.english import ABBREVIATIONS, word_count
 from idiomkit.languages.script import unaccented
 from idiomkit.ocr.entries.circled import circled_parts
@@ -17,6 +19,7 @@ from idiomkit.ocr.proofing.likelihood import Print
 from idiomkit.ocr.proofing.vote import Sense, join_lines, settle
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, shape
 
+LIKE_MARKER = 0.6  # the likeness from which a non-word is the marker of examples, misread
 SIGN = rf"[^\w\s{CJK}.,;:!?'\"()\[\]/&%\-–—…。、·_【】]"
 EXAMPLE_WORD = r"(?i:e\.\s?g\.?|ex\.|ex(?=:)|(?-i:E)xample|usage(?=:))[:,]?"
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)})" for word in sorted(ABBREVIATIONS))
@@ -166,7 +169,17 @@ def example_start(glyphs: list[Glyph], style: SenseStyle) -> int:
         )
     if marked := re.compile(marker).search(text, skip, end):
         return marked.start()
-    return end if chinese else sentence_tail(shaped)
+    if not chinese:
+        return sentence_tail(shaped)
+    last = re.search(r"\s(\S+)\s*$", text[:end])
+    return last.start() if last and _is_misread_marker(last[1], style.examples) else end
+
+
+def _is_misread_marker(token: str, marker: str) -> bool:
+    if marker.startswith("例"):  # which is part of the example's own CJK
+        return False
+    is_near = Levenshtein.ratio(token.lower(), marker.lower()) >= LIKE_MARKER and not word_count(token)
+    return is_near or (len(token) == 1 and token != "a") or not re.search("[a-z]{2}|[.)]", token)
 
 
 def _romanised_example(text: str) -> int:

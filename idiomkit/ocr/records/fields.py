@@ -23,6 +23,8 @@ _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
 _NUMBERED_HEADWORD = re.compile(rf"(?:\d{{1,4}}\.|No\. ?\d{{1,4}}) ?[【〖]?{CJK}")  # No. 12 画蛇添足
+_NUMBERED_ENGLISH = re.compile(r"(\d{1,4})\. [A-Za-z]")  # 12. gild the lily
+_GOES_ON = re.compile(r"[→⇒—–] [a-z]")  # → gild the lily
 _BEFORE_ITS_READING = re.compile(rf"{CJK}+ ?[(\[〔]{CJK}+[)\]〕] ?[A-Za-z]")  # 一歩 (いっぽ) step
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
@@ -94,6 +96,13 @@ def _changes_type(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
     return bool(opens_sentence and is_phrase and not new[0].start())
 
 
+def _has_record_number(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
+    """True if the line starts with a number, unless that counts on from a sense of the paragraph."""
+    if number := _NUMBERED_ENGLISH.match(line.cell.text):
+        return f"{int(number[1]) - 1}. " not in paragraph.text
+    return bool(_NUMBERED_HEADWORD.match(line.cell.shape))
+
+
 def _opens_with_reading(line: PrintedRow) -> bool:
     """True for pinyin and then the CJK that it spells."""
     found = re.match(rf"([^{CJK}]+)({CJK}{{2,}})", line.cell.shape)
@@ -110,11 +119,15 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     if _CLOSES_BRACKET.match(line.cell.text) and _has_open_bracket(paragraph):
         return True
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
-    if (line.drop > SPACED and not are_large) or _NUMBERED_HEADWORD.match(line.cell.shape):
+    if (line.drop > SPACED and not are_large) or _has_record_number(paragraph, line):
         return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last.cell, line.cell) or _opens_with_reading(line) or _changes_type(paragraph, line):
+    if not is_full(last.cell, line.cell) or _opens_with_reading(line):
+        return False
+    if _GOES_ON.match(line.cell.text):
+        return True
+    if _changes_type(paragraph, line):
         return False
     if hangs and not line.at_top:
         return line.cell.indent > paragraph.indent + SAME_INDENT

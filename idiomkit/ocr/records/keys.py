@@ -50,7 +50,7 @@ class KeyStyle:
     numbered: bool = False  # records start with their number
     reading_after: bool = False  # a romanisation follows the headword
     reading_before: bool = False
-    separator: str = ""  # one of `_SEPARATORS`
+    separator: str = ""  # one of `_SEPARATORS`, or "italics"
     counts_from_end: bool = False  # a field's place is among those after it, as where a remark may come first
 
 
@@ -63,11 +63,22 @@ def _neighbours(record: PrintedRecord) -> tuple[Field | None, Field | None]:
     return (before[0] if before else None), (after[0] if after else None)
 
 
+def _italic_end(field: Field) -> int:
+    """Where italics that open a field give way to upright type. 0 if they do not."""
+    words = list(re.finditer(r"[A-Za-z]{2}\S*", text_of(field.glyphs)))
+    slanted = [field.glyphs[word.start()].italic for word in words]
+    count = sum(slanted)
+    return words[count - 1].end() if 1 < count < len(words) and all(slanted[:count]) else 0
+
+
 def _separated(field: Field, separator: str) -> list[Field]:
-    match = re.search(separator, text_of(field.glyphs))
-    if match and match.start() and match.end() < len(field.glyphs):
-        return [field.part(0, match.start()), field.part(match.end())]
-    return [field]
+    if separator == "italics":
+        start = end = _italic_end(field)
+    elif match := re.search(separator, text_of(field.glyphs)):
+        start, end = match.span()
+    else:
+        return [field]
+    return [field.part(0, start), field.part(end)] if start and end < len(field.glyphs) else [field]
 
 
 def _reading_end(field: Field, form: str, style: KeyStyle) -> int:
@@ -216,7 +227,7 @@ def learn_keys(records: Sequence[PrintedRecord], language: str, headings: Collec
         reading_before=mostly(is_foreign(before, -1) for before, _ in pairs),
     )
     english = [_first_english(record, style) for record in records]
-    for separator in _SEPARATORS:
+    for separator in (*_SEPARATORS, "italics"):
         if mostly(len(_separated(each, separator)) > 1 for each in english if each):
             return replace(style, separator=separator)
     return style

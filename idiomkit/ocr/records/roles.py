@@ -27,9 +27,7 @@ Role = Literal[
 ]
 RecordTexts = Mapping[Key, str]
 
-REGULAR = (
-    0.8  # the share of records in which a column must be there, be English or differ, to do so as a rule
-)
+REGULAR = 0.8  # the share of records in which a column is there, is English or differs, if it is so as a rule
 ALL_BUT_ONE = 0.94  # the share that must have two lines alike, for them to be two fields and not senses
 MORE_LITERAL = 0.12  # the share of an idiom's characters that a literal gloss renders beyond its meaning
 SURELY_LITERAL = 0.5
@@ -176,7 +174,8 @@ def _glosses(table: _Table, candidates: list[Key]) -> tuple[list[Key], Key | Non
 def _is_rival(table: _Table, key: Key, best: Key, behind: float) -> bool:
     """True for a neighbour with nearly as good a claim, or that may be the meaning beside a literal gloss."""
     is_neighbour = abs(mean(table.ranks[key]) - mean(table.ranks[best])) < NEIGHBOURING
-    if not is_neighbour:
+    is_same_text = table.columns[key].share_beside(table.columns[best].every_cell, str.__eq__) > CONVENTION
+    if not is_neighbour or is_same_text:
         return False
     is_each_its_own = table.coverage(key) > CONVENTION and table.variety(key) > REGULAR
     own, of_best = (table.literalness(each, table.rows[each]) for each in (key, best))

@@ -14,7 +14,7 @@ from idiomkit.ocr.overrides import Order, Part
 from idiomkit.ocr.proofing import pinyin
 from idiomkit.ocr.rules.first_rows import headword_runs_on
 from idiomkit.ocr.rules.starts import POSSIBLE, StartStyle
-from idiomkit.ocr.scripts import CJK, is_word_class, shape
+from idiomkit.ocr.scripts import CJK, is_word_class, reads_as_english, shape
 
 ROWS_TO_HEADWORD = 8  # at most, from the start of an entry
 SURELY_PINYIN = 0.85  # a likeness that Cantonese and the like seldom reach
@@ -82,6 +82,8 @@ def _after_labels(before: list[Glyph]) -> list[Glyph]:
     if not before or before[0].cell.role not in ("text", "headword"):
         return before
     labels = labels_at_start(shape(text_of(before)).replace(CJK, " "))
+    if reads_as_english(text_of(before)):  # a gloss may open with a bracket or a word of one letter
+        labels = re.sub(r'(?i)[("]?(\b[ai] )?$', "", labels)
     return before[len(labels) :]
 
 
@@ -116,7 +118,7 @@ def learn_order(entries: Sequence[DividedEntry]) -> tuple[Order, bool]:
     last = [_foreign_end(text) for text in before]
     is_pinyin = sounds(before) or sounds(after) or sounds(last)
     if mostly(map(_has_gloss_first, entries)):
-        if foreign(before, 0):
+        if foreign(before, 0) or sounds(before):
             return ("reading", "gloss", "headword"), is_pinyin
         if sounds(last) or (foreign(before, -1) and not is_pinyin):
             return ("gloss", "reading", "headword"), is_pinyin
