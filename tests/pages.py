@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 from idiomkit.collectors.web.browser import chromium
 
 _SAVED = Counter()  # by folder
+PREFACE = "<p>Have a plan ready</p><p>Be confident</p>"  # all of which page B has too
 PAGES = {
     "A": {
         "画蛇添足": "gild the lily; overdo it",
@@ -34,8 +35,10 @@ def print_each(folder):
     """A PDF for each page, and one in larger type that stands for another scan: A.pdf, A2.pdf."""
     with chromium("") as browser:
         tab = browser.new_page()
+        bodies = {"preface": PREFACE}
         for name, entries in PAGES.items():
-            lines = "".join(f"<p>【{form}】{text}</p>" for form, text in entries.items())
+            bodies[name] = "".join(f"<p>【{form}】{text}</p>" for form, text in entries.items())
+        for name, lines in bodies.items():
             for stem, size in ((name, 12), (f"{name}2", 13)):
                 tab.set_content(
                     f"<body lang=zh style='font: {size}pt/1.5 Noto Serif, Noto Serif CJK SC'>{lines}"

@@ -263,10 +263,7 @@ class Editor(Maintainer):
         others = self.said(*NOT_SCANNED)
         checked = self.checked_entries()
         senses = self.random.choice(["none", "semicolons"])
-        done = self.run("ocr", path, "--source", "book", "--senses", senses, "--jobs", 1)
-        assert (
-            not done.exit_code or "No entry was found" in done.output
-        )  # as an emptied, checked page teaches
+        assert self.run("ocr", path, "--source", "book", "--senses", senses, "--jobs", 1).exit_code == 0
         assert self.checked_entries() == checked and self.said(*NOT_SCANNED) == others
         assert len(self.book().pages) <= 3
 

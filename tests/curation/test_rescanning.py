@@ -156,3 +156,24 @@ def test_entries_that_were_typed_in_do_not_hide_a_page(dataset, ocr, run):
     for form in (*pages.PAGES["B"], *pages.PAGES["C"]):
         run(dataset, "entry", "add", form, "-t", "as the errata slip has it", "--source", "book")
     assert "1 page recognised" in ocr("A2").stderr
+
+
+def test_a_checked_page_of_joined_entries_does_not_teach_that_there_are_none(dataset, ocr, run):
+    ocr("C", "--senses", "semicolons")
+    run(dataset, "entry", "join", "一石二鸟")
+    run(dataset, "entry", "join", "杯弓蛇影")
+    run(dataset, "correct", "井底之蛙", "a narrow mind", "of narrow outlook")
+    reader = Proofreader(dataset, "book")
+    reader.check(reader.pages()["pages"][0]["key"])
+    ocr("C B")
+    assert pages.PAGES["B"].keys() <= {form for form, _ in entries(dataset).values()}
+
+
+def test_a_checked_page_without_entries_is_recognised_by_its_own_text_alone(dataset, ocr):
+    ocr("A preface")
+    reader = Proofreader(dataset, "book")
+    reader.check(reader.pages()["pages"][1]["key"])
+    assert "2 pages recognised" in ocr("A2 preface2").stderr
+    ocr("A B")
+    assert [state for _, state in states(dataset)] == ["read", "read", "checked"]
+    assert pages.PAGES["B"].keys() <= {form for form, _ in entries(dataset).values()}

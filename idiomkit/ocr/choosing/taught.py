@@ -49,7 +49,8 @@ class Examples:
             read = sum(each.page == number for each in found if each.headword)
             surplus += max(0, read - len(self.typed[number]))
         details = sum(each >= AS_TYPED for each in detail_likenesses(self.entries, found))
-        return Merit(sum(each >= AS_TYPED for each in alike) - surplus, details, round(fmean(alike), 1))
+        as_typed = sum(each >= AS_TYPED for each in alike) - surplus
+        return Merit(max(0, as_typed), details, round(fmean(alike), 1))  # or finding nothing would win
 
     def are_all_in(self, found: Sequence[Parsed]) -> bool:
         details = detail_likenesses(self.entries, found)

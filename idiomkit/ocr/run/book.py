@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 from pydantic import TypeAdapter
 
 from idiomkit.dataset.pages import Book
-from idiomkit.dataset.records import DOUBTS, LESSONS, SOURCES
+from idiomkit.dataset.records import LESSONS, SOURCES
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.choosing.candidates import CandidateReading
 from idiomkit.ocr.keeping import merging
@@ -68,8 +68,7 @@ class BookRun:
         others, new = dict.fromkeys(key for key in read if key not in given), given.difference(read)
         if not (others and new):
             return
-        doubts = list(self.dataset.read(DOUBTS, language=self.language, source=self.summary.source))
-        known, keys = KnownPages(self.stored, others, doubts), {}
+        known, keys = KnownPages(self.dataset, self.stored, others), {}
         for page in (each for each in self.book if each.key in new and self.cache.has(each)):
             if key := next((key for key in known.shown_by(self.cache.get(page)) if key in others), None):
                 keys[page.scan] = key
