@@ -1,9 +1,10 @@
-"""Everyday commands and their functions, as multiples of `check` on the same dataset.
+"""Commands and their functions, as multiples of `check` on the same dataset.
 
 Usage: python benchmarks/commands.py [--large] [JOB...]
 
-The dataset is PETCI, or with --large twelve times that. A job runs once before it is timed, but for the first
-audit. A function is timed in a process that has called it before, so it pays for no import.
+The dataset is PETCI, or with --large twelve times that. Each figure is the faster of two runs, so caches are
+warm, but for the first audit, and a function pays for no import. `ocr`, `collect`, `llm`, `models` and
+`review` spend their time on other things than the dataset, and have benchmarks of their own.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from idiomkit.curation.corrections.errata import correct_from
 from idiomkit.curation.corrections.texts import CorrectOptions
 
 LINE = "他这样做真是画蛇添足。"
+IDIOM, OTHER, TEXT = "画蛇添足", "守株待兔", "add what is not needed"
 
 
 class Job(NamedTuple):
@@ -31,11 +33,11 @@ class Job(NamedTuple):
     prepare: Callable = lambda: None  # before each run
 
 
-def jobs(dataset, scratch):
+def everyday_jobs(dataset, scratch):
     passage, workbook, table = scratch / "line.txt", scratch / "all.xlsx", scratch / "all.csv"
     passage.write_text(LINE, encoding="utf-8")
     idiomkit.export(dataset, workbook, format="xlsx")
-    release = scratch / "release"
+    release, page, archive = scratch / "release", scratch / "report.html", scratch / "evidence.zip"
     return {
         "check": Job(["check"], idiomkit.check),
         "status": Job(["status"], idiomkit.status),
@@ -67,6 +69,44 @@ def jobs(dataset, scratch):
         "wanted": Job(["wanted"], idiomkit.wanted, 1.5),
         "gloss": Job(["gloss", passage], lambda each: idiomkit.gloss(each, LINE), 1),
         "evaluate": Job(["evaluate"], idiomkit.evaluate, 3),
+        "report": Job(["report", "-o", page], lambda each: idiomkit.write_report(each, page)),
+        "sources": Job(["sources"], idiomkit.list_sources),
+        "decisions": Job(["decisions"], idiomkit.list_decisions),
+        "evidence": Job(["evidence", "pack", archive], lambda each: idiomkit.pack_evidence(each, archive)),
+    }
+
+
+def changing_jobs(dataset, scratch):
+    """Each starts from the dataset as it was imported."""
+    imported, refresh, corpus = scratch / "imported", scratch / "refresh.csv", scratch / "corpus.txt"
+    shutil.copytree(dataset.data, imported)
+    refresh.write_text(f"idiom,translation\n{IDIOM},overdo it\n{OTHER},trust to luck\n", encoding="utf-8")
+    corpus.write_text(f"{LINE}\n" * 1000, encoding="utf-8")
+
+    def restore():
+        shutil.rmtree(dataset.data)
+        shutil.copytree(imported, dataset.data)
+
+    def remove():
+        restore()
+        return idiomkit.remove(dataset, IDIOM)
+
+    def collect_again():
+        restore()
+        idiomkit.import_file(dataset, refresh, engine="google")
+
+    decision = remove()  # whose id comes from what it decides, and so is the same each time
+    restore()
+    calls = {
+        "add": (["add", IDIOM, "-t", TEXT], lambda each: idiomkit.add_idiom(each, IDIOM, TEXT)),
+        "correct": (["correct", IDIOM, "", TEXT], lambda each: idiomkit.correct(each, IDIOM, "", TEXT)),
+        "remove": (["remove", IDIOM, "--yes"], lambda each: idiomkit.remove(each, IDIOM)),
+        "merge": (["merge", IDIOM, OTHER, "--yes"], lambda each: idiomkit.merge(each, IDIOM, OTHER)),
+        "poi": (["poi", corpus], lambda each: idiomkit.count_in_corpora(each, corpus)),
+    }
+    return {name: Job(*call, prepare=restore) for name, call in calls.items()} | {
+        "undo": Job(["undo", decision], lambda each: idiomkit.undo(each, decision), prepare=remove),
+        "diff": Job(["diff"], idiomkit.diff, prepare=collect_again),
     }
 
 
@@ -87,7 +127,7 @@ def main(options, scratch):
     write_copies(scratch / "raw.json", len(WORDS) if options.large else 1)
     dataset = idiomkit.create_dataset(scratch / "dataset")
     idiomkit.import_file(dataset, scratch / "raw.json")
-    every = jobs(dataset, scratch)
+    every = everyday_jobs(dataset, scratch) | changing_jobs(dataset, scratch)
     unit = measure(*IDIOMKIT, "-C", dataset.folder, "check", repeats=5).wall
     print(f"`check` takes {unit:.2f} s.\n| Job | Command | Function | Target |")
     for name in options.names or every:
