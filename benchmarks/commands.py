@@ -5,6 +5,7 @@ Usage: python benchmarks/commands.py [--large] [JOB...]
 The dataset is PETCI, or with --large twelve times that. Each figure is the faster of two runs, so caches are
 warm, but for the first audit, and a function pays for no import. `ocr`, `collect`, `llm`, `models` and
 `review` spend their time on other things than the dataset, and have benchmarks of their own.
+With --large, the first `evaluate` or `diff` scores every translation, which takes over ten minutes.
 """
 
 import argparse
