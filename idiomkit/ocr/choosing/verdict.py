@@ -36,7 +36,7 @@ def objection(
     """
     if examples.entries:
         as_typed = examples.merit(entries).as_typed
-        if as_typed <= 0 and not examples.checked:
+        if as_typed == 0 and not examples.checked:
             return "none of the typed entries comes out as typed"
         if examples.checked or 2 * as_typed > len(examples.entries):
             return ""

@@ -66,8 +66,11 @@ class KnownPages:
         for piece in _stretches(text) & self._having.keys():
             shared.update(dict.fromkeys(self._having[piece], len(piece)))
         for key, letters in shared.most_common():
-            forms = self._forms[key]
-            has_headwords = 2 * sum(form in text for form in forms) >= len(forms)
-            has_little_else = 2 * letters > own_letters
-            if 2 * letters > self._letters[key] and (has_headwords if forms else has_little_else):
+            if 2 * letters <= self._letters[key]:
+                continue
+            if forms := self._forms[key]:
+                is_shown = 2 * sum(form in text for form in forms) >= len(forms)
+            else:
+                is_shown = 2 * letters > own_letters
+            if is_shown:
                 yield key
