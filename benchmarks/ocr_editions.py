@@ -109,7 +109,10 @@ def _truth(idiom: Idiom, edition: Edition) -> dict[str, object]:
 
 
 def make_edition(name: str, entries: int) -> Book:
-    edition, chance = EDITIONS[name], random.Random(name)
+    return set_in(EDITIONS[name], random.Random(name), entries)
+
+
+def set_in(edition: Edition, chance: random.Random, entries: int) -> Book:
     idioms = chance.sample(_idioms(edition.language), entries)
     body = "".join(
         edition.entry.format(n=number, **_fields(idiom, edition, chance))

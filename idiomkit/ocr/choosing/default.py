@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from idiomkit.ocr.choosing.candidates import CandidateReading, Trial, Trials, is_for_rules
+from idiomkit.ocr.choosing.second_opinion import MOSTLY_ALIKE, shared_entries
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.parsing import RecordParser
 
@@ -23,6 +24,8 @@ def likeliest(trials: Trials, overrides: Overrides) -> list[Trial]:
         return [rules]
     records = [_best_columns(list(map(trials.of, each))) for each in _record_layouts(overrides)]
     winners = [each for each in records if _beats_rules(each, rules)]
+    if len(records) > 1 and _agree_on_a_table(rules, *records):
+        winners = [each for each in winners if each.is_table]
     if len(winners) > 1 and _is_no_table(*winners):
         winners.reverse()
     return [*winners, rules, *(each for each in records if each not in winners)]
@@ -55,6 +58,12 @@ def _best_columns(trials: Sequence[Trial]) -> Trial:
     return fewer if are_false else more
 
 
+def _agree_on_a_table(rules: Trial, table: Trial, running: Trial) -> bool:
+    """Two parsers that read a table alike outrank a third reading, which is unlike theirs."""
+    with_table, with_running = (shared_entries(rules, each) >= MOSTLY_ALIKE for each in (table, running))
+    return rules.is_table and with_table and not with_running and not rules.agreement.fails
+
+
 def _is_no_table(table: Trial, running: Trial) -> bool:
     """Labels that stand side by side look like a header, but then the table leaves more unexplained."""
     explains_more = running.in_entries > table.in_entries + MORE_TEXT
@@ -71,7 +80,8 @@ def _beats_rules(own: Trial, rules: Trial) -> bool:
     has_literals = records.shares.get("literal", 0) > CONVENTION
     if own.is_table:
         is_complete = len(own.entries) >= AS_COMPLETE * len(rules.entries)
-        return records.has_header or (rules.is_table and has_literals and is_complete)
+        has_two_glosses = has_literals or records.has_rival
+        return records.has_header or (rules.is_table and has_two_glosses and is_complete)
 
     finds_as_many = len(own.entries) >= len(rules.entries)
     if (

@@ -93,12 +93,11 @@ def _points(translations: tuple[str, ...], senses: tuple[str, ...]) -> int:
 
 
 def agreement_of(found: Iterable[Parsed], language: str) -> LexiconAgreement:
-    points: dict[str, int] = {}
+    points: dict[tuple[str, ...], int] = {}  # by the senses, so that two spellings of a headword count once
     for entry in found:
         if not (entry.headword and entry.senses):
             continue
-        form = entry.headword.form
-        if senses := listed_senses(form, entry.reading, language):
+        if senses := listed_senses(entry.headword.form, entry.reading, language):
             own = _points(tuple(sense.text for sense in entry.senses), senses)
-            points[form] = max(own, points.get(form, 0))
+            points[senses] = max(own, points.get(senses, 0))
     return LexiconAgreement(len(points), sum(map(bool, points.values())), list(points.values()).count(2))

@@ -65,12 +65,12 @@ def _other_dividers(trial: Trial) -> Iterator[CandidateReading]:
 def _listed_on_pages(trials: Trials) -> int:
     """How many listed words stand by themselves on the pages, as headwords do."""
     texts = {piece.text for page in trials.pages for piece in page.pieces if piece.kind == "cjk"}
-    return sum(bool(listed_senses(text, "", trials.language)) for text in texts)
+    return len({listed_senses(text, "", trials.language) for text in texts} - {()})
 
 
 def preferred(default: Trial, others: Iterable[Trial]) -> Trial:
     """A few chance agreements must not overrule a reading that the lexicon cannot check."""
-    passing = (each for each in others if each.agreement.passes or default.agreement.fails)
+    passing = (each for each in others if each.agreement.passes)
     best = max(passing, key=lambda each: each.agreement.points, default=default)
     return best if best.agreement.clearly_beats(default.agreement) else default
 

@@ -7,7 +7,7 @@ from idiomkit.ocr.choosing.candidates import Trial
 from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.scripts import letters
 
-WORTH_HEARING = 0.8  # the share of the entries that a second parser must read alike
+MOSTLY_ALIKE = 0.8  # the share of the entries that a second parser must read alike
 
 
 def _gist(entry: Parsed) -> tuple[object, ...]:
@@ -24,7 +24,7 @@ def shared_entries(chosen: Trial, other: Trial) -> float:
 
 def second_parser(chosen: Trial, others: Iterable[Trial]) -> Trial | None:
     rivals = (each for each in others if each.candidate.parser != chosen.candidate.parser)
-    return next((each for each in rivals if WORTH_HEARING <= shared_entries(chosen, each) < 1), None)
+    return next((each for each in rivals if MOSTLY_ALIKE <= shared_entries(chosen, each) < 1), None)
 
 
 def with_second_opinion(chosen: Iterable[Parsed], second: Iterable[Parsed], name: str) -> Iterator[Parsed]:

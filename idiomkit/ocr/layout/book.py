@@ -50,8 +50,7 @@ class BookLayout:
     ) -> None:
         self._language, self._overrides, self._flow = language, overrides, flow
         self.headword_column = ""  # of a table, where a person has shown it
-        # A table's header recurs too, and is no furniture.
-        self._furniture = set() if flow == "cells" else find_furniture(sample)
+        self._furniture = find_furniture(sample)
         self.columns = overrides.columns or likely_columns
         divided = [self._divided(page) for page in sample]
         self.column_sizes = tuple(len(part) for parts, _ in divided for part in parts)  # in pieces
@@ -78,12 +77,12 @@ class BookLayout:
         if self._flow == "bands":
             return banded_rows(column, self._language, self._overrides.layout)
         if self._flow == "cells":
-            return PrintedTable(column, above, self._table_columns).rows(self.headword_column)
+            return PrintedTable(column, above, self._table_columns).rows(self._language, self.headword_column)
         return running_rows(column)
 
     def spread(self, page: PrintedPage) -> Spread:
         parts, margins = self._divided(page)
-        columns = [self._rows(part, margins if len(parts) == 1 else ()) for part in parts]
+        columns = [self._rows(part, margins) for part in parts]
         spread = Spread(page.number, columns, [Cell(copies(piece.glyphs)) for piece in margins])
         _place(spread.margins, page, 0)
         for column, rows in enumerate(columns):

@@ -2,17 +2,16 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
-from idiomkit.ocr.layout.pieces import Gutter, Piece, gutters, in_rows
-from idiomkit.ocr.scripts import is_idiom
+from idiomkit.ocr.layout.pieces import Gutter, Kind, Piece, gutters, in_rows
 
 MAX_COLUMNS = 6  # unless the user counts more
 CROSSING = 0.25  # the share of lines, such as headings, that may cross a gutter
 FURTHEST_GUTTER = 0.3  # how far, in column widths, a gutter may be from where equal columns would have it
+MORE_SENTENCES = 2  # times the share of sentences in the first column's CJK, from which another is unlike it
 AS_FULL = 0.6  # a band with this share of the fullest one's headwords or glosses is as good a choice
-LINES_AN_IDIOM = 5  # of a Chinese definition, in a narrow column
 
 
 def find_columns(pieces: Sequence[Piece], count: int | None = None, usual: int = 1) -> list[list[Piece]]:
@@ -53,11 +52,6 @@ def first_full(counts: Sequence[float]) -> int:
     return next(at for at, count in enumerate(counts) if count >= AS_FULL * max(counts))
 
 
-def idiom_bonus(texts: Iterable[str]) -> int:
-    """What a band's listed idioms add to its count of lines, since one of definitions has several a row."""
-    return LINES_AN_IDIOM * sum(map(is_idiom, set(texts)))
-
-
 def _even_cuts(pieces: Sequence[Piece], found: Sequence[Gutter], count: int, *, force: bool) -> list[float]:
     """The gutters nearest to equal shares of the text, of those with text on their right like the first."""
     starts, ends = sorted(piece.start for piece in pieces), sorted(piece.end for piece in pieces)
@@ -88,8 +82,15 @@ def are_columns(parts: Sequence[Sequence[Piece]]) -> bool:
         return False
     top, foot = min(piece.top for piece in parts[0]), max(piece.bottom for piece in parts[0])
     running = not gutters(parts[0], CROSSING)
+    if not running and any(_has_more_sentences(count, counts[0]) for count in counts):
+        return False  # they are a table's examples
     for part, count, complete in list(zip(parts, counts, whole, strict=True))[1:]:
         short = part is parts[-1] and max(piece.bottom for piece in part) < (top + foot) / 2
         if not (complete or (count["english"] and (running or short))):
             return False
     return True
+
+
+def _has_more_sentences(count: Counter[Kind], first: Counter[Kind]) -> bool:
+    """As if the first column had one more."""
+    return count["sentence"] * first["cjk"] > MORE_SENTENCES * (first["sentence"] + 1) * max(1, count["cjk"])

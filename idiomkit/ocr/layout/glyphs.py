@@ -60,6 +60,8 @@ class Cell:
     glyphs: list[Glyph]
     role: Role = "text"
     band: int = 0  # which of the table's columns it is in
+    table_row: int | None = None  # which of its rows
+    is_second_name: bool = False  # it is a reading or a spelling, in the cell of its headword
     page: int = 0
     column: int = 0
     size: float = 1.0  # pixels to the letter height

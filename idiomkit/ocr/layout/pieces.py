@@ -18,6 +18,7 @@ from idiomkit.ocr.scripts import CJK, LATIN_WORD, is_word_class, reads_as_englis
 WIDE = 1.4  # letter heights; a wider space may divide the cells of a table
 SAME_ROW = 0.9  # letter heights between the middles of two pieces
 SAME_INDENT = 0.55  # letter heights
+IN_LINE = 0.45  # letter heights by which two fonts, or two boxes of OCR, may differ
 _STEPS = 4  # to the letter height, in which gutters are measured
 _FEWEST_STARTS, _MOST_STARTS = 8, 150  # of lines, that show a margin's slope
 _SLOPES = sorted(np.arange(-0.05, 0.05, 0.002), key=abs)  # that a margin may have, the likeliest first

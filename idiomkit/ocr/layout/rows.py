@@ -14,6 +14,11 @@ LONGEST_LINES = 0.03  # the share of a column's lines, such as titles, that may 
 FLUSH = 0.7  # letter heights of room at most, after a line that reaches that margin
 SLACK = 1.2  # letter heights that a space and the error of measuring may take at the end of a line
 SPACED = 0.25  # line spacings of extra space, from which a row is set off from the one above
+SHORT = 3.0  # letter heights of room after a line that ends its paragraph
+SAME_SPACING = 1.12  # lines that stand further apart than this many line spacings are in different cells
+WIDEST_SPACING = 3.3  # letter heights; the lines of one cell are closer
+
+Lines = Sequence[Cell]  # of a band or a cell, from the top
 
 
 @dataclass(eq=False)
@@ -72,6 +77,17 @@ def is_full(line: Cell, following: Cell) -> bool:
     word = re.match(rf"[^\w{CJK}]*{CJK}[^\w{CJK}]?(?:{CJK}[,。])?|[^\s-]*-?", following.shape)
     glyphs = following.glyphs[: max(1, word.end() if word else 1)]
     return line.room < glyphs[-1].right - glyphs[0].left + SLACK
+
+
+def line_spacing(*bands: Lines) -> float:
+    """The distance between the lines of one cell."""
+    steps = sorted(below.middle - above.middle for band in bands for above, below in pairwise(band))
+    return min(steps[len(steps) // 10], WIDEST_SPACING) if steps else WIDEST_SPACING
+
+
+def extra_space(above: Cell, below: Cell, spacing: float) -> float:
+    """Between two lines, beyond what those of one cell may have."""
+    return max(0.0, below.middle - above.middle - SAME_SPACING * spacing)
 
 
 def right_margin(cells: Iterable[Cell], overrunning: float = LONGEST_LINES) -> float:

@@ -1,25 +1,20 @@
 """A table's lines in reading order: row by row, and each wrapped cell whole."""
 
-import math
-from bisect import bisect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median, mode
 
 from idiomkit.formats.columns.names import read_name, role_of
-from idiomkit.ocr.layout.columns import CROSSING, divided, first_full, idiom_bonus
-from idiomkit.ocr.layout.glyphs import Cell
-from idiomkit.ocr.layout.pieces import SAME_ROW, Piece, gutters, in_rows
-from idiomkit.ocr.layout.rows import PrintedRow, cells_of, right_margin
+from idiomkit.ocr.layout.columns import CROSSING, divided
+from idiomkit.ocr.layout.pieces import Piece, gutters, in_rows
+from idiomkit.ocr.layout.rows import PrintedRow, cells_of, is_full
+from idiomkit.ocr.layout.table_heads import headword_band
+from idiomkit.ocr.layout.table_rows import number_rows
 from idiomkit.ocr.scripts import CJK
 
 HEADER_ROWS = 6  # a header is among this many at the top
 LONGEST_NAME = 24  # characters in a header's cell
-SAME_SPACING = 1.12  # lines that stand further apart than this many line spacings are in different cells
-WIDEST_SPACING = 3.3  # letter heights; the lines of one cell are closer
-WRAPPED_ROOM = 2.5  # letter heights of room at most, after a headword that goes on in the next line
-ALWAYS_FITS = 4  # characters, which even the narrowest column of headwords has room for
 
 
 @dataclass(frozen=True)
@@ -49,67 +44,14 @@ def _is_header(names: Sequence[str], below: set[str]) -> bool:
     return 2 * len(known) >= len(names) - 1 or any(read_name(name).names_idioms for name in known)
 
 
-def _spacing(bands: Sequence[Sequence[Cell]]) -> float:
-    """The distance between the lines of one cell."""
-    steps = sorted(below.middle - above.middle for band in bands for above, below in pairwise(band))
-    return min(steps[len(steps) // 10], WIDEST_SPACING) if steps else WIDEST_SPACING
-
-
-def _middle(lines: Sequence[Cell]) -> float:
-    return (lines[0].middle + lines[-1].middle) / 2
-
-
-def _top_aligned(
-    band: Sequence[Cell], headings: Sequence[Sequence[Cell]], spacing: float
-) -> list[list[Cell]]:
-    """The band's lines by row, if each cell starts level with its headword. Some lines may be in none."""
-    tops = [heading[0].middle - SAME_ROW for heading in headings]
-    cells: list[list[Cell]] = [[] for _ in headings]
-    for line in band:
-        if (row := bisect(tops, line.middle) - 1) >= 0:
-            above = cells[row][-1] if cells[row] else headings[row][0]
-            if line.middle - above.middle < 2 * spacing:
-                cells[row].append(line)
-    return cells
-
-
-def _centred(band: Sequence[Cell], headings: Sequence[Sequence[Cell]], spacing: float) -> list[list[Cell]]:
-    """The same, if each cell reaches as far below the middle of its headword as above."""
-    middles, left, cells = [*map(_middle, headings)], list(band), []
-    for middle, following in zip(middles, [*middles[1:], math.inf], strict=True):
-        while left and 2 * middle - left[0].middle > min(following, band[-1].middle + spacing) - SAME_ROW:
-            del left[0]
-        end = 2 * middle - left[0].middle + SAME_ROW if left else 0
-        cells.append([line for line in left if line.middle < end])
-        del left[: len(cells[-1])]
-    return cells
-
-
-def _cells_by_row(
-    bands: Sequence[Sequence[Cell]], headings: Sequence[Sequence[Cell]]
-) -> list[list[list[Cell]]]:
-    """For each band its cells, by the alignment under which fewer lines are left out or out of line."""
-    spacing = _spacing(bands)
-    at_tops, at_middles = (
-        [align(band, headings, spacing) for band in bands] for align in (_top_aligned, _centred)
-    )
-
-    def fit(table: list[list[list[Cell]]], level: Callable[[Sequence[Cell]], float]) -> int:
-        pairs = (pair for cells in table for pair in zip(cells, headings, strict=True))
-        return sum(
-            len(cell) for cell, heading in pairs if cell and abs(level(cell) - level(heading)) < SAME_ROW
-        )
-
-    return at_middles if fit(at_middles, _middle) > fit(at_tops, lambda cell: cell[0].middle) else at_tops
-
-
 class PrintedTable:
     """The bands of a column of print. `known` are the columns that other pages of the book have."""
 
     def __init__(self, pieces: Sequence[Piece], above: Sequence[Piece], known: Sequence[TableColumn]) -> None:
         """`above` is what was taken for a running header, and may be the table's."""
         cuts = [gutter.cut for gutter in gutters(pieces, CROSSING)]
-        rows = in_rows([*above, *pieces])
+        left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
+        rows = in_rows([*(piece for piece in above if piece.left < right and piece.right > left), *pieces])
         depth, names = _header(rows, cuts)
         known_names = {column.name for column in known if not column.name.isdigit()}
         if known_names and known_names.isdisjoint(names):  # a row that happens to have a word such as "back"
@@ -132,65 +74,54 @@ class PrintedTable:
             columns.append(TableColumn(name or str(index + 1), left))
         return columns
 
-    def headword_band(self, named: str = "") -> int | None:
-        """The one that is `named`, or named for idioms, or else the first that is full of different CJK."""
-        counts = [len({cell.text for cell in band if CJK in cell.shape}) for band in self.bands]
-        filled = [index for index, count in enumerate(counts) if count]
-        for index in filled:
-            if self.columns[index].name == named:
-                return index
-        roles = {index: read_name(self.columns[index].name).role for index in filled}
-        possible = [index for index in filled if roles[index] == "idiom"]
-        possible = possible or [index for index in filled if roles[index] is None] or filled
-        cells = []
-        for index in possible:
-            band = self.bands[index]
-            cells.append(
-                min(counts[index], len(self._headings(band))) + idiom_bonus(cell.text for cell in band)
-            )
-        return possible[first_full(cells)] if possible else None
+    def _headword_band(self, named: str) -> int | None:
+        """The one that is `named`, or named for idioms, or else the first that is full of them."""
+        filled = [at for at, band in enumerate(self.bands) if any(CJK in line.shape for line in band)]
+        roles = {at: read_name(self.columns[at].name).role for at in filled}
+        possible = (
+            [at for at in filled if self.columns[at].name == named]
+            or [at for at in filled if roles[at] == "idiom"]
+            or [at for at in filled if roles[at] is None]
+            or filled
+        )
+        best = headword_band([self.bands[at] for at in possible])
+        return None if best is None else possible[best]
 
-    def rows(self, headword_column: str = "") -> list[PrintedRow]:
-        head = self.headword_band(headword_column)
+    def rows(self, language: str, headword_column: str = "") -> list[PrintedRow]:
+        """Its lines row by row and cell by cell, after those that are in no row."""
+        head = self._headword_band(headword_column)
         if head is None or len(self.bands) < 2:
             return [PrintedRow([cell], is_stray=True) for band in self.bands for cell in band]
-        headings = self._headings(self.bands[head])
-        rows: list[list[PrintedRow]] = [[] for _ in headings]
-        by_row = _cells_by_row(self.bands, headings)
-        by_row[head] = headings
-        for band, (column, cells) in enumerate(zip(self.columns, by_row, strict=True)):
-            for row, cell in zip(rows, cells, strict=True):
-                row += (
-                    PrintedRow([line], table_column=column.name, holds_headword=band == head) for line in cell
-                )
-        for row in rows:
-            row[0].starts_row = True
-        placed = {line.cell for row in rows for line in row}
-        others = [*cells_of(self.titles, "text", 0), *(line for band in self.bands for line in band)]
-        strays = sorted((cell for cell in others if cell not in placed), key=lambda cell: cell.middle)
-        return [*(PrintedRow([cell], is_stray=True) for cell in strays), *chain.from_iterable(rows)]
+        number_rows(self.bands, head, language)
+        rows: dict[int, list[PrintedRow]] = defaultdict(list)
+        strays = [PrintedRow([cell], is_stray=True) for cell in cells_of(self.titles, "text", 0)]
+        for column, band in zip(self.columns, self.bands, strict=True):
+            for line in band:
+                own = PrintedRow([line], table_column=column.name, is_stray=line.table_row is None)
+                if line.table_row is None:
+                    strays.append(own)
+                    continue
+                own.starts_row = not rows[line.table_row]
+                own.holds_headword = column.name == self.columns[head].name and not line.is_second_name
+                rows[line.table_row].append(own)
+        strays.sort(key=lambda stray: stray.middle)
+        return [*strays, *(line for number in sorted(rows) for line in rows[number])]
 
-    def _headings(self, band: Sequence[Cell]) -> list[list[Cell]]:
-        """The lines of each headword's cell. A full one goes on, unless the next may start a row."""
-        spacing, margin = _spacing(self.bands), right_margin(band)
-        fullest = max(self.bands, key=len)
-        steps = [below.middle - above.middle for above, below in pairwise(fullest)]
-        is_padded = 4 * sum(step > SAME_SPACING * spacing for step in steps) > len(band)
-        levels = [line.middle for other in self.bands if other is not band for line in other]
-        headings: list[list[Cell]] = []
-        for above, line in zip([None, *band], band, strict=False):
-            step = line.middle - above.middle if above and headings else math.inf
-            is_alone = all(abs(level - line.middle) > SAME_ROW for level in levels)
-            is_full = above and margin - above.right < WRAPPED_ROOM and len(above.text) > ALWAYS_FITS
-            is_wrapped = is_full and (is_padded or is_alone)
-            if CJK not in line.shape:
-                if step < 2 * spacing:
-                    headings[-1].append(line)
-            elif is_wrapped and step < SAME_SPACING * spacing:
-                headings[-1].append(line)
-            else:
-                headings.append([line])
-        return headings
+
+def continued(last_row: Sequence[PrintedRow], next_page: Sequence[PrintedRow]) -> list[PrintedRow]:
+    """The lines of both. Those above the page's first row go into the cells that broke off before."""
+    top = next((line.middle for line in next_page if line.starts_row), 0.0)
+    row, rest = list(last_row), []
+    for line in next_page:
+        end = None
+        if line.is_stray and line.middle < top:
+            cell = (each for each in reversed(row) if each.table_column == line.table_column)
+            end = next(cell, None)
+        if end and not end.is_stray and is_full(end.cell, line.cell):
+            row.insert(row.index(end) + 1, replace(line, is_stray=False, holds_headword=end.holds_headword))
+        else:
+            rest.append(line)
+    return [*row, *rest]
 
 
 def usual_columns(tables: Sequence[PrintedTable]) -> Sequence[TableColumn]:

@@ -18,7 +18,7 @@ from idiomkit.ocr.scripts import CJK, LATIN_WORD, Script, script_of, shape
 
 SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
-_ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|{LATIN_WORD.pattern}")
+_ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|(?:[A-Z]\.){{2,}}|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
@@ -115,6 +115,8 @@ def _opens_with_reading(line: PrintedRow) -> bool:
 def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool:
     last = paragraph.lines[-1]
     if line.table_column != last.table_column or line.starts_row or line.is_stray or last.is_stray:
+        return False
+    if line.holds_headword != last.holds_headword:
         return False
     if _CLOSES_BRACKET.match(line.cell.text) and _has_open_bracket(paragraph):
         return True

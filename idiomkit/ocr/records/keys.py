@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from idiomkit.formats.columns.content import uses_idiom
-from idiomkit.formats.columns.names import read_name
+from idiomkit.formats.columns.names import read_name, role_of
 from idiomkit.languages.english import is_word
 from idiomkit.ocr.entries.asides import REFERS
 from idiomkit.ocr.entries.headwords import Names
@@ -104,7 +104,9 @@ def _parts(record: PrintedRecord, style: KeyStyle) -> Iterator[tuple[Field, bool
         own = each
         if style.numbered and each is record.fields[0] and each.script == "latin":
             own = each.part(number.end()) if (number := NUMBERED.match(text_of(each.glyphs))) else each
-        if each is after:
+        if role_of(each.under) == "translation":
+            parts = [(own, False)]
+        elif each is after:
             end = _reading_end(own, form, style)
             parts = [(own.part(0, end), True), (own.part(end), False)]
         elif each is before:

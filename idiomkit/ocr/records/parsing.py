@@ -13,6 +13,7 @@ from idiomkit.ocr.layout.book import BookLayout, Flow, Pages, Sample
 from idiomkit.ocr.layout.glyphs import Glyph
 from idiomkit.ocr.layout.page import PrintedPage
 from idiomkit.ocr.layout.rows import PrintedRow, is_full
+from idiomkit.ocr.layout.tables import continued
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.entries import Assigned, RecordStyle, block_of
 from idiomkit.ocr.records.fields import Field, PrintedParagraph, do_lines_hang, find_fields, paragraphs
@@ -145,7 +146,7 @@ class RecordParser:
             if last != number - 1 or len(held) > MAX_ROWS:
                 yield from waiting
                 held = []
-            last, records = number, self._divided([*held, *lines])
+            last, records = number, self._divided(continued(held, lines))
             yield from records[:-1]
             waiting = records[-1:]
         yield from waiting

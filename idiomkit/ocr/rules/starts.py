@@ -15,13 +15,12 @@ from statistics import median
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.pieces import SAME_INDENT, commonest
-from idiomkit.ocr.layout.rows import SPACED, PrintedRow, is_full
+from idiomkit.ocr.layout.rows import SHORT, SPACED, PrintedRow, is_full
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, englishness, is_idiom
 
 # The log of the odds that a row starts an entry, by its text alone
 PLAIN, POSSIBLE, SENTENCE, NO_HEADWORD = 3.0, -0.5, -3.0, -5.0
 STRONGEST = 4.0  # the most that one feature of its look adds to these or takes away
-SHORT = 3.0  # letter heights of room after a line that ends its paragraph
 
 Feature = tuple[str, Hashable]
 
