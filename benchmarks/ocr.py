@@ -5,6 +5,7 @@ python -m benchmarks.ocr more_books [BOOK...] # other real pages
 python -m benchmarks.ocr replies [BOOK...]    # a model's stored replies, through --reader llm
 python -m benchmarks.ocr records [SEED...]     # made-up idiom dictionaries; also --scans and --teach
 python -m benchmarks.ocr handbooks [SEED...]   # the same, of another family
+python -m benchmarks.ocr tables [SEED...]      # the same, as tables
 python -m benchmarks.ocr editions [NAME...]    # in the manner of published ones; "unseen" names the newest
 python -m benchmarks.ocr layouts [LAYOUT...]
 python -m benchmarks.ocr accuracy [STYLE...]   # --reader also runs one engine, or a plain tool
@@ -37,6 +38,7 @@ from benchmarks import (
     ocr_plain,
     ocr_records,
     ocr_scores,
+    ocr_tables,
     ocr_worn,
 )
 from benchmarks._measure import IDIOMKIT, OUTSIDE_DATA, measure
@@ -319,6 +321,10 @@ def handbooks(options, work):
     records(options, work, make=ocr_handbooks.make_handbook)
 
 
+def tables(options, work):
+    records(options, work, make=ocr_tables.make_table)
+
+
 def editions(options, work):
     names = options.styles or ocr_editions.EDITIONS
     if options.styles == ["unseen"]:
@@ -400,6 +406,7 @@ if __name__ == "__main__":
             replies,
             records,
             handbooks,
+            tables,
             editions,
             layouts,
             accuracy,

@@ -17,6 +17,7 @@ def word_set(text: str) -> frozenset[str]:
 ABBREVIATIONS = word_set(
     "sb sth etc lit fig e.g i.e mt mr mrs dr st esp usu vs cf a.m p.m b.c a.d s.o s.th coll"
 )
+UNFINISHED = word_set("a an the and or nor but than whose its their")  # no phrase ends in one
 _SHORT_WORDS = word_set("ox oh ah ye lo li ma pa ax")  # the word list has few under three letters
 _NOT_WORDS = word_set("cd pc ii al id co de la pm re hi")
 _ENDINGS = word_set("'s ' n't 'll 'd 're 've s es ly ed d ing ness less er")

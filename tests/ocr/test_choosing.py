@@ -67,6 +67,18 @@ def test_translations_with_another_field_joined_on_are_not_stored():
     assert not objection_to(WORDS | {"电话": "telephone Tip: common", "银行": "bank Tip: common"})
 
 
+def test_a_bracketed_label_is_another_field_too():
+    assert '"[Image]"' in objection_to({form: f"{gloss}; [Image] a thing" for form, gloss in WORDS.items()})
+
+
+def test_translations_that_break_off_are_doubted_and_several_stop_the_book():
+    one = WORDS | {"电话": "telephone; to call on the"}
+    assert [each.headword.form for each in parse(listing(one)) if each.is_doubtful] == ["电话"]
+    assert not objection_to(one)
+    said = objection_to(one | {"银行": "bank; keeper of one's"})
+    assert said == '2 of 10 entries break off, as in "to call on the"'
+
+
 def test_agreement_does_not_vouch_for_entries_that_are_mostly_in_doubt():
     assert "in doubt" in objection_to({form: f"{gloss} (as" for form, gloss in WORDS.items()})
 

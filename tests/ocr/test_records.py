@@ -251,3 +251,10 @@ def test_a_sense_that_goes_on_after_a_short_line_is_doubted():
   a living
 """
     assert [each.is_doubtful for each in parse(page, order=("headword", "gloss"))] == [True, False]
+
+
+def test_a_record_that_has_swallowed_the_next_is_doubted():
+    merged = LABELLED + "かなうつ\nMeaning: a small pond\n"
+    *others, last = parse(merged)
+    assert '"かなうつ" may be the headword of the translation after it' in last.block.warnings
+    assert not any(each.is_doubtful for each in others)

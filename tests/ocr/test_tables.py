@@ -13,15 +13,15 @@ from tests.ocr.typed import entries, parse
 
 ROWS = [
     ("画蛇添足", "畫蛇添足", "gild the lily"),
-    ("塞翁失马，焉知非福", "塞翁失馬，焉知非福", "a blessing in disguise; a loss may turn out to be a gain in the end"),
+    ("塞翁失马，焉知非福", "塞翁失馬，焉知非福", "a blessing in disguise; a loss may prove to be a gain"),
     ("对牛弹琴", "對牛彈琴", "preach to deaf ears; address the wrong audience; cast pearls before swine"),
     ("井底之蛙", "井底之蛙", "a person of narrow views"),
-    ("有钱能使鬼推磨", "有錢能使鬼推磨", "money talks; with enough money you can get anything done that you want"),
+    ("有钱能使鬼推磨", "有錢能使鬼推磨", "money talks; with money you can get anything done"),
     ("亡羊补牢", "亡羊補牢", "better late than never"),
-    ("一举两得", "一舉兩得", "kill two birds with one stone; achieve two things at one stroke; gain twice over"),
+    ("一举两得", "一舉兩得", "kill two birds with one stone; do two things at a stroke; gain twice"),
     ("半途而废", "半途而廢", "give up halfway; leave a thing unfinished"),
     ("马到成功", "馬到成功", "win instant success"),
-    ("守口如瓶", "守口如瓶", "keep one's mouth shut; guard a secret closely; breathe not a single word of it"),
+    ("守口如瓶", "守口如瓶", "keep one's mouth shut; guard a secret closely; breathe not a word"),
 ]  # fmt: skip
 GLOSSES = {form: gloss.split("; ") for form, _, gloss in ROWS}
 HEADWORD_CELLS = {

@@ -6,18 +6,18 @@ from itertools import pairwise
 from idiomkit.cleaning.audit.findings import Finding, chance
 from idiomkit.cleaning.audit.ngrams import EDGE, English, spans, tokens
 from idiomkit.cleaning.audit.words import TRUST
+from idiomkit.languages.english import UNFINISHED
 
 # The log-odds that a line break was taken for the end of a translation, and the reverse.
 SPLIT, MERGED = -6.5, -8.0
 SHORT_LINE = 40
 """A printed line seldom ends after fewer characters than this."""
-UNFINISHED = frozenset({"a", "an", "the", "and", "or", "nor", "but", "than", "whose", "its", "their", ","})
 
 
 def split_or_cut(english: English, text: str, following: str | None) -> Iterator[Finding]:
     """A translation that goes on in the next one, or that just stops."""
     row, end = tokens(text), len(text)
-    unfinished = row[-2] in UNFINISHED
+    unfinished = row[-2] in UNFINISHED or row[-2] == ","
     if unfinished:
         yield Finding(0.5, f'it ends in "{row[-2]}", so it may be cut short', end, end, kind="boundary")
     if following is None or not following.strip() or not text.strip():

@@ -14,7 +14,9 @@ from idiomkit.ocr.entries.entry import Parsed
 FEWEST_DOUBTED = 3  # entries; fewer are as quickly decided as a reading is chosen
 SHOWN_ENTRIES = 4  # of each offer
 SAME_READING = 0.9  # the share of entries that two offers may not have in common
-_LABEL = re.compile(r'\w+(?::|(?= "))')  # as in: a fine voice. Meaning: softly spoken, or: means "softly"
+BROKEN_OFF = 0.05  # the share of entries; where all are cut at a line's end, about twice as many show it
+# As in: a fine voice. Meaning: softly spoken; or: means "softly"; or: [Image] a fine voice
+_LABEL = re.compile(r'\w+(?::|(?= "))|\[[A-Z]\w+\]')
 
 
 class Offer(NamedTuple):
@@ -46,6 +48,9 @@ def objection(
         return disagreement(agreement)
     if label := joined_label(entries):
         return f'most translations have "{label}" in them, which seems to start another field'
+    broken = [each.senses[-1].text for each in entries if each.senses and each.senses[-1].breaks_off]
+    if len(broken) > max(1, BROKEN_OFF * len(entries)):
+        return f'{len(broken)} of {len(entries)} entries break off, as in "{broken[0]}"'
     if is_mostly_in_doubt(entries):
         return f"{sum(each.is_doubtful for each in entries)} of {len(entries)} entries are in doubt"
     return ""

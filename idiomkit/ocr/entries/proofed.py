@@ -60,6 +60,8 @@ def proofed(block: TextBlock, found: Fields, headwords: HeadwordStyle, style: Se
             sense.add("", 0.3, "this does not look like English")
         if _QUOTED_AND_MORE.match(sense.text):
             sense.add("", 0.3, "the quoted words may be a literal gloss")
+    if senses and senses[-1].breaks_off:
+        senses[-1].add("", 0.4, "the translation seems to break off")
     if senses and found.warning:
         senses[0].add("", 0.3, found.warning, at=found.gloss[:4])
     if not block.starts:

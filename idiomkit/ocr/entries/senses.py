@@ -57,7 +57,7 @@ def read_senses(
                 senses[-1].text += "."
             _doubt_short_lines(kept, senses)
             found += senses
-        if found and re.search(r"[a-z]{4}\. [A-Z]", found[-1].text):
+        if found and re.search(rf"{STOP}[A-Z]", found[-1].text):
             found[-1].add("", 0.5, "an example sentence may have run into this sense")
         if warning and found:
             found[-1].add("", 0.6, warning)

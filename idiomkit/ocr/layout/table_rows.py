@@ -44,8 +44,8 @@ def number_rows(bands: Sequence[Lines], head: int, language: str) -> None:
     headwords = headword_cells(bands[head], others, language)
     if not headwords:
         return
-    for cell in headwords:
-        for line in second_name(cell, language):
+    for headword in headwords:
+        for line in second_name(headword, language):
             line.is_second_name = True
     for cells in (headwords, *_aligned([_near(band, headwords) for band in others], headwords)):
         for number, cell in enumerate(cells):

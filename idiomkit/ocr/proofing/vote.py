@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import NamedTuple
 
-from idiomkit.languages.english import ABBREVIATIONS, word_count
+from idiomkit.languages.english import ABBREVIATIONS, UNFINISHED, word_count
 from idiomkit.languages.script import unaccented
 from idiomkit.ocr.layout.glyphs import Glyph, text_of
 from idiomkit.ocr.proofing.gaps import MARKS, Gap
@@ -37,6 +37,12 @@ class Sense:
     suggestion: str | None = None
     doubted: list[Doubted] = field(default_factory=list, repr=False)  # the words and marks that are at risk
     _swap: tuple[int, str, str] | None = field(default=None, repr=False)
+
+    @property
+    def breaks_off(self) -> bool:
+        """True for one such as "gild the". A single word may be the translation of a conjunction."""
+        *earlier, last = self.text.split() or [""]
+        return len(earlier) > 1 and (last in UNFINISHED or last == "one's")
 
     def add(
         self,

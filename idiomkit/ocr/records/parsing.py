@@ -187,6 +187,8 @@ class RecordParser:
             yield "a line of the translation is full, so the next may be a sense of its own"
         if any(self._steps[step] < RARE * self._steps.total() for step in _steps_to_gloss(assigned)):
             yield "a part of the translation stands where those of other entries do not"
+        if inner := _headword_between_glosses(assigned):
+            yield f'"{inner}" may be the headword of the translation after it'
         if self.shares.get("literal", 0) > REGULAR and not entry.literal:
             yield "the literal gloss was not found, and may have run into the translation"
 
@@ -216,6 +218,16 @@ def _steps_to_gloss(assigned: Assigned) -> set[tuple[Role | None, bool]]:
     runs = [None, *(role for role, _ in groupby(role for role, _ in assigned))]
     before = [earlier for earlier, role in pairwise(runs) if role == "gloss"]
     return {(role, place == 0) for place, role in enumerate(before)}
+
+
+def _headword_between_glosses(assigned: Assigned) -> str:
+    """A line of CJK that is neither labelled nor a sentence, as where two records were read as one."""
+    places = [place for place, (role, _) in enumerate(assigned) if role == "gloss"]
+    for role, each in assigned[min(places, default=0) : max(places, default=0)]:
+        is_bare = role in (None, "note") and each.opens_paragraph and not (each.label or each.under)
+        if is_bare and each.script == "cjk" and each.text.isalpha():
+            return each.text
+    return ""
 
 
 def _opens_with_gloss(assigned: Assigned) -> bool:
