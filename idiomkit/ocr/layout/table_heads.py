@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from idiomkit.languages.japanese import is_kana
 from idiomkit.ocr.entries.headwords import Names, find_lead
 from idiomkit.ocr.layout.columns import first_full
 from idiomkit.ocr.layout.glyphs import Cell
@@ -119,8 +120,10 @@ def _with_second_names(cells: list[list[Cell]], language: str) -> list[list[Cell
     """Neighbours in a list may be alike by chance, so nearly every headword must have one."""
     joined: list[list[Cell]] = []
     for cell in cells:
-        if joined and not second_name(joined[-1], language) and second_name(joined[-1] + cell, language):
-            joined[-1] = joined[-1] + cell
+        last = joined[-1] if joined else []
+        may_go_on = not second_name(last, language) or (is_kana(cell[0].text) and last[-1].room < SHORT)
+        if last and may_go_on and second_name(last + cell, language):
+            joined[-1] = last + cell
         else:
             joined.append(cell)
     named_twice = sum(bool(second_name(cell, language)) for cell in joined)
