@@ -201,9 +201,11 @@ def test_brackets_are_doubted_when_they_do_not_pair(text):
 
 def test_a_text_cannot_vouch_for_itself():
     english = English(["a zorbly hare", "a tree"])
-    with english.without("a zorbly hare"), english.without("a zorbly hare"):
-        assert english.uses("zorbly") == 0
-    assert english.uses("zorbly") == 1
+    english.leave_out("a zorbly hare", "a zorbly hare")
+    english.leave_out("a zorbly hare", "an unknown text")
+    assert (english.uses("zorbly"), english.uses("a")) == (0, 1)
+    english.leave_out("a tree")
+    assert (english.uses("zorbly"), english.uses("tree")) == (1, 0)
 
 
 def test_spelling_and_endings_are_not_slips():

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import chain, repeat
 
@@ -102,6 +101,7 @@ class English:
     def __init__(self, texts: Iterable[str]) -> None:
         self._web, self._pairs = english_words(), english_bigrams()
         self._known = set(map(tokens, texts))
+        self._left_out: set[Row] = set()
         self._words = _Counts(self._known)
         self._tags = _Counts([*map(_tag, row)] for row in self._known)
 
@@ -109,19 +109,14 @@ class English:
         self._words.add(zip(_trigrams(row), repeat(count)))
         self._tags.add(zip(_trigrams([*map(_tag, row)]), repeat(count)))
 
-    @contextmanager
-    def without(self, text: str) -> Iterator[None]:
-        """Forget a text for a while, so that it cannot vouch for itself."""
-        if (row := tokens(text)) not in self._known:
-            yield
-            return
-        self._known.remove(row)
-        self._add(row, -1)
-        try:
-            yield
-        finally:
-            self._known.add(row)
+    def leave_out(self, *texts: str) -> None:
+        """Forget these texts until the next call, so that they cannot vouch for themselves."""
+        rows = self._known.intersection(map(tokens, texts))
+        for row in self._left_out - rows:
             self._add(row, 1)
+        for row in rows - self._left_out:
+            self._add(row, -1)
+        self._left_out = rows
 
     def commonness(self, word: str) -> float:
         """The log of a word's chance, whatever stands around it."""

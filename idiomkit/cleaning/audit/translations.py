@@ -73,9 +73,9 @@ class _Auditor:
             if len(text) > LONGEST_TEXT:
                 found.append((text, [Finding(0.5, f"it is over {LONGEST_TEXT:,} characters long")], []))
                 continue
-            with english.without(text):
-                others = list(rereadings(english, passage, text, idiom_words))
-                findings = [*unlisted_words(english, passage, text), *_in_entry(english, passage, place)]
+            english.leave_out(text)
+            others = list(rereadings(english, passage, text, idiom_words))
+            findings = [*unlisted_words(english, passage, text), *_in_entry(english, passage, place)]
             findings += self._style(passage.source).findings(text, passage.texts[place - 1] if place else "")
             found.append((text, [finding for finding in findings if finding.score >= LEAST_SCORE], others))
         return found
@@ -93,9 +93,9 @@ def _in_entry(english: English, passage: AuditedTexts, place: int) -> Iterator[F
     text = passage.texts[place]
     nearby = passage.texts[max(place - 20, 0) : place]
     following = passage.texts[place + 1] if place + 1 < len(passage.texts) else None
-    with english.without(following or ""):
-        yield from split_or_cut(english, text, following)
     yield from merged(english, text, [*nearby, text])
+    english.leave_out(text, following or "")
+    yield from split_or_cut(english, text, following)
     if text in nearby:
         yield Finding(0.6, "the entry gives this translation twice", kind="repeat")
 
@@ -180,7 +180,9 @@ class TranslationAudit:
 
     def proneness_of(self, sources: Collection[str]) -> dict[str, float]:
         """By their texts as read, so that mending the plainest slips does not hide the others."""
-        passages = {_key(passage): passage for passage in _passages_as_read(self._catalogue, sources)}
+        keys = {passage: key for key, passage in self._passages.items()}
+        as_read = _passages_as_read(self._catalogue, sources)
+        passages = {keys.get(passage) or _key(passage): passage for passage in as_read}
         texts: dict[str, set[str]] = defaultdict(set)
         slips: dict[str, set[str]] = defaultdict(set)
         for key, verdicts in self._verdicts(passages, no_progress).items():
