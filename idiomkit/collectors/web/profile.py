@@ -25,22 +25,22 @@ class _Section(BaseModel):
 
 
 class Selectors(_Section):
-    """Lists of fallbacks, best first. docs/collect.md says what each is for."""
+    """Lists of fallbacks, best first. Without `source` and `result`, the two boxes are looked for."""
 
-    source: Texts = Field(default=[], min_length=1)  # without these two, the boxes are looked for
+    source: Texts = Field(default=[], min_length=1)
     result: Texts = Field(default=[], min_length=1)
-    sentences: Texts = []
-    panel: Texts = []
-    alternatives: Texts = []
+    sentences: Texts = []  # the parts of the result, which are joined
+    panel: Texts = []  # the box around the result
+    alternatives: Texts = []  # each one that is shown
     hidden_alternatives: Texts = []
-    ignore: Texts = []
-    loading: Texts = []
+    ignore: Texts = []  # what is no translation, such as pinyin
+    loading: Texts = []  # a sign of that state, as are the next three; it is ignored after six seconds
     unfinished: Texts = []
     error: Texts = []
-    decline: Texts = ["text=Reject all"]
-    popup: Texts = []
     block: Texts = []
-    source_picker: Texts = []  # clicked in turn, as is the next
+    decline: Texts = ["text=Reject all"]  # a button to click whenever it shows, as is the next
+    popup: Texts = []
+    source_picker: Texts = []  # CSS, clicked in turn to choose the language {code}, as is the next
     target_picker: Texts = []
     model: Texts = []  # the button that names the model, and opens a menu of them
 
@@ -51,28 +51,28 @@ class Selectors(_Section):
 
 
 class Phrases(_Section):
-    """What a page says that is not a translation."""
+    """What a page says that is not a translation, and is never stored."""
 
     placeholder: Texts = ["Translation", "Translating", "Loading", "Getting translation", "Type to translate"]
     unfinished: Texts = []
     error: Texts = ["Try again", "Please try again", "Translation error", "Something went wrong. Try again"]
     block: Texts = []
-    gender: Texts = []
-    notice: Texts = []
-    heading: Texts = []
-    controls: Texts = []
+    gender: Texts = []  # the labels of a gendered pair
+    notice: Texts = []  # that stands with such a pair
+    heading: Texts = []  # what starts the alternatives
+    controls: Texts = []  # what ends them
 
 
 class Profile(_Section):
     origin: str = Field(pattern=r"^https?://[^/\s]+$")
-    path: str = Field(default="/", pattern="^/")
+    path: str = Field(default="/", pattern="^/")  # it may have {source}, {target} and {text}
     target: str = DEFAULT_TARGET  # the site's code for English
-    targets: dict[str, str] = {}  # its regional variants, and its codes that are not the standard ones
-    languages: dict[str, str] = {code: code for code in LANGUAGES}
-    max_characters: int = Field(default=1000, gt=0)
-    escape: dict[str, str] = {}
-    settle: float = Field(default=2, gt=0, le=600)
-    timeout: float = Field(default=12, gt=0, le=600)
+    targets: dict[str, str] = {}  # its regional and non-standard codes; another target becomes the nearest
+    languages: dict[str, str] = {code: code for code in LANGUAGES}  # its codes for source languages
+    max_characters: int = Field(default=1000, gt=0)  # the site's limit
+    escape: dict[str, str] = {}  # replacements that are made in {text}
+    settle: float = Field(default=2, gt=0, le=600)  # seconds for which a result must stand still
+    timeout: float = Field(default=12, gt=0, le=600)  # seconds before a query fails
     model: str = ""  # the one to choose, where the page offers it
     selectors: Selectors = Selectors()
     phrases: Phrases = Phrases()
