@@ -76,9 +76,9 @@ class ChosenReading:
         self.agreement = agreement_of(entries, language)
         self.objection = ""
         if not taken and (entries or not all(unfit(page, language) for page in pages)):
-            self.objection = objection(
-                entries, self.agreement, examples, is_second_best=ranked[0].agreement.fails
-            )
+            is_replaced = self._chosen.candidate != ranked[0].candidate
+            has_failed = ranked[0].agreement.fails or (is_replaced and is_mostly_in_doubt(ranked[0].entries))
+            self.objection = objection(entries, self.agreement, examples, is_second_best=has_failed)
 
     def refusal(self, page: Sequence[Parsed], *, vouched: bool = False) -> str:
         """Why nothing of a page is stored. A person's word, or high agreement, vouches for its entries."""

@@ -83,7 +83,8 @@ def searched(ranked: Sequence[Trial], trials: Trials, overrides: Overrides) -> T
         return default
     best = _with_its_gloss(default, trials)
     if not best.agreement.is_high or best.agreement.listed < SETTLED * listed:
-        others = list(map(trials.of, layouts(trials, overrides, forcing=not best.agreement.is_high)))
+        all_agree = best.agreement.has_verdict and best.agreement.agreeing >= SETTLED * best.agreement.listed
+        others = list(map(trials.of, layouts(trials, overrides, forcing=not all_agree)))
         records = max(others, key=lambda each: (each.candidate.parser == "records", each.agreement.listed))
         others.append(_with_its_gloss(records, trials))
     # Literal glosses would agree as translations too, so a reading that finds them yields to no other kind.

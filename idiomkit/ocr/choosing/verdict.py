@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from idiomkit.ocr.choosing.candidates import Trial
-from idiomkit.ocr.choosing.meaning import LexiconAgreement
+from idiomkit.ocr.choosing.meaning import HIGH, LexiconAgreement
 from idiomkit.ocr.choosing.second_opinion import shared_entries
 from idiomkit.ocr.choosing.taught import Examples
 from idiomkit.ocr.entries.entry import Parsed
@@ -44,7 +44,8 @@ def objection(
             return ""
     if not entries:
         return "most of the text belongs to no entry"
-    if agreement.fails or (is_second_best and agreement.passes and not agreement.is_high):
+    may_be_chance = is_second_best and agreement.passes and agreement.agreeing <= HIGH * agreement.listed
+    if agreement.fails or may_be_chance:
         return disagreement(agreement)
     if label := joined_label(entries):
         return f'most translations have "{label}" in them, which seems to start another field'

@@ -12,20 +12,17 @@ from idiomkit.ocr.entries.headwords import find_lead
 from idiomkit.ocr.layout.glyphs import LARGE, Glyph, in_a_row, text_of
 from idiomkit.ocr.layout.pieces import SAME_INDENT
 from idiomkit.ocr.layout.rows import SPACED, PrintedRow, is_full
-from idiomkit.ocr.proofing import pinyin
+from idiomkit.ocr.layout.starts import PLAIN
 from idiomkit.ocr.records.labels import Labels
 from idiomkit.ocr.scripts import CJK, LATIN_WORD, Script, script_of, shape
 
-SPELLS = 0.9  # the likeness of a whole reading; the end of one that has wrapped has less
 COMMON_WORD = 1e7  # uses in the counts; with a capital, such a word starts a sentence and is no name
 _ATOM = re.compile(rf"\([^()]{{0,160}}\)|\[[^][]{{0,160}}\]|{CJK}+|(?:[A-Z]\.){{2,}}|{LATIN_WORD.pattern}")
 _CLOSES_BRACKET = re.compile(r"[^(\[]*[)\]]")
 _UNFINISHED = re.compile(r"(?:[,→⇒—]|\s[–-]|[a-z]-|\b(?:the|an?|and|or|of|one's))$")
 NUMBERED = re.compile(r"\W{0,2}(?:No\. ?)?(\d{1,5})(?:[.)、:\]]|(?=\s)|$)")
-_NUMBERED_HEADWORD = re.compile(rf"(?:\d{{1,4}}\.|No\. ?\d{{1,4}}) ?[【〖]?{CJK}")  # No. 12 画蛇添足
 _NUMBERED_ENGLISH = re.compile(r"(\d{1,4})\. [A-Za-z]")  # 12. gild the lily
 _GOES_ON = re.compile(r"[→⇒—–] [a-z]")  # → gild the lily
-_BEFORE_ITS_READING = re.compile(rf"{CJK}+ ?[(\[〔]{CJK}+[)\]〕] ?[A-Za-z]")  # 一歩 (いっぽ) step
 _OPENING = re.compile(r"\s|[(\[【〔《「『①-⓿❶-➓]")
 
 
@@ -98,18 +95,8 @@ def _changes_type(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
 
 def _has_record_number(paragraph: PrintedParagraph, line: PrintedRow) -> bool:
     """True if the line starts with a number, unless that counts on from a sense of the paragraph."""
-    if number := _NUMBERED_ENGLISH.match(line.cell.text):
-        return f"{int(number[1]) - 1}. " not in paragraph.text
-    return bool(_NUMBERED_HEADWORD.match(line.cell.shape))
-
-
-def _opens_with_reading(line: PrintedRow) -> bool:
-    """True for pinyin and then the CJK that it spells."""
-    found = re.match(rf"([^{CJK}]+)({CJK}{{2,}})", line.cell.shape)
-    if found is None:
-        return False
-    reading, form = (line.cell.text[slice(*found.span(group))] for group in (1, 2))
-    return pinyin.likeness(form, reading) > SPELLS
+    number = _NUMBERED_ENGLISH.match(line.cell.text)
+    return number is not None and f"{int(number[1]) - 1}. " not in paragraph.text
 
 
 def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool:
@@ -123,9 +110,11 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     are_large = min(each.cell.bottom - each.cell.top for each in (last, line)) > LARGE
     if (line.drop > SPACED and not are_large) or _has_record_number(paragraph, line):
         return False
+    if line.starts_entry and line.start_odds >= PLAIN:
+        return False
     if _UNFINISHED.search(last.cell.text) and line.cell.text[0].islower():
         return True
-    if not is_full(last.cell, line.cell) or _opens_with_reading(line):
+    if not is_full(last.cell, line.cell):
         return False
     if _GOES_ON.match(line.cell.text):
         return True
@@ -136,7 +125,7 @@ def _runs_on(paragraph: PrintedParagraph, line: PrintedRow, hangs: bool) -> bool
     is_outdented = len(paragraph.lines) > 1 and line.cell.indent < last.cell.indent - 2 * SAME_INDENT
     if is_outdented and not line.at_top:
         return False
-    return not (_ends_sentence(last.cell.text) or _BEFORE_ITS_READING.match(line.cell.shape))
+    return not _ends_sentence(last.cell.text)
 
 
 def _is_level_with_run_ons(paragraph: PrintedParagraph, line: PrintedRow) -> bool:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from idiomkit.ocr.entries.asides import REFERENCES, find_aside
 from idiomkit.ocr.entries.entry import MAX_ROWS, Parsed
-from idiomkit.ocr.layout.book import BookLayout, Flow, Pages, Sample
+from idiomkit.ocr.layout.book import BookLayout, Flow, Pages, Sample, Spread
+from idiomkit.ocr.layout.first_rows import mark_starts
 from idiomkit.ocr.layout.glyphs import Glyph
-from idiomkit.ocr.layout.page import PrintedPage
 from idiomkit.ocr.layout.rows import PrintedRow, is_full
+from idiomkit.ocr.layout.starts import learn_starts
 from idiomkit.ocr.layout.tables import continued
 from idiomkit.ocr.overrides import Overrides
 from idiomkit.ocr.records.entries import Assigned, RecordStyle, block_of
@@ -46,7 +47,10 @@ class RecordParser:
         self.language, self._is_table = language, overrides.layout == "table"
         flow: Flow = "cells" if self._is_table else "lines"
         self._layout = BookLayout(sample, language, overrides, flow, likely_columns)
-        lines = {page.number: self._rows(page) for page in sample}
+        spreads = list(map(self._layout.spread, sample))
+        columns = [column for each in spreads for column in each.columns]
+        self._starts = None if self._is_table else learn_starts(columns, language)
+        lines = {each.number: self._rows(each) for each in spreads}
         every_line = [line for own in lines.values() for line in own]
         self._labels = Labels([line.cell for line in every_line], language)
         self.hangs = not self._is_table and do_lines_hang(every_line, self._labels)
@@ -56,7 +60,7 @@ class RecordParser:
         typed_heads = {each.head_field for each in self.located}
         if self._is_table and not all(map(_is_table_heading, typed_heads)):
             self._layout.headword_column = mode(each.under for each in typed_heads)
-            lines = {page.number: self._rows(page) for page in sample}
+            lines = {page.number: self._rows(self._layout.spread(page)) for page in sample}
             self.located = locate(
                 teaching.typed, self._fields([line for own in lines.values() for line in own])[1]
             )
@@ -67,8 +71,11 @@ class RecordParser:
         self._sample = list(self._records(lines.items()))
         self._learn_fields([record for record in self._sample if record.head], overrides, teaching.gloss)
 
-    def _rows(self, page: PrintedPage) -> list[PrintedRow]:
-        rows = self._layout.spread(page).rows
+    def _rows(self, spread: Spread) -> list[PrintedRow]:
+        if self._starts:
+            for column in spread.columns:
+                mark_starts(column, self._starts, None)
+        rows = spread.rows
         for row in rows:
             row.cell.body_indent = row.cell.indent  # fields have indents of their own
         return rows
@@ -165,7 +172,8 @@ class RecordParser:
         return list(map(self._entry, self._sample))
 
     def parse(self, pages: Pages) -> Iterator[Parsed]:
-        return map(self._entry, self._records((page.number, self._rows(page)) for page in pages))
+        spreads = map(self._layout.spread, pages)
+        return map(self._entry, self._records((each.number, self._rows(each)) for each in spreads))
 
     def _entry(self, record: PrintedRecord) -> Parsed:
         if record.head is None:

@@ -1,5 +1,5 @@
 """The parser for dense running entries and word lists.
 
-Start at `parsing.RuleParser`. `starts` and `first_rows` find the rows that begin entries, `blocks` groups the
-rows, and `fields` divides a block.
+Start at `parsing.RuleParser`. `blocks` groups the rows from each start of an entry, and `fields` divides a
+block.
 """

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from idiomkit.ocr.entries.entry import MAX_ROWS, TextBlock
 from idiomkit.ocr.layout.book import Spread
+from idiomkit.ocr.layout.first_rows import mark_starts
 from idiomkit.ocr.layout.rows import SPACED, PrintedRow
-from idiomkit.ocr.rules.first_rows import first_rows
-from idiomkit.ocr.rules.starts import StartStyle
+from idiomkit.ocr.layout.starts import StartStyle
 from idiomkit.ocr.scripts import reads_as_english
 
 OPEN_CALL = 1.0  # a start score nearer to 0 than this is put before a person
@@ -25,21 +25,18 @@ def find_blocks(pages: Iterable[Spread], style: StartStyle) -> Iterator[TextBloc
             block = None
         last = spread.number
         for column in spread.columns:
-            indents = style.indents(column)
-            above = [block.rows[-1] if block else None, *column]
-            scores = [style.score(*each) for each in zip(column, indents, above, strict=False)]
-            starts = first_rows(column, [at for at, score in enumerate(scores) if score > 0], style)
-            for at, (row, indent, score) in enumerate(zip(column, indents, scores, strict=True)):
+            mark_starts(column, style, block.rows[-1] if block else None)
+            for row, indent in zip(column, style.indents(column), strict=True):
                 if row.gloss and row.gloss.role == "text":
                     row.gloss.indent = row.gloss.left - row.gloss.drift - style.anchor(row) + indent
                     row.gloss.body_indent = style.indent
                 apart = block and block.starts and _stands_apart(row, indent, style)
-                if block and (at in starts or apart or len(block.rows) >= MAX_ROWS):
+                if block and (row.starts_entry or apart or len(block.rows) >= MAX_ROWS):
                     yield block
                     block = None
-                block = block or TextBlock([], at in starts)
+                block = block or TextBlock([], row.starts_entry)
                 block.rows.append(row)
-                if abs(score) < OPEN_CALL and style.lead(row):
+                if abs(row.start_odds) < OPEN_CALL and style.lead(row):
                     block.warnings.append(f'it is unclear whether "{row.text}" starts an entry')
     if block:
         yield _ended(block)

@@ -9,11 +9,11 @@ from idiomkit.ocr.entries.entry import Fields, TextBlock
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Names, find_lead, labels_at_start
 from idiomkit.ocr.entries.romanisation import ReadingStyle, foreign_end, foreign_start, foreign_words
 from idiomkit.ocr.entries.trimming import after_class, before_class, tidied_reading, trimmed_gloss
+from idiomkit.ocr.layout.first_rows import headword_runs_on
 from idiomkit.ocr.layout.glyphs import Cell, Glyph, in_a_row, text_of
+from idiomkit.ocr.layout.starts import POSSIBLE, StartStyle
 from idiomkit.ocr.overrides import Order, Part
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.rules.first_rows import headword_runs_on
-from idiomkit.ocr.rules.starts import POSSIBLE, StartStyle
 from idiomkit.ocr.scripts import CJK, is_word_class, reads_as_english, shape
 
 ROWS_TO_HEADWORD = 8  # at most, from the start of an entry

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import mode
+from typing import get_args
 
 from rapidfuzz import fuzz
 
@@ -12,10 +13,10 @@ from idiomkit.ocr.entries.proofed import HeadwordStyle, proofed
 from idiomkit.ocr.entries.romanisation import learn_reading_style
 from idiomkit.ocr.entries.sense_style import learn_senses
 from idiomkit.ocr.layout.book import BookLayout, Pages, Sample
+from idiomkit.ocr.layout.starts import learn_starts
 from idiomkit.ocr.overrides import Order, Overrides
 from idiomkit.ocr.rules.blocks import find_blocks
 from idiomkit.ocr.rules.fields import CONVENTION, assign, find_sides, learn_order
-from idiomkit.ocr.rules.starts import learn_starts
 from idiomkit.ocr.scripts import letters
 
 SHORTEST_NOTE = 4  # letters; fewer are a number or a speck
@@ -93,7 +94,7 @@ def _overridden(order: Order, pinyin: bool, overrides: Overrides) -> tuple[Order
 def _places(order: Order | None) -> list[Place]:
     """Where a headword may be in its line. A reading before it may have a cell or a line of its own."""
     if not order:
-        return ["first", "after reading", "after gloss"]
+        return list(get_args(Place))
     before = order[: order.index("headword")]
     if "gloss" in before:
         return ["after gloss"]

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import median
+from typing import get_args
 
 from idiomkit.ocr.entries.headwords import HeadwordCandidate, Place, find_lead
 from idiomkit.ocr.layout.glyphs import Cell
@@ -59,7 +60,7 @@ class StartStyle:
         if lead.in_sentence:
             return SENTENCE
         last = row.above and row.above.cells[-1]
-        if last and self.place == "first" and last.room < SHORT and last.shape.endswith(CJK):
+        if last and self.place == "first" and last.room < SHORT and last.shape.rstrip(",、").endswith(CJK):
             return POSSIBLE  # a sentence ran to the end of the line before
         rest = row.head.shape[lead.rest :]
         if lead.place == "after gloss" and not rest and _is_sentence_below(row):
@@ -134,7 +135,10 @@ def _awaiting(row: PrintedRow) -> float:
 
 
 def learn_starts(
-    columns: Sequence[Sequence[PrintedRow]], language: str, places: Sequence[Place], brackets: str | None
+    columns: Sequence[Sequence[PrintedRow]],
+    language: str,
+    places: Sequence[Place] = get_args(Place),
+    brackets: str | None = None,
 ) -> StartStyle:
     """How the entries in these columns start. `brackets` are inferred unless given."""
     rows = [row for column in columns for row in column]

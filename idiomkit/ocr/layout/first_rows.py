@@ -5,12 +5,20 @@ from itertools import pairwise
 
 from idiomkit.ocr.layout.glyphs import Cell
 from idiomkit.ocr.layout.rows import SHORT, PrintedRow, is_full
+from idiomkit.ocr.layout.starts import StartStyle
 from idiomkit.ocr.proofing import pinyin
-from idiomkit.ocr.rules.starts import StartStyle
 from idiomkit.ocr.scripts import CJK, is_idiom
 
 
-def first_rows(column: Sequence[PrintedRow], likely: Sequence[int], style: StartStyle) -> set[int]:
+def mark_starts(column: Sequence[PrintedRow], style: StartStyle, before: PrintedRow | None) -> None:
+    """Give each row its `start_odds` and `starts_entry`. `before` ends the column before, if that goes on."""
+    for row, indent, previous in zip(column, style.indents(column), [before, *column], strict=False):
+        row.start_odds = style.score(row, indent, previous)
+    for at in _first_rows(column, [at for at, row in enumerate(column) if row.start_odds > 0], style):
+        column[at].starts_entry = True
+
+
+def _first_rows(column: Sequence[PrintedRow], likely: Sequence[int], style: StartStyle) -> set[int]:
     """The rows that start entries, given those that look like the row of a headword."""
     heads: list[int] = []
     for at in likely:
