@@ -7,6 +7,7 @@ import pytest
 from idiomkit.collectors.web.browser import chromium
 from idiomkit.ocr.choosing.meaning import agreement_of
 from idiomkit.ocr.job import read_scans
+from idiomkit.ocr.keeping.evidence import Crop
 from idiomkit.ocr.overrides import Overrides
 from tests.ocr.conftest import stored
 from tests.ocr.typed import entries, parse
@@ -73,6 +74,22 @@ Idiom       Literal               Meaning
     found = entries(first, second)
     assert found["对牛弹琴"] == ["preach to deaf ears", "address the wrong audience"]
     assert found["井底之蛙"] == ["a person of narrow views"]
+
+
+def test_the_crop_of_a_row_that_goes_on_has_all_its_cells():
+    first = """
+Idiom       Meaning                        Note
+画蛇添足    gild the lily                  common
+对牛弹琴    preach to deaf ears; address   rude
+"""
+    second = """
+            the wrong audience
+井底之蛙    a person of narrow views       common
+亡羊补牢    better late than never         formal
+"""
+    (row,) = (each for each in parse(first, second) if each.headword and each.headword.form == "对牛弹琴")
+    on_first, on_second = Crop(row.block.cells).parts.values()
+    assert on_first[0] == 0 < on_second[0] < on_second[2] < on_first[2]
 
 
 def test_the_longest_headword_of_a_list_does_not_swallow_the_next():

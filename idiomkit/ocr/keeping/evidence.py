@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -95,9 +95,9 @@ class Crop:
     """Some cells as printed: a part for each column that they touch, one below the other."""
 
     def __init__(self, cells: Sequence[Cell]) -> None:
-        columns = {
-            place: list(group) for place, group in groupby(cells, lambda cell: (cell.page, cell.column))
-        }
+        columns: dict[tuple[int, int], list[Cell]] = {}
+        for cell in cells:
+            columns.setdefault((cell.page, cell.column), []).append(cell)
         self.parts = {
             place: _in_pixels(bounds_of(own), own[0].size, _MARGIN) for place, own in columns.items()
         }
