@@ -223,6 +223,17 @@ def test_italics_alone_may_set_off_the_literal_gloss():
     assert entries(page) == {form: [meaning] for form, _, _, meaning in IDIOMS}
 
 
+def test_italics_set_off_the_literal_gloss_within_a_table_s_cell():
+    page = page_of(book_of("{form}      {meaning}\n              {literal}\n"))
+    for line in page.lines:
+        if any(line.text == literal for _, _, literal, _ in IDIOMS):
+            line.italic = list(range(len(line.text)))
+    found = parse(page.model_copy(update={"exact": True}), layout="table")
+    assert [(each.literal, [sense.text for sense in each.senses]) for each in found] == [
+        (literal, [meaning]) for _, _, literal, meaning in IDIOMS
+    ]
+
+
 def test_a_column_of_definitions_is_not_taken_for_the_headwords():
     definition = ["形容心情", "十分急切", "使人难以", "捉摸不定"]
     rows = []

@@ -131,8 +131,12 @@ def _shape(field: Field) -> str:
 def _mark(field: Field) -> str:
     if field.text.lstrip("-–—: ").startswith(('"', "'")) and field.script == "latin":
         return '"'
+    return leading_sign(field.text) or _slant(field)
+
+
+def _slant(field: Field) -> str:
     slanted = [glyph.italic for glyph in field.glyphs if glyph.char.isalpha()]
-    return leading_sign(field.text) or ("italics" if 2 * sum(slanted) > len(slanted) else "")
+    return "italics" if 2 * sum(slanted) > len(slanted) else ""
 
 
 def _label(field: Field, previous: tuple[Key, Field] | None, section: str) -> str:
@@ -181,7 +185,7 @@ def keyed_fields(record: PrintedRecord, style: KeyStyle) -> list[tuple[Key, Fiel
                 name = each.label or each.paragraph.first.table_column or previous[0].label
                 key = Key(name, "latin", "translation")
             elif is_named:
-                key = Key(label, each.script, "")
+                key = Key(label, each.script, "", _slant(each))
             else:
                 key = Key(label, each.script, _shape(each), _mark(each))
             places[key] += 1

@@ -188,7 +188,8 @@ def _are_alike(table: _Table, key: Key, first: Key) -> bool:
     if first.kind:
         return key[2:4] == first[2:4] and key.place > first.place
     own, other = table.columns[key], table.columns[first]
-    return own.are_sentences == other.are_sentences and key.kind != "name" and key.mark in ("", "•")
+    is_marked_alike = key.mark in ("", "•", first.mark)
+    return own.are_sentences == other.are_sentences and key.kind != "name" and is_marked_alike
 
 
 def judge_roles(
