@@ -1,6 +1,7 @@
 """The reading of one book: chosen on a few pages, learnt from the sample, and judged."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import TypeVar
 
@@ -76,7 +77,7 @@ class ChosenReading:
         self.agreement = agreement_of(entries, language)
         self.objection = ""
         if not taken and (entries or not all(unfit(page, language) for page in pages)):
-            is_replaced = self._chosen.candidate != ranked[0].candidate
+            is_replaced = replace(candidate, gloss=None) != ranked[0].candidate  # not just by another field
             has_failed = ranked[0].agreement.fails or (is_replaced and is_mostly_in_doubt(ranked[0].entries))
             self.objection = objection(entries, self.agreement, examples, is_second_best=has_failed)
 
