@@ -47,6 +47,7 @@ def banded_rows(pieces: list[Piece], language: str, layout: Layout | None) -> li
 def _add_band(rows: list[PrintedRow], band: Lines) -> None:
     """Put each line into the nearest of the rows that other bands have made, or into a row of its own."""
     others, sentence = list(rows), None
+    in_band = set(band)
     for cell in band:
         own = [row for row in others if row.cell.table_row == cell.table_row]
         row = min(own or others, key=lambda row: abs(row.middle - cell.middle), default=None)
@@ -55,7 +56,7 @@ def _add_band(rows: list[PrintedRow], band: Lines) -> None:
             row.beside.append(cell)
             begun = row is sentence or (cell.text[0].isupper() and " " in cell.text)
             sentence = row if begun and cell.text[-1].isalpha() else None
-        elif row and abs(row.middle - cell.middle) < LEVEL and set(band).isdisjoint(row.cells):
+        elif row and abs(row.middle - cell.middle) < LEVEL and in_band.isdisjoint(row.cells):
             row.cells = sorted([*row.cells, cell], key=lambda each: each.band)
         else:
             rows.append(PrintedRow([cell]))

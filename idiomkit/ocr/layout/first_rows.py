@@ -11,8 +11,9 @@ from idiomkit.ocr.scripts import CJK, is_idiom
 
 
 def mark_starts(column: Sequence[PrintedRow], style: StartStyle, before: PrintedRow | None) -> None:
-    """Give each row its `start_odds` and `starts_entry`. `before` ends the column before, if that goes on."""
+    """Say of each row whether it starts an entry. `before` ends the column before, if that goes on."""
     for row, indent, previous in zip(column, style.indents(column), [before, *column], strict=False):
+        row.start_indent = indent
         row.start_odds = style.score(row, indent, previous)
     for at in _first_rows(column, [at for at, row in enumerate(column) if row.start_odds > 0], style):
         column[at].starts_entry = True

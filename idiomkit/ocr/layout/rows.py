@@ -31,6 +31,7 @@ class PrintedRow:
     below: "PrintedRow | None" = None
     drop: float = 0.0  # how much further than usual it stands below the row above, in line spacings
     at_top: bool = False  # of a column of running text
+    start_indent: float = 0.0  # from where entries start in its column
     start_odds: float = 0.0  # the log of the odds that it is the row of a headword
     starts_entry: bool = False
     table_column: str = ""  # its name in the table's header, or else its number

@@ -26,7 +26,8 @@ def find_blocks(pages: Iterable[Spread], style: StartStyle) -> Iterator[TextBloc
         last = spread.number
         for column in spread.columns:
             mark_starts(column, style, block.rows[-1] if block else None)
-            for row, indent in zip(column, style.indents(column), strict=True):
+            for row in column:
+                indent = row.start_indent
                 if row.gloss and row.gloss.role == "text":
                     row.gloss.indent = row.gloss.left - row.gloss.drift - style.anchor(row) + indent
                     row.gloss.body_indent = style.indent
