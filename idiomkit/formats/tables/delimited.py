@@ -17,6 +17,7 @@ from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text, spreadsheet_text
 from idiomkit.formats.table_rows import COLUMNS
 from idiomkit.formats.tables.headings import headed_grid
+from idiomkit.formats.tables.quoting import delimited_rows
 from idiomkit.formats.tables.typed import typed_grid
 from idiomkit.formats.vetting import bare_form
 from idiomkit.languages.script import has_cjk
@@ -27,17 +28,13 @@ _CHARS_JUDGED, _ROWS_JUDGED = 100_000, 200
 
 def _parse(text: str, separator: str, *, strict: bool, exact: bool = False) -> Grid:
     """A row that cannot be read is refused, and reading goes on from its second line."""
-    lines, grid, start = list(io.StringIO(text, newline="")), Grid([]), 0
-    while (first := start) < len(lines):
-        rest = map(lines.__getitem__, range(first, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=not exact, strict=strict)
-        try:
-            for cells in reader:
-                grid.rows.append((f"row {start + 1}", cells))
-                start = first + reader.line_num
-        except csv.Error as error:
-            start += 1
-            grid.refused.append((f"row {start}", f"it cannot be read ({error}); look for a stray quote"))
+    grid = Grid([])
+    for row in delimited_rows(io.StringIO(text, newline=""), separator, strict=strict, exact=exact):
+        place = f"row {row.line}"
+        if row.fault:
+            grid.refused.append((place, f"it cannot be read ({row.fault}); look for a stray quote"))
+        else:
+            grid.rows.append((place, row.cells))
     return grid
 
 

@@ -1,13 +1,15 @@
 """Where in a corpus the sentences and their translations stand."""
 
-import csv
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from idiomkit.dataset.corpus_records import Unit
 from idiomkit.errors import InputError, UsageError
+from idiomkit.formats.tables.quoting import delimited_rows
 from idiomkit.languages.script import has_cjk
 from idiomkit.stats.poi import units
 from idiomkit.stats.poi.options import CountOptions
@@ -15,7 +17,7 @@ from idiomkit.stats.poi.reading import every_line
 from idiomkit.stats.poi.unpacking import Opened, stream
 
 _SAMPLE_BYTES = 2**16
-_SEPARATORS = ",;|"
+_SEPARATORS = "\t|;,"  # the least likely in a sentence first
 
 
 class Layout(NamedTuple):
@@ -51,7 +53,7 @@ class Arranged(NamedTuple):
     plain: bool  # as for `Opened`
     sentence: Layout
     translation: Layout | None = None
-    skipped: int = 0  # the header's lines, which `lines` has passed
+    skipped: int = 0  # the lines of any title and header, which `lines` has passed
     unit: Unit = "line"
 
 
@@ -76,10 +78,17 @@ def _as_lines(texts: Iterable[str]) -> IO[bytes]:
     return stream(f"{text}\n".encode() for text in texts)
 
 
-def _as_tab_separated(file: IO[bytes], name: str, separator: str) -> Iterator[str]:
-    lines = (f"{_text(line)}\n" for line in every_line(file, name))
-    for cells in csv.reader(lines, delimiter=separator):
-        yield "\t".join(" ".join(cell.split()) for cell in cells)
+def _rows(lines: Iterable[bytes], separator: str) -> Iterator[list[str]]:
+    """Programs that write tabs quote nothing."""
+    if separator == "\t":
+        return (_text(line).split("\t") for line in lines)
+    return (row.cells for row in delimited_rows((f"{_text(line)}\n" for line in lines), separator))
+
+
+def _even_rows(sample: list[bytes], separator: str) -> int:
+    """The most rows that a separator divides into one number of cells."""
+    widths = Counter(len(cells) for cells in _rows(sample, separator) if len(cells) > 1)
+    return max(widths.values(), default=0)
 
 
 def _column(given: str | None, header: list[str], name: str) -> Layout | None:
@@ -88,25 +97,27 @@ def _column(given: str | None, header: list[str], name: str) -> Layout | None:
     if given.isdecimal() and int(given) > 0:
         return Layout(int(given) - 1)
     if given.casefold() not in header:
-        raise InputError(
-            f'{name} has no column "{given}". Give a number from 1, or a name in its first line.'
-        )
+        raise InputError(f'{name} has no column "{given}". Give a number from 1, or a name in its header.')
     return Layout(header.index(given.casefold()))
 
 
 def _table(opened: Opened, name: str, columns: tuple[str | None, str | None]) -> Arranged:
-    sample, file = _sampled(opened.lines, opened.plain)
-    first, plain = _text(sample[0]), opened.plain
-    separator = max(_SEPARATORS, key=first.count)
-    if separator in first and not any(b"\t" in line for line in sample):
-        sample, file = _sampled(_as_lines(_as_tab_separated(file, name, separator)), plain := False)
-    header = [cell.strip().casefold() for cell in _text(sample[0]).split("\t")]
+    sample, file = _sampled(opened.lines, plain := opened.plain)
+    separator = max(_SEPARATORS, key=partial(_even_rows, sample))
+    if separator != "\t":
+        rows = _rows(every_line(file, name), separator)
+        lines = ("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
+        sample, file = _sampled(_as_lines(lines), plain := False)
+    top = [[cell.strip().casefold() for cell in cells] for cells in _rows(sample, "\t")]
+    titles = next((number for number, cells in enumerate(top) if sum(map(bool, cells)) > 1), 0)
+    header = top[titles]
     is_named = any(column and not column.isdecimal() for column in columns)
     has_header = is_named or (all(header) and not any(map(has_cjk, header)))
-    if has_header:
+    skipped = titles + 1 if has_header else 0
+    for _ in range(skipped):
         file.readline(_SAMPLE_BYTES)
     sentence, translation = (_column(column, header, name) for column in columns)
-    return Arranged(file, plain, sentence or WHOLE_LINE, translation, int(has_header))
+    return Arranged(file, plain, sentence or WHOLE_LINE, translation, skipped)
 
 
 def _by_line(opened: Opened, name: str, options: CountOptions) -> Arranged:

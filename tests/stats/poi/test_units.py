@@ -105,3 +105,18 @@ def test_a_column_of_a_table_is_counted_without_its_header(count, separator, col
         "今天下雨。,今天有雨。",
     ]
     assert count("\n".join(rows).replace(",", separator), "pairs.csv", column=column) == (1, 3, "line")
+
+
+@pytest.mark.parametrize("rows", [20, 20_000])
+def test_a_stray_quote_costs_no_other_row(count, rows):
+    text = 'zh,en\n"他半途而废,He quit\n' + '就是画蛇添足。,"Too much, really"\n' * rows
+    assert count(text, "pairs.csv", column="zh") == (rows + 1, rows + 1, "line")
+    assert count(text.replace('"Too much, really"', "No"), "pairs.csv", column="zh")[0] == rows + 1
+
+
+@pytest.mark.parametrize("title", ["", "My corpus\n\n"])
+@pytest.mark.parametrize("separator", ";|\t")
+def test_a_table_is_divided_by_the_sign_that_all_its_rows_have(count, separator, title):
+    rows = [("English, as sent, in full", "zh"), ("Well, no", "就是画蛇添足。"), ("Rain", "今天下雨。")]
+    text = title + "\n".join(map(separator.join, rows))
+    assert count(text, "pairs.csv", column="2") == count(text, "pairs.csv", column="zh") == (1, 2, "line")
