@@ -75,7 +75,7 @@ class SiteChangedError(IdiomkitError):
 
 @contextmanager
 def explaining_file_errors() -> Iterator[None]:
-    """Turn the system's errors into ours. Every public function is decorated with this."""
+    """Turn the system's errors into ours. Every command and public function runs within this."""
     try:
         yield
     except (IdiomkitError, BrokenPipeError):  # a closed pipe is the reader's choice, and no fault

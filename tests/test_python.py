@@ -178,6 +178,7 @@ def test_a_function_is_typed_and_described_and_explains_file_errors(name):
     assert function.__annotations__.keys() == {*parameters(name), "return"}
     assert "Any" not in str(function.__annotations__["return"])
     assert hasattr(function, "__wrapped__")
+    assert pickle.loads(pickle.dumps(function)) is function
 
 
 def test_no_two_classes_share_a_name():

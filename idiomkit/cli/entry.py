@@ -1,7 +1,21 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from idiomkit.cli._corrected import show_corrected
-from idiomkit.cli._shared import entry_option, language_option, open_dataset, reason_option, target_option
+from idiomkit.cli._shared import (
+    entry_option,
+    gathered,
+    language_option,
+    open_dataset,
+    reason_option,
+    target_option,
+)
+
+if TYPE_CHECKING:
+    from idiomkit.curation.corrections.entries import EntrySplit, MissedEntry, NamedEntry
 
 _source_option = click.option(
     "--source", metavar="NAME", help="The dictionary, where several have the idiom."
@@ -23,66 +37,28 @@ def command() -> None:
 @language_option
 @target_option
 @reason_option
-def add(
-    idiom: str,
-    translations: tuple[str, ...],
-    source: str,
-    after: str | None,
-    entry: str | None,
-    place: str,
-    language: str | None,
-    target: str,
-    reason: str,
-) -> None:
+@gathered("missed", "idiomkit.curation.corrections.entries:MissedEntry")
+def add(missed: MissedEntry) -> None:
     """Add an entry that a dictionary has and its reading missed."""
     from idiomkit.curation.corrections.entries import add_entry
 
-    done = add_entry(
-        open_dataset(),
-        idiom,
-        translations,
-        source=source,
-        after=after,
-        entry=entry,
-        place=place,
-        language=language,
-        target=target,
-        reason=reason,
-    )
-    show_corrected(done)
+    show_corrected(add_entry(open_dataset(), missed))
 
 
 @command.command("split")
 @click.argument("idiom")
-@click.argument("translation")
+@click.argument("text", metavar="TRANSLATION")
 @click.argument("headword")
 @_source_option
 @entry_option
 @language_option
 @reason_option
-def split(
-    idiom: str,
-    translation: str,
-    headword: str,
-    source: str | None,
-    entry: str | None,
-    language: str | None,
-    reason: str,
-) -> None:
+@gathered("request", "idiomkit.curation.corrections.entries:EntrySplit")
+def split(request: EntrySplit) -> None:
     """Give IDIOM's translations from TRANSLATION on to a new entry for HEADWORD."""
     from idiomkit.curation.corrections.entries import split_entry
 
-    done = split_entry(
-        open_dataset(),
-        idiom,
-        translation,
-        headword,
-        source=source,
-        entry=entry,
-        language=language,
-        reason=reason,
-    )
-    show_corrected(done)
+    show_corrected(split_entry(open_dataset(), request))
 
 
 @command.command("join")
@@ -91,9 +67,9 @@ def split(
 @entry_option
 @language_option
 @reason_option
-def join(idiom: str, source: str | None, entry: str | None, language: str | None, reason: str) -> None:
+@gathered("named", "idiomkit.curation.corrections.entries:NamedEntry")
+def join(named: NamedEntry) -> None:
     """Give the texts of IDIOM's entry to the entry before it, and remove it."""
     from idiomkit.curation.corrections.entries import join_entry
 
-    done = join_entry(open_dataset(), idiom, source=source, entry=entry, language=language, reason=reason)
-    show_corrected(done)
+    show_corrected(join_entry(open_dataset(), named))

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from idiomkit.llm.pipeline import ContextJob, ParagraphJob
     from idiomkit.llm.session import ModelJob
     from idiomkit.llm.steps.mining import MiningJob
+    from idiomkit.llm.suggest import SuggestOptions
 
 J = TypeVar("J", bound="ModelJob")
 _TO_RUN = '"pareto" (the paper\'s four best), "all", or names with commas between.'
@@ -223,37 +224,21 @@ def mined(as_json: bool) -> None:
 @json_option
 @same_model_option
 @chat_options
-def suggest(
-    text: str,
-    judge_runs: int,
-    strategies: str | None,
-    top: int,
-    target: str,
-    language: str | None,
-    as_json: bool,
-    asking: Asking,
-) -> None:
+@gathered("options", "idiomkit.llm.suggest:SuggestOptions")
+def suggest(options: SuggestOptions, as_json: bool, asking: Asking) -> None:
     """Find the idioms in TEXT ("-" reads standard input) and rank translations of them.
 
     With --model, that model translates the text too.
     """
     from idiomkit.llm.suggest import MAX_TEXT_CHARS, suggest
 
-    if not asking.model:
+    if asking.model:
+        options.llm, options.carry_out = asking.settings(), partial(carry_out_or_exit, asking=asking)
+    else:
         refuse_request_options("goes with --model. Without one nothing is sent.")
-    if text == "-":
-        text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
-    suggestions = suggest(
-        open_dataset(),
-        text,
-        llm=asking.settings() if asking.model else None,
-        strategies=strategies,
-        judge_runs=judge_runs,
-        top=top,
-        target=target,
-        language=language,
-        carry_out=partial(carry_out_or_exit, asking=asking),
-    )
+    if options.text == "-":
+        options.text = sys.stdin.buffer.read(8 * MAX_TEXT_CHARS).decode("utf-8-sig", "surrogateescape")
+    suggestions = suggest(open_dataset(), options)
     if not suggestions:
         say("The text holds none of the dataset's idioms.")
     if as_json:
@@ -283,7 +268,7 @@ def stats(language: str | None, as_json: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--name", required=True, help="What to call the scores, such as cometkiwi.")
 def import_scores(file: Path, name: str) -> None:
-    """Add another tool's scores from FILE (JSON Lines, CSV or TSV), to compare with the judge's."""
+    """Add another tool's scores from FILE (any table), to compare with the judge's."""
     from idiomkit.curation.outside_scores import import_scores
 
     matched, unmatched = import_scores(open_dataset(), file, name)

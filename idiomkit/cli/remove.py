@@ -1,16 +1,23 @@
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from idiomkit.cli._shared import (
     confirm,
     entry_option,
+    gathered,
     language_option,
     open_dataset,
     reason_option,
     show,
     yes_option,
 )
+
+if TYPE_CHECKING:
+    from idiomkit.curation.removing import Removal
 
 
 @click.command("remove")
@@ -21,31 +28,14 @@ from idiomkit.cli._shared import (
 @language_option
 @reason_option
 @yes_option
-def command(
-    idiom: str | None,
-    source: str | None,
-    snapshot: str | None,
-    entry: str | None,
-    language: str | None,
-    reason: str,
-    yes: bool,
-) -> None:
+@gathered("removal", "idiomkit.curation.removing:Removal")
+def command(removal: Removal, yes: bool) -> None:
     """Remove an idiom, a whole source or a snapshot."""
     from idiomkit.curation.removing import remove
 
-    ask = partial(confirm, yes=yes)
-    decision = remove(
-        open_dataset(),
-        idiom,
-        source=source,
-        snapshot=snapshot,
-        entry=entry,
-        language=language,
-        reason=reason,
-        confirm=ask,
-    )
-    name = idiom or source or snapshot
-    if decision:
+    removal.confirm = partial(confirm, yes=yes)
+    name = removal.idiom or removal.source or removal.snapshot
+    if decision := remove(open_dataset(), removal):
         show(f"Removed {name}. To take this back: idiomkit undo {decision}")
     else:
         show(f"{name} is removed already.")

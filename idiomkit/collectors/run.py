@@ -11,11 +11,10 @@ from idiomkit.collectors.route import Route
 from idiomkit.dataset.records import today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import FAILURES_JOB, journal_to_read
-from idiomkit.errors import IdiomkitError, UsageError, explaining_file_errors
+from idiomkit.errors import IdiomkitError, UsageError
 from idiomkit.languages.targets import served_target
 
 
-@explaining_file_errors()
 @keywords_of(Options)
 def collect(dataset: Dataset, options: Options) -> Collected:
     """Continue the engine's unfinished snapshot in this target, or else ask for what lacks a result.

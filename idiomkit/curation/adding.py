@@ -13,7 +13,7 @@ from idiomkit.dataset.records import CONTRIBUTED, Entry, Example, Source, today
 from idiomkit.dataset.selection import meant_language
 from idiomkit.dataset.spellings import is_near
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.formats.cells.readings import reads
 from idiomkit.formats.items import Item
@@ -85,7 +85,6 @@ def near_misses(catalogue: Catalogue, language: str, form: str) -> list[Idiom]:
     return sorted(near, key=lambda idiom: language == "zh" and pinyin_keys(idiom.form) != pinyin_keys(form))
 
 
-@explaining_file_errors()
 @keywords_of(Contribution)
 def add_idiom(dataset: Dataset, given: Contribution) -> Addition:
     """Add an idiom, or more to one that exists in any spelling, in a small file of its own.

@@ -11,7 +11,7 @@ from idiomkit.dataset.decision_records import Correction, Edit, Join, PageCheck,
 from idiomkit.dataset.decisions import are_twins, read_corrections, take_back
 from idiomkit.dataset.records import CHECKED
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.languages.script import fold
 from idiomkit.ocr.keeping.replacing import restore_pages
 
@@ -40,7 +40,6 @@ class Decision:
         return any(fold(words) in fold(text) for text in (*texts, self.author, self.reason))
 
 
-@explaining_file_errors()
 def list_decisions(dataset: Dataset) -> list[Decision]:
     """The newest first."""
     groups = (tuple(group) for _, group in groupby(read_corrections(dataset), attrgetter("decision")))
@@ -58,7 +57,6 @@ def _refuse_if_hidden(taken: Sequence[Correction], everything: Sequence[Correcti
             )
 
 
-@explaining_file_errors()
 def undo(dataset: Dataset, decision_id: str) -> list[Correction]:
     """Take back a decision, by its id or the start of it. "ID.3" takes back only its third correction.
 

@@ -24,7 +24,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import CONTRIBUTED, CONTRIBUTORS, PETCI_ENGINES, RESERVED_NAMES, Source, today
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.exported import refuse_respelt_dates
 from idiomkit.formats.columns.names import engine_named
 from idiomkit.formats.detect import detect_format
@@ -38,7 +38,6 @@ from idiomkit.languages.cedict import cedict_file
 GENERAL_DICTIONARIES = ("cedict", "edict", "kaikki")
 
 
-@explaining_file_errors()
 @keywords_of(ImportOptions)
 def import_file(dataset: Dataset, options: ImportOptions) -> ImportSummary:
     """Add a file's idioms and translations. Doing it again, or failing, changes nothing.

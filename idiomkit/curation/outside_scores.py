@@ -1,7 +1,5 @@
 """Scores that another tool, such as CometKiwi, gave to the stored translations of sentences."""
 
-import csv
-import io
 import math
 import os
 from collections.abc import Iterator
@@ -13,7 +11,10 @@ from idiomkit.dataset.llm_records import ASPECTS
 from idiomkit.dataset.llm_store import LlmStore
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
+from idiomkit.formats.detect import detect_format
+from idiomkit.formats.reading import read_records
+from idiomkit.formats.registry import IMPORTERS
 from idiomkit.formats.source_file import SourceFile
 
 _SENTENCE = ("sentence", "src", "source")
@@ -26,20 +27,15 @@ class ScoresRead(NamedTuple):
 
 
 def _records(file: SourceFile) -> Iterator[tuple[str, Any]]:
-    if file.text.lstrip().startswith(("{", "[")):
-        for place, value in file.json_records:
-            lists = list(value.values()) if isinstance(value, dict) else []
-            if lists and all(isinstance(rows, list) for rows in lists):  # {"file of translations": [...]}
-                yield from ((f"item {number}", row) for rows in lists for number, row in enumerate(rows, 1))
-            else:
-                yield place, value
+    if detect_format(file) not in ("json", *IMPORTERS):
+        yield from read_records(file)
         return
-    delimiter = max("\t,;", key=file.text.lstrip().partition("\n")[0].count)
-    rows = csv.DictReader(io.StringIO(file.text.lstrip(), newline=""), delimiter=delimiter, restkey="")
-    try:
-        yield from ((f"line {rows.line_num}", row) for row in rows if any(row.values()))
-    except csv.Error as error:
-        raise InputError(f"{file.path} line {rows.line_num} is not CSV: {error}. Mend that line.") from None
+    for place, value in file.json_records:
+        lists = list(value.values()) if isinstance(value, dict) else []
+        if lists and all(isinstance(rows, list) for rows in lists):  # {"file of translations": [...]}
+            yield from ((f"item {number}", row) for rows in lists for number, row in enumerate(rows, 1))
+        else:
+            yield place, value
 
 
 def _read(file: SourceFile, name: str) -> Iterator[tuple[str, tuple[str, str], float]]:
@@ -66,7 +62,6 @@ def _spaced(text: str) -> str:
     return " ".join(text.split())
 
 
-@explaining_file_errors()
 def import_scores(dataset: Dataset, path: str | os.PathLike[str], name: str) -> ScoresRead:
     """Store a file's scores under `name`, matching its rows by sentence and translation."""
     if (name := slug(name)) in ASPECTS:

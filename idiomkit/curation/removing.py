@@ -4,12 +4,14 @@ Each function asks `confirm` with a sentence that says what will happen, and `co
 """
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
+from idiomkit._keywords import keywords_of
 from idiomkit._plural import counted
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Draft, typed_text
-from idiomkit.curation.corrections.naming import Where
+from idiomkit.curation.corrections.naming import DecisionOptions
 from idiomkit.dataset import records
 from idiomkit.dataset.catalogue import find_snapshot
 from idiomkit.dataset.decision_records import Merge, SourceRemoval, Withdrawal
@@ -21,7 +23,7 @@ from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.dataset.validation import TABLES
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 
 Confirm = Callable[[str], None]
 _JOURNAL_JOB = "removed"
@@ -32,30 +34,29 @@ def _go_ahead(question: str) -> None:
     """A program that calls these functions has decided already."""
 
 
-@explaining_file_errors()
-def remove(
-    dataset: Dataset,
-    idiom: str | None = None,
-    *,
-    source: str | None = None,
-    snapshot: str | None = None,
-    entry: str | None = None,
-    language: str | None = None,
-    reason: str = "",
-    confirm: Confirm = _go_ahead,
-) -> str:
+@dataclass
+class Removal(DecisionOptions):
+    idiom: str | None = None
+    _: KW_ONLY
+    snapshot: str | None = None
+    confirm: Confirm = _go_ahead
+
+
+@keywords_of(Removal)
+def remove(dataset: Dataset, removal: Removal) -> str:
     """Remove an idiom, its entries in `source`, or with no idiom that whole source, or a `snapshot`.
 
     Gives the decision's id, for `undo`, or "" if it was removed already.
     """
-    if snapshot:
-        if idiom or source or entry or language:
+    is_narrowed = removal.entry or removal.language
+    if removal.snapshot:
+        if removal.idiom or removal.source or is_narrowed:
             raise UsageError("A --snapshot is withdrawn whole. Leave out the other choices.")
-        return _withdraw(dataset, snapshot, confirm, reason)
-    if idiom:
-        return _remove_idiom(dataset, idiom, confirm, Where(source, entry), language, reason)
-    if source and not (language or entry):
-        return _remove_source(dataset, source, confirm, reason)
+        return _withdraw(dataset, removal.snapshot, removal.confirm, removal.reason)
+    if removal.idiom:
+        return _remove_idiom(dataset, removal.idiom, removal)
+    if removal.source and not is_narrowed:
+        return _remove_source(dataset, removal.source, removal.confirm, removal.reason)
     raise UsageError("Name an IDIOM, a --snapshot, or only a --source, which is removed in every language.")
 
 
@@ -73,22 +74,20 @@ def _withdraw(dataset: Dataset, name: str, confirm: Confirm, reason: str) -> str
         return record_decision(transaction, [withdrawal], typed_text(reason, "note", ""))[0].decision
 
 
-def _remove_idiom(
-    dataset: Dataset, name: str, confirm: Confirm, where: Where, language: str | None, reason: str
-) -> str:
-    """Reject each of the idiom's entries, or those of `where`."""
+def _remove_idiom(dataset: Dataset, name: str, removal: Removal) -> str:
+    """Reject each of the idiom's entries, or those that the removal names."""
     with dataset.lock():
-        draft = Draft(dataset, language)
+        draft, where = Draft(dataset, removal.language), removal.where
         if naming.was_removed(draft, name, where):
             return ""
         entries = {slot.record.id: slot for slot in naming.entries_named(draft, name, where)}
         if not (slots := list(entries.values())):
             command = f'idiomkit correct {name} TEXT ""'
             raise InputError(f"{where.source} is an engine. Reject its text with: {command}")
-        confirm(f"Remove {slots[0].idiom.form} from {naming.listed(slots)}?")
+        removal.confirm(f"Remove {slots[0].idiom.form} from {naming.listed(slots)}?")
         for slot in slots:
             draft.change(slot, "headword", slot.of("headword"), ())
-        return draft.finish(reason).decision
+        return draft.finish(removal.reason).decision
 
 
 def add_merge(draft: Draft, idiom: str, into: str, confirm: Confirm = _go_ahead) -> None:
@@ -104,7 +103,6 @@ def add_merge(draft: Draft, idiom: str, into: str, confirm: Confirm = _go_ahead)
     draft.made.append(Merge(guest.id, guest.form, host.id))
 
 
-@explaining_file_errors()
 def merge(
     dataset: Dataset,
     idiom: str,

@@ -6,7 +6,6 @@ from typing import Any
 from idiomkit.dataset.catalogue import stored_source
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import explaining_file_errors
 
 
 def _named(sources: list[Source], typed: str) -> Source:
@@ -14,13 +13,11 @@ def _named(sources: list[Source], typed: str) -> Source:
     return by_name[stored_source(typed, list(by_name))]
 
 
-@explaining_file_errors()
 def list_sources(dataset: Dataset) -> list[Source]:
     """The dictionaries in order of rank, each with its credit."""
     return list(dataset.read(SOURCES))
 
 
-@explaining_file_errors()
 def edit_source(
     dataset: Dataset,
     source: str,

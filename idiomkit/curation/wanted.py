@@ -17,7 +17,7 @@ from idiomkit.dataset.selection import in_language, ranked_languages
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import counted_state
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.formats.cards import spoken
 from idiomkit.formats.columns import wanted_sheet
 from idiomkit.formats.tables.xlsx import write_table
@@ -38,7 +38,6 @@ class Wanted:
     frequency_unit: str = ""
 
 
-@explaining_file_errors()
 def wanted(
     dataset: Dataset,
     *,

@@ -9,7 +9,7 @@ from pathlib import Path
 from idiomkit.dataset.storage.files import write_file
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import FORMAT_VERSION, SETTINGS_FILE
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 
 _GIT_RULES = {
     ".gitignore": ["/journal.sqlite*", "/evidence/", "/derived/", "/.lock"],
@@ -33,7 +33,6 @@ def _write_workflows(folder: Path, url: str) -> None:
             write_file(folder / name, text, own=True)
 
 
-@explaining_file_errors()
 def create_dataset(folder: str | os.PathLike[str], *, title: str = "", install_from: str = "") -> Dataset:
     """Make `folder` a dataset. One that already is stays as it is, and no existing file loses a line.
 

@@ -30,7 +30,6 @@ from idiomkit.dataset.storage.commit import MARKED_FILE, is_half_written
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.storage.table import MISNAMED, BrokenLineError, Record, Table
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages import LANGUAGES, source_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import has_cjk
@@ -232,7 +231,6 @@ def _entry_warnings(entry: Entry) -> Iterator[str]:
             yield f"{entry.form}: {warning}; mend it with `idiomkit correct`"
 
 
-@explaining_file_errors()
 def check(dataset: Dataset) -> list[DatasetFault]:
     """Validate the dataset text. It needs neither the journal nor the evidence."""
     try:

@@ -16,7 +16,7 @@ from idiomkit.dataset.records import Snapshot
 from idiomkit.dataset.selection import with_only
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError, explaining_file_errors
+from idiomkit.errors import UsageError
 from idiomkit.evaluation.cautions import caveats
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import find_copying
@@ -321,7 +321,6 @@ def _to_compare(dataset: Dataset, options: DiffOptions, language: str) -> list[l
     return [[first, second]] if has_answers(dataset, second, language) else []
 
 
-@explaining_file_errors()
 @keywords_of(DiffOptions)
 def diff(dataset: Dataset, options: DiffOptions) -> list[Comparison]:
     """What changed between snapshots, with a verdict on each comparison.

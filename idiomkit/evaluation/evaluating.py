@@ -19,7 +19,7 @@ from idiomkit.dataset.selection import in_language, leading_language, ranked_lan
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 from idiomkit.evaluation.cautions import caveats, fail_stray_lines
 from idiomkit.evaluation.comparing import Paired, compare_systems
 from idiomkit.evaluation.copying import Copying, find_copying
@@ -275,7 +275,6 @@ def _languages(catalogue: Catalogue, renderings: Sequence[Rendering]) -> list[st
     return languages
 
 
-@explaining_file_errors()
 @keywords_of(EvaluationOptions)
 def evaluate(dataset: Dataset, options: EvaluationOptions) -> Evaluation:
     """Score machine translations of idioms against the dataset's dictionary translations.

@@ -10,7 +10,7 @@ from idiomkit.dataset.public_fields import Disclosure
 from idiomkit.dataset.records import SOURCES
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError, explaining_file_errors
+from idiomkit.errors import UsageError
 from idiomkit.formats.excerpt import Excerpt, Filters, open_excerpt, refuse_unknown
 from idiomkit.formats.registry import (
     EXPORTERS,
@@ -52,7 +52,6 @@ def _note_licences(excerpt: Excerpt) -> None:
         excerpt.notes.append(f"This format has no place for licences. {advice}")
 
 
-@explaining_file_errors()
 @keywords_of(ExportOptions)
 def export(dataset: Dataset, options: ExportOptions) -> list[str]:
     """Write the dataset, with each engine's newest results unless `snapshots` names others.

@@ -6,7 +6,7 @@ from idiomkit.dataset.catalogue import Idiom, load_catalogue
 from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.formats.cards import card_of, credits, spoken
 from idiomkit.formats.excerpt import Excerpt, Filters, refuse_unknown
 from idiomkit.handouts.finding import Passage
@@ -16,7 +16,6 @@ from idiomkit.languages.targets import DEFAULT_TARGET, target_code
 MAX_PASSAGE_CHARS = 5_000_000
 
 
-@explaining_file_errors()
 def gloss(
     dataset: Dataset,
     text: str,

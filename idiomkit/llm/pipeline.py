@@ -11,7 +11,7 @@ from idiomkit.chat.question import Outcome
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import Origin, Translation
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.llm.prompts.strategies import (
     Strategy,
     choose_strategies,
@@ -115,7 +115,6 @@ class ContextJob(IdiomJob):
     test_set: str | None = None
 
 
-@explaining_file_errors()
 @keywords_of(ContextJob)
 def translate_in_context(dataset: Dataset, job: ContextJob) -> Outcome:
     """`llm run`, or those of its `steps` that are named: "sentences", "translate", "judge" and "spans".
@@ -143,7 +142,6 @@ class ParagraphJob(IdiomJob):
     strategies: Sequence[str] = "all"
 
 
-@explaining_file_errors()
 @keywords_of(ParagraphJob)
 def translate_paragraphs(dataset: Dataset, job: ParagraphJob) -> Outcome:
     """`llm paragraphs`: write a paragraph in four genres for each idiom, and translate it ten ways."""

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
+from idiomkit._keywords import keywords_of
 from idiomkit.chat.consent import Job, run_at_once
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.request import digest
@@ -16,7 +17,7 @@ from idiomkit.dataset.search.finder import Finder, Hit
 from idiomkit.dataset.search.passage import PassageSentences
 from idiomkit.dataset.selection import leading_language
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.languages import chosen_language
 from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 from idiomkit.llm.prompts.strategies import (
@@ -189,28 +190,32 @@ class Suggester:
         return suggestions
 
 
-@explaining_file_errors()
-def suggest(
-    dataset: Dataset,
-    text: str,
-    *,
-    llm: LlmSettings | None = None,
-    strategies: Sequence[str] | None = None,
-    judge_runs: int = PAPERS_RUNS,
-    top: int = 5,
-    target: str | None = None,
-    language: str | None = None,
-    carry_out: Callable[[Job], None] = run_at_once,
-) -> list[Suggestion]:
+@dataclass
+class SuggestOptions:
+    text: str
+    _: KW_ONLY
+    llm: LlmSettings | None = None
+    strategies: Sequence[str] | None = None
+    judge_runs: int = PAPERS_RUNS
+    top: int = 5
+    target: str | None = None
+    language: str | None = None
+    carry_out: Callable[[Job], None] = run_at_once
+
+
+@keywords_of(SuggestOptions)
+def suggest(dataset: Dataset, options: SuggestOptions) -> list[Suggestion]:
     """`llm suggest`: the idioms in a text, each with the dictionary's and the `top` stored translations.
 
     With `llm`, that model also translates the text. `target` is by default that of `llm`, or else English.
     The command's `carry_out` estimates the job and asks first.
     """
-    check_counts(1, judge_runs=judge_runs)
-    check_counts(0, top=top)
-    target = target or (llm.target if llm else ENGLISH)
-    suggester = Suggester(dataset, text, chosen_language(language), target)
+    check_counts(1, judge_runs=options.judge_runs)
+    check_counts(0, top=options.top)
+    llm = options.llm
+    target = options.target or (llm.target if llm else ENGLISH)
+    suggester = Suggester(dataset, options.text, chosen_language(options.language), target)
     if llm and suggester.idioms:
-        carry_out(partial(suggester.translate, llm.into(target), strategies, judge_runs))
-    return suggester.suggestions(top)
+        job = partial(suggester.translate, llm.into(target), options.strategies, options.judge_runs)
+        options.carry_out(job)
+    return suggester.suggestions(options.top)

@@ -16,7 +16,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED, PAGES
 from idiomkit.dataset.storage.files import refuse_own
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import UsageError, explaining_file_errors
+from idiomkit.errors import UsageError
 from idiomkit.languages import chosen_language
 from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.overrides import Overrides, Sending
@@ -84,7 +84,6 @@ class ScanOptions:
             refuse_own(Path(self.preview))
 
 
-@explaining_file_errors()
 @keywords_of(ScanOptions)
 def read_scans(dataset: Dataset, options: ScanOptions) -> ScanSummary:
     """Read the pages of one book into a dictionary source, named after the file or folder by default.

@@ -10,7 +10,6 @@ from idiomkit.cleaning.variants import find_variants
 from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import explaining_file_errors
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.scoring.phrases import Phrase
 from idiomkit.languages import chosen_language
@@ -135,7 +134,6 @@ def find_relations(dataset: Dataset, catalogue: Catalogue) -> list[RelationRecor
     return [*relations.cognates(), *variants, *relations.synonyms(variants)]
 
 
-@explaining_file_errors()
 def relation_records(
     dataset: Dataset, *, language: str | None = None, source: str | None = None, target: str = DEFAULT_TARGET
 ) -> list[RelationRecord]:

@@ -15,7 +15,7 @@ from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.records import DOUBTS, ENTRIES, PAGES, REPLACED, RESULTS, SENTENCE_RESULTS, SHEETS
 from idiomkit.dataset.storage.files import replacing
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 
 MAX_FILE_BYTES = 200 * 2**20
 _NAME = re.compile(r"[0-9a-f]{64}\.\w{1,8}")
@@ -45,7 +45,6 @@ def _is_sound(name: PurePosixPath | Path, content: bytes) -> bool:
     return hashlib.sha256(content).hexdigest() == name.stem
 
 
-@explaining_file_errors()
 def pack_evidence(dataset: Dataset, path: str | os.PathLike[str]) -> Moved:
     """Write a zip of the files that the dataset text refers to. The same files give the same bytes."""
     referred = _referred(dataset)
@@ -73,7 +72,6 @@ def _verified(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
         raise InputError(f"{path} is not a whole evidence pack ({error}). Get it again.") from None
 
 
-@explaining_file_errors()
 def unpack_evidence(dataset: Dataset, path: str | os.PathLike[str]) -> Moved:
     """Add a pack's files, once every one of them has matched its hash."""
     count = sum(1 for _ in _verified(Path(path)))

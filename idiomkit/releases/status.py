@@ -19,7 +19,6 @@ from idiomkit.dataset.records import (
 )
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import FAILURES_JOB, journal_to_read
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import DEFAULT_TARGET
 from idiomkit.releases.history import State, compare, state_from
 
@@ -126,7 +125,6 @@ def _steps(dataset: Dataset, catalogue: Catalogue, status: Status) -> Iterator[s
     yield "idiomkit report"
 
 
-@explaining_file_errors()
 def status(dataset: Dataset) -> Status:
     """The dataset's size, what waits for a person, how fresh each engine is, and the next command to run."""
     catalogues = load_catalogues(dataset)

@@ -20,7 +20,7 @@ from idiomkit.dataset.records import EDITIONS, RELEASED, SOURCES, Edition, Relea
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.dataset.validation import check
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.dictionaries import petci
 from idiomkit.formats.excerpt import Filters, open_excerpt, refuse_unknown
 from idiomkit.formats.exchange.hub_contexts import write_contexts
@@ -131,7 +131,6 @@ def _missing_credits(hub: HubFolder) -> list[str]:
     return notes
 
 
-@explaining_file_errors()
 @keywords_of(ReleaseOptions)
 def release(dataset: Dataset, options: ReleaseOptions) -> Written:
     """Write a release, and record in the dataset what it held. The same data gives the same bytes.

@@ -17,7 +17,7 @@ from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.public_fields import Disclosure
 from idiomkit.dataset.storage.files import refuse_own, write_file
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import SettingsError, explaining_file_errors
+from idiomkit.errors import SettingsError
 from idiomkit.evaluation.scoring.scorer import Scorer, ScoringOptions
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import DEFAULT_TARGET, target_name
@@ -160,7 +160,6 @@ class ReportOptions(StudyScope, ScoringOptions):
     notify: Callable[[str], None] = lambda message: None
 
 
-@explaining_file_errors()
 @keywords_of(ReportOptions)
 def write_report(dataset: Dataset, options: ReportOptions) -> None:
     """Write the report on a dataset, or on the part of it that `statistics` would measure.

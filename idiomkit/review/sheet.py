@@ -5,7 +5,7 @@ from pathlib import Path
 
 from idiomkit.dataset.records import Doubt
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.formats.tables.xlsx import write_table
 from idiomkit.review.choices import ReviewItem, accepted_sides
 from idiomkit.review.queue import ReviewQueue
@@ -29,7 +29,6 @@ def _row(item: ReviewItem, doubt: Doubt) -> list[object]:
     return [*change, doubt.reason, doubt.score, entry, doubt.target, doubt.id]
 
 
-@explaining_file_errors()
 def write_doubts(dataset: Dataset, doubts: list[Doubt], path: str | os.PathLike[str]) -> None:
     """Write what `audit` gives as a sheet, whose rows `correct --from` applies."""
     if Path(path).is_file():

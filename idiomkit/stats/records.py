@@ -6,7 +6,6 @@ from idiomkit._keywords import keywords_of
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.chinese import usual_reading
 from idiomkit.stats.petci.observations import Observed, Role
 from idiomkit.stats.petci.summary import Study, StudyScope
@@ -79,7 +78,6 @@ def translation_record(study: Study, idiom: Idiom, text: Observed) -> Translatio
     )
 
 
-@explaining_file_errors()
 def idiom_records(
     dataset: Dataset, *, language: str | None = None, source: str | None = None
 ) -> list[IdiomRecord]:
@@ -88,7 +86,6 @@ def idiom_records(
     return [idiom_record(idiom) for idiom in study.all_languages.idioms.values()]
 
 
-@explaining_file_errors()
 @keywords_of(StudyScope)
 def translation_records(dataset: Dataset, scope: StudyScope) -> list[TranslationRecord]:
     """One record for each translation that `statistics` counts, in every language unless one is named."""

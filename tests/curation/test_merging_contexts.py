@@ -118,6 +118,10 @@ def test_a_dry_run_changes_nothing(dataset, run, tmp_path, text_of):
         ),
         ("a.csv", "sentence;translation;CometKiwi\n他画蛇添足。;He gilded the lily, again.;0,8\n"),
         ("a.tsv", "src\tmt\tscore\n他画蛇添足。\tHe gilded the lily, again.\t0.8\n别的\tOther\t0.1\n"),
+        (
+            "a.csv",
+            "In May\n\nSentence;Translation;Score\n他画蛇添足。;He gilded the lily, again.;0,8\n",
+        ),
         ("a.jsonl", json.dumps(LINE | {"cometkiwi": 0.8})),
         (
             "a.json",

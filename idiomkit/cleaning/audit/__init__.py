@@ -22,13 +22,11 @@ from idiomkit.dataset.records import DOUBTS, SOURCES, Doubt
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import file_states, sources_state
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages.targets import is_english
 
 _VARIANT_SCORE = 0.01
 
 
-@explaining_file_errors()
 def audit(
     dataset: Dataset, *, rescorer: Rescorer | None = None, progress: Progress = no_progress
 ) -> list[Doubt]:

@@ -1,19 +1,20 @@
 """Mending where a source's entries begin and end: adding one, splitting one, and joining two."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import count
 
+from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, typed_text
-from idiomkit.curation.corrections.naming import Where
+from idiomkit.curation.corrections.naming import DecisionOptions, Where
 from idiomkit.dataset.decision_records import Join, NewEntry
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import CONTRIBUTED, Entry, EntryId
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.languages import chosen_language
 from idiomkit.languages.script import script_language
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
@@ -81,81 +82,73 @@ def join(draft: Draft, entry: EntryId) -> None:
     draft.made.append(Join(entry, host, forms[entry], forms[host]))
 
 
-@explaining_file_errors()
-def add_entry(
-    dataset: Dataset,
-    idiom: str,
-    translations: Sequence[str],
-    *,
-    source: str,
-    after: str | None = None,
-    entry: str | None = None,
-    place: str = "",
-    language: str | None = None,
-    target: str = DEFAULT_TARGET,
-    reason: str = "",
-) -> Corrected:
+@dataclass
+class MissedEntry(DecisionOptions):
+    idiom: str
+    translations: Sequence[str]
+    _: KW_ONLY
+    source: str = field()
+    after: str | None = None
+    place: str = ""
+    target: str = DEFAULT_TARGET
+
+
+@keywords_of(MissedEntry)
+def add_entry(dataset: Dataset, missed: MissedEntry) -> Corrected:
     """Add an entry that a source has and its reading missed: after the idiom `after`, or else first."""
-    language, target = chosen_language(language), target_code(target)
+    language, target = chosen_language(missed.language), target_code(missed.target)
     with dataset.lock():
-        if (source := naming.source_named(dataset, source)) not in source_names(dataset):
+        if (source := naming.source_named(dataset, missed.source)) not in source_names(dataset):
             raise InputError(f"{source} is an engine, and only a dictionary has entries.")
         draft = Draft(dataset, language)
-        before = _one_entry(draft, after, Where(source, entry))[0].record.id if after else None
+        before = _one_entry(draft, missed.after, missed.where)[0].record.id if missed.after else None
         own = (each.id for each in draft.catalogue.entries if each.source == source)
         neighbour = before or next(own, None)
-        language = language or script_language(idiom) or (language_of(neighbour.idiom) if neighbour else "zh")
-        if not (form := typed_text(idiom, "headword", language)):
+        usual_language = language_of(neighbour.idiom) if neighbour else "zh"
+        language = language or script_language(missed.idiom) or usual_language
+        if not (form := typed_text(missed.idiom, "headword", language)):
             raise InputError("The idiom is empty. Type its headword.")
-        typed = (typed_text(text, "translation", language) for text in as_list(translations))
+        typed = (typed_text(text, "translation", language) for text in as_list(missed.translations))
         texts = tuple(filter(None, typed))
         if not _is_added(draft, source, form, before, texts):
-            new = Entry("", source, form, texts, places=(place,) if place else (), target=target)
-            insert(draft, new, language, before)
-        return draft.finish(reason)
+            places = (missed.place,) if missed.place else ()
+            insert(draft, Entry("", source, form, texts, places=places, target=target), language, before)
+        return draft.finish(missed.reason)
 
 
-@explaining_file_errors()
-def split_entry(
-    dataset: Dataset,
-    idiom: str,
-    text: str,
-    headword: str,
-    *,
-    source: str | None = None,
-    entry: str | None = None,
-    language: str | None = None,
-    reason: str = "",
-) -> Corrected:
+@dataclass
+class NamedEntry(DecisionOptions):
+    idiom: str
+
+
+@dataclass
+class EntrySplit(NamedEntry):
+    text: str
+    headword: str
+
+
+@keywords_of(EntrySplit)
+def split_entry(dataset: Dataset, request: EntrySplit) -> Corrected:
     """Start a new entry, for `headword`, at the translation `text`."""
-    where = Where(source, entry)
+    idiom, text = request.idiom, request.text
     with dataset.lock():
-        draft = Draft(dataset, language)
-        slots = _one_entry(draft, idiom, where)
-        if not (form := typed_text(headword, "headword", slots[0].idiom.language)):
+        draft = Draft(dataset, request.language)
+        slots = _one_entry(draft, idiom, request.where)
+        if not (form := typed_text(request.headword, "headword", slots[0].idiom.language)):
             raise InputError("The new entry's headword is empty. Type it.")
         if _is_added(draft, slots[0].record.id.source, form, slots[0].record.id, [text]):
             return Corrected()
         if (slot := next((slot for slot in slots if text in slot.record.translations), None)) is None:
             raise InputError(f'{idiom} has no translation "{text}". `idiomkit lookup` shows what it has.')
         split(draft, slot, slot.record.translations.index(text), form)
-        return draft.finish(reason)
+        return draft.finish(request.reason)
 
 
-@explaining_file_errors()
-def join_entry(
-    dataset: Dataset,
-    idiom: str,
-    *,
-    source: str | None = None,
-    entry: str | None = None,
-    language: str | None = None,
-    reason: str = "",
-) -> Corrected:
+@keywords_of(NamedEntry)
+def join_entry(dataset: Dataset, named: NamedEntry) -> Corrected:
     """Join an entry that is only the end of the one before it to that one."""
-    where = Where(source, entry)
     with dataset.lock():
-        draft = Draft(dataset, language)
-        if not naming.was_removed(draft, idiom, where):
-            join(draft, _one_entry(draft, idiom, where)[0].record.id)
-        return draft.finish(reason)
+        draft = Draft(dataset, named.language)
+        if not naming.was_removed(draft, named.idiom, named.where):
+            join(draft, _one_entry(draft, named.idiom, named.where)[0].record.id)
+        return draft.finish(named.reason)

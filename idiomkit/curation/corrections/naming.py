@@ -1,6 +1,7 @@
 """From what a person types to ids. This is the one place where commands resolve a spelling."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
@@ -31,6 +32,20 @@ class Where(NamedTuple):
 
     def holds(self, slot: Slot) -> bool:
         return self.has(slot.record.id, slot.record.target)
+
+
+@dataclass(kw_only=True)
+class DecisionOptions:
+    """Which of an idiom's entries a command is about, and why."""
+
+    source: str | None = None
+    entry: str | None = None
+    language: str | None = None
+    reason: str = ""
+
+    @property
+    def where(self) -> Where:
+        return Where(self.source, None if self.entry is None else str(self.entry))
 
 
 def source_named(dataset: Dataset, name: str) -> str:

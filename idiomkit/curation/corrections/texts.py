@@ -13,14 +13,14 @@ from idiomkit._keywords import keywords_of
 from idiomkit.cleaning.rules import clean
 from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Corrected, Draft, Slot, TextEdit, typed_text
-from idiomkit.curation.corrections.naming import Where
+from idiomkit.curation.corrections.naming import DecisionOptions, Where
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Edit
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import TextField
 from idiomkit.dataset.spellings import spells
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import TEXT_FIELDS, Text
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.cells.glosses import split_example
 from idiomkit.languages.script import fold, tidy
 from idiomkit.languages.targets import target_code
@@ -30,15 +30,11 @@ _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a s
 
 
 @dataclass(kw_only=True)
-class CorrectOptions:
-    source: str | None = None
-    entry: str | None = None
-    language: str | None = None
+class CorrectOptions(DecisionOptions):
     target: str | None = None
     everywhere: bool = False
     dry_run: bool = False
     field: TextField | None = None
-    reason: str = ""
 
     def __post_init__(self) -> None:
         self.field = one_of(TEXT_FIELDS, self.field, "field") if self.field else None
@@ -46,7 +42,7 @@ class CorrectOptions:
 
     @property
     def where(self) -> Where:
-        return Where(self.source, None if self.entry is None else str(self.entry), self.target)
+        return super().where._replace(target=self.target)
 
 
 @dataclass
@@ -205,7 +201,6 @@ def correct_one(draft: Draft, request: TypedCorrection) -> None:
     raise InputError(f'{request.idiom} has no text "{request.old}". {advice}')
 
 
-@explaining_file_errors()
 @keywords_of(TypedCorrection)
 def correct(dataset: Dataset, request: TypedCorrection) -> Corrected:
     """Change one of an idiom's texts: a translation, the headword, or a detail such as a note or a tag.

@@ -14,7 +14,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import file_states, is_small_change, sources_state
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.languages import chosen_language
 from idiomkit.languages.han import without_repeat_marks
 from idiomkit.languages.pinyin import toneless
@@ -182,7 +182,6 @@ def _find(dataset: Dataset, query: _Query) -> list[FoundIdiom]:
         return _search(index, query)
 
 
-@explaining_file_errors()
 def lookup(
     dataset: Dataset,
     query: str,

@@ -7,7 +7,6 @@ from idiomkit.chat.request import JOURNAL_JOB
 from idiomkit.dataset.llm_records import REJECTIONS
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.journal import journal_to_read
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages import chosen_language
 
 
@@ -19,7 +18,6 @@ class RejectedReply(NamedTuple):
     reply: str | None
 
 
-@explaining_file_errors()
 def rejected_replies(dataset: Dataset, *, language: str | None = None) -> list[RejectedReply]:
     """`llm rejected`: the replies that did not become data, and why."""
     rejected = []

@@ -14,7 +14,7 @@ from idiomkit.dataset.llm_records import MinedList, Verdict
 from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, UsageError, explaining_file_errors
+from idiomkit.errors import InputError, UsageError
 from idiomkit.llm.prompts.fixed import PROMPTS, cjk_filler, filler, numbered, user
 from idiomkit.llm.replies import parsing
 from idiomkit.llm.session import ModelJob, Session, check_counts, run_session
@@ -52,7 +52,6 @@ def choose_initials(names: str) -> list[str]:
     return list(chosen)
 
 
-@explaining_file_errors()
 def mined_idioms(dataset: Dataset) -> list[Mined]:
     """Each distinct mined form. It is plausible only if no model that was asked denies it."""
     store, spellings = LlmStore(dataset), _known(dataset)
@@ -93,7 +92,6 @@ class MiningJob(ModelJob):
     seed: int = 0
 
 
-@explaining_file_errors()
 @keywords_of(MiningJob)
 def mine_idioms(dataset: Dataset, job: MiningJob) -> Outcome:
     """List idioms by initial, check a sample of those that the dataset lacks, and explain some it accepts."""

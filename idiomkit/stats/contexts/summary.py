@@ -9,7 +9,6 @@ from idiomkit._build import build_signature
 from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.llm_records import TRANSLATIONS, Translation
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import explaining_file_errors
 from idiomkit.languages import chosen_language
 from idiomkit.stats.contexts.noise import Noise, Rejected, count_noise
 from idiomkit.stats.contexts.saturation import Curve, mean_curve, saturation_curve
@@ -39,7 +38,6 @@ class LlmSummary:
         return {name: value for name, value in asdict(self).items() if name != "sizes"}
 
 
-@explaining_file_errors()
 def summarise_llm(dataset: Dataset, *, language: str | None = None) -> LlmSummary:
     """`llm stats`: mean scores, Pareto fronts, saturation and noise, for every target language."""
     language = chosen_language(language)

@@ -22,7 +22,7 @@ from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.freshness import catalogue_state
-from idiomkit.errors import UsageError, explaining_file_errors
+from idiomkit.errors import UsageError
 from idiomkit.languages import chosen_language
 from idiomkit.languages.glossary import literalness
 from idiomkit.languages.script import is_han
@@ -253,7 +253,6 @@ class Study:
         }
 
 
-@explaining_file_errors()
 @keywords_of(StudyScope)
 def statistics(dataset: Dataset, scope: StudyScope) -> Statistics:
     """PETCI's section 3 for one language, by default the leading dictionary's, or for a part of it."""

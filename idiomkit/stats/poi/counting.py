@@ -13,7 +13,7 @@ from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.dataset.corpus_records import Usage
 from idiomkit.dataset.storage.folder import Dataset
-from idiomkit.errors import InputError, explaining_file_errors
+from idiomkit.errors import InputError
 from idiomkit.languages import LANGUAGES
 from idiomkit.stats.poi.keeping import keep_counts
 from idiomkit.stats.poi.layout import arrange
@@ -108,7 +108,6 @@ def _usages(examples: list[Occurrence], plan: SearchPlan, most: int) -> Iterator
         yield Usage(idiom, example.line + 1, around, start - cut, end - cut, translation[:_TRANSLATION_CHARS])
 
 
-@explaining_file_errors()
 @keywords_of(CountOptions)
 def count_in_corpora(dataset: Dataset, options: CountOptions) -> CorpusCounts:
     """Count the sentences that hold each idiom, in the shape that `poi --json` prints.
