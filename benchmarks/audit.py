@@ -18,8 +18,8 @@ from click.testing import CliRunner
 
 from idiomkit.cleaning.audit import audit
 from idiomkit.cli import main as command_line
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import digest
 
 PETCI = OUTSIDE_DATA / "petci"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from _measure import OUTSIDE_DATA
 
 import idiomkit
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.evaluation.items import Context, Rendering
 from idiomkit.evaluation.scoring.meaning import dictionary_translations
 from idiomkit.evaluation.sentences import from_corpus

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks._measure import OUTSIDE_DATA
 from idiomkit.cli import main
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from tests.fonts import hide_other_fonts
 from tests.sample import sample_records
 

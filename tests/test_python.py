@@ -12,7 +12,7 @@ import pytest
 
 import idiomkit
 from idiomkit.collectors.options import Options
-from idiomkit.dataset.catalogue import snapshots_by_age
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.errors import UsageError
 
 PUBLIC = {name: getattr(idiomkit, name) for name in idiomkit.__all__}

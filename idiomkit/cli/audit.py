@@ -34,7 +34,7 @@ def rescorer_for(dataset: Dataset, rescore: bool, progress: Progress) -> Rescore
 def command(rescore: bool, output: str | None, as_json: bool) -> None:
     """List likely errors, the most suspicious first. Changes nothing."""
     from idiomkit.cleaning.audit import audit_catalogues, describe
-    from idiomkit.dataset.catalogue import load_catalogues
+    from idiomkit.dataset.loading import load_catalogues
 
     dataset = open_dataset()
     with progress_bar("Auditing") as progress:

@@ -10,9 +10,8 @@ from pydantic import TypeAdapter
 
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Misgiving
 from idiomkit.collectors.junk import why_junk
-from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.dataset.decision_records import Withdrawal
-from idiomkit.dataset.decisions import read_corrections, record_decision, withdrawals
+from idiomkit.dataset.decisions import read_corrections, record_decision, snapshots_by_age, withdrawals
 from idiomkit.dataset.records import (
     DOUBTS,
     RESULTS,

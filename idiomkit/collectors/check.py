@@ -3,7 +3,7 @@
 from idiomkit.collectors.answers import EngineAnswer, EngineQuery, Unanswered
 from idiomkit.collectors.engines import open_route
 from idiomkit.collectors.options import Options
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import StoppedError

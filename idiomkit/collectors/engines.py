@@ -10,7 +10,7 @@ from idiomkit.collectors.api.google import GoogleApi
 from idiomkit.collectors.options import Options
 from idiomkit.collectors.route import Route
 from idiomkit.collectors.web.profile import override_path, site_names
-from idiomkit.dataset.catalogue import engine_names
+from idiomkit.dataset.loading import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import RESERVED_NAMES, SOURCES
 from idiomkit.dataset.storage.folder import Dataset

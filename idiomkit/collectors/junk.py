@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from idiomkit.collectors.answers import EngineAnswer
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import Snapshot
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.items import Rendering

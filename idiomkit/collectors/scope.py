@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from idiomkit.collectors.answers import EngineQuery
 from idiomkit.collectors.options import Options
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.llm_store import sentences_by_idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import RESULTS, SENTENCE_RESULTS, Snapshot
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset

@@ -19,7 +19,7 @@ from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.suggestions import import_suggestions
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.curation.updating import count_outdated, update_source
-from idiomkit.dataset.catalogue import engine_names
+from idiomkit.dataset.loading import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import CONTRIBUTED, CONTRIBUTORS, PETCI_ENGINES, RESERVED_NAMES, Source, today

@@ -13,9 +13,9 @@ from idiomkit.curation.corrections import naming
 from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.corrections.naming import DecisionOptions
 from idiomkit.dataset import records
-from idiomkit.dataset.catalogue import find_snapshot
 from idiomkit.dataset.decision_records import Merge, SourceRemoval, Withdrawal
 from idiomkit.dataset.decisions import read_corrections, record_decision, take_back, withdrawals
+from idiomkit.dataset.loading import find_snapshot
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import ADDED, CONTRIBUTED, ENTRIES, RESULTS, SNAPSHOTS, SOURCES
 from idiomkit.dataset.safeguard import orphans_in

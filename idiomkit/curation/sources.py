@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from idiomkit.dataset.catalogue import stored_source
+from idiomkit.dataset.loading import stored_source
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.storage.folder import Dataset
 

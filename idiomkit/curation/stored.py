@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.decision_records import Edit, Join
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.ranking import stored_entries, with_added
 from idiomkit.dataset.records import CONTRIBUTED, RESULTS, SOURCES, Entry, Example, Result
 from idiomkit.dataset.spellings import Spellings, spells

@@ -9,8 +9,9 @@ from idiomkit._plural import counted
 from idiomkit.curation.adding import language_meant
 from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.summary import ImportSummary
-from idiomkit.dataset.catalogue import Catalogue, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, NewEntry
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.records import (
     CONTRIBUTED,

@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from idiomkit.cleaning.variants import alike_in_form
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.decision_records import Edit
 from idiomkit.dataset.frequencies import commonest_first, frequency_scales, jieba_scale
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import CONTRIBUTED
 from idiomkit.dataset.selection import in_language, ranked_languages

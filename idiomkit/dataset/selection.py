@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.frequencies import Scale, commonest_first, frequency_scales
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import digest, language_of
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from idiomkit._plural import counted
 from idiomkit.dataset import corpus_records, decision_records, evaluation_records, llm_records, records
-from idiomkit.dataset.catalogue import Catalogue, Idiom, gather_idioms
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decision_records import DECISIONS, Correction, Edit, Undone
 from idiomkit.dataset.decisions import standing
 from idiomkit.dataset.llm_records import stands_apart
+from idiomkit.dataset.loading import gather_idioms
 from idiomkit.dataset.names import file_stem, language_of
 from idiomkit.dataset.ranking import with_added
 from idiomkit.dataset.records import (

@@ -11,7 +11,8 @@ from pydantic_core import to_jsonable_python
 from idiomkit._keywords import keywords_of
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import chosen_rules
-from idiomkit.dataset.catalogue import Idiom, engine_names, find_snapshot, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.loading import engine_names, find_snapshot, load_catalogue
 from idiomkit.dataset.records import Snapshot
 from idiomkit.dataset.selection import with_only
 from idiomkit.dataset.signature import signature

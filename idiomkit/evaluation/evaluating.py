@@ -13,7 +13,8 @@ from pydantic_core import to_jsonable_python
 from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.loading import find_snapshot, load_catalogue
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.selection import in_language, leading_language, ranked_languages, select_idioms
 from idiomkit.dataset.signature import signature

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from idiomkit.dataset.catalogue import Catalogue, snapshots_by_age
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.dataset.hosts import own_hosts
 from idiomkit.dataset.records import RESULTS, Result, Snapshot
 from idiomkit.dataset.storage.folder import Dataset

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import Catalogue, Idiom, snapshots_by_age
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.corpus_records import CORPORA, read_test_set
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.dataset.evaluation_records import OUTPUTS, Output
 from idiomkit.dataset.llm_records import TRANSLATIONS
 from idiomkit.dataset.names import slug

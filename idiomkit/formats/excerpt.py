@@ -12,16 +12,8 @@ from idiomkit._choices import one_of
 from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import chosen_rules, clean
-from idiomkit.dataset.catalogue import (
-    Catalogue,
-    Idiom,
-    Row,
-    engine_names,
-    find_snapshot,
-    load_catalogue,
-    load_catalogues,
-    targets,
-)
+from idiomkit.dataset.catalogue import Catalogue, Idiom, Row
+from idiomkit.dataset.loading import engine_names, find_snapshot, load_catalogue, load_catalogues, targets
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import SOURCES

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import groupby
 
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue, Idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.finder import Finder, Hit, search_forms, search_inflections, squeeze
 from idiomkit.dataset.search.passage import PassageSentences
 from idiomkit.dataset.selection import leading_language

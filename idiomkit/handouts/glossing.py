@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from idiomkit._lists import as_list
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_store import sentences_by_idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError

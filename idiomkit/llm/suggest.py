@@ -10,9 +10,10 @@ from idiomkit.chat.consent import Job, run_at_once
 from idiomkit.chat.question import Outcome, Watcher
 from idiomkit.chat.request import digest
 from idiomkit.chat.settings import LlmSettings, target_name
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import ENGLISH, Draw, Origin, Translation
 from idiomkit.dataset.llm_store import LlmStore
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.finder import Finder, Hit
 from idiomkit.dataset.search.passage import PassageSentences
 from idiomkit.dataset.selection import leading_language

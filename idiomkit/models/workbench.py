@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from idiomkit._progress import Progress, no_progress
 from idiomkit.cleaning.filtering import filter_row
 from idiomkit.cleaning.rules import clean
-from idiomkit.dataset.catalogue import Catalogue, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.table import describe_invalid

@@ -11,7 +11,7 @@ from idiomkit._choices import one_of
 from idiomkit._keywords import keywords_of
 from idiomkit._lists import Paths, as_list
 from idiomkit._progress import Progress, no_progress
-from idiomkit.dataset.catalogue import engine_names
+from idiomkit.dataset.loading import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import CONTRIBUTED, PAGES
 from idiomkit.dataset.storage.files import refuse_own

@@ -7,7 +7,8 @@ from itertools import combinations
 from typing import Literal
 
 from idiomkit.cleaning.variants import find_variants
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue, Idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.scoring.meaning import dictionary_translations

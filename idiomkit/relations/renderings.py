@@ -1,6 +1,6 @@
 """Marking the words that render an idiom in the translations of its concordance."""
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.evaluation.items import Context
 from idiomkit.evaluation.scoring.meaning import Meaning, dictionary_translations

@@ -18,8 +18,9 @@ import numpy as np
 
 from idiomkit._plural import counted
 from idiomkit.cleaning.variants import find_variants
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.decision_records import Respelling
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.names import idiom_id
 from idiomkit.dataset.records import ENTRIES, RELEASED, Edition
 from idiomkit.dataset.search.cognates import cognate_key

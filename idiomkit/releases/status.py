@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from idiomkit.dataset.catalogue import Catalogue, load_catalogues, snapshots_by_age
+from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.decision_records import PageCheck
-from idiomkit.dataset.decisions import withdrawals
+from idiomkit.dataset.decisions import snapshots_by_age, withdrawals
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.records import (
     DOUBTS,
     EDITIONS,

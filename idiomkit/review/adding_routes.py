@@ -8,8 +8,9 @@ from idiomkit.curation.adding import language_meant, near_misses
 from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.suggestions import contribute
 from idiomkit.curation.wanted import wanted
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.decision_records import Correction
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import CONTRIBUTED, Entry
 from idiomkit.errors import InputError
 from idiomkit.languages import chosen_language

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from idiomkit.cleaning.audit import queue
 from idiomkit.curation.corrections.drafts import Draft
 from idiomkit.curation.decisions import undo
-from idiomkit.dataset.catalogue import Catalogue, load_catalogues
+from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.decision_records import Correction, PageCheck, Rereading
 from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.records import DOUBTS, Doubt, Entry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import IdiomkitError, InputError

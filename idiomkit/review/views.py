@@ -9,8 +9,8 @@ from typing import Any
 
 from idiomkit.curation.corrections.drafts import LONGEST_TEXT, Slot
 from idiomkit.curation.decisions import Decision
-from idiomkit.dataset.catalogue import load_catalogues
 from idiomkit.dataset.decision_records import Correction
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import PAGES, Entry, Result
 from idiomkit.dataset.storage.folder import Dataset

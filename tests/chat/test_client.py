@@ -6,8 +6,8 @@ import time
 import pytest
 
 from idiomkit.chat.request import JOURNAL_JOB, Request
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.llm_records import SENTENCES
+from idiomkit.dataset.loading import load_catalogue
 from tests.chat.server import DROP, Response, completion, error
 
 pytestmark = pytest.mark.usefixtures("idioms")

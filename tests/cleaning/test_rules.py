@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from idiomkit.cleaning.filtering import filter_row
 from idiomkit.cleaning.rules import RuleChange, clean
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 
 
 @pytest.mark.parametrize(

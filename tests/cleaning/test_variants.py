@@ -2,7 +2,7 @@ import json
 
 from idiomkit.cleaning.audit import audit
 from idiomkit.cleaning.variants import find_variants
-from idiomkit.dataset.catalogue import load_catalogue, load_catalogues
+from idiomkit.dataset.loading import load_catalogue, load_catalogues
 from idiomkit.review.queue import Choice, ReviewQueue
 
 BOOK = """\

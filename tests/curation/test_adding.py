@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import ADDED, Example
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import ENTRIES
 from idiomkit.demo.practice import practice_site
 from idiomkit.errors import InputError

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import idiomkit
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.formats.cells import glosses
 
 DICTIONARY = """\

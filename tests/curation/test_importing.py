@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from idiomkit.curation.importing import import_file
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.formats.source_file import MAX_FILE_BYTES
 
 ROWS = [

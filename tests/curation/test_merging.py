@@ -2,8 +2,8 @@
 
 import pytest
 
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import SNAPSHOTS, SOURCES
 
 BOOK = (

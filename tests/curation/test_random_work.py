@@ -16,8 +16,8 @@ from click.testing import CliRunner
 from benchmarks.proofreader import Proofreader
 from idiomkit.cli import main
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.pages import Book
 from idiomkit.dataset.search.lookup import lookup
 from idiomkit.dataset.spellings import spells

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.proofreader import Proofreader
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, PAGES, SOURCES, Doubt, Region
 from idiomkit.dataset.storage.folder import Dataset
 from tests import pages

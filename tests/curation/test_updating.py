@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import idiomkit
 from idiomkit.curation.decisions import list_decisions, undo
-from idiomkit.dataset.catalogue import load_catalogues
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.records import ENTRIES
 
 SHEET = "Class notes.csv"

@@ -1,8 +1,8 @@
 import pytest
 
 from idiomkit.curation.decisions import undo
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.corpus_records import CORPORA, COUNTS, Corpus, Count
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.folder import Dataset
 from tests.decisions import add_correction

@@ -4,7 +4,7 @@ import pytest
 
 from idiomkit import __version__
 from idiomkit._build import build_signature
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.signature import signature
 
 

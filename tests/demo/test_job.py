@@ -2,7 +2,7 @@ import json
 import os
 from importlib.resources import files
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
 
 

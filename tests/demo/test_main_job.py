@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from benchmarks import ocr_scores
 from idiomkit.collectors.web.browser import chromium
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS
 from idiomkit.demo.practice import practice_site
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import ENTRIES, Example
 from idiomkit.errors import InputError
 

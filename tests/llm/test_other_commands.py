@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.corpus_records import TEST_SETS, HeldLine
 from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, PARAGRAPHS
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.demo.practice import practice_site
 from idiomkit.llm.steps.mining import syllables
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import idiomkit
-from idiomkit.dataset.catalogue import load_catalogues
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.releases.splits import DEFAULT_SHARES, assign_splits, fixed_by_file, placed_before
 
 PAPER = {"dev": 834, "test": 992}  # an id in each of these parts of PETCI's split

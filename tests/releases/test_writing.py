@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import yaml
 
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, RELEASED, Doubt
 from idiomkit.demo.practice import practice_site
 from idiomkit.releases.history import changes_since

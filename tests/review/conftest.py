@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from benchmarks.ocr_layouts import FIELDS, WORDS
 from idiomkit.collectors.web.browser import chromium
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.create import create_dataset
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, ENTRIES, RESULTS, Doubt, Entry, Result, Snapshot, Source
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import read_scans

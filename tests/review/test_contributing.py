@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from idiomkit import audit, check
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.contributors import credited_names
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import Doubt, Example
 from idiomkit.review.queue import Choice, ReviewQueue
 from tests.review.conftest import MARKUP, button, look

@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 import pytest
 from playwright.sync_api import expect
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, PAGES, Doubt, Example
 from idiomkit.ocr.job import read_scans
 from idiomkit.review.queue import ReviewQueue

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.review.queue import ReviewQueue
 from tests.review.conftest import button, look
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from benchmarks.proofreader import Proofreader
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.pages import Errors
 from idiomkit.dataset.records import PAGES
 from idiomkit.ocr.keeping.evidence import PAGE_BYTES

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from idiomkit.cleaning.audit import audit
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, StoppedError
 from idiomkit.review.choices import Spot

@@ -17,7 +17,8 @@ from idiomkit.cleaning.audit.proneness import weighed
 from idiomkit.cleaning.audit.rescoring import Rescorer
 from idiomkit.cleaning.audit.translations import TranslationAudit
 from idiomkit.cleaning.variants import Variants, find_variants
-from idiomkit.dataset.catalogue import Catalogue, load_catalogues
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.records import DOUBTS, SOURCES, Doubt
 from idiomkit.dataset.storage.cache import Cache
 from idiomkit.dataset.storage.folder import Dataset

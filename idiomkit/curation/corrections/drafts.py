@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from idiomkit.dataset.catalogue import Idiom, load_catalogues
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, Correction, Dismissal, Edit, Join, Respelling
 from idiomkit.dataset.decisions import record_decision
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.names import language_of
 from idiomkit.dataset.records import Doubt, Entry, EntryId, EntryOrResult, TextField
 from idiomkit.dataset.spellings import Spellings

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from idiomkit.curation.corrections.drafts import Draft, Slot
-from idiomkit.dataset.catalogue import Catalogue, Idiom, engine_names, stored_source
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.decision_records import Edit, Join
+from idiomkit.dataset.loading import engine_names, stored_source
 from idiomkit.dataset.names import language_of, slug
 from idiomkit.dataset.ranking import source_names
 from idiomkit.dataset.records import EntryId

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from idiomkit.dataset.catalogue import load_catalogue, snapshots_by_age
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.dataset.identity import with_linked
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import RESULTS
 from idiomkit.dataset.search.lookup import FoundAnswer, FoundIdiom
 from idiomkit.dataset.storage.folder import Dataset

@@ -7,10 +7,11 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-from idiomkit.dataset.catalogue import Catalogue, Idiom, load_catalogues
+from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.decision_records import DECISIONS
 from idiomkit.dataset.decisions import read_corrections, withdrawals
 from idiomkit.dataset.identity import with_linked
+from idiomkit.dataset.loading import load_catalogues
 from idiomkit.dataset.records import ADDED, CONTRIBUTED, SOURCES, EntryOrResult, Result, Source
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.search.keys import search_keys

@@ -12,10 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from idiomkit._markdown import markdown_text
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import snapshots_by_age
 from idiomkit.dataset.corpus_records import TEST_SETS
 from idiomkit.dataset.corrections import Corrections
-from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.decisions import read_corrections, snapshots_by_age
 from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.public import PublicDataset
 from idiomkit.dataset.records import CONTRIBUTED, DOUBTS, SOURCES, Result, Source

@@ -9,9 +9,10 @@ from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.chat.question import Outcome, Question
 from idiomkit.chat.request import digest
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import MinedList, Verdict
 from idiomkit.dataset.llm_store import LlmStore, plausible_idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError

@@ -6,7 +6,8 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from idiomkit.chat.settings import target_name
-from idiomkit.dataset.catalogue import Idiom, snapshots_by_age
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.dataset.llm_records import Origin, Translation
 from idiomkit.dataset.llm_store import LlmStore
 from idiomkit.dataset.records import SENTENCE_RESULTS, Result, today

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, count
 
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, Doubt, Entry, Region
 from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset

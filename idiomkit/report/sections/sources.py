@@ -6,7 +6,7 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import snapshots_by_age
+from idiomkit.dataset.decisions import snapshots_by_age
 from idiomkit.dataset.hosts import LOOPBACK
 from idiomkit.dataset.records import Result, Snapshot
 from idiomkit.report.charts import distribution

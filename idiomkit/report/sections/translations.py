@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from idiomkit._bootstrap import RESAMPLES
 from idiomkit._plural import counted
-from idiomkit.dataset.catalogue import targets
+from idiomkit.dataset.loading import targets
 from idiomkit.languages import LANGUAGES
 from idiomkit.languages.targets import target_name
 from idiomkit.report.charts import distribution

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from idiomkit._build import build_signature
-from idiomkit.dataset.catalogue import load_catalogue
 from idiomkit.dataset.llm_records import TRANSLATIONS, Translation
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.languages import chosen_language
 from idiomkit.stats.contexts.noise import Noise, Rejected, count_noise

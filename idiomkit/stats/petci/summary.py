@@ -14,7 +14,8 @@ from idiomkit._keywords import keywords_of
 from idiomkit._lists import as_list
 from idiomkit.cleaning.filtering import ROW_RULES, filter_row
 from idiomkit.cleaning.rules import RULE_SETS, RuleChange, chosen_rules
-from idiomkit.dataset.catalogue import Catalogue, find_snapshot, load_catalogue
+from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.loading import find_snapshot, load_catalogue
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.selection import in_language, leading_language, ranked_languages

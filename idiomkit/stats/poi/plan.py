@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from idiomkit.dataset.catalogue import Idiom, load_catalogue
+from idiomkit.dataset.catalogue import Idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.finder import Finder, Inflections, search_forms, search_inflections, squeeze
 from idiomkit.dataset.selection import select_idioms
 from idiomkit.dataset.storage.files import write_file

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 
 
 @pytest.fixture

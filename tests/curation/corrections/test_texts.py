@@ -4,7 +4,7 @@ import json
 import pytest
 
 from idiomkit.curation.decisions import list_decisions
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 
 
 def test_one_text_is_corrected_once_and_taken_back(books, run, rows, text_of):

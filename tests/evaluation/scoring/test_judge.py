@@ -5,7 +5,7 @@ import pytest
 
 from idiomkit.chat.settings import LlmSettings
 from idiomkit.chat.unusable import BadReply
-from idiomkit.dataset.catalogue import load_catalogue
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.evaluation.items import Rendering
 from idiomkit.evaluation.scoring.judge import Judge, read_judgement
 from tests.evaluation.conftest import IDIOMS
