@@ -181,8 +181,9 @@ def test_the_first_450_idioms_hold_most_known_errors(petci, outside, run):
     assert sum(forms[entry] in first for entry in wrong) / len(wrong) >= 0.70
 
 
-@given(st.lists(st.text("abehilnot's ()-.|,Ié中\t", max_size=30) | st.text(max_size=12), max_size=4))
-def test_any_text_can_be_audited(tmp_path_factory, texts):
+@given(texts=st.lists(st.text("abehilnot's ()-.|,Ié中\t", max_size=30) | st.text(max_size=12), max_size=4))
+def test_any_text_can_be_audited(tmp_path_factory, monkeypatch, texts):
+    monkeypatch.setattr("idiomkit._cores.CAN_FORK", False)  # or a worker would load the word lists each time
     dataset = fill(create_dataset(tmp_path_factory.mktemp("audit")), ("守株待兔", texts))
     doubts = audit(dataset)
     assert [doubt.score for doubt in doubts] == sorted((doubt.score for doubt in doubts), reverse=True)
