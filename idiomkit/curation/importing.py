@@ -19,10 +19,11 @@ from idiomkit.curation.stored import StoredIdioms
 from idiomkit.curation.suggestions import import_suggestions
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.curation.updating import count_outdated, update_source
+from idiomkit.dataset.contributors import keep_consents
 from idiomkit.dataset.loading import engine_names
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import CONTRIBUTED, CONTRIBUTORS, PETCI_ENGINES, RESERVED_NAMES, Source, today
+from idiomkit.dataset.records import CONTRIBUTED, PETCI_ENGINES, RESERVED_NAMES, Source, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.columns.exported import refuse_respelt_dates
@@ -72,6 +73,10 @@ def import_file(dataset: Dataset, options: ImportOptions) -> ImportSummary:
                 summary = update_source(sheets, dictionary.name, listing)
             else:
                 summary = _merge(sheets, dictionary, listing)
+            if listing.contributors and dictionary.name in source_names(dataset) and not file.dry_run:
+                with dataset.transaction() as transaction:
+                    given = (replace(each, source=dictionary.name) for each in listing.contributors)
+                    keep_consents(transaction, given)
             _add_findings(summary, listing)
     summary.notes.insert(0, f"Read as {format}" + (f", encoding {file.encoding}." if file.encoding else "."))
     return summary
@@ -199,9 +204,6 @@ def _merge(sheets: Sheets, source: Source, listing: Listing) -> ImportSummary:
         with stored.dataset.transaction() as transaction:
             for each in mergers:
                 each.write(transaction)
-            if listing.contributors and merger.gained():
-                consents = (replace(each, source=source.name) for each in listing.contributors)
-                transaction.add_part(CONTRIBUTORS, consents)
     return replace(merger.summary(), outdated=outdated)
 
 

@@ -10,19 +10,11 @@ from idiomkit.curation.adding import language_meant
 from idiomkit.curation.corrections.drafts import Draft, typed_text
 from idiomkit.curation.summary import ImportSummary
 from idiomkit.dataset.catalogue import Catalogue
+from idiomkit.dataset.contributors import keep_consents
 from idiomkit.dataset.decision_records import SINGLE_FIELDS, NewEntry
 from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.names import digest, language_of
-from idiomkit.dataset.records import (
-    CONTRIBUTED,
-    CONTRIBUTORS,
-    DOUBTS,
-    Contributor,
-    Doubt,
-    Entry,
-    Example,
-    today,
-)
+from idiomkit.dataset.records import CONTRIBUTED, DOUBTS, Contributor, Doubt, Entry, Example, today
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import TEXT_FIELDS, units, values_of
 from idiomkit.errors import IdiomkitError, InputError
@@ -144,7 +136,7 @@ def import_suggestions(dataset: Dataset, file: SourceFile) -> ImportSummary:
     name = " ".join(saved.name.split())
     known = {doubt.id for doubt in dataset.read(DOUBTS, source=CONTRIBUTED)}
     catalogue_in = cache(lambda target: load_catalogue(dataset, machine=False, target=target_code(target)))
-    doubts: list[Doubt] = []
+    doubts: dict[str, Doubt] = {}
     for number, each in enumerate(saved.suggestions, 1):
         place = f"suggestion {number}"
         try:
@@ -152,17 +144,16 @@ def import_suggestions(dataset: Dataset, file: SourceFile) -> ImportSummary:
         except IdiomkitError as error:
             summary.refused.append((place, str(error)))
             continue
-        if doubt.id in known:
+        if doubt.id in known or doubt.id in doubts:
             summary.unchanged += 1
-            continue
-        known.add(doubt.id)
-        doubts.append(doubt)
-        summary.added.append((place, each.idiom))
+        else:
+            summary.added.append((place, each.idiom))
+        doubts.setdefault(doubt.id, doubt)
+    new = [doubt for doubt in doubts.values() if doubt.id not in known]
     if doubts and not file.dry_run:
-        ids = tuple(doubt.id for doubt in doubts)
         with dataset.transaction() as transaction:
-            transaction.add_by_language(DOUBTS, doubts, source=CONTRIBUTED)
-            transaction.add_part(CONTRIBUTORS, [Contributor(name, saved.licence, today(), doubts=ids)])
-    if doubts:
-        summary.notes.append(f"Decide the {counted(len(doubts), 'suggestion')} with `idiomkit review`.")
+            transaction.add_by_language(DOUBTS, new, source=CONTRIBUTED)
+            keep_consents(transaction, [Contributor(name, saved.licence, today(), doubts=tuple(doubts))])
+    if new:
+        summary.notes.append(f"Decide the {counted(len(new), 'suggestion')} with `idiomkit review`.")
     return summary

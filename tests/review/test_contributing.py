@@ -186,3 +186,35 @@ def test_the_sheet_of_doubts_is_applied_with_its_joins_and_merges(licensed, brin
     forms = {idiom.form for idiom in load_catalogue(licensed).idioms.values()}
     assert forms == {"画蛇添足", "对牛弹琴", "亡羊补牢"}
     assert credited_names(licensed) == ["A reader"]
+
+
+def fill_in(sheet, answer):
+    rows = rows_of(sheet)
+    *_, name, consent = rows[0]
+    rows[0] |= {"translation": "something", name: "A reader", consent: answer}
+    save_rows(sheet, rows)
+
+
+@pytest.mark.parametrize("options", [[], ["--update"]])
+def test_consent_may_come_after_its_rows(licensed, run, text_of, tmp_path, options):
+    run(licensed, "wanted", "-o", sheet := tmp_path / "week.csv")
+    fill_in(sheet, "")
+    run(licensed, "import", sheet)
+    fill_in(sheet, "yes")
+    run(licensed, "import", sheet, *options)
+    before = text_of(licensed)
+    run(licensed, "import", sheet, *options)
+    assert credited_names(licensed) == ["A reader"] and text_of(licensed) == before
+
+
+def test_a_release_keeps_to_the_licence_that_a_contributor_agreed_to(licensed, run, tmp_path):
+    run(licensed, "wanted", "-o", sheet := tmp_path / "week.csv")
+    fill_in(sheet, "yes")
+    run(licensed, "import", sheet)
+    settings = licensed.folder / "idiomkit.toml"
+    settings.write_text(settings.read_text("utf-8").replace("CC-BY-4.0", "CC0-1.0"), "utf-8")
+    said = run(licensed, "release", "1", "-o", tmp_path / "release", code=3).stderr
+    assert "A reader contributed under CC-BY-4.0" in said
+    sheet.write_bytes(sheet.read_bytes().replace(b"CC-BY-4.0", b"CC0-1.0"))
+    run(licensed, "import", sheet)
+    run(licensed, "release", "1", "-o", tmp_path / "release")

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from idiomkit._markdown import markdown_text
 from idiomkit._plural import counted
+from idiomkit.dataset.contributors import consents
 from idiomkit.dataset.corpus_records import TEST_SETS
 from idiomkit.dataset.corrections import Corrections
 from idiomkit.dataset.decisions import read_corrections, snapshots_by_age
@@ -22,7 +23,7 @@ from idiomkit.dataset.storage.files import write_file
 from idiomkit.errors import InputError
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.exchange.hub_contexts import ContextFigures
-from idiomkit.formats.exchange.licences import find_licence, refuse_contradiction
+from idiomkit.formats.exchange.licences import find_licence, refuse_contradiction, refuse_unconsented
 from idiomkit.formats.split_file import PARTS
 from idiomkit.formats.table_rows import TableRow
 from idiomkit.formats.tables.jsonl import write_records
@@ -156,6 +157,8 @@ class HubFolder:
                 "--role; or add --other-hosts, and the card will say where they came from."
             )
         refuse_contradiction(self.dataset.settings.licence, self.sources)
+        given = [each for each in consents(self.dataset.whole) if each.source in ("", *self.source_names)]
+        refuse_unconsented(self.dataset.settings.licence, given)
         write_records(self.records, folder / "data/translations.jsonl")
         for part, records in self.splits.items():
             write_records(records, folder / f"data/{part}.jsonl")

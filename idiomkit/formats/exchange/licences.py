@@ -1,10 +1,10 @@
 """The licences that data is commonly under: their ids and addresses, and which may stand over which."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from idiomkit.dataset.records import Source
+from idiomkit.dataset.records import Contributor, Source
 from idiomkit.dataset.storage.settings import SETTINGS_FILE
 from idiomkit.errors import InputError
 
@@ -90,4 +90,21 @@ def refuse_contradiction(setting: str, sources: Iterable[Source]) -> None:
                 f'{SETTINGS_FILE} has licence = "{setting}", but {source.name} is under {source.licence}, '
                 f'which asks for more. Set licence = "{part.spdx}"; or delete the setting, and each source '
                 "keeps its own; or choose other sources with --source."
+            )
+
+
+def refuse_unconsented(setting: str, consents: Sequence[Contributor]) -> None:
+    """One consent of a person that the setting covers is enough for their sheet, or their suggestions."""
+    whole = find_licence(setting)
+
+    def is_covered(consent: Contributor) -> bool:
+        part = find_licence(consent.licence)
+        return not (whole and part) or whole.covers(part)
+
+    agreeing = {(each.name, each.source) for each in consents if is_covered(each)}
+    for each in consents:
+        if (each.name, each.source) not in agreeing:
+            raise InputError(
+                f'{SETTINGS_FILE} has licence = "{setting}", but {each.name or "someone"} contributed under '
+                f"{each.licence}, which asks for more. Set that licence, or import their consent to this one."
             )
