@@ -1,20 +1,37 @@
 """Reading a list or a table, which needs no dataset."""
 
 import os
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 from idiomkit.errors import InputError
+from idiomkit.formats.cells.glosses import add_detail
 from idiomkit.formats.cells.markup import PART
 from idiomkit.formats.columns.exported import is_export
 from idiomkit.formats.columns.header import SEARCH_ROWS
-from idiomkit.formats.columns.rows import Grid, read_tables
+from idiomkit.formats.columns.rows import Grid, read_tables, too_many_cells
 from idiomkit.formats.detect import detect_format
 from idiomkit.formats.items import Item, Listing
 from idiomkit.formats.registry import READERS, TABLES, load
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.spreadsheets import from_spreadsheet_text
 from idiomkit.formats.vetting import refusal, tidy_item
+
+
+def _share_details(items: Sequence[Item]) -> None:
+    """Rows that repeat an idiom make one entry, whose note, say, is that of them all."""
+    first_rows: dict[tuple[object, ...], Item] = {}
+    entries = [
+        first_rows.setdefault((item.language, item.form, item.source, item.key, item.target), item)
+        for item in items
+    ]
+    for role in ("literal", "note", "citation"):
+        repeats = [pair for pair in zip(entries, items, strict=True) if getattr(pair[1], role)]
+        for first, item in repeats:
+            add_detail(first, role, getattr(item, role))
+        for first, item in repeats:
+            setattr(item, role, getattr(first, role))
 
 
 def read_listing(file: SourceFile) -> Listing:
@@ -35,6 +52,8 @@ def read_listing(file: SourceFile) -> Listing:
         else:
             accepted.append(item)
             listing.warnings += ((item.place, warning) for warning in warnings)
+    if format in TABLES:
+        _share_details(accepted)
     listing.items, listing.warnings = accepted, list(dict.fromkeys(listing.warnings))
     listing.refused = refused = sorted(set(listing.refused), key=lambda row: (len(row[0]), row))
     advice = "Check the file, or name its --format, --idiom-column, --language or --encoding."
@@ -80,8 +99,11 @@ def read_records(file: SourceFile) -> list[tuple[str, dict[str, str]]]:
             )
             grid.names, rows = list(rows[start][1]), rows[start + 1 :]
         names = [name.strip().lower() for name in grid.names or ()]
-        escaped = format in ("csv", "tsv", "list") and not is_export(names)  # an export's is undone already
+        is_typed = format in ("csv", "tsv", "list")
+        escaped = is_typed and not is_export(names)  # an export's is undone already
         for place, cells in rows:
+            if is_typed and any(cells[len(names) :]):
+                raise InputError(f"{file.path} {place}: {too_many_cells(cells, len(names))}.")
             texts = [from_spreadsheet_text(cell) if escaped else cell.replace(PART, "\n") for cell in cells]
             records.append((place, dict(zip_longest(names, texts[: len(names)], fillvalue=""))))
     return records

@@ -3,6 +3,14 @@
 import re
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|ERROR!|(?:VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC)!)")
+
+
+def error_value_in(cell: str) -> str | None:
+    """Why a cell cannot be stored, if a spreadsheet has put an error in place of its text."""
+    if _ERROR_VALUE.fullmatch(cell):
+        return f"{cell} is a spreadsheet's error; type the text again, after an apostrophe"
+    return None
 
 
 def spreadsheet_text(cell: str) -> str:

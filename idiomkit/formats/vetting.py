@@ -9,6 +9,7 @@ from idiomkit.dataset.records import Example
 from idiomkit.formats.cells.markup import PART, after
 from idiomkit.formats.cells.readings import GAP, reads
 from idiomkit.formats.items import Item
+from idiomkit.formats.spreadsheets import error_value_in
 from idiomkit.languages import LANGUAGES, chinese, han, pinyin
 from idiomkit.languages.headwords import MAX_HEADWORD_CHARS, headword_fault, split_headword
 from idiomkit.languages.script import ZERO_WIDTH, has_cjk, is_cjk, is_han, script_language, unaccented
@@ -129,6 +130,8 @@ def refusal(item: Item) -> str | None:
         return "it has characters that were lost to a wrong encoding"
     if item.verbatim and has_cjk(item.form) and len(item.form) <= MAX_HEADWORD_CHARS:
         return None  # it was stored once, so it can be again
+    if error := next(filter(None, map(error_value_in, [*texts, *item.details()])), None):
+        return error
     if len(texts) > MAX_TRANSLATIONS or any(len(text) > MAX_TRANSLATION_CHARS for text in texts):
         limit = f"{MAX_TRANSLATIONS} translations of {MAX_TRANSLATION_CHARS:,} characters"
         return f"it is past the limit of {limit}"

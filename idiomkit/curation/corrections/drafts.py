@@ -17,7 +17,7 @@ from idiomkit.dataset.spellings import Spellings
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.texts import Text, corrected, new_texts, replacement_ids
 from idiomkit.errors import InputError
-from idiomkit.formats.spreadsheets import whole_number
+from idiomkit.formats.spreadsheets import error_value_in, whole_number
 from idiomkit.languages import chosen_language
 from idiomkit.languages.headwords import headword_fault
 from idiomkit.languages.script import tidy
@@ -111,6 +111,8 @@ def typed_text(text: str, field: TextField, language: str) -> str:
         raise InputError("The text has characters that were lost to a wrong encoding. Type it again.")
     if not (text := " ".join(text.split())):
         return ""
+    if error := error_value_in(text):
+        raise InputError(f"{error}.")
     if field in _WRITTEN_AS_IDIOMS:
         if fault := headword_fault(tidy(text), language):
             raise InputError(f"That cannot be the {field}: {fault}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby, zip_longest
 from operator import itemgetter
@@ -19,6 +19,7 @@ from idiomkit.languages.targets import DEFAULT_TARGET, find_target
 
 _NEEDED = {"language", "idiom", "translation", "role", "source"}
 _OWNER = itemgetter("language", "idiom", "entry", "source", "target", "snapshot")
+_DETAILS = itemgetter("spellings", "literal", "examples", "note", "citation", "tags", "see_also")
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?(?: 00:00:00)?")
 
 _Line = dict[str, str]
@@ -47,11 +48,24 @@ def _is_machine(line: _Line) -> bool:
     return line["role"].strip().lower() == "machine" or slug(line["source"]) in PETCI_ENGINES
 
 
+def _is_as_exported(line: _Line) -> bool:
+    revision = Revision.read(line)
+    return revision is None or revision.rest == Revision.of(line).rest
+
+
 def _idiom_id(line: _Line, language: str) -> str:
     """A row that was typed over may be about another idiom than its id says."""
-    revision = Revision.read(line)
-    is_as_exported = revision is None or revision.rest == Revision.of(line).rest
-    return line["idiom_id"] if is_as_exported and re.fullmatch(rf"{language}:\w+~*", line["idiom_id"]) else ""
+    is_sound = _is_as_exported(line) and re.fullmatch(rf"{language}:\w+~*", line["idiom_id"])
+    return line["idiom_id"] if is_sound else ""
+
+
+def _by_entry(lines: Iterable[tuple[str, _Line]]) -> Iterator[list[tuple[str, _Line]]]:
+    """Neighbours that differ in their details, though nobody typed over them, are entries of one spelling."""
+    for _, group in groupby(lines, lambda row: (_is_machine(row[1]), _OWNER(row[1]))):
+        rows = list(group)
+        alike = [list(own) for _, own in groupby(rows, lambda row: _DETAILS(row[1]))]
+        are_entries = len(alike) > 1 and all(line["revision"] and _is_as_exported(line) for _, line in rows)
+        yield from alike if are_entries else [rows]
 
 
 def _item(place: str, lines: Sequence[_Line], language: str, target: str) -> Item:
@@ -83,7 +97,7 @@ def read_export(names: Sequence[str], rows: Iterable[tuple[str, Sequence[str]]],
     """Neighbouring lines of one entry, or of one engine's result, make one item."""
     listing, keys = Listing(), [name.strip().lower() for name in names]
     lines = ((place, defaultdict(str, zip(keys, cells, strict=False))) for place, cells in rows)
-    for _, group in groupby(lines, lambda row: (_is_machine(row[1]), _OWNER(row[1]))):
+    for group in _by_entry(lines):
         places, own = zip(*group, strict=True)
         place, line = places[0], own[0]
         language = language_code(line["language"] or "zh")

@@ -1,5 +1,6 @@
 """Which language a list's idioms are in, and which its translations."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from idiomkit.errors import InputError
@@ -30,13 +31,16 @@ def list_language(file: SourceFile, idioms: Column, forms: Sequence[str], others
     def beside(test: Callable[[str, str], bool]) -> bool:
         return any(column.most_beside(forms, test) for column in others)
 
-    guess = idiom_language([forms[row] for row in idioms.cells if forms[row]])
+    sample = [forms[row] for row in idioms.cells if forms[row]]
+    guess = idiom_language(sample)
     if guess.language == "ko":
         return "ko"
     if beside(lambda cell, form: reads(cell, form, "zh")):
         return "zh"
     if beside(is_hangul_of):
         return "ko"
+    if guess.language == "ja" and _are_mostly_chinese(file, sample):
+        return "zh"
     if guess.language and guess.sure:
         return guess.language
     if any(map(script_language, forms)) and any(idiom_language([form]).language == "zh" for form in forms):
@@ -50,7 +54,7 @@ def list_language(file: SourceFile, idioms: Column, forms: Sequence[str], others
     explained = (column for column in others if column.is_cjk and not column.name.language)
     languages = {guess.language, *(prose_language(column.texts).language for column in explained)}
     languages.add(read_name(file.name.stem).language)
-    attested = {_attested_in(file, forms[row]) for row in idioms.cells if forms[row]}
+    attested = {_attested_in(file, form) for form in sample}
     if "zh" not in attested:
         languages |= attested
     stated = (column for column in others if column.name.role == "language")
@@ -75,6 +79,12 @@ def _attested_in(file: SourceFile, form: str) -> str | None:
     if bool(in_chinese) == bool(in_japanese):
         return None
     return "zh" if in_chinese else "ja"
+
+
+def _are_mostly_chinese(file: SourceFile, forms: Sequence[str]) -> bool:
+    """A few rows with kana do not make Japanese of idioms that only Chinese has."""
+    languages = Counter(script_language(form) or _attested_in(file, form) for form in forms)
+    return any(map(script_language, forms)) and 2 * languages["zh"] > len(forms)
 
 
 def is_mixed(forms: Sequence[str], language: str, file: SourceFile) -> bool:

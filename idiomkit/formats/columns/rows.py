@@ -112,6 +112,10 @@ def _length(cells: Cells) -> int:
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
 
 
+def too_many_cells(cells: Cells, columns: int) -> str:
+    return f"it has {_length(cells)} cells for {columns} columns; quote text that holds a separator"
+
+
 def _width(names: Cells, rows: Sequence[PlacedRow]) -> int:
     """How many columns a table has. A nameless cell that hardly any row has is a stray, and makes none."""
     # A title over a plain list is no header, so it says nothing about the width of the rows.
@@ -136,8 +140,7 @@ def _read_grid(grid: Grid, file: SourceFile) -> Listing:
     width = _width(names, rows)
     for place, cells in rows:
         if any(cells[width:]):
-            reason = f"it has {_length(cells)} cells for {width} columns; quote text that holds a separator"
-            listing.refused.append((place, reason))
+            listing.refused.append((place, too_many_cells(cells, width)))
         else:
             body.append((place, cells))
     if body:

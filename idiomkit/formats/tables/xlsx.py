@@ -28,6 +28,8 @@ _WIDTHS = {"idiom": 20, WANTED: 20, "hint": 24, "translation": 55, "cleaned": 55
 _WIDTHS |= dict.fromkeys(("old", "new", "reason"), 45)
 _MAX_AREA = 30_000_000  # cells from a sheet's first to its last, each of which takes memory, filled or not
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>""")  # <c r="B12" t="s">
+# <c r="B2"><f>UPPER(A2)</f><v/></c>, which would read as an empty cell
+_FORMULA_WITHOUT_VALUE = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _NOT_IN_CELL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")  # the _ of _x000D_
 _END_OF_ROWS = b"</sheetData>"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -49,11 +51,16 @@ def _cells(values: Sequence[object]) -> list[str]:
     return cells[:MAX_COLUMNS] + cells[MAX_COLUMNS:][-1:]
 
 
-def _refuse_far_cells(file: SourceFile) -> None:
+def _refuse_unreadable(file: SourceFile) -> None:
     archive = file.open_archive()
-    for name in archive.namelist():
-        if "worksheets/" not in name or not (cells := _FILLED_CELL.findall(archive.read(name))):
+    for sheet in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+        if not (cells := _FILLED_CELL.findall(sheet)):
             continue
+        if b"<f>" in sheet and (formula := _FORMULA_WITHOUT_VALUE.search(sheet)):
+            raise InputError(
+                f"{file.path} has a formula in {formula[1].decode()} that was never worked out. "
+                "Open it in a spreadsheet, and save it again."
+            )
         last_column = max({column for column, _ in cells}, key=lambda letters: (len(letters), letters))
         corner = (last_column + cells[-1][1]).decode()
         bottom, right = xl_cell_to_rowcol(corner)
@@ -75,7 +82,7 @@ def grids(file: SourceFile) -> list[Grid]:
     """Every visible sheet."""
     found = []
     with file.damage_named("XLSX workbook"):
-        _refuse_far_cells(file)
+        _refuse_unreadable(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         for name in (each.name for each in sheets if each.visible == SheetVisibleEnum.Visible):
