@@ -6,6 +6,8 @@ from typing import Any
 from idiomkit.dataset.loading import stored_source
 from idiomkit.dataset.records import SOURCES, Source
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.dataset.storage.settings import SETTINGS_FILE
+from idiomkit.errors import InputError
 
 
 def _named(sources: list[Source], typed: str) -> Source:
@@ -15,7 +17,7 @@ def _named(sources: list[Source], typed: str) -> Source:
 
 def list_sources(dataset: Dataset) -> list[Source]:
     """The dictionaries in order of rank, each with its credit."""
-    return list(dataset.read(SOURCES))
+    return sorted(dataset.read(SOURCES), key=lambda source: source.name != dataset.settings.gold)
 
 
 def edit_source(
@@ -35,6 +37,8 @@ def edit_source(
         new = replace(old, **{name: text for name, text in credit.items() if text is not None})
         transaction.save_source(new)
         if before is not None and (other := _named(sources, before)) is not old:
+            if other.name == dataset.settings.gold:
+                raise InputError(f"{other.name} gives gold. Change the line `gold` of {SETTINGS_FILE} first.")
             sources.remove(old)
             sources.insert(sources.index(other), new)
             for order, each in enumerate(sources, 1):

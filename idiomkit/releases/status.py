@@ -88,7 +88,9 @@ def _unreleased(dataset: Dataset, now: State, last: Edition | None) -> int:
     then = State(list(dataset.read(RELEASED, version=last.version)), last.decisions, texts={})
     changes = compare(last.version, then, now)
     changed = {(each.language, each.idiom) for each in changes.changed}
-    return len(changes.added) + len(changes.removed) + len(changed)
+    listed = {*changes.added, *changes.removed, *(form for _, form in changed)}
+    in_details = {each.idiom for each in changes.corrections} - listed
+    return len(changes.added) + len(changes.removed) + len(changed) + len(in_details)
 
 
 def _refresh_command(engine: EngineStatus, idioms: int, snapshots: Sequence[Snapshot]) -> str:

@@ -182,3 +182,16 @@ def test_a_new_frequency_leaves_a_corrected_one(dataset, bring, run):
     run(dataset, "correct", "画蛇添足", "5", "50", "--field", "frequency")
     bring("画蛇添足\t6\n守株待兔\t10\n", "list.txt")
     assert [entry.frequency for entry in load_catalogue(dataset).entries] == [50, 10]
+
+
+def test_no_source_is_ranked_above_the_one_that_the_settings_name(books, run):
+    (books.folder / "idiomkit.toml").write_text('format = 4\ngold = "list"\n')
+    assert "`gold`" in run(books, "sources", "book", "--before", "list", code=3).stderr
+    listed = run(books, "sources").stdout
+    assert listed.index("list") < listed.index("book")
+
+
+def test_a_corrected_detail_is_unreleased(books, run, tmp_path):
+    run(books, "release", "1", "-o", tmp_path / "release")
+    run(books, "correct", "对牛弹琴", "", "play to a cow", "--field", "literal")
+    assert "Unreleased: 1 idiom" in run(books, "status").stdout
