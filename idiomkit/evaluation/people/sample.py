@@ -12,6 +12,8 @@ from idiomkit.dataset.evaluation_records import Drawn
 from idiomkit.dataset.names import digest
 from idiomkit.evaluation.items import ScoredItem
 
+_LEAST_OFFERED = 0.9  # of a sample; the rest are texts that were corrected or added after it was drawn
+
 
 def row_id(item: ScoredItem) -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number."""
@@ -32,15 +34,14 @@ def randomly_drawn(items: Sequence[ScoredItem], drawn: Iterable[Drawn]) -> set[s
     """The rows that are a random sample of these items, which are one system's.
 
     A system that came later shares only some texts with those sampled, and they are its most ordinary ones.
-    So the sample ends at the first text in the order that was never put before anybody.
+    So the sample is the longest start of the order of which nearly all was put before somebody.
     """
     by_seed = defaultdict(set)
     for row in drawn:
         by_seed[row.seed].add(row.id)
-    own, sample = set(map(row_id, items)), set()
+    own, sample = set(map(row_id, items)), set[str]()
     for seed, offered in by_seed.items():
-        for each in _shuffled(own, seed):
-            if each not in offered:
-                break
-            sample.add(each)
+        shown = [(place, each) for place, each in enumerate(_shuffled(own, seed), 1) if each in offered]
+        full = (count for count, (place, _) in enumerate(shown, 1) if count >= _LEAST_OFFERED * place)
+        sample.update(each for _, each in shown[: max(full, default=0)])
     return sample

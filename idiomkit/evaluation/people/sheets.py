@@ -3,9 +3,11 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from idiomkit._plural import counted
 from idiomkit.dataset.catalogue import Catalogue
@@ -37,7 +39,16 @@ _GUIDE = (
     "Label how each translation renders the idiom, and nothing else of the sentence.",
     "Put your name in the labeller column, once.",
 )
-_LABEL_COLUMN = re.compile(r"label(?:[\W_]+(.*?)\)?)?", re.IGNORECASE)  # "label", or "label (Name)"
+# "label", "label (Ann)" or "Ann's label"
+_LABEL_COLUMN = re.compile(r"(?:(.+?)(?:['’]s)?[\W_]+)?label(?:[\W_]+(.*?)\)?)?", re.IGNORECASE)
+
+
+class _LabelCell(NamedTuple):
+    place: str
+    row: str  # its id
+    translation: str
+    labeller: str
+    text: str
 
 
 def _write_workbook(rows: Sequence[Sequence[str]], path: Path) -> None:
@@ -57,8 +68,8 @@ def write_sheet(
     """It names no system and no score. The dataset keeps its rows, so that any clone can read it back."""
     if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
         raise UsageError(f"--to-label writes a spreadsheet. End {path.name} in .xlsx, .csv or .tsv.")
-    if path.is_file() and path.stat().st_size and _has_labels(path):
-        raise InputError(f"{path} already holds somebody's labels. Name another file.")
+    if path.is_file() and path.stat().st_size and not _is_blank_sheet(path):
+        raise InputError(f"{path} already holds somebody's labels, or other work. Name another file.")
     rows, drawn = [], []
     for item in items:
         meanings = dictionary_translations(catalogue.idioms[item.idiom_id], catalogue.target)
@@ -73,66 +84,74 @@ def write_sheet(
             delimited.write_rows(_WIDTHS, rows, path, "\t" if path.suffix.lower() == ".tsv" else ",")
 
 
-def _label_cells(path: Path) -> Iterator[tuple[str, str, str, str]]:
-    """The place, row id, labeller and text of each cell in a column of labels."""
+def _label_cells(path: Path) -> Iterator[_LabelCell]:
+    """Each cell in a column of labels, of every worksheet."""
     if not path.exists():
         raise InputError(f"There is no file {path}. Name a sheet that --to-label wrote.")
-    _, grids = read_grids(SourceFile(path))
-    for grid in grids:
+    has_header = False
+    for grid in read_grids(SourceFile(path))[1]:
         header: list[str] = []
         for place, cells in grid.rows:
             cells = [from_spreadsheet_text(cell).strip() for cell in cells]
             if not header:
                 if "id" in map(str.lower, cells):
-                    header = cells
+                    header, has_header = cells, True
                 continue
-            by_name = dict(zip(map(str.lower, header), cells, strict=False))
-            for name in header:
+            by_name = defaultdict(str, zip(map(str.lower, header), cells, strict=False))
+            for name, text in zip_longest(header, cells, fillvalue=""):
                 if column := _LABEL_COLUMN.fullmatch(name):
-                    labeller = column[1] or by_name.get("labeller") or by_name.get("labeler", "")
-                    yield place, by_name.get("id", "").lower(), labeller, by_name.get(name.lower(), "")
-        if header:
-            return
-    raise InputError(f'{path} has no "id" column. Name a sheet that --to-label wrote, with its header row.')
+                    labeller = column[2] or column[1] or by_name["labeller"] or by_name["labeler"]
+                    yield _LabelCell(place, by_name["id"].lower(), by_name["translation"], labeller, text)
+    if not has_header:
+        raise InputError(f'{path} has no "id" column. Name a sheet that --to-label wrote, with its header.')
 
 
-def _has_labels(path: Path) -> bool:
+def _is_blank_sheet(path: Path) -> bool:
     with suppress(InputError):  # it is no such sheet
-        return any(text for *_, text in _label_cells(path))
+        cells = list(_label_cells(path))
+        return bool(cells) and not any(cell.text for cell in cells)
     return False
 
 
-def _read_sheet(path: Path, drawn: set[str]) -> list[Labelled]:
+def _fault(cell: _LabelCell, translations: Mapping[str, str]) -> str | None:
+    """`translations` are those that were drawn, folded, by the ids of their rows."""
+    if fold(cell.text) not in LABELS:
+        return f'"{cell.text}" is no label. Use {", ".join(LABELS)}, or leave it empty'
+    if cell.row not in translations:
+        return (
+            f'this dataset never drew a row "{cell.row}". Restore the id, or get the data/labels/samples/ '
+            "of whoever ran --to-label"
+        )
+    shown = fold(cell.translation)
+    if shown and shown != translations[cell.row] and shown in translations.values():
+        return "its id is another row's, as after sorting only some columns. Restore their order"
+    return None
+
+
+def _read_sheet(path: Path, translations: Mapping[str, str]) -> list[Labelled]:
     """A labeller who is named on one row stands for all. With no name at all, the labeller is empty."""
     cells = list(_label_cells(path))
-    named = {labeller for _, _, labeller, _ in cells if labeller}
-    labels = []
-    for place, row, labeller, text in cells:
-        if not text:
-            continue
-        label = next((each for each in LABELS if each == fold(text)), None)
-        if label is None:
-            raise InputError(
-                f'{path} {place}: "{text}" is no label. Use {", ".join(LABELS)}, or leave it empty.'
-            )
-        if row not in drawn:
-            raise InputError(
-                f'{path} {place}: this dataset never drew a row "{row}". Restore the id, or get the '
-                "data/labels/samples/ of whoever ran --to-label."
-            )
-        if not labeller and len(named) > 1:
-            raise InputError(f"{path} {place} names no labeller, and other rows name several. Fill it in.")
-        labels.append(Labelled(row, labeller or next(iter(named), ""), label))
+    named = {cell.labeller for cell in cells if cell.labeller}
+    labels: dict[tuple[str, str], Labelled] = {}
+    for cell in (cell for cell in cells if cell.text):
+        if fault := _fault(cell, translations):
+            raise InputError(f"{path} {cell.place}: {fault}.")
+        if not cell.labeller and len(named) > 1:
+            raise InputError(f"{path} {cell.place} names no labeller, and others name several. Fill it in.")
+        label = next(each for each in LABELS if each == fold(cell.text))
+        labelled = Labelled(cell.row, cell.labeller or next(iter(named), ""), label)
+        if labels.setdefault((labelled.id, labelled.labeller), labelled) != labelled:
+            raise InputError(f'{path} {cell.place} has a second label. Head each column "label (NAME)".')
     if not labels:
         raise InputError(f'{path} has no labels yet. Fill in its "label" column with {", ".join(LABELS)}.')
-    return labels
+    return list(labels.values())
 
 
 def store_labels(dataset: Dataset, paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     """Keep the sheets' labels, all or none, and say what was kept. A named labeller may change a label."""
     notes = []
     with dataset.transaction() as transaction:
-        drawn = {row.id for row in transaction.read(DRAWN)}
+        drawn = {row.id: fold(row.translation) for row in transaction.read(DRAWN)}
         stored: dict[str, dict[str, Labelled]] = defaultdict(dict)
         for each in transaction.read(LABELLED):
             stored[slug(each.labeller)][each.id] = each

@@ -1,8 +1,12 @@
 import csv
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 
+from idiomkit.dataset.evaluation_records import LABELLED, Drawn
+from idiomkit.evaluation.people.sample import draw, randomly_drawn, row_id
 from tests.evaluation.conftest import IDIOMS
 from tests.evaluation.test_changes import store
 
@@ -137,3 +141,52 @@ def test_labels_correct_no_system_that_they_are_no_random_sample_of(sheet, datas
     result = evaluated(dataset)
     assert [each["system"] for each in result["people"]["corrected"]] == ["deepl", "google"]
     assert result["warnings"][-1].startswith("No corrected rate for later")
+
+
+def labelled_by(dataset):
+    return Counter(each.labeller for each in dataset.read(LABELLED))
+
+
+def test_a_sheet_that_was_sorted_without_its_ids_is_refused(sheet, dataset, run):
+    rows, save = sheet
+    for row, other in zip(rows, [each["id"] for each in reversed(rows)], strict=True):
+        row["id"] = other
+    assert (
+        "another row's" in run(dataset, "evaluate", "--labels", save("a.csv", as_the_scorer), code=3).stderr
+    )
+
+
+def test_every_worksheet_and_every_column_of_labels_counts(sheet, dataset, run, tmp_path):
+    rows, book = sheet[0], Workbook()
+    for page, own in zip([book.active, book.create_sheet()], [rows[:8], rows[8:]], strict=True):
+        page.append(["id", "label (Dee)", "Fay's label"])
+        for row in own:
+            page.append([row["id"], "good", "wrong"])
+    book.save(tmp_path / "both.xlsx")
+    run(dataset, "evaluate", "--labels", tmp_path / "both.xlsx")
+    assert labelled_by(dataset) == {"Dee": 16, "Fay": 16}
+
+
+def test_two_nameless_columns_of_labels_are_refused(sheet, dataset, run, tmp_path):
+    (tmp_path / "two.csv").write_text(f"id,label,label\n{sheet[0][0]['id']},good,wrong\n")
+    assert "second label" in run(dataset, "evaluate", "--labels", tmp_path / "two.csv", code=3).stderr
+
+
+def test_a_sheet_replaces_no_other_file(sheet, dataset, run, tmp_path):
+    (corpus := tmp_path / "corpus.csv").write_text("就是画蛇添足。\n", "utf-8")
+    run(dataset, "evaluate", "--to-label", corpus, code=3)
+    run(dataset, "evaluate", "--to-label", tmp_path / "blank.csv")
+    assert corpus.read_text("utf-8") == "就是画蛇添足。\n"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_text_corrected_since_ends_no_sample_and_a_later_system_has_none(seed):
+    def items(word):
+        return [
+            SimpleNamespace(idiom_id=f"zh:{number}", sentence="", translation=word) for number in range(200)
+        ]
+
+    first = items("first")
+    drawn = [Drawn(row_id(item), "", "", seed=seed) for item in draw(first, 100, seed)]
+    assert len(randomly_drawn([*first[:196], *items("corrected")[196:]], drawn)) >= 96
+    assert len(randomly_drawn([*first[:60], *items("later")[60:]], drawn)) < 5
