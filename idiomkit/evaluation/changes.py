@@ -226,7 +226,8 @@ def compare_snapshots(
     }
     before, after = (side.answers(main_only) for side in sides)
     # A pass that is unfinished, only filled gaps or was for a selection has not lost what it never asked for.
-    complete = new.finished and (new.refresh or new.method == "import")
+    is_whole_import = new.method == "import" and 2 * len(both) >= len(before)
+    complete = new.finished and (new.refresh or is_whole_import)
     asked = (set(new.idioms) or before.keys()) if complete else set()
     pending = before.keys() - after.keys() - asked
     golds = {

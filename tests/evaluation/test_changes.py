@@ -158,3 +158,10 @@ def test_another_target_gets_agreement_in_wording_and_no_verdict(dataset, bring)
     (comparison,) = idiomkit.diff(dataset)
     assert comparison.verdict.startswith("No verdict") and "wording is 100.0% for" in comparison.verdict
     assert comparison.quality.second_error_pct is None
+
+
+def test_an_import_of_a_few_answers_loses_no_other(dataset, fill, bring, run, tmp_path):
+    fill(dataset, tmp_path)
+    bring("画蛇添足\toverdo it\n", "few.tsv", "--engine", "deepl")
+    (comparison,) = json.loads(run(dataset, "diff", "deepl", "--json").stdout)
+    assert (comparison["changed"], comparison["lost"], comparison["pending"]) == (1, 0, 7)
