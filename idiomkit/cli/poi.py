@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @click.command("poi")
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("--exact", is_flag=True, help="Match the stored spelling only, as `grep -F` would.")
-@click.option("--column", metavar="N|NAME", help="The sentence's column of a CSV or TSV file, from 1.")
+@click.option("--column", metavar="N|NAME", help="The sentence's column, from 1. Default: the one in CJK.")
 @click.option("--field", metavar="KEY", help="The sentence's field of JSON Lines, such as translation.zh.")
 @click.option("--translation-column", metavar="N|NAME", help="The translation's column, for the concordance.")
 @click.option("--translation-field", metavar="KEY", help="The translation's field, for the concordance.")

@@ -40,6 +40,7 @@ class Corpus(Record):
     content: str = ""
     unit: Unit = "line"  # what `sentences` counts
     written_in: dict[str, int] = field(default_factory=dict)  # `sentences` by their language
+    header_lines: int = 0  # of a table, which its lines are numbered with and which are no sentences
 
     @property
     def needs_recount(self) -> bool:

@@ -119,14 +119,16 @@ class SentenceSet:
 
     def _file_outputs(self, path: File) -> dict[Place, str]:
         """From a file with a line for each sentence of the test set, or for each line of its one corpus."""
-        size, lines = len(self.sentences), {line for _, line in self.sentences}
+        size, names = len(self.sentences), {corpus for corpus, _ in self.sentences}
+        corpus = next((each for each in self.dataset.read(CORPORA) if {each.name} == names), None)
+        header = corpus.header_lines if corpus else 0
+        lines = {line - lacking for _, line in self.sentences for lacking in (0, header)}
         file = _LinesFile(path, lambda number, _: number <= size or number in lines)
         if file.fits(size, size):
             return {place: file.kept[number] for number, place in enumerate(self.sentences, 1)}
-        corpora = {corpus for corpus, _ in self.sentences}
-        for corpus in self.dataset.read(CORPORA):
-            if {corpus.name} == corpora and file.fits(corpus.sentences, corpus.sentences):
-                return {(name, line): file.kept.get(line, "") for name, line in self.sentences}
+        for lacking in (header, 0):  # the file may have a line for the corpus's header too
+            if corpus and file.fits(length := corpus.sentences + header - lacking, length):
+                return {(name, line): file.kept.get(line - lacking, "") for name, line in self.sentences}
         raise file.misfit(f"the test set has {counted(size, 'sentence')} (--sentences prints them)")
 
     def _collected_outputs(self, new_names: Iterable[str]) -> dict[str, dict[Place, str]]:

@@ -43,5 +43,6 @@ def encoding_of(content: bytes, name: object, language: str | None = None) -> st
     # Other languages' bytes often make Hangul, which no word list here can tell from Korean.
     confirmed = [each for each in sensible if LEGACY_ENCODINGS[each] != "ko"] or sensible
     if len(confirmed) != 1:
-        raise InputError(f"{name} may be in {' or '.join(confirmed or legacy)}. Name its --encoding.")
+        choices = " or ".join(confirmed or legacy)
+        raise InputError(f"{name} may be in {choices}. Name its --encoding, or save it as UTF-8.")
     return confirmed[0]

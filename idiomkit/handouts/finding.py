@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import groupby
 
-from idiomkit.dataset.catalogue import Catalogue, Idiom
+from idiomkit.dataset.catalogue import Catalogue
 from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.finder import Finder, Hit, search_forms, search_inflections, squeeze
 from idiomkit.dataset.search.passage import PassageSentences
@@ -40,18 +40,11 @@ def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _every_spelling(catalogue: Catalogue) -> Iterator[Idiom]:
-    """An idiom's own form comes last, which makes it the one that the finder inflects."""
-    for idiom in catalogue.idioms.values():
-        others = {form for entry in idiom.entries for form in (entry.form, *entry.spellings)} - {idiom.form}
-        yield from (Idiom(idiom.id, form) for form in (*sorted(others), idiom.form))
-
-
 def _index_of(catalogue: Catalogue) -> list[object]:
     """All that finding needs of the dataset."""
-    spelt = list(_every_spelling(catalogue))
+    idioms = catalogue.idioms.values()
     headwords = {key: idiom.form for key, idiom in catalogue.idioms.items()}
-    return [search_forms(spelt), search_inflections(spelt), headwords, leading_language(catalogue)]
+    return [search_forms(idioms), search_inflections(idioms), headwords, leading_language(catalogue)]
 
 
 class Passage:

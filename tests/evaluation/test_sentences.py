@@ -198,3 +198,20 @@ def test_stored_outputs_stay_with_their_test_set(dataset, fill, tmp_path, run, e
     assert text_of(dataset) == stored and run(dataset, "check").stdout == ""
     run(dataset, "report")
     assert "Systems on news, best first" in (dataset.folder / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("header", [[], ["en"]])
+def test_a_test_set_from_a_table_is_aligned_without_its_header(
+    dataset, fill, tmp_path, run, evaluated, save, header
+):
+    table = save("pairs.csv", ["zh,en", *(f"{line},x" for line in SOURCE)])
+    run(fill(dataset, tmp_path), "poi", table, "--column", "zh", "--test-set", "news")
+    items = evaluated(dataset, "--test-set", "news", "--system", f"a={save('a.en', [*header, *GOOD])}")[
+        "items"
+    ]
+    assert {(item["sentence"], item["translation"]) for item in items} == {
+        (SOURCE[1], GOOD[1]),
+        (SOURCE[3], GOOD[3]),
+    }
+    run(dataset, "poi", save("other.zh", SOURCE[:1]), "--test-set", "news", code=3)
+    assert SOURCE[1] in run(dataset, "evaluate", "--test-set", "news", "--sentences").stdout

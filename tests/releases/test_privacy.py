@@ -42,7 +42,7 @@ PRIVATE = {
     decisions.Merge: DECISION,
     decisions.SourceRemoval: f"{DECISION} source",
     decisions.Withdrawal: DECISION,
-    corpora.Corpus: "origin content",
+    corpora.Corpus: "origin content header_lines",
     evaluation.Drawn: "form translation sentence",
     evaluation.Labelled: "labeller",
     llm.Rejection: "reply",

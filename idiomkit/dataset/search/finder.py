@@ -30,18 +30,32 @@ def squeeze(text: str) -> str:
     return text.translate(_SQUEEZE)
 
 
+def _written(idiom: Idiom) -> list[str]:
+    """Its other spellings, and then its own."""
+    return [form for form in (*idiom.aliases, idiom.form) if squeeze(form)]
+
+
 def search_forms(idioms: Iterable[Idiom]) -> dict[str, list[str]]:
     """Every squeezed spelling to look for, with the ids of the idioms that it stands for."""
     forms: dict[str, list[str]] = defaultdict(list)
     for idiom in idioms:
-        variants = source_language(idiom.language).spellings(squeeze(idiom.form))
-        for variant in dict.fromkeys([*variants, unicodedata.normalize("NFD", variants[0])]):
+        variants: list[str] = []
+        for form in _written(idiom):
+            spellings = source_language(idiom.language).spellings(squeeze(form))
+            variants += [*spellings, unicodedata.normalize("NFD", spellings[0])]
+        for variant in dict.fromkeys(variants):
             forms[variant].append(idiom.id)
     return dict(forms)
 
 
 def search_inflections(idioms: Iterable[Idiom]) -> Inflections:
-    return {idiom.id: found for idiom in idioms if (found := _inflection(idiom.language, idiom.form))}
+    """An idiom has one: that of its own spelling, if that inflects."""
+    inflections = {}
+    for idiom in idioms:
+        for form in _written(idiom):
+            if inflection := _inflection(idiom.language, form):
+                inflections[idiom.id] = inflection
+    return inflections
 
 
 @lru_cache(maxsize=10_000)

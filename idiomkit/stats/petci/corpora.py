@@ -45,16 +45,17 @@ def corpus_finds(study: Study) -> Iterator[CorpusFinds]:
     for corpus in study.dataset.read(CORPORA):
         every = list(study.dataset.read(COUNTS, corpus=corpus.name))
         counts = [count for count in every if language_of(count.idiom) == study.language]
-        finds = {
-            count.idiom: Find(idiom, count.sentences, [])
-            for count in counts
-            if (idiom := study.catalogue.get(count.idiom))
-        }
+        finds: dict[str, Find] = {}
+        for count in counts:
+            if idiom := study.catalogue.get(count.idiom):  # two that were merged since are one
+                earlier = finds[idiom.id].sentences if idiom.id in finds else 0
+                finds[idiom.id] = Find(idiom, earlier + count.sentences, [])
         for usage in read_usages(study.dataset, corpus.name):
-            if usage.idiom in finds:
-                finds[usage.idiom].lines.append(usage)
+            if (idiom := study.catalogue.get(usage.idiom)) and idiom.id in finds:
+                finds[idiom.id].lines.append(usage)
         found = sorted(finds.values(), key=lambda find: -find.sentences)
         has_language = study.language in corpus.written_in if corpus.written_in else not every
         if found or (has_language and not study.scope.source):
             sentences = corpus.written_in.get(study.language, corpus.sentences)
-            yield CorpusFinds(corpus, found, sentences, _with_idiom(study, corpus, found, len(counts)))
+            counted = len({study.catalogue.identities.current(count.idiom) for count in counts})
+            yield CorpusFinds(corpus, found, sentences, _with_idiom(study, corpus, found, counted))

@@ -145,7 +145,7 @@ def count_in_corpora(dataset: Dataset, options: CountOptions) -> CorpusCounts:
             if aligned:
                 found = _with_aligned(found, os.fspath(aligned[place]), tally.lines + skipped)
             usages = list(_usages(found, plan, options.examples))
-            counted.append(CorpusCount(path, unit, tally, found, usages, notes))
+            counted.append(CorpusCount(path, unit, tally, found, usages, notes, skipped))
         if options.keep:
             keep_counts(dataset, counted, plan, options)
     return {"corpora": [corpus_figures(each, plan) for each in counted]}

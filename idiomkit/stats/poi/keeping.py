@@ -18,6 +18,7 @@ from idiomkit.dataset.corpus_records import (
 from idiomkit.dataset.names import digest, language_of, slug
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
+from idiomkit.errors import InputError
 from idiomkit.stats.poi.options import CountOptions
 from idiomkit.stats.poi.plan import SearchPlan
 from idiomkit.stats.poi.reading import STANDARD_INPUT
@@ -46,6 +47,7 @@ def _totals(dataset: Dataset, counted: CorpusCount, plan: SearchPlan, exact: boo
         content=content,
         unit=counted.unit,
         written_in=dict(tally.written_in.most_common()),
+        header_lines=counted.header_lines,
     )
 
 
@@ -73,6 +75,8 @@ def keep_counts(
     dataset: Dataset, counted: Sequence[CorpusCount], plan: SearchPlan, options: CountOptions
 ) -> None:
     """A corpus replaces its own earlier count, and takes a longer name where another file has its name."""
+    if options.test_set and not any(each.examples for each in counted):
+        raise InputError("No sentence has an idiom, so there is no test set to store. Name another corpus.")
     with dataset.transaction() as transaction:
         stored = {corpus.name: corpus for corpus in transaction.read(CORPORA)}
         for each in counted:

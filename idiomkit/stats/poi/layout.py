@@ -1,22 +1,24 @@
 """Where in a corpus the sentences and their translations stand."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import IO, Any, NamedTuple
 
 from idiomkit.dataset.corpus_records import Unit
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.tables.quoting import delimited_rows
-from idiomkit.languages.script import has_cjk
+from idiomkit.languages.script import has_cjk, is_cjk
 from idiomkit.stats.poi import units
 from idiomkit.stats.poi.options import CountOptions
 from idiomkit.stats.poi.reading import every_line
 from idiomkit.stats.poi.unpacking import Opened, stream
 
 _SAMPLE_BYTES = 2**16
+_TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)  # pairs.csv, pairs.tsv.gz
 _SEPARATORS = "\t|;,"  # the least likely in a sentence first
 
 
@@ -101,23 +103,37 @@ def _column(given: str | None, header: list[str], name: str) -> Layout | None:
     return Layout(header.index(given.casefold()))
 
 
+def _is_header(cells: list[str]) -> bool:
+    from idiomkit.formats.columns.names import role_of
+
+    are_names = 2 * sum(role_of(cell) is not None for cell in cells) > len(cells)
+    return are_names or (all(cells) and not any(map(has_cjk, cells)))
+
+
+def _cjk_column(rows: list[list[str]]) -> Layout:
+    """The one with the most Chinese, Japanese or Korean."""
+    sizes = [sum(map(is_cjk, "".join(cells))) for cells in zip_longest(*rows, fillvalue="")]
+    return Layout(sizes.index(max(sizes)))
+
+
 def _table(opened: Opened, name: str, columns: tuple[str | None, str | None]) -> Arranged:
+    """Where no column is named, a file whose rows mostly differ in width is plain text."""
     sample, file = _sampled(opened.lines, plain := opened.plain)
     separator = max(_SEPARATORS, key=partial(_even_rows, sample))
+    if not any(columns) and 2 * _even_rows(sample, separator) <= len(sample):
+        return Arranged(file, plain, WHOLE_LINE)
     if separator != "\t":
         rows = _rows(every_line(file, name), separator)
         lines = ("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
         sample, file = _sampled(_as_lines(lines), plain := False)
     top = [[cell.strip().casefold() for cell in cells] for cells in _rows(sample, "\t")]
     titles = next((number for number, cells in enumerate(top) if sum(map(bool, cells)) > 1), 0)
-    header = top[titles]
     is_named = any(column and not column.isdecimal() for column in columns)
-    has_header = is_named or (all(header) and not any(map(has_cjk, header)))
-    skipped = titles + 1 if has_header else 0
+    skipped = titles + 1 if is_named or _is_header(top[titles]) else 0
     for _ in range(skipped):
         file.readline(_SAMPLE_BYTES)
-    sentence, translation = (_column(column, header, name) for column in columns)
-    return Arranged(file, plain, sentence or WHOLE_LINE, translation, skipped)
+    sentence, translation = (_column(column, top[titles], name) for column in columns)
+    return Arranged(file, plain, sentence or _cjk_column(top), translation, skipped)
 
 
 def _by_line(opened: Opened, name: str, options: CountOptions) -> Arranged:
@@ -128,7 +144,7 @@ def _by_line(opened: Opened, name: str, options: CountOptions) -> Arranged:
         raise UsageError("Columns are for tables and fields for JSON Lines. Use one kind.")
     if (columns[1] and not columns[0]) or (fields[1] and not fields[0]):
         raise UsageError("Name the sentence's --column or --field as well as the translation's.")
-    if any(columns):
+    if any(columns) or (_TABLE_NAME.search(name) and not any(fields)):
         return _table(opened, name, columns)
     translation = Layout(field=fields[1]) if fields[1] else None
     return Arranged(opened.lines, opened.plain, Layout(field=fields[0]), translation)

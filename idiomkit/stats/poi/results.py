@@ -49,6 +49,7 @@ class CorpusCount:
     examples: list[Occurrence]
     usages: list[Usage]
     notes: list[str]
+    header_lines: int
     name: str = ""  # in the dataset, once it is kept
 
 

@@ -59,6 +59,8 @@ def _cues(lines: Iterable[str]) -> Iterator[str]:
         if dialogue := _DIALOGUE.match(line):
             yield dialogue[1].replace("\\N", " ")
         elif _CUE_TIMES.match(line):
+            if cue:  # no empty line ended it, and its last line may be the next cue's number
+                yield " ".join(cue[:-1] if cue[-1].isdecimal() else cue)
             cue = []
         elif cue is not None and line.strip():
             cue.append(line.strip())

@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatch
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
@@ -20,7 +21,7 @@ from idiomkit.stats.poi.reading import BLOCK_BYTES, STANDARD_INPUT, is_utf_8
 
 _HEAD_BYTES = 4096
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_OTHER_FILES = {
+_OTHER_FILES: dict[bytes | tuple[bytes, ...], str] = {
     b"PAR1": "a Parquet file",
     b"ARROW1": "an Arrow file",
     b"SQLite format 3": "an SQLite database",
@@ -28,7 +29,10 @@ _OTHER_FILES = {
     b"7z\xbc\xaf": "a 7z archive",
     b"Rar!": "a RAR archive",
     b"<?xml": "XML, but not TMX",
+    (b"{\n", b"{\r\n"): "a JSON object, and not an array",
 }
+_JSON_ARRAY = re.compile(rb'\[\s*(?:["{]|\[\s*")')  # of texts, records or pairs
+_LINES_OF_ARRAYS = re.compile(rb"[^\n]*\]\s*\n\s*\[")
 
 
 class Packing(NamedTuple):
@@ -92,18 +96,16 @@ def _members(file: Any, path: str) -> Iterator[tuple[str, Any]] | None:
     return None
 
 
-def _chosen(members: Iterator[tuple[str, Any]], path: str, pattern: str | None) -> Iterator[bytes]:
-    """The text of the files that match. Without a pattern there must be only one."""
-    names, taken, last = [], 0, b"\n"
+def _chosen(members: Iterator[tuple[str, Any]], path: str, pattern: str | None) -> Iterator[Any]:
+    """The files that match. Without a pattern there must be only one."""
+    names, taken = [], 0
     for name, member in members:
         if (base := PurePosixPath(name).name).startswith("."):
             continue
         names.append(name)
         if any(fnmatch(each, pattern) for each in (name, base)) if pattern else not taken:
             taken += 1
-            yield b"" if last.endswith(b"\n") else b"\n"  # so that two files' lines do not run together
-            for last in _chunks(_decompressed(stream(_chunks(member)))):
-                yield last
+            yield _decompressed(stream(_chunks(member)))
     if not taken or (pattern is None and len(names) > 1):
         raise InputError(
             f"{path} is an archive of {len(names):,} files ({', '.join(names[:8])}). "
@@ -169,21 +171,39 @@ def _encoding(head: bytes, path: str, language: str | None) -> str:
     return encoding_of(whole_characters or head, path, language)
 
 
-def _as_lines(file: Any, path: str, packing: Packing) -> Opened:
-    unpacked = _decompressed(file)
-    if (members := _members(unpacked, path)) is not None:
-        unpacked = stream(_chosen(members, path, packing.member))
-    head = _head(unpacked).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n\t")
+def _as_text(file: Any, path: str, packing: Packing) -> Opened:
+    """The lines of one unpacked file."""
+    head = _head(file).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n\t")
     if head.startswith(b"<") and b"<tmx" in head:
-        return Opened(stream(_tmx_lines(unpacked, packing.language)), plain=False, paired=True)
+        return Opened(stream(_tmx_lines(file, packing.language)), plain=False, paired=True)
     if kind := next((kind for magic, kind in _OTHER_FILES.items() if head.startswith(magic)), None):
         raise InputError(f"{path} is {kind}. Save its text with one sentence a line, and name that file.")
-    encoding = packing.encoding or _encoding(_head(unpacked), path, packing.language)
+    encoding = packing.encoding or _encoding(_head(file), path, packing.language)
     if codecs.lookup(encoding).name != "utf-8":
-        unpacked = stream(map(str.encode, codecs.iterdecode(_chunks(unpacked), encoding)))
-    if re.match(rb'\[\s*["{]', head) and not re.match(rb"[^\n]*\]\s*\n\s*\[", head):
-        unpacked = stream(_array_lines(unpacked))
-    return Opened(unpacked, plain=unpacked is file and Path(path).is_file())
+        file = stream(map(str.encode, codecs.iterdecode(_chunks(file), encoding)))
+    if b"\r" in _head(file)[:-1] and b"\n" not in _head(file):  # the line ends of old Macs
+        file = stream(chunk.replace(b"\r", b"\n") for chunk in _chunks(file))
+    if _JSON_ARRAY.match(head) and not _LINES_OF_ARRAYS.match(head):
+        file = stream(_array_lines(file))
+    return Opened(file, plain=False)
+
+
+def _one_after_another(texts: Iterable[Opened]) -> Iterator[bytes]:
+    for text in texts:
+        last = b"\n"
+        for last in _chunks(text.lines):
+            yield last
+        yield b"" if last.endswith(b"\n") else b"\n"  # so that two files' lines do not run together
+
+
+def _as_lines(file: Any, path: str, packing: Packing) -> Opened:
+    unpacked = _decompressed(file)
+    if (members := _members(unpacked, path)) is None:
+        opened = _as_text(unpacked, path, packing)
+        return opened._replace(plain=opened.lines is file and Path(path).is_file())
+    texts = (_as_text(member, path, packing) for member in _chosen(members, path, packing.member))
+    first = next(texts)
+    return first._replace(lines=stream(_one_after_another(chain([first], texts))))
 
 
 @contextmanager

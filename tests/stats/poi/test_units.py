@@ -1,7 +1,9 @@
 """A sentence is a sentence, however its file lays it out."""
 
+import json
 import random
 import textwrap
+import zipfile
 
 import pytest
 
@@ -120,3 +122,50 @@ def test_a_table_is_divided_by_the_sign_that_all_its_rows_have(count, separator,
     rows = [("English, as sent, in full", "zh"), ("Well, no", "就是画蛇添足。"), ("Rain", "今天下雨。")]
     text = title + "\n".join(map(separator.join, rows))
     assert count(text, "pairs.csv", column="2") == count(text, "pairs.csv", column="zh") == (1, 2, "line")
+
+
+PAIRS = [("就是画蛇添足。", "Too much. Really."), ("今天下雨。", "Rain."), ("他半途而废。", "He quit.")]
+LINES = "".join(f"{zh}\n" for zh, _ in PAIRS)
+TABLE = "".join(f"{en},{zh}\n" for zh, en in PAIRS)
+CUES = [f"{number}\n00:00:0{number},000 --> 00:00:09,000\n{zh}\n" for number, (zh, _) in enumerate(PAIRS, 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("mac.txt", LINES.replace("\n", "\r"), {}),
+        ("plain.csv", LINES, {}),
+        ("unnamed.csv", f"en,zh\n{TABLE}", {}),
+        ("chinese.csv", f"英文,中文\n{TABLE}", {"column": "2"}),
+        ("pandas.csv", ",en,zh\n" + textwrap.indent(TABLE, "0,"), {"column": "3"}),
+        ("pairs.json", json.dumps(PAIRS, ensure_ascii=False, indent=1), {"unit": "line"}),
+        ("tight.srt", "".join(CUES), {}),
+    ],
+)
+def test_a_corpus_as_people_save_it(count, name, text, options):
+    assert count(text, name, **options)[:2] == (2, 3)
+
+
+def test_a_json_object_is_not_counted_by_its_lines(count):
+    with pytest.raises(idiomkit.IdiomkitError, match="JSON object"):
+        count(json.dumps({"data": PAIRS}, indent=1), "data.json")
+
+
+@pytest.mark.parametrize("text", [LINES, "\n".join(CUES)])
+def test_each_file_of_an_archive_has_its_own_encoding_and_end(idioms, tmp_path, text):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for encoding in ("utf-8", "utf-16", "gb18030"):
+            archive.writestr(f"{encoding}.txt", text.encode(encoding))
+    (corpus,) = idiomkit.count_in_corpora(idioms, tmp_path / "all.zip", member="*", keep=False)["corpora"]
+    assert (corpus["with_idiom"], corpus["sentences"]) == (6, 9)
+
+
+def test_a_merged_spelling_is_still_counted_and_as_one_idiom(dataset, run, tmp_path):
+    (corpus := tmp_path / "news.txt").write_text("他守株候兔。\n不能守株待兔。\n天气好。\n", "utf-8")
+    for form in ("守株待兔", "守株候兔"):
+        idiomkit.add_idiom(dataset, form, "trust to luck")
+    idiomkit.count_in_corpora(dataset, corpus)
+    idiomkit.merge(dataset, "守株候兔", "守株待兔")
+    before_recount = run(dataset, "stats", "--table", "corpora").stdout
+    assert idiomkit.count_in_corpora(dataset, corpus)["corpora"][0]["idioms"] == {"守株待兔": 2}
+    assert run(dataset, "stats", "--table", "corpora").stdout == before_recount
