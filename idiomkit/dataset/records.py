@@ -309,7 +309,8 @@ class EarlierReading(Record):
     page: SourcePage
     entries: tuple[Entry, ...]
     doubts: tuple[Doubt, ...]
-    settings: dict[str, JsonValue]  # its source's
+    settings: dict[str, JsonValue]  # those of its source that the new reading changed
+    lessons: tuple[Lesson, ...] | None = None  # its source's, if they changed; the first page has them
 
 
 @dataclass(frozen=True, slots=True)

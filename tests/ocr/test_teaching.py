@@ -2,12 +2,15 @@
 
 import shutil
 
+import pypdfium2
 import pytest
 
 from idiomkit.collectors.web.browser import chromium
-from idiomkit.dataset.records import ENTRIES, LESSONS, TypedEntry
+from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.records import ENTRIES, LESSONS, SOURCES, TypedEntry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import read_scans
+from idiomkit.ocr.pages.scans import list_pages
 from idiomkit.ocr.teaching.lessons import typed_entries
 from tests.ocr.typed import entries, parse
 
@@ -134,3 +137,52 @@ def test_a_reading_that_reproduces_no_typed_entry_is_not_stored(dataset, volumes
     )
     said = run(dataset, "ocr", volumes / "1.pdf", "--teach", typed, code=3).stderr
     assert "none of the typed entries" in said and not text_of(dataset)
+
+
+def undo_the_last(dataset, run):
+    run(dataset, "undo", read_corrections(dataset)[-1].decision)
+
+
+def test_undo_brings_back_what_was_taught_or_forgotten(dataset, volumes, run):
+    book = "ocr", volumes / "1.pdf", "--source", "book"
+    run(dataset, *book, "--teach", volumes / "2.csv")
+    for change in (["--teach", volumes / "1.csv"], ["--forget"]):
+        lessons = list(dataset.read(LESSONS))
+        run(dataset, *book, *change)
+        assert read(dataset) != column_of(FIRST, 2)
+        undo_the_last(dataset, run)
+        assert list(dataset.read(LESSONS)) == lessons
+        run(dataset, *book)
+        assert read(dataset) == column_of(FIRST, 2)
+
+
+def test_undo_leaves_the_settings_that_a_later_run_gave(dataset, volumes, run):
+    for column in (1, 2):
+        run(dataset, "ocr", volumes / "1.pdf", "--source", "book", "--teach", volumes / f"{column}.csv")
+    run(dataset, "ocr", volumes / "2.pdf", "--source", "book", "--senses", "none")
+    undo_the_last(dataset, run)
+    [source] = dataset.read(SOURCES)
+    assert source.settings["overrides"] == {"senses": ["none"]}
+
+
+def test_a_source_has_one_language(dataset, volumes, run):
+    run(dataset, "ocr", volumes / "1.pdf", "--source", "book")
+    refused = run(dataset, "ocr", volumes / "2.pdf", "--source", "book", "--language", "ja", code=2)
+    assert "was read as Chinese" in refused.stderr
+
+
+def test_volumes_of_one_name_are_told_apart(volumes, tmp_path):
+    for number in "12":
+        (tmp_path / number).mkdir()
+        shutil.copy(volumes / f"{number}.pdf", tmp_path / number / "book.pdf")
+    pages = list_pages([tmp_path / "1/book.pdf", tmp_path / "2/book.pdf", tmp_path / "2/book.pdf"])
+    assert [page.place for page in pages] == ["1/book.pdf page 1", "2/book.pdf page 1"]
+
+
+def test_a_page_that_was_scanned_twice_loses_no_line(dataset, volumes, run, tmp_path):
+    book = pypdfium2.PdfDocument.new()
+    for name in ("1.pdf", "2.pdf", "2.pdf"):
+        book.import_pages(pypdfium2.PdfDocument(volumes / name))
+    book.save(tmp_path / "book.pdf")
+    run(dataset, "ocr", tmp_path / "book.pdf", "--teach", volumes / "2.csv")
+    assert set(read(dataset)) == set(column_of(RECORDS, 2))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from idiomkit.dataset.decision_records import Correction
-from idiomkit.dataset.records import SOURCES, Doubt, Entry, Source, SourcePage, today
+from idiomkit.dataset.records import SOURCES, Doubt, Entry, Lesson, Source, SourcePage, today
 from idiomkit.dataset.storage.transaction import Transaction
 from idiomkit.ocr.keeping.replacing import ScannedText, by_page, record_rereading
 from idiomkit.ocr.pages.scans import ScanPage
@@ -25,6 +25,7 @@ class BookReading(NamedTuple):
     replaced: list[ScanPage]  # the pages whose entries and doubts these are
     entries: list[Entry]
     doubts: list[Doubt]
+    lessons: Sequence[Lesson] = ()
 
 
 def pages_held(entries: Sequence[Entry], pages: Sequence[ScanPage], listed: Iterable[SourcePage]) -> set[str]:
@@ -94,9 +95,11 @@ def merge(transaction: Transaction, reading: BookReading) -> list[Correction]:
     )
 
     staying = [entry for entry in old.entries if entry.key in complete or entry.key in reading.spared]
-    new = ScannedText(reading.pages, entries, _merged_doubts(old, reading, staying))
+    new = ScannedText(reading.pages, entries, _merged_doubts(old, reading, staying), reading.lessons)
     new.write(transaction, source, language, old)
-    return record_rereading(transaction, language, old, new, listed.settings)
+    before = {name: listed.settings.get(name) for name in reading.settings}
+    changed = {name: value for name, value in before.items() if value != reading.settings[name]}
+    return record_rereading(transaction, language, old, new, changed)
 
 
 def _merged_doubts(old: ScannedText, reading: BookReading, staying: Sequence[Entry]) -> list[Doubt]:

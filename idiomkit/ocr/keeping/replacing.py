@@ -11,12 +11,14 @@ from idiomkit.dataset.decisions import read_corrections, record_decision
 from idiomkit.dataset.records import (
     DOUBTS,
     ENTRIES,
+    LESSONS,
     PAGES,
     REPLACED,
     SOURCES,
     Doubt,
     EarlierReading,
     Entry,
+    Lesson,
     SourcePage,
 )
 from idiomkit.dataset.safeguard import refusal
@@ -31,15 +33,16 @@ class ScannedText:
     pages: list[SourcePage]
     entries: list[Entry]
     doubts: list[Doubt]
+    lessons: Sequence[Lesson]
 
     @classmethod
     def read(cls, transaction: Transaction, source: str, language: str) -> "ScannedText":
         path = ENTRIES.path(transaction.data, language=language, source=source)
         entries = transaction.read_file(ENTRIES, path) if transaction.stored(path).exists() else []
-        pages, doubts = (
-            transaction.read(table, language=language, source=source) for table in (PAGES, DOUBTS)
+        pages, doubts, lessons = (
+            transaction.read(table, language=language, source=source) for table in (PAGES, DOUBTS, LESSONS)
         )
-        return cls(pages, entries, doubts)
+        return cls(pages, entries, doubts, lessons)
 
     def page_of(self, doubt: Doubt) -> str:
         return doubt.page or next((page.key for page in self.pages if page.place == doubt.place), "")
@@ -59,6 +62,7 @@ class ScannedText:
         transaction.write(PAGES, self.pages, language=language, source=source)
         transaction.write(ENTRIES, entries, language=language, source=source)
         transaction.write(DOUBTS, doubts, language=language, source=source)
+        transaction.write(LESSONS, self.lessons, language=language, source=source)
 
 
 def by_page(entries: Iterable[Entry]) -> defaultdict[str, list[Entry]]:
@@ -80,7 +84,10 @@ def record_rereading(
     new: ScannedText,
     settings: dict[str, JsonValue],
 ) -> list[Correction]:
-    """Record a decision if pages that had been read have other entries now. `settings` are the old ones."""
+    """Record a decision if pages that had been read have other entries now.
+
+    `settings` are the old values of those that have changed, and None for those that are new.
+    """
     before, after = by_page(old.entries), by_page(new.entries)
     changed = [
         page
@@ -95,9 +102,11 @@ def record_rereading(
     doubts = defaultdict(list)
     for doubt in old.doubts:
         doubts[old.page_of(doubt)].append(doubt)
-    earlier = (
+    earlier = [
         EarlierReading(page, tuple(before[page.key]), tuple(doubts[page.key]), settings) for page in changed
-    )
+    ]
+    if list(old.lessons) != list(new.lessons):
+        earlier[0] = replace(earlier[0], lessons=tuple(old.lessons))
     transaction.write(REPLACED, earlier, language=language, source=source, decision=stored.decision)
     return [stored]
 
@@ -120,7 +129,10 @@ def restore_pages(transaction: Transaction, rereading: Rereading) -> None:
         entries.sort(key=lambda entry: numbers.get(entry.page, -1))
         doubts = [doubt for doubt in now.doubts if now.page_of(doubt) not in keys]
         doubts += [doubt for each in earlier for doubt in each.doubts]
-        ScannedText(pages, entries, doubts).write(transaction, source, language, now)
+        lessons = now.lessons if earlier[0].lessons is None else earlier[0].lessons
+        ScannedText(pages, entries, doubts, lessons).write(transaction, source, language, now)
         (listed,) = transaction.read(SOURCES, name=source)
-        transaction.save_source(replace(listed, settings=earlier[0].settings))
+        settings = listed.settings | earlier[0].settings
+        settings = {name: value for name, value in settings.items() if value is not None}
+        transaction.save_source(replace(listed, settings=settings))
         transaction.write_bytes(path, ())

@@ -44,6 +44,8 @@ def find_furniture(pages: Iterable[PrintedPage]) -> set[str]:
     at_ends: Counter[str] = Counter()
     anywhere: Counter[str] = Counter()
     for page in pages:
+        if 2 * sum(text in anywhere for text in page.row_letters) > len(page.row_letters):
+            continue  # it was scanned twice
         at_ends.update({*page.row_letters[:1], *page.row_letters[-1:]})
         anywhere.update(page.row_letters)
     return {text for text, count in at_ends.items() if count == anywhere[text] > 1}

@@ -2,9 +2,11 @@
 
 import ctypes
 import hashlib
+import os
 import re
 import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -80,13 +82,7 @@ def natural_order(name: str) -> list[str | int]:
 def list_pages(paths: Iterable[Path]) -> list[ScanPage]:
     """Every page of the files and folders. A file that will not open counts as one page, with its fault."""
     pages: list[ScanPage] = []
-    seen = set()
-    for path, name in _files(paths):
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        if digest in seen:  # named twice, or a copy
-            continue
-        seen.add(digest)
+    for digest, (path, name) in _distinct_files(paths).items():
         try:
             count = _count_pages(path)
         except Unreadable as error:
@@ -158,6 +154,22 @@ def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, str]]:
             yield from ((path / name, name) for name in names)
         else:
             raise InputError(f"{path} is not a file or a folder. Check the path.")
+
+
+def _distinct_files(paths: Iterable[Path]) -> dict[str, tuple[Path, str]]:
+    """By digest, so that a copy counts once. Files of one name are told apart by their folders."""
+    files: dict[str, tuple[Path, str]] = {}
+    namesakes: dict[str, list[Path]] = defaultdict(list)
+    for path, name in _files(paths):
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        if digest not in files:
+            files[digest] = path, name
+            namesakes[name].append(path.resolve())
+    for digest, (path, name) in files.items():
+        if len(namesakes[name]) > 1:
+            files[digest] = path, path.resolve().relative_to(os.path.commonpath(namesakes[name])).as_posix()
+    return files
 
 
 def _starts_with(path: Path, start: bytes) -> bool:

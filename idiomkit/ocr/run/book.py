@@ -8,8 +8,10 @@ from typing import Any, Literal, cast
 from pydantic import TypeAdapter
 
 from idiomkit.dataset.pages import Book
-from idiomkit.dataset.records import LESSONS, SOURCES
+from idiomkit.dataset.records import LESSONS, PAGES, SOURCES
 from idiomkit.dataset.storage.folder import Dataset
+from idiomkit.errors import UsageError
+from idiomkit.languages import LANGUAGES
 from idiomkit.ocr.choosing.candidates import CandidateReading
 from idiomkit.ocr.keeping import merging
 from idiomkit.ocr.keeping.cache import PageCache, ReadPages
@@ -42,6 +44,7 @@ class BookRun:
         listed = (source.settings for source in dataset.read(SOURCES) if source.name == summary.source)
         self._earlier: dict[str, Any] = dict(next(listed, {}))
         self.language = language or str(self._earlier.get("language", "zh"))
+        self._refuse_second_language()
         self.reader: ReaderName = reader or cast(ReaderName, self._earlier.get("engine", "both"))
         self.overrides = Overrides().over(self._earlier.get("overrides"))
         self.taken = _TAKEN.validate_python(self._earlier.get("taken"))  # the reading that a person chose
@@ -53,6 +56,16 @@ class BookRun:
         self.frozen = set(self.stored.checks)  # the pages whose entries stay, however they are read now
         self.rescanned: set[str] = set()
         self._identify(book, {page.scan: key for key, page in self.stored.pages.items()})
+
+    def _refuse_second_language(self) -> None:
+        source, earlier = self.summary.source, self._earlier.get("language", self.language)
+        if earlier == self.language or self.dataset.files(PAGES, language=self.language, source=source):
+            return
+        if any(page.state == "read" for page in self.dataset.read(PAGES, language=earlier, source=source)):
+            raise UsageError(
+                f'The source "{source}" was read as {LANGUAGES[earlier]}. Give this book a --source of its '
+                f"own, or first run: idiomkit remove --source {source}"
+            )
 
     def _identify(self, book: Sequence[ScanPage], keys: dict[str, str]) -> None:
         """Give pages the keys under which they are stored, which `keys` has by scan. A page counts once."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from idiomkit.dataset.records import LESSONS, SourcePage
+from idiomkit.dataset.records import SourcePage
 from idiomkit.ocr.entries.entry import Parsed
 from idiomkit.ocr.keeping import merging
 from idiomkit.ocr.keeping.records import Records
@@ -57,7 +57,7 @@ def reading_of(run: BookRun, records: Records, numbers: Sequence[int]) -> mergin
         settings["conventions"] = run.summary.conventions
     source, pages = run.summary.source, _listed(run, parsed)
     reading = merging.BookReading(
-        source, run.language, settings, pages, set(), replaced, records.entries, records.doubts
+        source, run.language, settings, pages, set(), replaced, records.entries, records.doubts, run.lessons
     )
     return spared(reading, run.stored, run.frozen)
 
@@ -79,7 +79,6 @@ def keep(run: BookRun, found: Iterable[Parsed], numbers: Sequence[int]) -> None:
         with run.dataset.transaction() as transaction:
             for rereading in merging.merge(transaction, reading):
                 summary.decision = rereading.decision
-            transaction.write(LESSONS, run.lessons, language=run.language, source=reading.source)
     elif any(failure.refused for failure in summary.failures):
         set_aside(run.dataset, reading_of(run, records, numbers))
 
