@@ -106,8 +106,8 @@ class Batcher:
             if not budget.fits(cost) or size > MOST_BYTES or len(chosen) == self._size:
                 break
             chosen[key] = body, limit
-            if request.picture and budget.cap is not None and model not in budget.totals:
-                break  # the first picture goes alone, to show how this server bills one
+            if budget.cap is not None and model not in budget.totals:
+                break  # the first request goes alone, to show how this server bills
         if not chosen:
             raise budget.reached(cost)
         return chosen

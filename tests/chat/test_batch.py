@@ -74,6 +74,14 @@ def test_the_cap_limits_a_batch(llm, server):
     assert len(server.calls) == 2
 
 
+def test_only_the_first_request_can_pass_the_cap(llm, server):
+    server.fault = lambda call: completion(
+        server.model.answer(call.kind, call.fields, call.body), usage=(30_000, 10)
+    )
+    llm("sentences --batch --price 100,1 --max-cost 1", code=5)
+    assert len(server.calls) == 1
+
+
 def test_a_batch_that_was_never_created_holds_nothing_up(llm, server):
     server.after_create = lambda batch: server.batches.clear() or error(400, "This model takes no batches")
     assert "takes no batches" in llm("sentences --batch", code=5).stderr
