@@ -98,7 +98,9 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     identities = catalogue.identities
     newest: dict[tuple[str, str], list[Result]] = {}
     with_alternatives: dict[tuple[str, str], list[Result]] = {}
+    ages: dict[tuple[str, str], int] = {}
     for read in results:
+        ages.setdefault((read.engine, read.snapshot), len(ages))
         if home := identities.home_of_result(read):
             key = home, read.engine
             same_pass = [each for each in newest.get(key, ()) if each.snapshot == read.snapshot]
@@ -109,7 +111,10 @@ def _add_results(catalogue: Catalogue, results: Iterable[Result]) -> None:
     for home, engine in sorted(newest, key=lambda key: key[0] in identities.merged):
         if idiom := catalogue.idioms.get(identities.current(home)):
             own, older = newest[home, engine], with_alternatives.get((home, engine), [])
-            idiom.results.setdefault(engine, []).extend(own)
+            hosts = idiom.results.setdefault(engine, [])
+            if hosts and ages[engine, hosts[0].snapshot] > ages[engine, own[0].snapshot]:
+                continue  # the idiom that this one was merged into has been asked since
+            hosts.extend(own)
             if older and older[0].snapshot != own[0].snapshot:
                 alternatives = _alternatives_beside(own[0], older, catalogue.corrections)
                 idiom.alternatives.setdefault(engine, []).extend(alternatives)

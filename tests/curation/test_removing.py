@@ -1,6 +1,7 @@
 import pytest
 
 from idiomkit.curation.decisions import list_decisions
+from idiomkit.dataset.records import RESULTS, Result, Snapshot
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,15 @@ def test_a_merge_leaves_one_gold_and_all_machine_results(books, run, rows):
     )
     assert len(rows(books)) == 4
     assert run(books, "lookup", "画蛇添足").stdout.startswith("不知所措")
+
+
+def test_a_refresh_replaces_the_results_of_a_merged_idiom(books, run, rows):
+    run(books, "merge", "画蛇添足", "不知所措", "--yes")
+    result = Result("zh:不知所措", "google", "new", "不知所措", ("at a loss",), "web", "2099-01-01")
+    with books.transaction() as transaction:
+        transaction.save_snapshot(Snapshot("google", "new", "2099-01-01", "web"))
+        transaction.write(RESULTS, [result], language="zh", engine="google", snapshot="new")
+    assert rows(books)[2][2] == {"google": ("at a loss",)}
 
 
 @pytest.mark.parametrize(
