@@ -1,16 +1,19 @@
 """The LLM records of a dataset: changed in memory and saved together, or streamed an idiom at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import attrgetter
 
 from idiomkit.dataset import llm_records as records
 from idiomkit.dataset.catalogue import Catalogue, Idiom
-from idiomkit.dataset.corpus_records import read_test_set
+from idiomkit.dataset.corpus_records import TEST_SETS, read_test_set
+from idiomkit.dataset.decision_records import SourceRemoval
+from idiomkit.dataset.decisions import read_corrections, withdrawals
+from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.llm_records import PLAUSIBLE, Origin, Translation
 from idiomkit.dataset.record_groups import RecordGroups
-from idiomkit.dataset.records import DOUBTS
+from idiomkit.dataset.records import DOUBTS, SENTENCE_RESULTS
 from idiomkit.dataset.search.finder import Finder
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.dataset.storage.transaction import Transaction
@@ -34,28 +37,70 @@ def holds_idiom(text: str, idiom: Idiom) -> bool:
     return idiom.form in text or bool(Finder.of([idiom]).find(text))
 
 
+class Withdrawn:
+    """The engines' answers that `llm` put beside the models' translations, and a decision then took away."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        corrections = read_corrections(dataset.whole)
+        self._removed_on = {each.source: each.date for each in corrections if isinstance(each, SourceRemoval)}
+        self._is_in_use: dict[tuple[str, str, str], bool] = {}  # by engine, sentence and answer
+        withdrawn = withdrawals(corrections)
+        for result in dataset.whole.read(SENTENCE_RESULTS) if withdrawn or self._removed_on else ():
+            for text in result.translations:
+                answer = result.engine, result.query, text
+                if not self._is_in_use.get(answer):
+                    self._is_in_use[answer] = f"{result.engine}/{result.snapshot}" not in withdrawn
+
+    def _stands(self, translation: Translation, origin: Origin) -> bool:
+        engine = origin.model.removesuffix(STAND_IN)
+        went_with_engine = engine in self._removed_on and translation.date <= self._removed_on[engine]
+        return self._is_in_use.get((engine, translation.sentence, translation.text), not went_with_engine)
+
+    def without(self, translations: Iterable[Translation]) -> Iterator[Translation]:
+        for row in translations:
+            origins = tuple(each for each in row.origins if not each.is_engine or self._stands(row, each))
+            if origins:
+                yield row if len(origins) == len(row.origins) else replace(row, origins=origins)
+
+
 def translations_by_idiom(
     dataset: Dataset, catalogue: Catalogue, language: str | None = None
 ) -> Iterator[tuple[Idiom, list[Translation]]]:
-    """Each idiom's translations in the order of its sentences. One file is in memory at a time."""
+    """Each idiom's translations in the order of its sentences.
+
+    One file is in memory at a time. An idiom that was merged or respelt may be in several, and comes last.
+    """
+    withdrawn = Withdrawn(dataset)
+    joined: dict[str, list[Translation]] = defaultdict(list)
     for path in dataset.files(records.TRANSLATIONS, language=language):
         groups: dict[str, list[Translation]] = defaultdict(list)
-        for translation in dataset.read_file(records.TRANSLATIONS, path):
+        for translation in withdrawn.without(dataset.read_file(records.TRANSLATIONS, path)):
             groups[translation.idiom].append(translation)
         for stored_id, translations in groups.items():
-            if idiom := idiom_for(catalogue, stored_id):
+            if not (idiom := idiom_for(catalogue, stored_id)):
+                continue
+            if {stored_id, *(entry.idiom for entry in idiom.entries)} == {idiom.id}:
                 yield idiom, translations
+            else:
+                joined[idiom.id] += translations
+    yield from ((catalogue.idioms[key], translations) for key, translations in joined.items())
+
+
+def own_sentences(dataset: Dataset, language: str | None = None) -> Iterator[records.Sentence]:
+    """Those that are the dataset's own. Any other sentence that was translated is some corpus's."""
+    quoted = {line.sentence for line in dataset.read(TEST_SETS)}
+    return (row for row in dataset.read(records.SENTENCES, language=language) if row.text not in quoted)
 
 
 def sentences_by_idiom(dataset: Dataset, catalogue: Catalogue, test_set: str | None) -> dict[str, list[str]]:
-    """The distinct lines of a test set, or else the sentences that models wrote, by current idiom id."""
+    """The distinct lines of a test set, or else the models' sentences that hold their idiom, by its id."""
     if test_set is None:
         pairs = [(row.idiom, row.text) for row in dataset.read(records.SENTENCES)]
     else:
         pairs = [(line.idiom, line.sentence) for line in read_test_set(dataset, test_set)]
     texts: dict[str, dict[str, None]] = defaultdict(dict)
     for stored_id, text in pairs:
-        if idiom := catalogue.get(stored_id):
+        if (idiom := catalogue.get(stored_id)) and (test_set or holds_idiom(text, idiom)):
             texts[idiom.id][text] = None
     return {idiom: list(own) for idiom, own in texts.items()}
 

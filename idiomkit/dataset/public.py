@@ -18,6 +18,7 @@ from idiomkit.dataset.decision_records import Edit, NewEntry
 from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.evaluation_records import LABELLED, Labelled
 from idiomkit.dataset.hosts import LOOPBACK, STAND_IN, StandIns, own_hosts
+from idiomkit.dataset.llm_store import own_sentences
 from idiomkit.dataset.names import digest
 from idiomkit.dataset.public_fields import Disclosure, blank_fields, public_fields
 from idiomkit.dataset.records import LLM_METHOD, SENTENCE_RESULTS, Entry, Result, Snapshot
@@ -37,8 +38,6 @@ def without_folders(model: str) -> str:
 
 
 class PublicDataset(Dataset):
-    """`whole` is the owner's dataset, for counting what this lacks."""
-
     is_public = True
 
     def __init__(self, whole: Dataset, asked: Disclosure | None = None) -> None:
@@ -75,9 +74,7 @@ class PublicDataset(Dataset):
 
     @cached_property
     def own_sentences(self) -> set[str]:
-        """Those that are the dataset's own. Any other sentence that was translated is some corpus's."""
-        written = {sentence.text for sentence in self.whole.read(llm.SENTENCES)}
-        return written - {line.sentence for line in self.whole.read(TEST_SETS)}
+        return {sentence.text for sentence in own_sentences(self.whole)}
 
     def _is_listed(self, kind: type) -> bool:
         return bool(public_fields(kind, self.asked))

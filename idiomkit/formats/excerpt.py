@@ -13,6 +13,7 @@ from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import chosen_rules, clean
 from idiomkit.dataset.catalogue import Catalogue, Idiom, Row
+from idiomkit.dataset.llm_records import Origin
 from idiomkit.dataset.loading import engine_names, find_snapshot, load_catalogue, load_catalogues, targets
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
@@ -102,13 +103,13 @@ class Excerpt:
     def select(self, ids: set[str]) -> None:
         self.catalogues, self.is_selection = [with_only(each, ids) for each in self.catalogues], True
 
-    def keeps_sentence(self, idiom: Idiom, model: str, target: str) -> bool:
-        """A translated sentence is a model's, and goes with each dictionary that has its idiom too."""
+    def keeps_sentence(self, idiom: Idiom, origin: Origin, target: str) -> bool:
+        """An engine is a source by itself. A model's sentence also goes with each source of its idiom."""
         if self.is_selection and idiom.id not in self.catalogue.idioms:
             return False
         if self.filters.target not in (None, find_target(target)):
             return False
-        names = [slug(model), *(entry.source for entry in idiom.entries)]
+        names = [slug(origin.model), *(entry.source for entry in idiom.entries if not origin.is_engine)]
         return any(self.filters.keeps("machine", name) for name in names)
 
     def note_other_targets(self) -> None:

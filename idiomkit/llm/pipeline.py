@@ -10,6 +10,7 @@ from idiomkit._lists import as_list
 from idiomkit.chat.question import Outcome
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import Origin, Translation
+from idiomkit.dataset.llm_store import Withdrawn
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError
 from idiomkit.llm.prompts.strategies import (
@@ -78,10 +79,10 @@ class Pipeline:
             is_any_model = "translate" not in self.steps
             return origin.strategy in names and (is_any_model or origin.model == settings.model)
 
-        chosen = []
+        chosen, withdrawn = [], Withdrawn(session.store.dataset)
         for idiom, sentences in subjects:
             rows = (row for row in session.store.translations.of(idiom.id) if row.target == settings.target)
-            own = (row for row in rows if row.sentence in sentences)
+            own = withdrawn.without(row for row in rows if row.sentence in sentences)
             chosen += [(idiom, row) for row in own if any(map(is_chosen, row.origins))]
         return chosen
 

@@ -12,7 +12,7 @@ from idiomkit.chat.request import digest
 from idiomkit.chat.settings import LlmSettings, target_name
 from idiomkit.dataset.catalogue import Idiom
 from idiomkit.dataset.llm_records import ENGLISH, Draw, Origin, Translation
-from idiomkit.dataset.llm_store import LlmStore
+from idiomkit.dataset.llm_store import LlmStore, Withdrawn
 from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.search.finder import Finder, Hit
 from idiomkit.dataset.search.passage import PassageSentences
@@ -175,11 +175,12 @@ class Suggester:
 
     def suggestions(self, limit: int) -> list[Suggestion]:
         """The idioms in the order of the text, each with at most `limit` of the dataset's translations."""
-        store, suggestions = LlmStore(self._dataset), []
+        store, withdrawn = LlmStore(self._dataset), Withdrawn(self._dataset)
+        suggestions = []
         for idiom, hit in self._found.values():
             rows = (row for row in store.translations.of(idiom.id) if row.target == self._target)
             stored: dict[str, Candidate] = {}
-            for candidate in ranked(rows):
+            for candidate in ranked(withdrawn.without(rows)):
                 stored.setdefault((candidate.span or candidate.translation).casefold(), candidate)
             book = [
                 {"text": text, "source": entry.source}

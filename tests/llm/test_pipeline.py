@@ -7,7 +7,10 @@ from statistics import fmean
 import pytest
 
 from idiomkit.chat.settings import LlmSettings
+from idiomkit.dataset.decisions import read_corrections
 from idiomkit.dataset.llm_records import DRAWS, SENTENCES, TRANSLATIONS
+from idiomkit.dataset.llm_store import sentences_by_idiom, translations_by_idiom
+from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import SENTENCE_RESULTS, Result, Snapshot
 from idiomkit.llm.pipeline import translate_in_context
 from tests.llm.model import POSITIONS, numbered, score
@@ -158,6 +161,36 @@ def test_engines_join_with_their_newest_translation(llm, server, dataset, export
         google = [row for row in exported() if row["strategy"] == "google"]
         assert [(row["translation"], row["model"]) for row in google] == [(text, "google")]
         assert google[0]["faithfulness"]
+
+
+@pytest.mark.parametrize("removed", ["--snapshot=google/1", "--source=google"])
+def test_an_engines_translation_goes_with_its_result(llm, server, dataset, exported, run, removed):
+    llm(f"sentences {ONE}")
+    [sentence] = dataset.read(SENTENCES)
+    result = Result(sentence.idiom, "google", "1", sentence.text, ("He drew feet.",), "web", "2026-01-01")
+    with dataset.transaction() as transaction:
+        transaction.save_snapshot(Snapshot("google", "1", "2026-01-01", "web"))
+        transaction.write(SENTENCE_RESULTS, [result], language="zh", engine="google", snapshot="1")
+    llm(f"run {ONE} --strategies baseline --judge-runs 1")
+    judged = exported()
+    run(dataset, "remove", removed, "--yes")
+    assert [row["strategy"] for row in exported()] == ["baseline"]
+    assert "Estimate: 2 requests" in llm(f"judge {ONE} --judge-runs 2 --dry-run").stdout
+    run(dataset, "undo", read_corrections(dataset)[-1].decision)
+    assert exported() == judged
+
+
+def test_merged_idioms_have_their_translations_together(llm, dataset, run):
+    llm("run --sentences 1 --strategies baseline --judge-runs 1")
+    run(dataset, "merge", "画蛇添足", "对牛弹琴", "--yes")
+    groups = translations_by_idiom(dataset, load_catalogue(dataset))
+    assert [len(rows) for idiom, rows in groups if idiom.form == "对牛弹琴"] == [2]
+
+
+def test_no_engine_is_asked_for_a_sentence_that_lacks_its_idiom(llm, dataset, run):
+    llm(f"sentences {ONE}")
+    run(dataset, "correct", "画蛇添足", "画蛇添足", "画龙点睛")
+    assert not sentences_by_idiom(dataset, load_catalogue(dataset), None)
 
 
 def test_a_dataset_adds_its_own_strategy(llm, dataset, exported):

@@ -16,6 +16,7 @@ from idiomkit.dataset import decision_records as decisions
 from idiomkit.dataset import evaluation_records as evaluation
 from idiomkit.dataset import llm_records as llm
 from idiomkit.dataset import records
+from idiomkit.dataset.create import create_dataset
 from idiomkit.dataset.public import PublicDataset, without_folders
 from idiomkit.dataset.public_fields import Disclosure, public_fields
 from idiomkit.dataset.storage.table import Record
@@ -346,6 +347,24 @@ def test_a_stand_ins_sentences_are_not_the_engines(books, run, server, monkeypat
     origins = {each.model for row in PublicDataset(books).read(llm.TRANSLATIONS) for each in row.origins}
     assert origins == {"mine", "deepl-stand-in"}
     assert "of deepl came from 127.0.0.1" in run(books, "release", "1", "--dry-run", code=3).stderr
+    assert "in context: mine 1\n" in run(books, "release", "1", "--dry-run", "--source", "book").stdout
+
+
+def test_a_corpus_sentence_stays_private_in_a_dataset_that_imports_it(books, run, server, tmp_path):
+    with books.transaction() as text:
+        text.write(
+            corpora.TEST_SETS,
+            [corpora.HeldLine("zh:画蛇添足", "c", 1, "机密文件里他画蛇添足了。")],
+            name="news",
+        )
+    model = "--model", "mine", "--base-url", server.url, "--yes"
+    run(books, "llm", "translate", "--test-set", "news", "--strategies", "baseline", *model)
+    run(books, "export", "--format", "contexts", "-o", tmp_path / "contexts.jsonl")
+    other = create_dataset(tmp_path / "other")
+    run(other, "import", tmp_path / "contexts.jsonl")
+    assert list(other.read(llm.TRANSLATIONS))
+    assert not list(PublicDataset(other).read(llm.TRANSLATIONS))
+    run(other, "check")
 
 
 @pytest.mark.parametrize(

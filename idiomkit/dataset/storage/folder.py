@@ -36,6 +36,7 @@ class Dataset:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
+        self.whole = self  # of a public view, the owner's dataset
         self._recover()
         self.settings = read_settings(self.folder)
         self.data = self.folder / "data"

@@ -7,12 +7,13 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from idiomkit.dataset.catalogue import Idiom
-from idiomkit.dataset.llm_records import ASPECTS, SENTENCES, Runs, Translation
-from idiomkit.dataset.llm_store import translations_by_idiom
+from idiomkit.dataset.llm_records import ASPECTS, Runs, Translation
+from idiomkit.dataset.llm_store import own_sentences, translations_by_idiom
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.tables.jsonl import write_records
 
+CORPUS = "corpus"  # the `sentence_model` of a sentence that is quoted, which a release leaves out
 _Score = Annotated[int | float, Field(ge=1, le=5)] | None
 
 
@@ -48,7 +49,7 @@ class ContextFile(NamedTuple):
     title: str = ""
 
 
-def _lines(idiom: Idiom, row: Translation, sentence_model: str | None) -> Iterator[dict[str, Any]]:
+def _lines(idiom: Idiom, row: Translation, sentence_model: str) -> Iterator[dict[str, Any]]:
     rating = row.ratings[-1] if row.ratings else None
     means = {aspect: rating and rating.mean(aspect) for aspect in ASPECTS}
     for origin in row.origins:
@@ -76,11 +77,12 @@ def _lines(idiom: Idiom, row: Translation, sentence_model: str | None) -> Iterat
 def context_lines(excerpt: Excerpt) -> Iterator[tuple[Idiom, dict[str, Any]]]:
     """Stream every translation, with the scores of the judge that rated it last."""
     dataset, language = excerpt.dataset, excerpt.filters.language
-    authors = {(row.idiom, row.text): row.model for row in dataset.read(SENTENCES, language=language)}
+    authors = {(row.idiom, row.text): row.model for row in own_sentences(dataset, language)}
     for idiom, rows in translations_by_idiom(dataset, excerpt.catalogue, language):
         for row in rows:
-            for line in _lines(idiom, row, authors.get((row.idiom, row.sentence))):
-                if excerpt.keeps_sentence(idiom, line["model"], row.target):
+            lines = _lines(idiom, row, authors.get((row.idiom, row.sentence), CORPUS))
+            for origin, line in zip(row.origins, lines, strict=True):
+                if excerpt.keeps_sentence(idiom, origin, row.target):
                     yield idiom, line
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, PARAGRAPHS
+from idiomkit.dataset.llm_records import PARAGRAPH_TRANSLATIONS, PARAGRAPHS, Origin
 from idiomkit.dataset.llm_store import idiom_for
 from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.tables.jsonl import write_records
@@ -15,7 +15,7 @@ def _lines(excerpt: Excerpt) -> Iterator[dict[str, str]]:
     for row in dataset.read(PARAGRAPH_TRANSLATIONS, language=language):
         idiom = idiom_for(excerpt.catalogue, row.idiom)
         paragraph = paragraphs.get((row.idiom, row.sentence, row.genre))
-        if idiom and paragraph and excerpt.keeps_sentence(idiom, row.model, row.target):
+        if idiom and paragraph and excerpt.keeps_sentence(idiom, Origin(row.strategy, row.model), row.target):
             yield {
                 "language": idiom.language,
                 "idiom": idiom.form,
