@@ -69,6 +69,8 @@ def import_file(dataset: Dataset, options: ImportOptions) -> ImportSummary:
             listing, dictionary = _read(sheets)
             file, format, sheets.is_excerpt = sheets.file, listing.format, listing.is_excerpt
             _refuse_mixed_names(dataset, file, listing.items)
+            for item in listing.items:
+                sheets.stored.keep_whole(dictionary.name, item, may_divide=file.update)
             if file.update or _is_new_edition(sheets, dictionary, listing):
                 summary = update_source(sheets, dictionary.name, listing)
             else:

@@ -26,6 +26,15 @@ def facts_of(record: Entry | Item) -> Iterator[Fact]:
     yield from ((name, value) for name in SINGLES if (value := getattr(record, name)) not in ("", None))
 
 
+def _rejoined(texts: tuple[str, ...], whole: str) -> tuple[str, ...]:
+    """The texts, with `whole` in place of any run of them that makes it up."""
+    for start in (place for place, text in enumerate(texts) if whole.startswith(f"{text} ")):
+        for end in range(start + 2, len(texts) + 1):
+            if " ".join(texts[start:end]) == whole:
+                return (*texts[:start], whole, *texts[end:])
+    return texts
+
+
 class StoredIdioms:
     """The entries and results in every target, found by any spelling that their idiom has or had."""
 
@@ -66,6 +75,19 @@ class StoredIdioms:
 
     def _entries(self, item: Item) -> list[Entry]:
         return [entry for idiom in self.ids(item) for entry in self._entries_of.get(idiom, ())]
+
+    def keep_whole(self, source: str, item: Item, *, may_divide: bool) -> None:
+        """Make one translation of the item's lines that the source has stored as one.
+
+        With `may_divide`, only where a person has corrected it.
+        """
+        for entry in self._entries(item) if len(item.translations) > 1 else ():
+            if (entry.source, entry.target) != (source, item.target):
+                continue
+            now = self._corrections.apply(entry) or entry
+            for whole in entry.translations:
+                if whole not in item.translations and not (may_divide and whole in now.translations):
+                    item.translations = _rejoined(item.translations, whole)
 
     def corrected(self, idiom: Idiom) -> list[Entry]:
         """The idiom's entries in every target, as they stand."""

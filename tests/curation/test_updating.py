@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import idiomkit
 from idiomkit.curation.decisions import list_decisions, undo
-from idiomkit.dataset.loading import load_catalogues
+from idiomkit.dataset.loading import load_catalogue, load_catalogues
 from idiomkit.dataset.records import ENTRIES
 
 SHEET = "Class notes.csv"
@@ -272,3 +272,19 @@ def test_files_that_an_older_format_stored_as_one_are_updated_apart(dataset, bri
     bring("idiom,meaning\n半途而废,give up\n", "other.csv", "--source", "class-notes", "--update", code=3)
     bring(EDITED, SHEET, "--update")
     assert meanings(dataset).keys() == {"画蛇添足", "亡羊补牢", "对牛弹琴", "一心一意"}
+
+
+@pytest.mark.parametrize("options", [[], ["--update"]])
+def test_lines_that_were_stored_as_one_translation_keep_their_correction(dataset, bring, run, options):
+    bring("杯弓蛇影,be jumpy see dangers evrywhere\n", "book.csv")
+    run(dataset, "correct", "杯弓蛇影", "evrywhere", "everywhere")
+    bring('杯弓蛇影,"be jumpy\nsee dangers evrywhere"\n', "book.csv", *options)
+    [entry] = load_catalogue(dataset).entries
+    assert entry.translations == ("be jumpy see dangers everywhere",)
+
+
+def test_an_update_divides_a_translation_that_nobody_corrected(dataset, bring, run):
+    bring("杯弓蛇影,be jumpy see dangers\n", "book.csv")
+    bring('杯弓蛇影,"be jumpy\nsee dangers"\n', "book.csv", "--update")
+    [entry] = load_catalogue(dataset).entries
+    assert entry.translations == ("be jumpy", "see dangers")
