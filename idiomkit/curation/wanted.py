@@ -26,6 +26,7 @@ from idiomkit.languages import chinese, chosen_language
 from idiomkit.languages.lexicon import chinese_words
 from idiomkit.languages.likely_idioms import chinese_idioms, is_collocation
 from idiomkit.languages.targets import DEFAULT_TARGET, target_code
+from idiomkit.languages.translations import is_placeholder
 
 _CLAUSE_BREAK = re.compile("[，,、；;]")
 
@@ -74,8 +75,10 @@ def _rows(dataset: Dataset, language: str | None, target: str, limit: int | None
 
 
 def _wanted_in(dataset: Dataset, catalogue: Catalogue, language: str) -> Iterator[tuple[Idiom, Wanted]]:
-    translated = [idiom for idiom in catalogue.idioms.values() if idiom.lead.translations]
-    own = [idiom for idiom in catalogue.idioms.values() if not idiom.lead.translations]
+    translated, own = list[Idiom](), list[Idiom]()
+    for idiom in catalogue.idioms.values():
+        texts = (text for entry in idiom.entries for text in entry.translations)
+        (own if all(map(is_placeholder, texts)) else translated).append(idiom)
     candidates, scales = _worth_translating(own, translated), frequency_scales(dataset, catalogue)
     is_counted = any(scale.counts.get(idiom.id) for scale in scales for idiom in candidates)
     if not is_counted and language == "zh":

@@ -80,10 +80,12 @@ def studied_histories(study: Study) -> dict[str, list[Snapshot]]:
 
 
 def _answers(dataset: Dataset, catalogue: Catalogue, snapshot: Snapshot) -> dict[str, Result]:
-    """By idiom, for those of the catalogue that a dictionary translates."""
+    """By idiom, for those that a dictionary translates. Its own answer counts before a merged idiom's."""
     answers: dict[str, Result] = {}
-    for read in dataset.read(RESULTS, engine=snapshot.engine, snapshot=snapshot.name):
-        idiom = catalogue.idioms.get(catalogue.identities.current_of_result(read) or "")
+    identities = catalogue.identities
+    results = dataset.read(RESULTS, engine=snapshot.engine, snapshot=snapshot.name)
+    for read in sorted(results, key=lambda result: identities.home_of_result(result) in identities.merged):
+        idiom = catalogue.idioms.get(identities.current_of_result(read) or "")
         if idiom and idiom.lead.translations:
             answers.setdefault(idiom.id, catalogue.corrections.apply(read) or read)
     return answers

@@ -74,3 +74,8 @@ def test_its_sheet_imports_with_only_the_rows_that_were_filled_in(dataset, run, 
 def test_a_sheet_that_was_rearranged_still_brings_only_filled_rows(dataset, bring):
     bring("Translation,WANTED IDIOM,Language\noverdo it,画蛇添足,zh\n,守株待兔,zh\n", "wanted.csv")
     assert [each.form for each in dataset.read(ENTRIES)] == ["画蛇添足"]
+
+
+def test_a_placeholder_is_no_translation(counted, bring):
+    bring("守株待兔,TODO\n", "begun.csv")
+    assert wanted(counted)[0].idiom == "守株待兔"

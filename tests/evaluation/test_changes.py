@@ -4,8 +4,11 @@ import pandas as pd
 import pytest
 
 import idiomkit
-from idiomkit.dataset.records import RESULTS, Result, Snapshot
+from idiomkit.dataset.records import RESULTS, SNAPSHOTS, Result, Snapshot
 from idiomkit.demo.practice import practice_site
+from idiomkit.evaluation.history import history_of
+from idiomkit.evaluation.scoring.scorer import Scorer
+from idiomkit.stats.petci.summary import Study, StudyScope
 from tests.evaluation.conftest import IDIOMS
 
 
@@ -165,3 +168,18 @@ def test_an_import_of_a_few_answers_loses_no_other(dataset, fill, bring, run, tm
     bring("画蛇添足\toverdo it\n", "few.tsv", "--engine", "deepl")
     (comparison,) = json.loads(run(dataset, "diff", "deepl", "--json").stdout)
     assert (comparison["changed"], comparison["lost"], comparison["pending"]) == (1, 0, 7)
+
+
+def test_no_engine_is_scored_against_a_placeholder(dataset, bring):
+    bring("idiom,translation\n画蛇添足,overdo it\n自相矛盾,TODO\n", "book.csv")
+    store(dataset, "2026-01-01", {"画蛇添足": "overdo it", "自相矛盾": "contradict oneself"})
+    assert [row["items"] for row in idiomkit.evaluate(dataset).as_json()["systems"]] == [1]
+
+
+def test_history_scores_an_idioms_own_answer_after_a_merge(dataset, bring, run):
+    bring("画蛇添足,overdo it\n画虵添足,overdo it\n", "book.csv")
+    for date in ("2026-01-01", "2026-02-01"):
+        store(dataset, date, {"画虵添足": "a purple banana", "画蛇添足": "overdo it"})
+    run(dataset, "merge", "画虵添足", "画蛇添足", "--yes")
+    history = history_of(Study(dataset, StudyScope()), list(dataset.read(SNAPSHOTS)), Scorer(dataset))
+    assert {item.translation for item in history.scored.items} == {"overdo it"}

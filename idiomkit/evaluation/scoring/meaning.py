@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, pairwise
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from idiomkit.evaluation.scoring.phrases import WORD, Phrase, Words, content_wor
 from idiomkit.languages import source_language
 from idiomkit.languages.glossary import glosses
 from idiomkit.languages.targets import is_english
+from idiomkit.languages.translations import is_placeholder
 
 _BETWEEN_SENSES = re.compile(r";| [-–—/] ")
 _clean = lru_cache(maxsize=50_000)(clean)  # an evaluation asks for an idiom's translations several times
@@ -21,7 +22,7 @@ def sourced_translations(idiom: Idiom, target: str) -> dict[str, str]:
     """Every translation that has a word, cleaned, gold first, with the first source that gives it."""
     sources: dict[str, str] = {}
     for entry in idiom.entries:
-        for text in entry.translations:
+        for text in filterfalse(is_placeholder, entry.translations):
             if WORD.search(cleaned := _clean(text, language=idiom.language, target=target)):
                 sources.setdefault(cleaned, entry.source)
     return sources
