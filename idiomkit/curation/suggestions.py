@@ -29,7 +29,7 @@ _KIND = "suggestion"
 
 
 class _Suggestion(BaseModel):
-    """With `old` it corrects that text, and with `translations` it adds to an idiom. Else it is a remark."""
+    """With `old` it corrects that text, and with any other text it adds to an idiom. Else it is a remark."""
 
     idiom: str
     language: str = ""
@@ -109,7 +109,7 @@ def _doubt(each: _Suggestion, catalogue: Catalogue, name: str) -> Doubt:
     said = Doubt(idiom, CONTRIBUTED, "other", each.idiom, reason, _SCORE, target=target, kind=_KIND, by=name)
     if each.old:
         return _correction(each, catalogue, language, said)
-    if not each.translations:
+    if not (each.translations or each.reading or each.literal or each.example):
         return replace(said, text=f"{each.idiom}: {' '.join(each.reason.split())}")
     proposal = _proposal(each, language, target)
     texts = (text for field in TEXT_FIELDS for text in values_of(proposal, field))

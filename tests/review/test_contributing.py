@@ -148,6 +148,13 @@ def test_a_declined_suggestion_changes_nothing_and_credits_nobody(licensed, brin
     assert not any(doubt.by for doubt in audit(licensed))
 
 
+def test_an_example_can_be_suggested_without_a_translation(licensed, bring, run):
+    bring(suggestions({"idiom": "画蛇添足", "example": "别画蛇添足。"}), "suggestions.json")
+    queue = ReviewQueue(licensed)
+    queue.decide(*(Choice(key, "accept") for key, doubt in queue.doubts.items() if doubt.by))
+    assert "别画蛇添足。" in run(licensed, "lookup", "画蛇添足").stdout
+
+
 @pytest.mark.parametrize(
     ("change", "cause"), [({"consent": False}, "lacks its sender's consent"), ({"licence": "MIT"}, '"MIT"')]
 )
