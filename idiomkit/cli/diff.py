@@ -80,8 +80,8 @@ def command(
         return _list_snapshots(dataset, options.target)
     if output:
         refuse_own(output)
-        # The page names any foreign host beside the snapshot that it answered for.
-        dataset = PublicDataset(dataset, Disclosure(other_hosts=True))
+        # A stand-in keeps the engine's name, so that it is compared with the engine's earlier results.
+        dataset = PublicDataset(dataset, Disclosure(other_hosts=True, addresses=False))
     with scoring(dataset, options, asking):
         comparisons = diff(dataset, options)
     if not comparisons:

@@ -13,7 +13,7 @@ from idiomkit.dataset.names import slug
 from idiomkit.dataset.records import PETCI_ENGINES, Doubt, Source, today
 from idiomkit.errors import InputError
 from idiomkit.formats.items import Item
-from idiomkit.formats.sentences.contexts import CORPUS, ContextFile, ContextLine
+from idiomkit.formats.sentences.contexts import ContextFile, ContextLine
 from idiomkit.formats.vetting import MAX_TRANSLATION_CHARS, refusal
 from idiomkit.languages import language_code
 from idiomkit.languages.targets import target_name
@@ -41,7 +41,7 @@ def merge_contexts(sheets: Sheets, contexts: ContextFile) -> ImportSummary:
         if isinstance(idiom, str):
             summary.refused.append((place, idiom))
             continue
-        if line.sentence_model != CORPUS and not store.sentences.get(idiom.id, line.sentence):
+        if not (line.is_quoted or store.sentences.get(idiom.id, line.sentence)):
             store.sentences.put(Sentence(idiom.id, line.sentence, line.sentence_model or UNKNOWN, today()))
             if idiom.language != PLAUSIBLE and not holds_idiom(line.sentence, idiom):
                 reason = "the sentence lacks its idiom"

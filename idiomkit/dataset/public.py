@@ -161,7 +161,7 @@ class PublicDataset(Dataset):
         if not result.host or result.host in self._own_hosts(result.engine):
             return result.host
         if self.asked.other_hosts and self.stand_ins.gave(result):
-            return result.host
+            return result.host if self.asked.addresses else "another host"
         is_local = urlsplit(f"//{result.host}").hostname in LOOPBACK
         return "localhost" if is_local and not result.method.startswith(LLM_METHOD) else ""
 

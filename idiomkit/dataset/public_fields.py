@@ -18,6 +18,7 @@ class Disclosure(NamedTuple):
     reasons: bool = False  # for decisions
     corpus_text: bool = False  # sentences of corpora, and all translations of them
     other_hosts: bool = False  # a stand-in's results keep the name of the engine or model, with their host
+    addresses: bool = True  # of those hosts
 
 
 _DECISION = "decision part order date doubt overrules upgraded"

@@ -13,11 +13,12 @@ from idiomkit._lists import as_list
 from idiomkit._plural import counted
 from idiomkit.cleaning.rules import chosen_rules, clean
 from idiomkit.dataset.catalogue import Catalogue, Idiom, Row
+from idiomkit.dataset.hosts import STAND_IN
 from idiomkit.dataset.llm_records import Origin
 from idiomkit.dataset.loading import engine_names, find_snapshot, load_catalogue, load_catalogues, targets
 from idiomkit.dataset.names import slug
 from idiomkit.dataset.ranking import source_names
-from idiomkit.dataset.records import SOURCES
+from idiomkit.dataset.records import SNAPSHOTS, SOURCES
 from idiomkit.dataset.selection import listed_idioms, tagged_idioms, with_only
 from idiomkit.dataset.signature import signature
 from idiomkit.dataset.storage.folder import Dataset
@@ -209,7 +210,9 @@ class _Gate:
 
 def refuse_unknown(excerpt: Excerpt) -> None:
     dataset, target = excerpt.dataset, excerpt.filters.target
-    known = [*source_names(dataset), *engine_names(dataset)]
+    stored = {snapshot.engine for snapshot in dataset.read(SNAPSHOTS)}
+    engines = (name for name in engine_names(dataset) if name in stored or name + STAND_IN not in stored)
+    known = [*source_names(dataset), *engines]
     if unknown := [name for name in excerpt.filters.source if name not in known]:
         raise InputError(f'No source or engine is named "{unknown[0]}". Choose from: {", ".join(known)}.')
     if target and target != DEFAULT_TARGET and target not in (known := targets(dataset)):
@@ -221,13 +224,15 @@ def open_excerpt(dataset: Dataset, filters: Filters) -> Excerpt:
     language, target = filters.language, filters.target
     snapshots = [find_snapshot(dataset, name) for name in as_list(filters.snapshots)]
     if target:
-        own = [snapshot for snapshot in snapshots if snapshot.target == target]
-        catalogues = [load_catalogue(dataset, language=language, snapshots=own, target=target)]
+        if other := next((each for each in snapshots if each.target != target), None):
+            raise UsageError(f"{other.id} translates into {target_name(other.target)}. Change --target.")
+        catalogues = [load_catalogue(dataset, language=language, snapshots=snapshots, target=target)]
     else:
         catalogues = load_catalogues(dataset, language=language, snapshots=snapshots)
     excerpt = Excerpt(dataset, catalogues, filters)
     if filters.tags:
-        excerpt.select(tagged_idioms(catalogues, as_list(filters.tags)))
+        in_every_target = load_catalogues(dataset, language=language) if target else catalogues
+        excerpt.select(tagged_idioms(in_every_target, as_list(filters.tags)))
     if filters.idioms is not None:
         excerpt.select(_listed(excerpt, Path(filters.idioms)))
     return excerpt

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from idiomkit.dataset.records import SNAPSHOTS
 from idiomkit.formats.registry import EXPORTERS, SENTENCE_FORMATS
 
 
@@ -75,3 +76,18 @@ def test_a_sense_counts_once_with_or_without_to(dataset, bring, run, tmp_path, f
     bring("守株待兔,wait idly,trust to luck\n", "two.csv")
     run(dataset, "export", "--format", format, "--senses", 2, "-o", path := tmp_path / "out")
     assert "trust to luck" in path.read_text("utf-8")
+
+
+def test_a_rows_tag_holds_in_each_of_its_targets(dataset, bring, run, tmp_path):
+    rows = "画蛇添足,overdo it,en faire trop,week 1\n守株待兔,idle,attendre,\n"
+    bring("idiom,English,French,tags\n" + rows, "book.csv")
+    run(dataset, "export", "--format", "csv", "--tag", "week 1", "--target", "fr", "-o", tmp_path / "fr.csv")
+    text = all_text(tmp_path / "fr.csv")
+    assert "en faire trop" in text and "attendre" not in text
+
+
+def test_a_snapshot_of_another_target_is_refused(dataset, bring, run, tmp_path):
+    bring("画蛇添足,en faire trop\n", "marian.csv", "--engine", "marian", "--target", "fr")
+    [snapshot] = dataset.read(SNAPSHOTS)
+    options = "--format", "csv", "--target", "en", "--snapshot", snapshot.id, "-o", tmp_path / "en.csv"
+    assert "translates into French" in run(dataset, "export", *options, code=2).stderr

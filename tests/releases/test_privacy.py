@@ -315,6 +315,18 @@ def test_a_stand_in_has_its_own_name_on_cards_and_in_the_report(stood_in, run, u
     assert "in the name of DeepL came from 127.0.0.1" in everything(page).partition("</header>")[0]
 
 
+def test_the_page_of_changes_has_no_stand_ins_address(stood_in, run, tmp_path):
+    run(stood_in, "diff", "-o", page := tmp_path / "changes.html")
+    assert "from another host" in everything(page) and "127.0.0.1" not in everything(page)
+
+
+def test_an_engine_with_only_a_stand_in_is_chosen_by_that_name(stood_in, run, tmp_path):
+    imported = next(each for each in stood_in.read(records.SNAPSHOTS) if each.engine == "deepl")
+    run(stood_in, "remove", "--source", imported.source, "--yes")
+    export = "export", "--format", "tmx", "--source", "deepl", "-o", tmp_path / "deepl.tmx"
+    assert "deepl-stand-in" in run(stood_in, *export, code=3).stderr
+
+
 def test_the_hubs_folder_refuses_a_stand_in_as_a_release_does(stood_in, run, tmp_path):
     export = "export", "--format", "hf", "-o", tmp_path / "hub"
     assert "1 result of deepl came from 127.0.0.1" in run(stood_in, *export, code=3).stderr

@@ -13,7 +13,6 @@ from idiomkit.formats.excerpt import Excerpt
 from idiomkit.formats.source_file import SourceFile
 from idiomkit.formats.tables.jsonl import write_records
 
-CORPUS = "corpus"  # the `sentence_model` of a sentence that is quoted, which a release leaves out
 _Score = Annotated[int | float, Field(ge=1, le=5)] | None
 
 
@@ -41,6 +40,11 @@ class ContextLine(BaseModel):
     span_model: str | None = None
     metrics: dict[str, float] | None = None
 
+    @property
+    def is_quoted(self) -> bool:
+        """True where the line says that no model wrote its sentence, which is then some corpus's."""
+        return "sentence_model" in self.model_fields_set and self.sentence_model is None
+
 
 class ContextFile(NamedTuple):
     """What a reader makes of a file of translated sentences."""
@@ -49,7 +53,7 @@ class ContextFile(NamedTuple):
     title: str = ""
 
 
-def _lines(idiom: Idiom, row: Translation, sentence_model: str) -> Iterator[dict[str, Any]]:
+def _lines(idiom: Idiom, row: Translation, sentence_model: str | None) -> Iterator[dict[str, Any]]:
     rating = row.ratings[-1] if row.ratings else None
     means = {aspect: rating and rating.mean(aspect) for aspect in ASPECTS}
     for origin in row.origins:
@@ -80,7 +84,7 @@ def context_lines(excerpt: Excerpt) -> Iterator[tuple[Idiom, dict[str, Any]]]:
     authors = {(row.idiom, row.text): row.model for row in own_sentences(dataset, language)}
     for idiom, rows in translations_by_idiom(dataset, excerpt.catalogue, language):
         for row in rows:
-            lines = _lines(idiom, row, authors.get((row.idiom, row.sentence), CORPUS))
+            lines = _lines(idiom, row, authors.get((row.idiom, row.sentence)))
             for origin, line in zip(row.origins, lines, strict=True):
                 if excerpt.keeps_sentence(idiom, origin, row.target):
                     yield idiom, line
