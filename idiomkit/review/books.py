@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -42,9 +43,12 @@ class RereadingJob:
 
 
 class Books:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset, self._loading = dataset, threading.Lock()
-        self._open: dict[str, tuple[object, object, Book]] = {}  # with the states of its files and decisions
+    """`on_reading` is told of a source whose pages have been read anew, by any command."""
+
+    def __init__(self, dataset: Dataset, on_reading: Callable[[str], None]) -> None:
+        self.dataset, self._on_reading, self._loading = dataset, on_reading, threading.Lock()
+        self._files = {source: self._state_of(source) for source in self.languages()}
+        self._open: dict[str, tuple[object, Book]] = {}  # with the state of the decisions
         self.rereadings: dict[str, RereadingJob] = {}
 
     def languages(self) -> dict[str, str]:
@@ -52,21 +56,27 @@ class Books:
         scanned = (source for source in self.dataset.read(SOURCES) if source.method == "ocr")
         return {source.name: str(source.settings.get("language", "zh")) for source in scanned}
 
+    def _state_of(self, source: str) -> object:
+        paths = (path for table in (ENTRIES, PAGES) for path in self.dataset.files(table, source=source))
+        return [file_state(self.dataset.stored(path)) for path in paths]
+
     def get(self, source: str) -> Book:
         language, dataset = self.languages().get(source), self.dataset
         if language is None:
             raise InputError(f'No scanned source is named "{source}". Choose one under Pages.')
-        paths = (path for table in (ENTRIES, PAGES) for path in dataset.files(table, source=source))
-        files = [file_state(dataset.stored(path)) for path in paths]
         # A decision's files are named after their content.
         decisions = [_names_in(dataset.data / folder) for folder in ("decisions", "undone")]
         with self._loading:
-            earlier_files, earlier_decisions, book = self._open.get(source, (None, None, None))
-            if book is None or earlier_files != files:
+            if (files := self._state_of(source)) != self._files.get(source):
+                self._files[source] = files
+                self._open.pop(source, None)
+                self._on_reading(source)
+            earlier_decisions, book = self._open.get(source, (None, None))
+            if book is None:
                 book = Book.load(dataset, source, language)
             elif earlier_decisions != decisions:
                 book = Book(book.as_read, Corrections(read_corrections(dataset)))
-            self._open[source] = files, decisions, book
+            self._open[source] = decisions, book
         return book
 
     def start_rereading(self, source: str) -> RereadingJob:

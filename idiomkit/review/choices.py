@@ -63,6 +63,7 @@ class ReviewItem:
     doubt: Doubt | None = None
     decision: Correction | None = None
     first_following: str | None = None  # what came next when the doubt was raised
+    variant: Idiom | None = None  # the other idiom that the doubt is about
 
     @property
     def texts(self) -> tuple[str, ...]:

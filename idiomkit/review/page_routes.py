@@ -55,6 +55,7 @@ class _EntryDecision(_OfPage):
     shown: dict[TextField, list[str]]  # the fields that it depends on, as the person saw them at the start
     form: TypedForm = Field(default_factory=dict)  # the fields that it changes
     words: _Words = ()  # those that it takes in
+    revision: str = ""  # the page's, for a join, which depends on the entry before
     insist: bool = False
 
 
@@ -100,6 +101,7 @@ def _add(body: _NewEntry, page: OpenPage, doubts: list[Doubt]) -> list[Correctio
 def _change(body: _EntryDecision, page: OpenPage, doubts: list[Doubt]) -> list[Correction]:
     printed = _as_shown(page, body)
     if body.action == "join":
+        _refuse_if_changed(page, body.revision)
         return decisions.join(page, printed)
     if body.action == "delete":
         return decisions.delete(page, printed)
@@ -108,9 +110,13 @@ def _change(body: _EntryDecision, page: OpenPage, doubts: list[Doubt]) -> list[C
     return decisions.edit(page, printed, form, page.numbered(body.words), doubts)
 
 
-def _check(body: _Check, page: OpenPage) -> list[Correction]:
-    if body.revision != page.revision:
+def _refuse_if_changed(page: OpenPage, revision: str) -> None:
+    if revision != page.revision:
         raise InputError("Nothing was saved: this page has changed since it was shown. Look at it again.")
+
+
+def _check(body: _Check, page: OpenPage) -> list[Correction]:
+    _refuse_if_changed(page, body.revision)
     return decisions.check(page)
 
 
@@ -142,7 +148,7 @@ def page_routes(queue: ReviewQueue, writes: Writes, books: Books) -> Blueprint:
 
         def taken_up() -> Answer:
             take_up(dataset, body.source)
-            queue.reload_doubts(body.source)
+            books.get(body.source)  # which brings its doubts into the queue
             return {"said": f"{body.source} is now a source."}
 
         return writes.once(body, taken_up)
@@ -209,7 +215,7 @@ def page_routes(queue: ReviewQueue, writes: Writes, books: Books) -> Blueprint:
                 raise InputError("Nothing was stored: there is no new reading. Read the pages again.")
             made = rereading.store(dataset, job.result)
             queue.decided += made
-            queue.reload_doubts(body.source)
+            books.get(body.source)  # which brings its doubts into the queue
             said = "The unchecked pages have their new reading."
             return {"said": said, "decision": made[0].decision if made else None}
 

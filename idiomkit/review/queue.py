@@ -33,6 +33,10 @@ class Choice:
     insist: bool = False
 
 
+def _idioms_of(doubts: Iterable[Doubt]) -> set[str]:
+    return {idiom for doubt in doubts for idiom in (doubt.idiom, doubt.variant or doubt.idiom)}
+
+
 class ReviewQueue:
     """Keeps only the doubts. Each question reads its idioms afresh, so it sees what any other writer did."""
 
@@ -57,7 +61,7 @@ class ReviewQueue:
         self._load(list(dataset.read(DOUBTS)) if stored is None else stored)
 
     def _load(self, stored: Sequence[Doubt]) -> None:
-        catalogues = self._catalogues(doubt.idiom for doubt in stored)
+        catalogues = self._catalogues(_idioms_of(stored))
         self._enqueue(queue(list(catalogues.values()), stored), catalogues)
         self._start_audit()
 
@@ -95,7 +99,7 @@ class ReviewQueue:
                     self._audit_is_due = False
                     doubts = list(find())
                     if not self._audit_is_due:
-                        self._enqueue(doubts, self._catalogues(doubt.idiom for doubt in doubts))
+                        self._enqueue(doubts, self._catalogues(_idioms_of(doubts)))
             except (IdiomkitError, OSError) as error:
                 self.audit_error = str(error)
 
@@ -117,15 +121,18 @@ class ReviewQueue:
         record, translations, text = spot.find_in(catalogue)
         idiom = catalogue.idiom_of(record) if isinstance(record, Entry) else catalogue.get(spot.idiom)
         decision = catalogue.corrections.settling(doubt) if doubt else None
+        variant = catalogue.get(doubt.variant) if doubt and doubt.variant else None
         state: State
         if decision:
             state = "decided"
+        elif doubt and doubt.variant:
+            state = "open" if idiom and variant else "gone"
         elif record or spot.field == "other":
             state = "open"
         else:
             state = "gone"
         following = self._first_following.get(doubt.id if doubt else "")
-        return ReviewItem(spot, record, translations, text, idiom, state, doubt, decision, following)
+        return ReviewItem(spot, record, translations, text, idiom, state, doubt, decision, following, variant)
 
     def items(self, subjects: Sequence[str | Spot]) -> list[ReviewItem]:
         if any(isinstance(each, str) and each not in self.doubts for each in subjects):
@@ -134,7 +141,8 @@ class ReviewQueue:
             (Spot.of(self.doubts[each]), self.doubts[each]) if isinstance(each, str) else (each, None)
             for each in subjects
         ]
-        catalogues = self._catalogues(spot.idiom for spot, _ in pairs)
+        doubted = _idioms_of(doubt for _, doubt in pairs if doubt)
+        catalogues = self._catalogues(doubted.union(spot.idiom for spot, _ in pairs))
         return [self._item(spot, doubt, catalogues) for spot, doubt in pairs]
 
     def all_items(self) -> list[ReviewItem]:
@@ -144,7 +152,7 @@ class ReviewQueue:
             changed = corrections ^ self._last_corrections
             touched = set().union(*(each.idioms for each in changed))
             touched.update(*(each.covers for each in changed if isinstance(each, PageCheck)))
-            if stale := [key for key, doubt in self.doubts.items() if doubt.idiom in touched]:
+            if stale := [key for key, doubt in self.doubts.items() if touched & _idioms_of([doubt])]:
                 self._last_items.update(zip(stale, self.items(stale), strict=True))
             self._last_corrections = corrections
             return [self._last_items[key] for key in self.doubts]

@@ -81,7 +81,7 @@ def create_app(queue: ReviewQueue, access: Access) -> Flask:
     def pages_view() -> Response:
         return app.send_static_file("pages/index.html")
 
-    writes, books = Writes(queue), Books(queue.dataset)
+    writes, books = Writes(queue), Books(queue.dataset, queue.reload_doubts)
     app.register_blueprint(routes(queue, writes, books))
     app.register_blueprint(page_routes(queue, writes, books))
     app.register_blueprint(adding_routes(queue, writes))

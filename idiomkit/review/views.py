@@ -140,7 +140,7 @@ def details(books: Books, item: ReviewItem) -> dict[str, Any]:
         "page": _page_of(dataset, item),
         "two_readings": two_readings,
         "neighbours": [item.neighbour(-1), item.neighbour(1)],
-        "other_idiom": idiom_page(dataset, own["variant"]) if own.get("variant") else None,
+        "other_idiom": idiom_page(dataset, own["variant"]) if item.variant else None,
         "holders": records,
         "actions": item.actions,
         "decision": item.decision and item.decision.summary._asdict() | {"id": item.decision.decision},

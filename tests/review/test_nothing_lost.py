@@ -13,8 +13,10 @@ from playwright.sync_api import expect
 from idiomkit.dataset.loading import load_catalogue
 from idiomkit.dataset.records import DOUBTS, PAGES, Doubt, Example
 from idiomkit.ocr.job import read_scans
+from idiomkit.review.books import Books
 from idiomkit.review.queue import ReviewQueue
 from idiomkit.review.server import listening
+from idiomkit.review.views import details
 from tests.review.conftest import PRINTED, button, look, press, print_pages
 from tests.review.test_keeping_place import store
 from tests.review.test_pages_view import choose, entry, key, outline_of
@@ -217,6 +219,38 @@ def test_a_join_does_not_reach_into_a_checked_page(sheet, scanned):
     key(sheet, "p")
     expect(sheet.locator("#message")).to_contain_text("checked")
     assert load_catalogue(scanned).entries == before
+
+
+def test_a_join_takes_no_other_entry_than_the_one_shown(sheet, scanned, run):
+    sheet.locator("#entries .form").nth(2).click()
+    run(scanned, "remove", load_catalogue(scanned).entries[1].form, "--yes")
+    before = load_catalogue(scanned).entries
+    key(sheet, "p")
+    expect(sheet.locator("#message")).to_contain_text("has changed since it was shown")
+    assert load_catalogue(scanned).entries == before
+
+
+def test_a_variant_whose_other_idiom_was_removed_is_gone(dataset, doubts, run):
+    store(dataset, doubt := Doubt("zh:守珠待兔", "book", "other", "both", "alike", 1, variant="zh:画蛇添足"))
+    queue = ReviewQueue(dataset)
+    run(dataset, "remove", "画蛇添足", "--yes")
+    [item] = (each for each in queue.all_items() if each.doubt.id == doubt.id)
+    assert item.state == "gone"
+    assert details(Books(dataset, queue.reload_doubts), item)["other_idiom"] is None
+
+
+def test_pages_has_the_doubts_of_a_reading_made_while_it_runs(scanned, serve, visit):
+    address = serve(ReviewQueue(scanned), "pages")
+    pages = list(scanned.read(PAGES))
+    doubts = [Doubt("zh:买", "book", "translation", "to buy", "odd", 1, place=pages[0].place)]
+    with scanned.transaction() as text:
+        text.write(DOUBTS, doubts, language="zh", source="book")
+        text.write(
+            PAGES, [replace(page, width=page.width + 1) for page in pages], language="zh", source="book"
+        )
+    sheet = visit(address)
+    sheet.locator("#pages a").first.click()
+    expect(button(sheet, "Mark checked")).to_contain_text("settling 1 doubt")
 
 
 def test_checking_a_page_says_how_many_doubts_it_settles(scanned, serve, visit):

@@ -24,7 +24,7 @@ async function change(entry, action, more = {}) {
   await (page.check ? refresh() : show()); // a checked page counts in the error rate
 }
 
-export const join = () => change(selected, "join");
+export const join = () => change(selected, "join", { revision: page.revision });
 export const reject = () => change(selected, "delete");
 
 export function edit() {
