@@ -44,7 +44,8 @@ def _drop_brackets(text: str) -> str:
             break
     if marked == text:
         return text
-    # "the Tao (the way), even" must not become "the Tao , even".
+    # "the Tao (the way), even" must not become "the Tao , even", nor "a, (b), c" keep both commas.
+    marked = re.sub(r"[,;] ?\0(?=[,;])", "", marked)
     return re.sub(r" ?\0(?=[,;:.!?])|\0", "", marked)
 
 
@@ -72,7 +73,7 @@ RULE_SETS: dict[str, tuple[Rule, ...]] = {
             "labels",
             'Delete the labels "lit." and "fig." where they open a sense.',
             _substitution(
-                rf"((?:^|[;,:(/\[—–]|[.!?] ) *){_LABEL}(?: *(?:and|or|[&/,]) *{_LABEL})*(?=.)", r"\1"
+                rf"((?:^|[;,:(/\[—–]|[.!?] ) *){_LABEL}(?: *(?:and|or|[&/,]) *{_LABEL})*[,:]?(?=.)", r"\1"
             ),
             english=True,
         ),
