@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations, product
 from typing import TypeVar, cast
 
 from idiomkit.dataset.decision_records import (
@@ -13,6 +13,7 @@ from idiomkit.dataset.decision_records import (
     Join,
     NewEntry,
     PageCheck,
+    Rereading,
     Respelling,
 )
 from idiomkit.dataset.decisions import are_rivals, are_twins
@@ -174,9 +175,11 @@ class Corrections:
         return next(approving, check if is_covered else None)
 
     def contradictions(self) -> Iterator[tuple[Correction, Correction]]:
-        """The pairs of decisions that give one text different fates, the earlier first."""
-        pairs = (pair for own in self._by_entry.values() for pair in combinations(own, 2))
-        return (pair for pair in pairs if are_rivals(*pair))
+        """The pairs of decisions that give one text or one page different fates, the earlier first."""
+        pairs: list[Iterable[tuple[Correction, Correction]]]
+        pairs = [combinations(own, 2) for own in self._by_entry.values()]
+        pairs.append(product(self.of_kind(PageCheck), self.of_kind(Rereading)))
+        return (pair for pair in chain.from_iterable(pairs) if are_rivals(*pair))
 
 
 class PublicCorrections(Corrections):

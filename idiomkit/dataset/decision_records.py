@@ -269,6 +269,10 @@ class Rereading(Correction):
     def summary(self) -> Summary:
         return Summary("", self.source, self.kind, (), ())
 
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(self.source, page) for page in self.pages}
+
     def __str__(self) -> str:
         return f"read {len(self.pages):,} of the pages of {self.source} again"
 

@@ -166,10 +166,11 @@ class _Checker:
         rivals: set[Correction] = set()
         for earlier, later in dict.fromkeys(corrections.contradictions()):
             rivals.update([earlier, later])
+            idiom, found = later.summary.idiom, " / ".join(later.summary.found)
+            subject = f'"{found}" of {idiom}' if idiom else earlier.summary.found[0]
             yield DatasetFault(
                 *self.decided[later],
-                f'contradicts {self.decided[earlier]}: "{" / ".join(later.summary.found)}" of '
-                f"{later.summary.idiom} was decided in two ways. Take one back: "
+                f"contradicts {self.decided[earlier]}: {subject} was decided in two ways. Take one back: "
                 f"idiomkit undo {earlier.decision}, or idiomkit undo {later.decision}",
             )
         for each in orphans(corrections.all, read, self.results, self.sources, self.pages):

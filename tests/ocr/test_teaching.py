@@ -7,11 +7,14 @@ import pytest
 
 from idiomkit.collectors.web.browser import chromium
 from idiomkit.dataset.decisions import read_corrections
+from idiomkit.dataset.pages import Book
 from idiomkit.dataset.records import ENTRIES, LESSONS, SOURCES, TypedEntry
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.ocr.job import read_scans
 from idiomkit.ocr.pages.scans import list_pages
 from idiomkit.ocr.teaching.lessons import typed_entries
+from idiomkit.proofreading import decisions
+from idiomkit.proofreading.pages import OpenPage
 from tests.ocr.typed import entries, parse
 
 # Nothing on the page says which of the two English lines is wanted
@@ -186,3 +189,25 @@ def test_a_page_that_was_scanned_twice_loses_no_line(dataset, volumes, run, tmp_
     book.save(tmp_path / "book.pdf")
     run(dataset, "ocr", tmp_path / "book.pdf", "--teach", volumes / "2.csv")
     assert set(read(dataset)) == set(column_of(RECORDS, 2))
+
+
+def test_a_page_that_one_branch_checked_and_another_read_anew_is_a_fault(dataset, volumes, run, git):
+    def check_the_page():
+        book = Book.load(dataset, "book", "zh")
+        decisions.check(OpenPage(dataset, book, next(iter(book.pages))))
+
+    teach = "ocr", volumes / "1.pdf", "--source", "book", "--teach"
+    run(dataset, *teach, volumes / "1.csv")
+    git.commit()
+    git("checkout", "-qb", "checked")
+    check_the_page()
+    git.commit()
+    git("checkout", "-q", "main")
+    run(dataset, *teach, volumes / "2.csv")
+    git.commit()
+    git("merge", "--no-edit", "checked")
+    fault = run(dataset, "check", code=1).stdout
+    assert "1.pdf page 1 was decided in two ways" in fault
+    run(dataset, "undo", fault.partition("undo ")[2].partition(",")[0])
+    check_the_page()
+    assert run(dataset, "check").stdout == ""
