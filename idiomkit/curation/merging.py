@@ -181,7 +181,7 @@ class Merger:
     def write(self, transaction: Transaction) -> None:
         self._write_entries(transaction)
         if self._merges:
-            record_decision(transaction, self._merges, f"{self._origin} has them as one idiom")
+            record_decision(transaction, self._merges, "an imported table has them as one idiom")
         for which, results in self._results.items():
             if any(self._is_fresh(which, *key) for key in results):
                 self._write_pass(transaction, which)

@@ -40,7 +40,7 @@ def update_source(sheets: Sheets, source: str, listing: Listing) -> ImportSummar
     found = SheetComparison(sheets, sheet).differences(_of_dictionary(listing.items), may_remove=may_remove)
     draft = Draft(dataset)
     _draft_update(draft, found, sheet)
-    done = draft.finish(file.reason or f"as {file.origin} now has it", file.dry_run)
+    done = draft.finish(file.reason or "as its sheet now has it", file.dry_run)
     if done.decision or (file.sheet and not file.dry_run):
         with dataset.transaction() as transaction:
             sheets.remember(transaction, source, sheet.id)

@@ -21,13 +21,14 @@ from idiomkit.cleaning.variants import find_variants
 from idiomkit.dataset.catalogue import Catalogue, Idiom
 from idiomkit.dataset.decision_records import Respelling
 from idiomkit.dataset.loading import load_catalogues
-from idiomkit.dataset.names import idiom_id
-from idiomkit.dataset.records import ENTRIES, RELEASED, Edition
+from idiomkit.dataset.names import digest, idiom_id
+from idiomkit.dataset.records import ENTRIES, RELEASED, Edition, Released
 from idiomkit.dataset.search.cognates import cognate_key
 from idiomkit.dataset.storage.folder import Dataset
 from idiomkit.errors import InputError, UsageError
 from idiomkit.formats.exchange.huggingface import HubFolder
 from idiomkit.formats.split_file import PARTS, SHAPE, read_split_file
+from idiomkit.releases.history import source_label
 
 DEFAULT_SHARES = (80, 10, 10)
 NO_SPLITS = "none"
@@ -112,31 +113,51 @@ def petci_parts(dataset: Dataset, catalogue: Catalogue) -> dict[str, str]:
     return parts
 
 
-def _released_parts(dataset: Dataset, catalogue: Catalogue, edition: Edition) -> Iterator[tuple[Idiom, str]]:
+def _heirs_of_test(released: Sequence[Released], catalogues: Sequence[Catalogue]) -> set[str]:
+    """The idioms that have gained a dictionary's translation which an idiom in test has lost."""
+    held: set[tuple[str, str, str]] = set()  # an idiom's id, a source and a text's digest
+    had: set[tuple[str, str, str]] = set()
+    for catalogue in catalogues:
+        for entry in catalogue.entries:
+            key, label = catalogue.id_of(entry), source_label(entry.source, entry.target)
+            held.update((key, label, digest(text)) for text in entry.translations)
+    for was in released:
+        had.update((was.idiom, label, text) for label, own in was.published.items() for text in own)
+    tested = {was.idiom for was in released if was.split == _TEST}
+    lost = {(label, text) for key, label, text in had - held if key in tested}
+    return {key for key, label, text in held - had if (label, text) in lost}
+
+
+def _released_parts(
+    dataset: Dataset, catalogues: Sequence[Catalogue], edition: Edition
+) -> Iterator[tuple[Idiom, str]]:
     """A release's parts, for what its idioms are now: merged, parted, respelt or in another script."""
-    included, respelt = set(edition.decisions), defaultdict(list)
+    catalogue, included, respelt = catalogues[0], set(edition.decisions), defaultdict(list)
     for each in catalogue.corrections.of_kind(Respelling):
         if each.decision not in included:
             respelt[each.entry.idiom].append(each.into)
-    for was in dataset.read(RELEASED, version=edition.version):
+    released = list(dataset.read(RELEASED, version=edition.version))
+    for was in released:
         if not was.split:
             continue
         ids = [was.idiom, *was.merged, *respelt[was.idiom]]
         heirs = list(filter(None, map(catalogue.get, ids)))
         for idiom in heirs or catalogue.named(was.form):
             yield idiom, was.split
+    for key in sorted(_heirs_of_test(released, catalogues)):
+        yield catalogue.idioms[key], _TEST
 
 
 def placed_before(
-    dataset: Dataset, catalogue: Catalogue, editions: Sequence[Edition], shares: Sequence[int]
+    dataset: Dataset, catalogues: Sequence[Catalogue], editions: Sequence[Edition], shares: Sequence[int]
 ) -> Placed:
     """Other percentages than before draw train and dev anew."""
-    placed = Placed(petci_parts(dataset, catalogue), set())
+    placed = Placed(petci_parts(dataset, catalogues[0]), set())
     if shares != DEFAULT_SHARES:
         placed = Placed({key: part for key, part in placed.parts.items() if part == _TEST}, set())
     for edition in editions:
         parts: dict[str, str] = {}
-        for idiom, part in _released_parts(dataset, catalogue, edition):
+        for idiom, part in _released_parts(dataset, catalogues, edition):
             parts[idiom.id] = _later(part, parts.get(idiom.id, part))
         placed.tested.update(key for key in parts if parts[key] == _TEST)
         if edition.shares == shares:
@@ -145,10 +166,10 @@ def placed_before(
 
 
 def moves_since(
-    dataset: Dataset, catalogue: Catalogue, edition: Edition, part_of: Mapping[str, str]
+    dataset: Dataset, catalogues: Sequence[Catalogue], edition: Edition, part_of: Mapping[str, str]
 ) -> list[Move]:
     """Of the idioms in `part_of`."""
-    earlier = _released_parts(dataset, catalogue, edition)
+    earlier = _released_parts(dataset, catalogues, edition)
     moves = (Move(idiom.form, part, part_of.get(idiom.id, part)) for idiom, part in earlier)
     return list(dict.fromkeys(move for move in moves if move.before != move.after))
 
@@ -220,7 +241,7 @@ def split_release(
     dataset, notes = hub.dataset.whole, hub.excerpt.notes
     catalogues = load_catalogues(dataset)
     fixed = fixed_by_file(file, catalogues[0], notes) if file else {}
-    splits = assign_splits(catalogues, shares, fixed, placed_before(dataset, catalogues[0], before, shares))
+    splits = assign_splits(catalogues, shares, fixed, placed_before(dataset, catalogues, before, shares))
     if overruled := [key for key, part in fixed.items() if splits.part_of[key] != part]:
         example = catalogues[0].idioms[overruled[0]].form
         notes.append(

@@ -168,7 +168,7 @@ def release(dataset: Dataset, options: ReleaseOptions) -> Written:
         changes, moves = None, []
         if compared := release_named(dataset, options.since) if options.since else last:
             changes = published.changes_since(compared)
-            moves = moves_since(dataset, whole.catalogues[0], compared, hub.part_of)
+            moves = moves_since(dataset, whole.catalogues, compared, hub.part_of)
         draft = _with_papers(data, hub, edition, changes, moves)
         if known and (differences := _differences(known, draft)):
             if not options.again:

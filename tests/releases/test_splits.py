@@ -102,7 +102,7 @@ def test_a_file_fixes_some_idioms_and_their_twins_follow(many, run, tmp_path):
 def test_petcis_own_split_is_kept(petci, outside):
     """By its file, and by the seed of its paper."""
     path, catalogues = outside / "petci/split.json", load_catalogues(petci)
-    own, earlier = json.loads(path.read_bytes()), placed_before(petci, catalogues[0], [], DEFAULT_SHARES)
+    own, earlier = json.loads(path.read_bytes()), placed_before(petci, catalogues, [], DEFAULT_SHARES)
     for fixed in ({}, fixed_by_file(path, catalogues[0], [])):
         part_of = assign_splits(catalogues, DEFAULT_SHARES, fixed, earlier).part_of
         entries = catalogues[0].entries
@@ -184,6 +184,20 @@ def test_test_wins_where_a_respelling_joins_two_parts(books, run, tmp_path):
     run(books, "correct", "弃车保帅", "弃车保帅", "画蛇添足", "--source", "list")
     run(books, "release", "2", "-o", out)
     assert {row["split"] for row in table(out) if row["translation"] == "cut one's losses"} == {"test"}
+
+
+@pytest.mark.parametrize(
+    "move",
+    [["entry", "join", "半途而废"], ["entry", "split", "半途而废", "fall by the wayside", "自相矛盾"]],
+)
+def test_a_translation_that_was_in_test_takes_its_new_idiom_there(dataset, bring, run, tmp_path, move):
+    bring("自相矛盾,contradict oneself\n半途而废,give up halfway,fall by the wayside\n", "book.csv")
+    out, placed = tmp_path / "out", placing(tmp_path, train=["自相矛盾"], test=["半途而废"])
+    run(dataset, "release", "1", "-o", out, *placed)
+    run(dataset, *move)
+    run(dataset, "release", "2", "-o", out)
+    assert parts(out)["自相矛盾"] == "test"
+    assert "| 自相矛盾 | train | test |" in (out / "CHANGES.md").read_text("utf-8")
 
 
 def test_an_imported_petci_has_the_papers_split(dataset, bring, run, tmp_path):

@@ -47,7 +47,7 @@ def test_the_next_release_says_what_changed(books, run, tmp_path, git):
         "1 idiom added, 1 removed, 1 changed" in run(books, "release", "2.0", "-o", tmp_path / "two").stdout
     )
     changes = (tmp_path / "two/CHANGES.md").read_text(encoding="utf-8")
-    assert "| 画蛇添足 | book | gild the lilv; be at aloss | gild the lily; be at aloss |" in changes
+    assert "| 画蛇添足 | book | gild the lilv / be at aloss | gild the lily / be at aloss |" in changes
     since = changes_since(books, "v1")
     assert (since.added, since.removed) == (["守株待兔"], ["对牛弹琴"])
     assert "  - gild the lilv\n  + gild the lily" in since.as_text()

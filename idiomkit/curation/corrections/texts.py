@@ -25,7 +25,7 @@ from idiomkit.formats.cells.glosses import split_example
 from idiomkit.languages.script import fold, tidy
 from idiomkit.languages.targets import target_code
 
-_CHOOSE = "Choose one with --source and --entry, or take them all with --all."
+_CHOOSE = "Choose one with --source, --entry or --target, or take them all with --all."
 _WORD_EDGE = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}]"  # a letter or digit of a script that has spaces
 
 
