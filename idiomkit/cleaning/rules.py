@@ -44,8 +44,7 @@ def _drop_brackets(text: str) -> str:
             break
     if marked == text:
         return text
-    # "the Tao (the way), even" must not become "the Tao , even", nor "a, (b), c" keep both commas.
-    marked = re.sub(r"[,;] ?\0(?=[,;])", "", marked)
+    # "the Tao (the way), even" must not become "the Tao , even".
     return re.sub(r" ?\0(?=[,;:.!?])|\0", "", marked)
 
 

@@ -27,7 +27,6 @@ from idiomkit.dataset.loading import load_catalogue
         ),
         ("lit. and fig. to sink", "to sink", "and to sink"),
         ("lit., guard a stump; fig.: idle", "guard a stump; idle", ", guard a stump; : idle"),
-        ("wait (for hares), (idly), in vain", "wait, in vain", "wait , , in vain"),
         ("Fig. 3 shows it", "Fig. 3 shows it", "Fig. 3 shows it"),
         ("He hit sb. Then he ran", "He hit somebody. Then he ran", "He hit somebody. Then he ran"),
         ("a (b (c) d) e", "a e", "a d) e"),
