@@ -81,7 +81,9 @@ class StoredIdioms:
 
         With `may_divide`, only where a person has corrected it.
         """
-        for entry in self._entries(item) if len(item.translations) > 1 else ():
+        if len(item.translations) < 2:
+            return
+        for entry in self._entries(item):
             if (entry.source, entry.target) != (source, item.target):
                 continue
             now = self._corrections.apply(entry) or entry

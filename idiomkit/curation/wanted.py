@@ -78,7 +78,10 @@ def _wanted_in(dataset: Dataset, catalogue: Catalogue, language: str) -> Iterato
     translated, own = list[Idiom](), list[Idiom]()
     for idiom in catalogue.idioms.values():
         texts = (text for entry in idiom.entries for text in entry.translations)
-        (own if all(map(is_placeholder, texts)) else translated).append(idiom)
+        if all(map(is_placeholder, texts)):
+            own.append(idiom)
+        else:
+            translated.append(idiom)
     candidates, scales = _worth_translating(own, translated), frequency_scales(dataset, catalogue)
     is_counted = any(scale.counts.get(idiom.id) for scale in scales for idiom in candidates)
     if not is_counted and language == "zh":

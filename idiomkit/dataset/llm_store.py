@@ -45,7 +45,9 @@ class Withdrawn:
         self._removed_on = {each.source: each.date for each in corrections if isinstance(each, SourceRemoval)}
         self._is_in_use: dict[tuple[str, str, str], bool] = {}  # by engine, sentence and answer
         withdrawn = withdrawals(corrections)
-        for result in dataset.whole.read(SENTENCE_RESULTS) if withdrawn or self._removed_on else ():
+        if not (withdrawn or self._removed_on):
+            return
+        for result in dataset.whole.read(SENTENCE_RESULTS):
             for text in result.translations:
                 answer = result.engine, result.query, text
                 if not self._is_in_use.get(answer):
